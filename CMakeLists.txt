@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(Gridloom VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GRIDLOOM_BUILD_TESTS "Build the lit and GoogleTest suites" ON)
+option(GRIDLOOM_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(dialects/Grid)
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(GRIDLOOM_BUILD_TESTS)
+  add_subdirectory(test)
+endif()

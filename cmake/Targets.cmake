@@ -1,0 +1,53 @@
+# How Gridloom's libraries and tools are declared.
+
+add_library(GridOptions INTERFACE)
+target_include_directories(GridOptions INTERFACE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(GridOptions SYSTEM INTERFACE
+  ${PROJECT_BINARY_DIR}/include)
+target_compile_options(GridOptions INTERFACE
+  -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
+  $<$<BOOL:${GRIDLOOM_WERROR}>:-Werror>
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  $<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>)
+target_link_libraries(GridOptions INTERFACE Gridloom::MLIR)
+
+# Parsing MLIR's headers dominates compile time, so all targets share one
+# precompiled header.
+file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
+add_library(GridPrecompiled OBJECT ${PROJECT_BINARY_DIR}/Precompiled.cpp)
+target_link_libraries(GridPrecompiled PRIVATE GridOptions)
+target_precompile_headers(GridPrecompiled PRIVATE
+  <llvm/ADT/TypeSwitch.h>
+  <llvm/Support/FormatVariadic.h>
+  <mlir/Dialect/Affine/IR/AffineOps.h>
+  <mlir/Dialect/Arith/IR/Arith.h>
+  <mlir/Dialect/Func/IR/FuncOps.h>
+  <mlir/Dialect/MemRef/IR/MemRef.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/IR/DialectImplementation.h>
+  <mlir/IR/IRMapping.h>
+  <mlir/IR/IntegerSet.h>
+  <mlir/IR/Matchers.h>
+  <mlir/Pass/Pass.h>
+  <mlir/Pass/PassManager.h>)
+
+# gridloom_library(<name> <source>... [LINK <library>...])
+function(gridloom_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "LINK")
+  add_library(${name} STATIC ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PUBLIC ${ARG_LINK} GridOptions)
+  target_precompile_headers(${name} REUSE_FROM GridPrecompiled)
+  add_dependencies(${name} GridGenerated)
+endfunction()
+
+# gridloom_executable(<name> <source>... [LINK <library>...])
+function(gridloom_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "LINK")
+  add_executable(${name} ${ARG_UNPARSED_ARGUMENTS})
+  target_link_libraries(${name} PRIVATE Gridloom::isl ${ARG_LINK} GridOptions)
+  # The precompiled header is only valid for code built with -fPIC, not -fPIE.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${name} PRIVATE -fPIC)
+  target_precompile_headers(${name} REUSE_FROM GridPrecompiled)
+  add_dependencies(${name} GridGenerated)
+endfunction()

@@ -1,0 +1,77 @@
+//===- GridDialect.td - The grid dialect -------------------*- tablegen -*-===//
+
+#ifndef GRID_DIALECT_TD
+#define GRID_DIALECT_TD
+
+include "mlir/IR/OpBase.td"
+
+def Grid_Dialect : Dialect {
+  let name = "grid";
+  let cppNamespace = "::mlir::grid";
+  let summary = "Programs placed on a 2-D grid of processors";
+  let description = [{
+    One function describes the work of all processors, in IR whose size depends
+    on neither the problem nor the grid. The function passes through these
+    stages, and its ops tell which one it is in:
+
+    | Stage       | Recognised by |
+    |-------------|---------------|
+    | Normal      | `grid.nest` and `grid.stmt` |
+    | Mapped      | a machine, a layout for each array, a mapping for each statement |
+    | Tiled       | `grid.step` |
+    | Placed      | `grid.parallel` inside `grid.step` |
+    | Distributed | `grid.parallel` and `grid.exchange`, without statements |
+    | Messages    | `grid.home`, `grid.alloc`, `grid.round` and `grid.send` |
+
+    A processor is named either by its coordinates, `(row, col)`, or by its
+    position along a curve through the whole grid, `snake(pos)` or
+    `zorder(pos)`. The snake runs east along even rows and west along odd ones.
+    Z-order visits the north-west, north-east, south-west and south-east
+    quadrants recursively, and skips the points that lie outside the grid.
+
+    These attributes sit on ops of other dialects:
+
+    | Attribute | On | Meaning |
+    |---|---|---|
+    | `grid.machine = @chip` | function | The machine that it runs on |
+    | `grid.words = 27648` | function | The words in the source's arrays, from which the default memory follows |
+    | `grid.cost = {...}` | function | The figures from `--grid-cost` |
+    | `grid.layout = #grid.layout<...>` | argument, `memref.alloc`, `memref.get_global` | The homes of the array's words |
+    | `grid.result = 0` | argument | The array stands for that result of the source, and starts unwritten |
+    | `grid.value = 20` | argument | The program was specialised for this value of the scalar |
+    | `grid.axis = #grid.axis<row>` | `affine.for` | The loop visits the tiles of a `grid.step` |
+  }];
+
+  let dependentDialects = [
+    "::mlir::affine::AffineDialect",
+    "::mlir::arith::ArithDialect",
+    "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+
+  let extraClassDeclaration = [{
+    /// The version of the IR format that this release writes.
+    static constexpr int64_t kVersion = 1;
+
+    static constexpr StringLiteral kAxisAttr = "grid.axis";
+    static constexpr StringLiteral kCostAttr = "grid.cost";
+    static constexpr StringLiteral kLayoutAttr = "grid.layout";
+    static constexpr StringLiteral kMachineAttr = "grid.machine";
+    static constexpr StringLiteral kResultAttr = "grid.result";
+    static constexpr StringLiteral kValueAttr = "grid.value";
+    static constexpr StringLiteral kWordsAttr = "grid.words";
+
+  private:
+    void registerAttributes();
+    void registerTypes();
+  }];
+}
+
+class Grid_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Grid_Dialect, mnemonic, traits>;
+
+#endif // GRID_DIALECT_TD

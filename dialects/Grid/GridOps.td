@@ -1,0 +1,11 @@
+//===- GridOps.td - All ops of the grid dialect ------------*- tablegen -*-===//
+
+#ifndef GRID_OPS_TD
+#define GRID_OPS_TD
+
+include "MachineOps.td"
+include "LoopOps.td"
+include "CollectiveOps.td"
+include "MessageOps.td"
+
+#endif // GRID_OPS_TD

@@ -1,0 +1,153 @@
+//===- MessageOps.td - Buffers, rounds and sends -----------*- tablegen -*-===//
+
+#ifndef GRID_MESSAGEOPS_TD
+#define GRID_MESSAGEOPS_TD
+
+include "OpBase.td"
+
+defvar Grid_NamesItsResult =
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>;
+
+def Grid_HomeOp : Grid_Op<"home", [HasParent<"func::FuncOp">,
+                                   Grid_NamesItsResult]> {
+  let summary = "The buffer in which an argument or a constant lives";
+  let description = [{
+    `at` gives each word's home, and `slot` its place in the buffer there. The
+    slot may name the home: `row` and `col`, or `pos` on a curve. Every word is
+    in its slot when the program starts, and is read from there when it ends.
+    Slots that no word takes start unwritten. The buffer is held throughout.
+
+    Each array argument has exactly one home op.
+
+    Stage: Messages.
+
+    ```mlir
+    %a = grid.home %A[i, j] at (i floordiv 12, j floordiv 12) slot [i - row * 12, j - col * 12]
+        : memref<96x96xf64> in !grid.buffer<12x12xf64>
+    ```
+  }];
+  let arguments = (ins Grid_Array:$array, Grid_LayoutAttr:$layout,
+                       AffineMapAttr:$slot);
+  let results = (outs Grid_BufferType:$buffer);
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
+def Grid_AllocOp : Grid_Op<"alloc", [HasParent<"func::FuncOp">,
+                                     Grid_NamesItsResult]> {
+  let summary = "Allocates a buffer on every processor";
+  let description = [{
+    The words start unwritten, and count against each processor's memory until
+    `grid.free` or the end of the program. The label names the buffer in dumps
+    and errors.
+
+    Stage: Messages.
+
+    ```mlir
+    %panel = grid.alloc "panel" : !grid.buffer<12x4xf64>
+    ```
+  }];
+  let arguments = (ins OptionalAttr<StrAttr>:$label);
+  let results = (outs Grid_BufferType:$buffer);
+  let assemblyFormat = "($label^)? attr-dict `:` qualified(type($buffer))";
+}
+
+def Grid_FreeOp : Grid_Op<"free", [HasParent<"func::FuncOp">]> {
+  let summary = "Releases a buffer on every processor";
+  let description = [{
+    The buffer must come from `grid.alloc`, and may not be used afterwards.
+
+    Stage: Messages.
+
+    ```mlir
+    grid.free %panel : !grid.buffer<12x4xf64>
+    ```
+  }];
+  let arguments = (ins Grid_BufferType:$buffer);
+  let assemblyFormat = "$buffer attr-dict `:` qualified(type($buffer))";
+  let hasVerifier = 1;
+}
+
+def Grid_RoundOp : Grid_ProcessorsOp<"round"> {
+  let summary = "One round: processors compute and post messages";
+  let description = [{
+    The region is the code of one processor, and runs on each processor of the
+    grid that lies in the box: from the first point up to but excluding the
+    second, in positive steps. Without a box it runs on all. It may hold
+    `affine`, `scf`, `arith` and `math` ops on scalars, loads and stores on the
+    results of `grid.local`, and `grid.send`. Loops and conditions around
+    rounds cannot depend on data, since no value leaves a round.
+
+    Stage: Messages.
+
+    ```mlir
+    grid.round (%row, %col) { ... }
+    grid.round (%row, %col) = (0, %hop) to (8, %end) step (%stride, 1) { ... }
+    grid.round snake(%pos) = (0) to (63) { ... }
+    ```
+  }];
+}
+
+def Grid_LocalOp : Grid_Op<"local", [
+    Pure,
+    TypesMatchWith<"the result is one processor's part of the buffer", "buffer",
+                   "result", "::llvm::cast<BufferType>($_self).getLocalType()">]> {
+  let summary = "The running processor's own part of a buffer";
+  let description = [{
+    Only loads and stores may use the result.
+
+    Stage: Messages, inside a round.
+
+    ```mlir
+    %tile = grid.local %a : !grid.buffer<12x12xf64>
+    ```
+  }];
+  let arguments = (ins Grid_BufferType:$buffer);
+  let results = (outs Grid_Array:$result);
+  let assemblyFormat = "$buffer attr-dict `:` qualified(type($buffer))";
+  let hasVerifier = 1;
+}
+
+def Grid_SendOp : Grid_Op<"send", [AttrSizedOperandSegments]> {
+  let summary = "Posts a box of words to a processor";
+  let description = [{
+    The box has the given offsets and sizes in the sender's part of `source`,
+    and lands at the given offsets in the target's part of `dest`, which has the
+    same rank. Without subscripts the whole buffer is sent. A box with a size of
+    zero or less is no message.
+
+    The message carries the words as they are now, and they can be read from the
+    next round on, even if the target is the sender. It is an error if another
+    send, or the target, writes one of the same words in this round.
+
+    Stage: Messages, inside a round.
+
+    ```mlir
+    grid.send %a[0, %first] size [12, 4] to %panel[0, 0] at (%row, %east)
+        : !grid.buffer<12x12xf64> to !grid.buffer<12x4xf64>
+    grid.send %sum to %sum at snake(%next) : !grid.buffer<i32> to !grid.buffer<i32>
+    ```
+  }];
+  let arguments = (ins
+    Grid_BufferType:$source, Grid_BufferType:$dest,
+    Variadic<Index>:$source_offsets, Variadic<Index>:$sizes,
+    Variadic<Index>:$dest_offsets, Variadic<Index>:$target,
+    DenseI64ArrayAttr:$static_source_offsets, DenseI64ArrayAttr:$static_sizes,
+    DenseI64ArrayAttr:$static_dest_offsets, DenseI64ArrayAttr:$static_target,
+    Grid_OptionalCurveAttr:$curve);
+  let builders = [OpBuilder<(ins
+    "Value":$source, "ArrayRef<OpFoldResult>":$sourceOffsets,
+    "ArrayRef<OpFoldResult>":$sizes, "Value":$dest,
+    "ArrayRef<OpFoldResult>":$destOffsets, "Curve":$curve,
+    "ArrayRef<OpFoldResult>":$target)>];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    SmallVector<OpFoldResult> getMixedSourceOffsets();
+    SmallVector<OpFoldResult> getMixedSizes();
+    SmallVector<OpFoldResult> getMixedDestOffsets();
+    SmallVector<OpFoldResult> getMixedTarget();
+  }];
+}
+
+#endif // GRID_MESSAGEOPS_TD

@@ -1,0 +1,10 @@
+//===- Passes.td - All passes of grid-opt ------------------*- tablegen -*-===//
+
+#ifndef GRID_PASSES_TD
+#define GRID_PASSES_TD
+
+include "NormalizePass.td"
+include "MappingPasses.td"
+include "CostPass.td"
+
+#endif // GRID_PASSES_TD

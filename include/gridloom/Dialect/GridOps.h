@@ -1,0 +1,44 @@
+//===- GridOps.h - The grid dialect -----------------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_DIALECT_GRIDOPS_H
+#define GRIDLOOM_DIALECT_GRIDOPS_H
+
+#include "gridloom/Machine/Geometry.h"
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/IntegerSet.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+namespace mlir::grid {
+
+/// A strided box of processors, with an entry for each coordinate. All three
+/// lists are empty for the whole grid.
+struct ProcessorBox {
+  SmallVector<OpFoldResult, 2> lower;
+  SmallVector<OpFoldResult, 2> upper;
+  SmallVector<OpFoldResult, 2> step;
+
+  bool isWholeGrid() const { return lower.empty(); }
+};
+
+} // namespace mlir::grid
+
+#include "gridloom/Dialect/GridDialect.h.inc"
+
+#define GET_ATTRDEF_CLASSES
+#include "gridloom/Dialect/GridAttrs.h.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "gridloom/Dialect/GridTypes.h.inc"
+
+#include "gridloom/Dialect/GridInterfaces.h.inc"
+
+#define GET_OP_CLASSES
+#include "gridloom/Dialect/GridOps.h.inc"
+
+#endif // GRIDLOOM_DIALECT_GRIDOPS_H

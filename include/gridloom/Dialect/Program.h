@@ -1,0 +1,57 @@
+//===- Program.h - Questions about a whole function -------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_DIALECT_PROGRAM_H
+#define GRIDLOOM_DIALECT_PROGRAM_H
+
+#include "gridloom/Dialect/GridOps.h"
+
+#include <string>
+
+namespace mlir::grid {
+
+/// The most words in one array or buffer. Products of an extent and a grid's
+/// side stay well within 64 bits.
+inline constexpr int64_t kMaxArrayWords = int64_t{1} << 40;
+
+enum class Stage : uint8_t {
+  Source,
+  Normal,
+  Mapped,
+  Tiled,
+  Placed,
+  Distributed,
+  Messages
+};
+
+/// How far `function` has been compiled.
+Stage getStage(func::FuncOp function);
+StringRef getStageName(Stage stage);
+
+/// The machine of the function that is or holds `op`, or null.
+MachineOp getMachine(Operation *op);
+
+/// The words in the source's arrays: `grid.words`, or else the words of the
+/// array arguments and constants.
+int64_t getSourceWords(func::FuncOp function);
+
+/// The memory of each processor, for a function that has a machine.
+int64_t getMemory(func::FuncOp function);
+
+/// Whether an array may hold values of this type.
+bool isWordType(Type type);
+
+/// The arrays that outlive a nest: arguments, then the constants and
+/// allocations at the top of the function.
+SmallVector<Value> getArrays(func::FuncOp function);
+
+/// The layout of an array before the Messages stage, or null.
+LayoutAttr getLayout(Value array);
+void setLayout(Value array, LayoutAttr layout);
+
+/// The name of an array or buffer in reports and errors: `arg0`, `result1`, a
+/// constant's symbol, or the name in an allocation's label or location.
+std::string getName(Value arrayOrBuffer);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_DIALECT_PROGRAM_H

@@ -1,0 +1,98 @@
+//===- AffineTerms.cpp - Affine expressions as sums -----------------------===//
+
+#include "gridloom/Dialect/AffineTerms.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace mlir::grid {
+
+void AffineTerms::add(AffineExpr expr, int64_t factor) {
+  if (auto value = dyn_cast<AffineConstantExpr>(expr)) {
+    constant += factor * value.getValue();
+    return;
+  }
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (expr.getKind() == AffineExprKind::Add) {
+    add(binary.getLHS(), factor);
+    add(binary.getRHS(), factor);
+  } else if (expr.getKind() == AffineExprKind::Mul &&
+             isa<AffineConstantExpr>(binary.getRHS())) {
+    add(binary.getLHS(),
+        factor * cast<AffineConstantExpr>(binary.getRHS()).getValue());
+  } else if ((factors[expr] += factor) == 0) {
+    factors.erase(expr);
+  }
+}
+
+std::optional<int64_t> getLinearFactor(AffineExpr expr, unsigned position) {
+  int64_t found = 0;
+  for (auto [atom, factor] : AffineTerms(expr).factors) {
+    if (!atom.isFunctionOfDim(position))
+      continue;
+    if (!isa<AffineDimExpr>(atom))
+      return std::nullopt;
+    found = factor;
+  }
+  return found;
+}
+
+static StringRef getOperator(AffineExprKind kind) {
+  switch (kind) {
+  case AffineExprKind::Mod:
+    return " mod ";
+  case AffineExprKind::FloorDiv:
+    return " floordiv ";
+  case AffineExprKind::CeilDiv:
+    return " ceildiv ";
+  default:
+    return " * ";
+  }
+}
+
+/// Prints `expr`, in parentheses unless it is a name or a number.
+static void printOperand(raw_ostream &os, AffineExpr expr,
+                         const AffineNames &names) {
+  if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
+    os << names.dims[dim.getPosition()];
+  } else if (auto symbol = dyn_cast<AffineSymbolExpr>(expr)) {
+    os << names.symbols[symbol.getPosition()];
+  } else if (auto value = dyn_cast<AffineConstantExpr>(expr)) {
+    os << value.getValue();
+  } else {
+    os << '(';
+    printAffine(os, expr, names);
+    os << ')';
+  }
+}
+
+void printAffine(raw_ostream &os, const AffineTerms &terms,
+                 const AffineNames &names) {
+  bool first = true;
+  for (auto [atom, factor] : terms.factors) {
+    if (first)
+      os << (factor < 0 ? "-" : "");
+    else
+      os << (factor < 0 ? " - " : " + ");
+    auto binary = dyn_cast<AffineBinaryOpExpr>(atom);
+    if (binary && (factor == 1 || (factor == -1 && !first))) {
+      printOperand(os, binary.getLHS(), names);
+      os << getOperator(binary.getKind());
+      printOperand(os, binary.getRHS(), names);
+    } else {
+      printOperand(os, atom, names);
+    }
+    if (std::abs(factor) != 1)
+      os << " * " << std::abs(factor);
+    first = false;
+  }
+  if (first)
+    os << terms.constant;
+  else if (terms.constant != 0)
+    os << (terms.constant < 0 ? " - " : " + ") << std::abs(terms.constant);
+}
+
+void printAffine(raw_ostream &os, AffineExpr expr, const AffineNames &names) {
+  printAffine(os, AffineTerms(expr), names);
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,13 @@
+gridloom_library(GridDialect
+  AffineTerms.cpp
+  CollectiveOps.cpp
+  GridAttrs.cpp
+  GridDialect.cpp
+  GridTypes.cpp
+  LoopOps.cpp
+  MachineOps.cpp
+  MessageOps.cpp
+  ProcessorsOps.cpp
+  Program.cpp
+  Syntax.cpp
+  LINK GridMachine)

@@ -1,0 +1,142 @@
+//===- Program.cpp - Questions about a whole function ---------------------===//
+
+#include "gridloom/Dialect/Program.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace mlir::grid {
+
+template <typename... Ops>
+static bool holds(func::FuncOp function) {
+  return function
+      .walk([](Operation *op) {
+        return isa<Ops...>(op) ? WalkResult::interrupt()
+                               : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+Stage getStage(func::FuncOp function) {
+  if (holds<HomeOp, AllocOp, RoundOp>(function))
+    return Stage::Messages;
+  if (holds<StepOp>(function))
+    return holds<ParallelOp>(function) ? Stage::Placed : Stage::Tiled;
+  if (holds<ParallelOp, ExchangeOp>(function))
+    return Stage::Distributed;
+  if (!function->hasAttr(GridDialect::kWordsAttr) && !holds<NestOp>(function) &&
+      !holds<ReduceOp, ScanOp>(function))
+    return Stage::Source;
+
+  SmallVector<Value> arrays = getArrays(function);
+  WalkResult unmapped = function.walk([](StmtOp statement) {
+    return statement.getMapping() ? WalkResult::advance()
+                                  : WalkResult::interrupt();
+  });
+  if (!function->hasAttr(GridDialect::kMachineAttr) ||
+      unmapped.wasInterrupted() ||
+      !llvm::all_of(arrays, [](Value array) { return !!getLayout(array); }))
+    return Stage::Normal;
+  // The stages that have nothing to work on count as done.
+  if (holds<StmtOp>(function))
+    return Stage::Mapped;
+  return arrays.empty() && !holds<NestOp>(function) ? Stage::Messages
+                                                    : Stage::Distributed;
+}
+
+StringRef getStageName(Stage stage) {
+  static constexpr std::array<StringLiteral, 7> kNames = {
+      "Source", "Normal",      "Mapped",  "Tiled",
+      "Placed", "Distributed", "Messages"};
+  return kNames[llvm::to_underlying(stage)];
+}
+
+MachineOp getMachine(Operation *op) {
+  Operation *function =
+      isa<func::FuncOp>(op) ? op : op->getParentOfType<func::FuncOp>();
+  if (!function)
+    return {};
+  auto name =
+      function->getAttrOfType<FlatSymbolRefAttr>(GridDialect::kMachineAttr);
+  if (!name)
+    return {};
+  return SymbolTable::lookupNearestSymbolFrom<MachineOp>(function, name);
+}
+
+int64_t getSourceWords(func::FuncOp function) {
+  if (auto words =
+          function->getAttrOfType<IntegerAttr>(GridDialect::kWordsAttr))
+    return words.getInt();
+  int64_t words = 0;
+  for (Value array : getArrays(function))
+    words += cast<MemRefType>(array.getType()).getNumElements();
+  return words;
+}
+
+int64_t getMemory(func::FuncOp function) {
+  MachineOp machine = getMachine(function);
+  if (IntegerAttr memory = machine.getMemoryAttr())
+    return memory.getInt();
+  return machine.getGeometry().getDefaultMemory(getSourceWords(function));
+}
+
+bool isWordType(Type type) {
+  if (type.isSignlessInteger())
+    return type.getIntOrFloatBitWidth() >= 1 &&
+           type.getIntOrFloatBitWidth() <= 64;
+  return isa<IndexType, Float16Type, BFloat16Type, Float32Type, Float64Type>(
+      type);
+}
+
+SmallVector<Value> getArrays(func::FuncOp function) {
+  SmallVector<Value> arrays;
+  for (Value argument : function.getArguments())
+    if (isa<MemRefType>(argument.getType()))
+      arrays.push_back(argument);
+  for (Operation &op : function.getOps())
+    if (isa<memref::AllocOp, memref::GetGlobalOp>(op))
+      arrays.push_back(op.getResult(0));
+  return arrays;
+}
+
+LayoutAttr getLayout(Value array) {
+  if (auto argument = dyn_cast<BlockArgument>(array))
+    return cast<func::FuncOp>(argument.getOwner()->getParentOp())
+        .getArgAttrOfType<LayoutAttr>(argument.getArgNumber(),
+                                      GridDialect::kLayoutAttr);
+  return array.getDefiningOp()->getAttrOfType<LayoutAttr>(
+      GridDialect::kLayoutAttr);
+}
+
+void setLayout(Value array, LayoutAttr layout) {
+  if (auto argument = dyn_cast<BlockArgument>(array))
+    cast<func::FuncOp>(argument.getOwner()->getParentOp())
+        .setArgAttr(argument.getArgNumber(), GridDialect::kLayoutAttr, layout);
+  else
+    array.getDefiningOp()->setAttr(GridDialect::kLayoutAttr, layout);
+}
+
+std::string getName(Value arrayOrBuffer) {
+  if (auto argument = dyn_cast<BlockArgument>(arrayOrBuffer)) {
+    auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
+    unsigned index = argument.getArgNumber();
+    if (auto result = function ? function.getArgAttrOfType<IntegerAttr>(
+                                     index, GridDialect::kResultAttr)
+                               : nullptr)
+      return "result" + std::to_string(result.getInt());
+    return "arg" + std::to_string(index);
+  }
+  Operation *op = arrayOrBuffer.getDefiningOp();
+  if (auto home = dyn_cast<HomeOp>(op))
+    return getName(home.getArray());
+  if (auto local = dyn_cast<LocalOp>(op))
+    return getName(local.getBuffer());
+  if (auto global = dyn_cast<memref::GetGlobalOp>(op))
+    return global.getName().str();
+  if (auto alloc = dyn_cast<AllocOp>(op); alloc && alloc.getLabelAttr())
+    return alloc.getLabelAttr().str();
+  if (auto named = dyn_cast<NameLoc>(op->getLoc()))
+    return named.getName().str();
+  return "tmp";
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,1 @@
+gridloom_library(GridMachine Geometry.cpp)

@@ -1,0 +1,4 @@
+gridloom_library(GridPasses
+  Registration.cpp
+  LINK
+  GridDialect)

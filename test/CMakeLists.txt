@@ -1,0 +1,10 @@
+add_subdirectory(unit)
+
+find_program(LIT_EXECUTABLE NAMES lit llvm-lit
+  HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+add_custom_target(check-lit
+  COMMAND ${LIT_EXECUTABLE} -sv ${CMAKE_CURRENT_BINARY_DIR}
+  DEPENDS grid-opt
+  USES_TERMINAL)

@@ -1,0 +1,18 @@
+import os
+
+import lit.formats
+
+config.name = "Gridloom"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.gridloom_binary_dir, "test")
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.gridloom_binary_dir, "bin"),
+        config.llvm_tools_dir,
+        config.environment["PATH"],
+    ]
+)
+config.substitutions.append(("%root", config.gridloom_source_dir))

@@ -1,0 +1,1 @@
+gridloom_executable(grid-opt grid-opt.cpp LINK GridPasses)
