@@ -1,1 +1,2 @@
 add_subdirectory(grid-opt)
+add_subdirectory(grid-run)

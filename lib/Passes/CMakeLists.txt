@@ -1,4 +1,10 @@
 gridloom_library(GridPasses
+  Cost.cpp
+  Normalize.cpp
   Registration.cpp
   LINK
-  GridDialect)
+  GridCost
+  GridData
+  GridDialect
+  GridFrontend
+  GridSimulator)

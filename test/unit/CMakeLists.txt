@@ -3,7 +3,7 @@ find_package(GTest REQUIRED)
 # Every .cpp file below this folder is part of the one test program.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 gridloom_executable(grid-unit-tests ${sources}
-  LINK GridPasses GTest::gmock GTest::gtest_main)
+  LINK GridPasses GridReport GTest::gmock GTest::gtest_main)
 
 add_custom_target(check-unit COMMAND grid-unit-tests --gtest_brief=1
   USES_TERMINAL)

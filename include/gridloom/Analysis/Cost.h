@@ -1,0 +1,28 @@
+//===- Cost.h - The figures of a message program, from its IR ---*- C++ -*-===//
+
+#ifndef GRIDLOOM_ANALYSIS_COST_H
+#define GRIDLOOM_ANALYSIS_COST_H
+
+#include "gridloom/Machine/Figures.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+#include <variant>
+
+namespace mlir::grid {
+
+/// Why the figures cannot be known without running the program.
+struct UnknownCost {
+  Location location;
+  std::string reason;
+};
+
+using Cost = std::variant<Figures, UnknownCost>;
+
+/// Works out what a message program costs, without touching data. Fails, with
+/// an error, for a program that is sure to stop on a fault.
+FailureOr<Cost> analyzeCost(func::FuncOp function);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_ANALYSIS_COST_H

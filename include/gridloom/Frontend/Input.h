@@ -1,0 +1,39 @@
+//===- Input.h - From a user's file to one static function ------*- C++ -*-===//
+
+#ifndef GRIDLOOM_FRONTEND_INPUT_H
+#define GRIDLOOM_FRONTEND_INPUT_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <map>
+#include <variant>
+
+namespace mlir::grid {
+
+/// Parses and verifies the main buffer of `sources`, as text or bytecode, in
+/// the forms that front ends and editors save. Null after an error.
+OwningOpRef<ModuleOp> parseInput(llvm::SourceMgr &sources,
+                                 MLIRContext &context);
+
+/// The function called `entry` or, if that is empty, the only one with a body
+/// that no other calls.
+FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef entry);
+
+/// Gives seeded random data, with a warning, to each constant whose data was
+/// elided.
+void fillElidedConstants(ModuleOp module);
+
+/// The value of an integer scalar, or the extents of an array.
+using ArgumentFact = std::variant<int64_t, SmallVector<int64_t>>;
+using ArgumentFacts = std::map<unsigned, ArgumentFact>;
+
+/// Fixes integer scalars and `?` extents. The arguments keep their numbers.
+/// Fails if a fact contradicts a type or an earlier specialisation.
+LogicalResult specialize(func::FuncOp function, const ArgumentFacts &facts);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_FRONTEND_INPUT_H

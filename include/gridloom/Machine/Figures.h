@@ -1,0 +1,42 @@
+//===- Figures.h - What a program costs -------------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_MACHINE_FIGURES_H
+#define GRIDLOOM_MACHINE_FIGURES_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <array>
+#include <cstdint>
+
+namespace mlir::grid {
+
+/// The figures of docs/cost-model.md.
+struct Figures {
+  int64_t energy = 0;
+  int64_t depth = 0;
+  int64_t wireDepth = 0;
+  int64_t steps = 0;
+  int64_t words = 0;
+  int64_t ops = 0;
+  int64_t peakOps = 0;
+  int64_t peakMemory = 0;
+
+  bool operator==(const Figures &) const = default;
+
+  /// Each figure with its name in reports.
+  std::array<std::pair<StringRef, int64_t>, 8> getNamed() const {
+    return {{{"energy", energy},
+             {"depth", depth},
+             {"wire_depth", wireDepth},
+             {"steps", steps},
+             {"words", words},
+             {"ops", ops},
+             {"peak_ops", peakOps},
+             {"peak_memory", peakMemory}}};
+  }
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_MACHINE_FIGURES_H
