@@ -1,1 +1,1 @@
-add_library(GridData INTERFACE)
+gridloom_library(GridData Random.cpp)
