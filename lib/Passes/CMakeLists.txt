@@ -1,6 +1,7 @@
 gridloom_library(GridPasses
   Cost.cpp
   Normalize.cpp
+  Pipeline.cpp
   Registration.cpp
   LINK
   GridCost
