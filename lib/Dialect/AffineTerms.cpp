@@ -36,6 +36,36 @@ std::optional<int64_t> getLinearFactor(AffineExpr expr, unsigned position) {
   return found;
 }
 
+bool isQuasiAffine(AffineExpr expr) {
+  WalkResult result = expr.walk([](AffineExpr part) {
+    auto binary = dyn_cast<AffineBinaryOpExpr>(part);
+    if (!binary || part.getKind() == AffineExprKind::Add)
+      return WalkResult::advance();
+    auto number = dyn_cast<AffineConstantExpr>(binary.getRHS());
+    bool valid = number && (part.getKind() == AffineExprKind::Mul ||
+                            number.getValue() > 0);
+    return valid ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  return !result.wasInterrupted();
+}
+
+AffineExpr simplifyTerms(AffineExpr expr) {
+  AffineTerms terms(expr);
+  auto sorted = terms.factors.takeVector();
+  // Dimensions go first and in order, so that equal sums are spelled alike.
+  auto rank = [](AffineExpr atom) {
+    auto dim = dyn_cast<AffineDimExpr>(atom);
+    return dim ? dim.getPosition() : ~0U;
+  };
+  llvm::stable_sort(sorted, [&](const auto &a, const auto &b) {
+    return rank(a.first) < rank(b.first);
+  });
+  AffineExpr sum = getAffineConstantExpr(0, expr.getContext());
+  for (auto [atom, factor] : sorted)
+    sum = sum + atom * factor;
+  return sum + terms.constant;
+}
+
 static StringRef getOperator(AffineExprKind kind) {
   switch (kind) {
   case AffineExprKind::Mod:

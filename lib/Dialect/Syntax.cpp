@@ -39,20 +39,6 @@ ParseResult parseNames(AsmParser &parser, AsmParser::Delimiter delimiter,
   });
 }
 
-/// Whether `expr` multiplies and divides by positive numbers only.
-static bool isQuasiAffine(AffineExpr expr) {
-  WalkResult result = expr.walk([](AffineExpr part) {
-    auto binary = dyn_cast<AffineBinaryOpExpr>(part);
-    if (!binary || part.getKind() == AffineExprKind::Add)
-      return WalkResult::advance();
-    auto number = dyn_cast<AffineConstantExpr>(binary.getRHS());
-    bool valid = number && (part.getKind() == AffineExprKind::Mul ||
-                            number.getValue() > 0);
-    return valid ? WalkResult::advance() : WalkResult::interrupt();
-  });
-  return !result.wasInterrupted();
-}
-
 static ParseResult parseExpr(AsmParser &parser, const AffineNames &names,
                              AffineExpr &expr) {
   MLIRContext *context = parser.getContext();

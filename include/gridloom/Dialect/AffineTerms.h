@@ -27,6 +27,13 @@ struct AffineTerms {
 /// appears under a division.
 std::optional<int64_t> getLinearFactor(AffineExpr expr, unsigned position);
 
+/// Whether `expr` multiplies only by numbers, and divides by positive ones.
+bool isQuasiAffine(AffineExpr expr);
+
+/// Collects like terms. Unlike `simplifyAffineExpr`, it keeps each division as
+/// it was written.
+AffineExpr simplifyTerms(AffineExpr expr);
+
 /// What the dimensions and symbols of an expression are called.
 struct AffineNames {
   SmallVector<std::string> dims;
