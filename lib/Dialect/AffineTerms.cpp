@@ -57,7 +57,7 @@ AffineExpr simplifyTerms(AffineExpr expr) {
     auto dim = dyn_cast<AffineDimExpr>(atom);
     return dim ? dim.getPosition() : ~0U;
   };
-  llvm::stable_sort(sorted, [&](const auto &a, const auto &b) {
+  llvm::sort(sorted, [&](const auto &a, const auto &b) {
     return rank(a.first) < rank(b.first);
   });
   AffineExpr sum = getAffineConstantExpr(0, expr.getContext());
