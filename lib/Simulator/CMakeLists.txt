@@ -1,1 +1,22 @@
-add_library(GridSimulator INTERFACE)
+# MLIR's runner library has memrefCopy, and loads the bf16 conversions.
+gridloom_library(GridSimulator
+  Arguments.cpp
+  Buffer.cpp
+  EmitControl.cpp
+  EmitInnerLoop.cpp
+  EmitMemory.cpp
+  Emitter.cpp
+  Homes.cpp
+  Jit.cpp
+  Ledger.cpp
+  Memory.cpp
+  Network.cpp
+  Runtime.cpp
+  ScalarOps.cpp
+  Sequential.cpp
+  SequentialGuards.cpp
+  SequentialModule.cpp
+  Simulator.cpp
+  Slopes.cpp
+  ValueFacts.cpp
+  LINK GridData GridDialect mlir_c_runner_utils)

@@ -1,0 +1,197 @@
+//===- EmitInnerLoop.cpp - Inner loops that vectorise ---------------------===//
+//
+// A loop with a check or a branch in it does not vectorise. Fast code therefore
+// runs an inner loop in stretches, each of which ends where an affine condition
+// changes. Before a stretch it decides those conditions, checks the subscripts
+// that are linear, and picks between alternative loads by their address. After
+// it, it tests once that every operand was written.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Emitter.h"
+#include "Slopes.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+
+namespace mlir::grid {
+
+struct Emitter::StretchPlan {
+  /// A load or a store with linear subscripts.
+  struct Access {
+    llvm::Value *isReached;
+    llvm::Value *startsInBounds;
+    /// The last iteration in bounds, for each subscript that moves.
+    SmallVector<llvm::Value *> limits;
+  };
+
+  Slopes slopes;
+  Stretch stretch;
+  /// The stretch ends with the least of these iterations.
+  SmallVector<llvm::Value *> ends;
+  SmallVector<Access> accesses;
+};
+
+bool Emitter::isInnerLoop(Block &body, Trips trips) const {
+  if (tier != Tier::Fast || !isa<llvm::ConstantInt>(trips.step) ||
+      !trips.step->getType()->isIntegerTy(64))
+    return false;
+  // An unwritten word goes unnoticed until the stretch ends. It must not steer
+  // a loop, which might never end, or a send, which reports faults itself.
+  return !body.walk([](Operation *op) {
+                return isa<LoopLikeOpInterface, SendOp>(op)
+                           ? WalkResult::interrupt()
+                           : WalkResult::advance();
+              })
+              .wasInterrupted();
+}
+
+void Emitter::emitInnerLoop(Block &body, Trips trips,
+                            ArrayRef<Word> variables) {
+  llvm::BasicBlock *before = builder.GetInsertBlock();
+  llvm::BasicBlock *start = createBlock();
+  builder.CreateBr(start);
+  builder.SetInsertPoint(start);
+  llvm::PHINode *done = builder.CreatePHI(builder.getInt64Ty(), 2);
+  done->addIncoming(getInt(0), before);
+  Trips rest{
+      builder.CreateAdd(trips.first, builder.CreateMul(done, trips.step)),
+      trips.step, builder.CreateSub(trips.last, done)};
+
+  int64_t step = cast<llvm::ConstantInt>(trips.step)->getSExtValue();
+  StretchPlan plan{Slopes(body, step, facts), Stretch(), {rest.last}};
+  words[body.getArgument(0)] = {rest.first};
+  planBlock(body, builder.getTrue(), plan);
+  llvm::Value *last = emitExtreme(llvm::CmpInst::ICMP_ULT, plan.ends);
+  llvm::Value *isSafe = builder.getTrue();
+  for (const auto &[isReached, startsInBounds, limits] : plan.accesses) {
+    llvm::Value *inBounds = startsInBounds;
+    for (llvm::Value *limit : limits)
+      inBounds = emitAnd(inBounds, builder.CreateICmpULE(last, limit));
+    isSafe = emitAnd(isSafe,
+                     builder.CreateOr(builder.CreateNot(isReached), inBounds));
+  }
+  check(isSafe, nullptr);
+
+  plan.stretch.allWritten = createVariable(getStateType());
+  builder.CreateStore(builder.getInt8(1), plan.stretch.allWritten);
+  stretch = &plan.stretch;
+  emitTrips(body, {rest.first, rest.step, last}, variables);
+  stretch = nullptr;
+  check(builder.CreateIsNotNull(
+            builder.CreateLoad(getStateType(), plan.stretch.allWritten)),
+        nullptr);
+
+  if (plan.ends.size() == 1)
+    return;
+  done->addIncoming(builder.CreateAdd(done, builder.CreateAdd(last, getInt(1))),
+                    builder.GetInsertBlock());
+  llvm::BasicBlock *after = createBlock();
+  builder.CreateCondBr(builder.CreateICmpNE(last, rest.last), start, after);
+  builder.SetInsertPoint(after);
+}
+
+/// Emits what the linear values of `block` are in the stretch's first
+/// iteration, whether or not the block runs in it.
+void Emitter::planBlock(Block &block, llvm::Value *isReached,
+                        StretchPlan &plan) {
+  for (Operation &op : block) {
+    if (isLoad(&op) || isStore(&op))
+      planAccess(&op, isReached, plan);
+    else if (isa<affine::AffineIfOp, scf::IfOp>(op))
+      planIf(&op, isReached, plan);
+    else if (op.getNumResults() == 1 && !isa<LocalOp>(op) &&
+             plan.slopes.get(op.getResult(0)))
+      emitOp(&op);
+  }
+}
+
+void Emitter::planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan) {
+  if (auto guard = dyn_cast<affine::AffineIfOp>(op)) {
+    IntegerSet set = guard.getIntegerSet();
+    AffineMap constraints = getConstraints(set);
+    auto slopes = plan.slopes.get(constraints, op->getOperands());
+    if (!slopes)
+      return;
+    // Ends the stretch before `value >= 0` changes.
+    auto endAtZero = [&](llvm::Value *value, int64_t slope) {
+      llvm::Value *room = slope > 0 ? builder.CreateNot(value) : value;
+      plan.ends.push_back(builder.CreateSelect(
+          builder.CreateIsNeg(room), getInt(-1),
+          builder.CreateUDiv(room, getInt(std::abs(slope)))));
+    };
+    for (auto [k, value, slope] : llvm::enumerate(
+             emitMap(op, constraints, op->getOperands()), *slopes)) {
+      if (slope != 0)
+        endAtZero(value, slope);
+      if (slope != 0 && set.isEq(k))
+        endAtZero(builder.CreateNeg(value), -slope);
+    }
+  } else if (plan.slopes.get(op->getOperand(0)) != 0) {
+    return;
+  }
+
+  llvm::Value *condition = emitCondition(op);
+  plan.stretch.conditions[op] = condition;
+  Block &then = op->getRegion(0).front();
+  planBlock(then, emitAnd(isReached, condition), plan);
+  if (op->getRegion(1).empty())
+    return;
+  Block &otherwise = op->getRegion(1).front();
+  planBlock(otherwise, emitAnd(isReached, builder.CreateNot(condition)), plan);
+
+  const Address *first = getOnlyLoad(then, plan);
+  const Address *second = getOnlyLoad(otherwise, plan);
+  if (!first || !second || first->stride != second->stride)
+    return;
+  Address picked = *first;
+  picked.word = builder.CreateSelect(condition, first->word, second->word);
+  picked.written =
+      builder.CreateSelect(condition, first->written, second->written);
+  picked.buffers.append(second->buffers);
+  plan.stretch.addresses[op] = picked;
+}
+
+void Emitter::planAccess(Operation *op, llvm::Value *isReached,
+                         StretchPlan &plan) {
+  auto [map, operands] = getSubscripts(op);
+  auto slopes = plan.slopes.get(map, operands);
+  if (!slopes || isContested(op))
+    return;
+  Buffer &buffer = getBuffer(op);
+  SmallVector<llvm::Value *> subscripts = emitMap(op, map, operands);
+  StretchPlan::Access access{isReached, emitInBounds(buffer, subscripts)};
+  Address address = advance(parts.at(&buffer), emitOffset(buffer, subscripts));
+  for (auto [subscript, slope, extent] :
+       llvm::zip_equal(subscripts, *slopes, buffer.shape)) {
+    address.stride = address.stride * extent + slope;
+    if (slope == 0)
+      continue;
+    llvm::Value *room = slope > 0
+                            ? builder.CreateSub(getInt(extent - 1), subscript)
+                            : subscript;
+    access.limits.push_back(builder.CreateUDiv(room, getInt(std::abs(slope))));
+  }
+  plan.accesses.push_back(access);
+  plan.stretch.addresses[op] = address;
+}
+
+/// The planned address of the word that `block` yields, if it does no more
+/// than load that word.
+const Emitter::Address *Emitter::getOnlyLoad(Block &block,
+                                             const StretchPlan &plan) {
+  Operation *yield = block.getTerminator();
+  if (yield->getNumOperands() != 1)
+    return nullptr;
+  Operation *load = yield->getOperand(0).getDefiningOp();
+  if (!load || load->getBlock() != &block ||
+      !plan.stretch.addresses.contains(load))
+    return nullptr;
+  for (Operation &op : block.without_terminator())
+    if (&op != load && !isa<LocalOp>(op) &&
+        (op.getNumResults() != 1 || !plan.slopes.get(op.getResult(0)) ||
+         facts.isCounted(&op)))
+      return nullptr;
+  return &plan.stretch.addresses.at(load);
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,208 @@
+//===- Emitter.h - A message program as LLVM IR -----------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_EMITTER_H
+#define GRIDLOOM_LIB_SIMULATOR_EMITTER_H
+
+#include "Jit.h"
+#include "Runtime.h"
+#include "ScalarOps.h"
+#include "gridloom/Data/HostArray.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace mlir::grid {
+
+class Slopes;
+
+/// Plain code checks each op as it runs, and names the fault. Fast code finds
+/// the same faults, but checks early or late so that loops vectorise, and says
+/// only that there is one.
+enum class Tier : uint8_t { Plain, Fast };
+
+/// What the emitters of one program share.
+struct Program {
+  const ValueFacts &facts;
+  const ScalarOps &scalarOps;
+  Runtime &runtime;
+};
+
+/// Writes one LLVM function: a round on one processor, or the driver, which is
+/// the code around the rounds.
+class Emitter {
+public:
+  /// Checks that all ops outside the rounds are ones that the driver can run.
+  static LogicalResult verifyDriver(func::FuncOp function);
+
+  /// Both functions have the type `Round::Code`. The driver ignores its
+  /// parameters, and returns 0 unless it fails.
+  Emitter(Program program, Tier tier, llvm::Module &module, StringRef name);
+  void emitDriver(func::FuncOp source, ArrayRef<HostArray> arguments);
+  void emitRound(Round &source);
+
+private:
+  /// A scalar. Bit 0 of the state says that it is written; in plain code the
+  /// other bits are the address of the op that it came from. A null state
+  /// means written.
+  struct Word {
+    llvm::Value *bits = nullptr;
+    llvm::Value *state = nullptr;
+  };
+
+  /// Where a load or a store goes.
+  struct Address {
+    llvm::Value *word;
+    llvm::Value *written;
+    /// The buffers in which it may lie.
+    SmallVector<Buffer *, 2> buffers;
+    /// The words by which it advances with each iteration of an inner loop.
+    int64_t stride = 0;
+  };
+
+  /// The iterations of a loop that has at least one.
+  struct Trips {
+    llvm::Value *first;
+    llvm::Value *step;
+    /// One less than their number, unsigned.
+    llvm::Value *last;
+  };
+
+  /// Consecutive iterations of an inner loop of fast code, over which the
+  /// conditions below do not change and the addresses below are in bounds.
+  struct Stretch {
+    DenseMap<Operation *, llvm::Value *> conditions;
+    /// In the first iteration. A condition that only picks one of several
+    /// loads has the address of that load.
+    DenseMap<Operation *, Address> addresses;
+    /// Counts from 0.
+    llvm::Value *iteration = nullptr;
+    /// A variable that stays 1 while all operands are written.
+    llvm::Value *allWritten = nullptr;
+  };
+  struct StretchPlan;
+
+  // Emitter.cpp: values, checks and straight-line code.
+  llvm::Type *getType(Type type);
+  llvm::Type *getStateType();
+  llvm::Constant *getInt(int64_t value) { return builder.getInt64(value); }
+  llvm::Value *toInt64(llvm::Value *bits);
+  llvm::Value *fromInt64(llvm::Value *number, Type type);
+  llvm::Value *getOriginState(Operation *origin);
+  llvm::Value *getState(Word word);
+  Word get(Value value);
+  /// The bits of `value`, which `op` needs to be written.
+  llvm::Value *use(Operation *op, OpFoldResult value);
+  llvm::BasicBlock *createBlock();
+  llvm::Value *createVariable(llvm::Type *type);
+  llvm::Value *createArray(ArrayRef<llvm::Value *> numbers);
+  llvm::Value *emitAnd(llvm::Value *lhs, llvm::Value *rhs);
+  void add(llvm::Value *counter, int64_t amount);
+
+  /// Leaves the function unless `condition` holds. Plain code runs `report`.
+  void check(llvm::Value *condition, function_ref<void()> report);
+  void check(llvm::Value *condition, Operation *op, StringLiteral what);
+  /// Leaves the function if the call of a method has failed.
+  void checkCall(llvm::Value *succeeded);
+  template <auto Method, typename Object>
+  llvm::Value *call(Object &object, ArrayRef<llvm::Value *> arguments);
+  template <typename T>
+  llvm::Constant *getAddress(T *pointer) {
+    return getHostAddress(builder.getContext(), pointer);
+  }
+
+  SmallVector<llvm::Value *> emitMap(Operation *op, AffineMap map,
+                                     ValueRange operands);
+  llvm::Value *emitExpr(Operation *op, AffineExpr expr, unsigned numDims,
+                        ArrayRef<llvm::Value *> operands);
+  llvm::Value *emitExtreme(llvm::CmpInst::Predicate better,
+                           ArrayRef<llvm::Value *> candidates);
+  void emitBlock(Block &block);
+  void emitOp(Operation *op);
+  void emitScalarOp(Operation *op);
+  void emitRoundCall(RoundOp op);
+
+  // EmitControl.cpp: loops and conditions.
+  SmallVector<Word> createVariables(ValueRange carried);
+  void assign(ArrayRef<Word> variables, ValueRange from);
+  void bind(ValueRange to, ArrayRef<Word> variables);
+  static AffineMap getConstraints(IntegerSet set);
+  llvm::Value *emitCondition(Operation *op);
+  void emitIf(Operation *op);
+  void emitFor(LoopLikeOpInterface op);
+  void emitTrips(Block &body, Trips trips, ArrayRef<Word> variables);
+  void emitWhile(scf::WhileOp op);
+
+  // EmitMemory.cpp: loads, stores and sends.
+  void bindBuffers();
+  static std::pair<AffineMap, ValueRange> getSubscripts(Operation *op);
+  Buffer &getBuffer(Operation *access);
+  llvm::Value *emitInBounds(const Buffer &buffer,
+                            ArrayRef<llvm::Value *> subscripts);
+  llvm::Value *emitOffset(const Buffer &buffer,
+                          ArrayRef<llvm::Value *> subscripts);
+  Address advance(Address address, llvm::Value *count);
+  Address emitAddress(Operation *op);
+  /// Whether `op` stores to a buffer to which its round also sends.
+  bool isContested(Operation *op);
+  void describeAccess(llvm::Instruction *access, const Address &address,
+                      bool isState);
+  void emitLoad(Operation *op);
+  void emitStore(Operation *op);
+  void emitSend(SendOp op);
+
+  // EmitInnerLoop.cpp: the loops of fast code that hold no others.
+  bool isInnerLoop(Block &body, Trips trips) const;
+  void emitInnerLoop(Block &body, Trips trips, ArrayRef<Word> variables);
+  void planBlock(Block &block, llvm::Value *isReached, StretchPlan &plan);
+  void planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan);
+  void planAccess(Operation *op, llvm::Value *isReached, StretchPlan &plan);
+  const Address *getOnlyLoad(Block &block, const StretchPlan &plan);
+
+  const ValueFacts &facts;
+  const ScalarOps &scalarOps;
+  Runtime &runtime;
+  Tier tier;
+  llvm::Function *function;
+  llvm::IRBuilder<> builder;
+  llvm::BasicBlock *failedExit;
+  llvm::BasicBlock *suspectExit = nullptr;
+  DenseMap<Value, Word> words;
+
+  /// These are null or empty in the driver.
+  Round *round = nullptr;
+  llvm::Value *opCount = nullptr;
+  DenseMap<Buffer *, Address> parts;
+  /// For each accessed buffer, the alias scopes of its words and their states.
+  DenseMap<Buffer *, std::array<llvm::Metadata *, 2>> scopes;
+  /// Set in the body of an inner loop.
+  Stretch *stretch = nullptr;
+};
+
+/// A method as a function that returns a number: 1 for success, 0 for failure.
+template <auto Method>
+struct HostMethod;
+
+template <typename Result, typename Object, typename... Parameters,
+          Result (Object::*Method)(Parameters...)>
+struct HostMethod<Method> {
+  static int64_t invoke(Object *object, Parameters... parameters) {
+    if constexpr (std::is_same_v<Result, LogicalResult>)
+      return succeeded((object->*Method)(parameters...));
+    else
+      return (object->*Method)(parameters...);
+  }
+};
+
+template <auto Method, typename Object>
+llvm::Value *Emitter::call(Object &object, ArrayRef<llvm::Value *> arguments) {
+  SmallVector<llvm::Value *> all = {getAddress(&object)};
+  llvm::append_range(all, arguments);
+  auto types = llvm::map_to_vector(
+      all, [](llvm::Value *argument) { return argument->getType(); });
+  return builder.CreateCall(
+      llvm::FunctionType::get(builder.getInt64Ty(), types, /*isVarArg=*/false),
+      getAddress(&HostMethod<Method>::invoke), all);
+}
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_EMITTER_H

@@ -1,0 +1,57 @@
+//===- Ledger.h - The clocks of the cost model ------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_LEDGER_H
+#define GRIDLOOM_LIB_SIMULATOR_LEDGER_H
+
+#include "gridloom/Machine/Figures.h"
+#include "gridloom/Machine/Geometry.h"
+
+#include <vector>
+
+namespace mlir::grid {
+
+/// Counts the work and the messages of a run, and writes its trace.
+class Ledger {
+public:
+  Ledger(Geometry grid, raw_ostream *trace);
+
+  void addWork(Point processor, int64_t ops);
+  void addMessage(Point source, Point dest, int64_t words);
+  void endRound();
+
+  /// The figures of the rounds that have ended, but for the peak memory.
+  const Figures &getFigures() const { return figures; }
+
+private:
+  struct Clocks {
+    int64_t depth = 0;
+    int64_t wireDepth = 0;
+    int64_t time = 0;
+  };
+  struct Account {
+    Clocks clocks;
+    int64_t ops = 0;
+    /// Words in this round.
+    int64_t sent = 0;
+    int64_t received = 0;
+  };
+  struct Message {
+    Account *source;
+    Account *dest;
+    int64_t distance;
+    Clocks arrival;
+  };
+
+  void writeRow(Point source, Point dest, int64_t words, int64_t ops);
+
+  Geometry grid;
+  raw_ostream *trace;
+  std::vector<Account> accounts;
+  std::vector<Message> messages;
+  Figures figures;
+  int64_t round = 0;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_LEDGER_H

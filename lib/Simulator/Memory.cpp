@@ -1,0 +1,110 @@
+//===- Memory.cpp - The memories of all processors ------------------------===//
+
+#include "Memory.h"
+
+#include "gridloom/Dialect/Program.h"
+
+#include "llvm/ADT/SetVector.h"
+
+namespace mlir::grid {
+
+/// The most address space for one buffer, written or not.
+static constexpr int64_t kMaxReservedBytes = int64_t{1} << 44;
+
+static int64_t getWords(Value buffer) {
+  return cast<BufferType>(buffer.getType()).getNumWords();
+}
+
+FailureOr<int64_t> measurePeakMemory(func::FuncOp function) {
+  int64_t memory = getMemory(function);
+  int64_t held = 0;
+  int64_t peak = 0;
+  llvm::SetVector<Value> live;
+  SmallVector<Value> overflowing;
+  int64_t overflowingWords = 0;
+  auto hold = [&](Value buffer) {
+    live.insert(buffer);
+    held += getWords(buffer);
+    peak = std::max(peak, held);
+    if (held > memory && overflowing.empty()) {
+      overflowing.assign(live.begin(), live.end());
+      overflowingWords = held;
+    }
+  };
+  for (HomeOp home : function.getOps<HomeOp>())
+    hold(home);
+  for (Operation &op : function.getOps()) {
+    if (auto alloc = dyn_cast<AllocOp>(op))
+      hold(alloc);
+    else if (auto free = dyn_cast<FreeOp>(op);
+             free && live.remove(free.getBuffer()))
+      held -= getWords(free.getBuffer());
+  }
+  if (overflowing.empty())
+    return peak;
+
+  InFlightDiagnostic error = emitError(overflowing.back().getLoc())
+                             << "buffer '" << getName(overflowing.back())
+                             << "' brings each processor to "
+                             << overflowingWords << " words, but it has "
+                             << memory
+                             << "; the program needs --memory=" << peak;
+  for (Value buffer : overflowing)
+    error.attachNote(buffer.getLoc())
+        << "buffer '" << getName(buffer) << "' holds " << getWords(buffer)
+        << (getWords(buffer) == 1 ? " word" : " words");
+  return error;
+}
+
+Memory::Memory(func::FuncOp function, Geometry grid) : grid(grid) {
+  for (Operation &op : function.getOps())
+    if (isa<HomeOp, AllocOp>(op))
+      buffers[op.getResult(0)] = std::make_unique<Buffer>(
+          cast<TypedValue<BufferType>>(op.getResult(0)));
+}
+
+LogicalResult Memory::allocate(Buffer *buffer) {
+  int64_t words = buffer->size * grid.size();
+  int64_t bytesPerWord = buffer->wordBytes + 2;
+  if (words <= kMaxReservedBytes / bytesPerWord)
+    buffer->storage =
+        Reservation(words * bytesPerWord + grid.size() * sizeof(Buffer::Part));
+  if (!buffer->storage.data())
+    return emitError(buffer->value.getLoc())
+           << "cannot reserve " << buffer->describe() << " on " << grid.size()
+           << " processors; the limit is " << (kMaxReservedBytes >> 40)
+           << " TiB of address space, or what the system allows; use a smaller "
+              "problem, or --no-simulate";
+  buffer->words = buffer->storage.data();
+  buffer->written = buffer->words + words * buffer->wordBytes;
+  buffer->claimed = buffer->written + words;
+  buffer->parts = reinterpret_cast<Buffer::Part *>(buffer->claimed + words);
+  return success();
+}
+
+LogicalResult Memory::release(Buffer *buffer) {
+  touchedBytes -= buffer->touchedBytes;
+  *buffer = Buffer(buffer->value);
+  return success();
+}
+
+LogicalResult Memory::touchFirst(Buffer &buffer, int64_t processor) {
+  int64_t bytes = buffer.size * (buffer.wordBytes + 1);
+  if (failed(checkRoom(buffer.value.getDefiningOp(), bytes)))
+    return failure();
+  buffer.parts[processor].isTouched = true;
+  buffer.touchedBytes += bytes;
+  touchedBytes += bytes;
+  return success();
+}
+
+LogicalResult Memory::checkRoom(Operation *op, int64_t bytes) const {
+  if (touchedBytes + bytes <= kMaxSimulatedBytes)
+    return success();
+  return emitError(op->getLoc())
+         << "the buffers and messages in use pass the limit of "
+         << (kMaxSimulatedBytes >> 30)
+         << " GiB of simulated memory; use a smaller problem, or --no-simulate";
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,89 @@
+//===- Runtime.h - What compiled code calls ---------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
+#define GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
+
+#include "Network.h"
+#include "ValueFacts.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <deque>
+
+namespace mlir::grid {
+
+/// A `grid.round`, and the code that runs it on one processor.
+struct Round {
+  /// Takes the processor's row-major number, the region's arguments and the
+  /// captures. Returns the operations that it did, or a status below.
+  using Code = int64_t(int64_t, int64_t, int64_t, const int64_t *);
+  /// A fault was reported.
+  static constexpr int64_t kFailed = -1;
+  /// Fast code saw that there is a fault, but not which came first.
+  static constexpr int64_t kSuspect = -2;
+
+  RoundOp op;
+  /// The scalars from outside the region, apart from constants.
+  SmallVector<Value> captures;
+  /// The buffers that the region loads or stores, and those that it stores.
+  llvm::SmallSetVector<Buffer *, 4> accessed;
+  llvm::SmallSetVector<Buffer *, 4> stored;
+  llvm::SmallSetVector<Buffer *, 4> sentTo;
+
+  Code *plain = nullptr;
+  Code *fast = nullptr;
+  /// The ops that plain code may still execute before fast code is worth its
+  /// compilation. Plain code counts it down.
+  int64_t patience = 0;
+};
+
+/// The state of a run. Compiled code calls the methods whose parameters are all
+/// pointers and 64-bit integers, and stops when one of them fails.
+class Runtime {
+public:
+  Runtime(func::FuncOp function, const ValueFacts &facts, raw_ostream *trace);
+
+  Round &getRound(RoundOp op) { return rounds.find(op)->second; }
+  auto getRounds() { return llvm::make_second_range(rounds); }
+  const Route &addRoute(SendOp op);
+
+  /// `operands` holds the lower bounds, upper bounds and steps, two of each,
+  /// and then the captures.
+  LogicalResult runRound(Round *round, const int64_t *operands);
+  LogicalResult send(const Route *route, const int64_t *operands);
+  LogicalResult noteStore(Operation *op, Buffer *buffer, int64_t word);
+  int64_t getPosition(int64_t curve, int64_t row, int64_t col);
+
+  LogicalResult reportOutOfBounds(Operation *op, const int64_t *subscripts);
+  /// `origin` is the load or the `undef` from which `op` has the word.
+  LogicalResult reportUnwritten(Operation *op, Operation *origin);
+  /// `what` follows the processor as the subject of a sentence.
+  LogicalResult report(Operation *op, const char *what);
+
+  Geometry grid;
+  Memory memory;
+  Ledger ledger;
+
+  /// Gives a round its fast code.
+  std::function<LogicalResult(Round &)> compileFast;
+  /// Calls of a round's code are numbered through the run. A run that fast code
+  /// stops leaves the call's number here. A run that starts with a number here
+  /// uses plain code for that call, which names the fault.
+  std::optional<int64_t> suspect;
+
+private:
+  LogicalResult runProcessor(Round &round, ArrayRef<int64_t> coordinates,
+                             const int64_t *captures);
+  InFlightDiagnostic startFault(Operation *op);
+
+  Network network;
+  llvm::MapVector<Operation *, Round> rounds;
+  std::deque<Route> routes;
+  Point processor;
+  int64_t calls = 0;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_RUNTIME_H

@@ -1,0 +1,30 @@
+//===- SequentialGuards.h - Errors in place of signals ----------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIALGUARDS_H
+#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIALGUARDS_H
+
+#include "mlir/IR/BuiltinOps.h"
+
+#include <string>
+#include <vector>
+
+namespace mlir::grid {
+
+/// Something that can go wrong in a sequential run.
+struct Hazard {
+  Location location;
+  std::string message;
+};
+
+/// Guarded code calls this with the number of a hazard. It must not return.
+inline constexpr StringLiteral kFaultFunction = "host.fault";
+
+/// Makes a module of `scf` loops over memrefs safe to run in this process:
+/// assertions, divisions and subscripts call `kFaultFunction` when they fail,
+/// and the stack stays small. Scratch words and `undef` become zero, as
+/// unwritten words read in the simulator.
+std::vector<Hazard> addGuards(ModuleOp module);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIALGUARDS_H

@@ -1,0 +1,158 @@
+//===- Simulator.cpp - Compiles and runs a message program ----------------===//
+
+#include "gridloom/Simulator/Simulator.h"
+
+#include "Arguments.h"
+#include "Emitter.h"
+#include "Homes.h"
+#include "gridloom/Dialect/Program.h"
+
+#include "mlir/Dialect/Affine/Analysis/LoopAnalysis.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+
+namespace mlir::grid {
+
+/// Plain code executes about this many ops in the time that it takes to compile
+/// one op as fast code.
+static constexpr int64_t kPatiencePerOp = 30'000;
+/// Code cannot be replaced while it runs, so a round whose loops may repeat
+/// this often in one call starts out as fast code.
+static constexpr double kLongLoops = 1 << 22;
+
+/// How often the innermost loops of `op` may repeat, if a loop with variable
+/// bounds repeats `extent` times.
+static double estimateRepeats(Operation *op, double extent) {
+  double inner = 1;
+  for (Region &region : op->getRegions())
+    for (Operation &child : region.getOps())
+      inner = std::max(inner, estimateRepeats(&child, extent));
+  auto loop = dyn_cast<LoopLikeOpInterface>(op);
+  if (!loop)
+    return inner;
+  std::optional<APInt> trips = loop.getStaticTripCount();
+  return inner * (trips ? trips->roundToDouble() : extent);
+}
+
+static int64_t getPatience(const Round &round) {
+  int64_t extent = 1;
+  for (const Buffer *buffer : round.accessed)
+    for (int64_t each : buffer->shape)
+      extent = std::max(extent, each);
+  if (estimateRepeats(round.op, static_cast<double>(extent)) >= kLongLoops)
+    return -1;
+  int64_t ops = 0;
+  round.op->walk([&](Operation *) { ++ops; });
+  return ops * kPatiencePerOp;
+}
+
+static std::string getCodeName(StringRef tier, size_t number) {
+  return (tier + Twine(number)).str();
+}
+
+/// Compiles the function and every round as plain code, and returns the driver.
+static FailureOr<Round::Code *> compilePlain(func::FuncOp function,
+                                             ArrayRef<HostArray> arguments,
+                                             Program program, Jit &jit) {
+  std::unique_ptr<llvm::Module> module = jit.createModule();
+  Emitter(program, Tier::Plain, *module, "driver")
+      .emitDriver(function, arguments);
+  for (auto [k, round] : llvm::enumerate(program.runtime.getRounds()))
+    Emitter(program, Tier::Plain, *module, getCodeName("plain", k))
+        .emitRound(round);
+  if (failed(jit.add(std::move(module), Jit::Effort::Least)))
+    return failure();
+  for (auto [k, round] : llvm::enumerate(program.runtime.getRounds())) {
+    round.plain =
+        jit.lookup<Round::Code>(getCodeName("plain", k)).value_or(nullptr);
+    if (!round.plain)
+      return failure();
+    round.patience = getPatience(round);
+  }
+  return jit.lookup<Round::Code>("driver");
+}
+
+/// Runs the program from its start, and leaves the results in the homes.
+static LogicalResult execute(func::FuncOp function,
+                             ArrayRef<HostArray> arguments,
+                             const ValueFacts &facts, Runtime &runtime) {
+  for (HomeOp home : function.getOps<HomeOp>())
+    if (failed(fillHome(home, arguments, runtime.memory)))
+      return failure();
+  FailureOr<std::unique_ptr<Jit>> created = Jit::create(function.getLoc());
+  if (failed(created))
+    return failure();
+  Jit &jit = **created;
+  FailureOr<ScalarOps> scalarOps =
+      ScalarOps::convert(function, jit.getContext());
+  if (failed(scalarOps))
+    return failure();
+  Program program{facts, *scalarOps, runtime};
+  FailureOr<Round::Code *> driver =
+      compilePlain(function, arguments, program, jit);
+  if (failed(driver))
+    return failure();
+
+  size_t numFast = 0;
+  runtime.compileFast = [&](Round &round) {
+    std::string name = getCodeName("fast", numFast++);
+    std::unique_ptr<llvm::Module> module = jit.createModule();
+    Emitter(program, Tier::Fast, *module, name).emitRound(round);
+    if (succeeded(jit.add(std::move(module), Jit::Effort::Full)))
+      round.fast = jit.lookup<Round::Code>(name).value_or(nullptr);
+    return success(round.fast != nullptr);
+  };
+  return success((*driver)(0, 0, 0, nullptr) == 0);
+}
+
+static LogicalResult verifyProgram(func::FuncOp function) {
+  if (!getMachine(function) || function.isExternal())
+    return emitError(function.getLoc())
+           << "expected a message program, with a body and a 'grid.machine'; "
+              "compile the function with --grid-map";
+  DenseSet<Value> housed;
+  for (HomeOp home : function.getOps<HomeOp>())
+    if (!housed.insert(home.getArray()).second)
+      return emitError(home.getLoc())
+             << "'" << getName(home.getArray())
+             << "' already has a home; any other copy must be sent";
+  for (BlockArgument argument : function.getArguments())
+    if (isa<BufferType>(argument.getType()))
+      return emitError(argument.getLoc())
+             << "a buffer cannot be an argument; pass an array, and give it a "
+                "'grid.home'";
+  return Emitter::verifyDriver(function);
+}
+
+FailureOr<Figures> simulate(func::FuncOp function,
+                            MutableArrayRef<HostArray> arguments,
+                            raw_ostream *trace) {
+  if (failed(verifyProgram(function)) ||
+      failed(verifyArguments(function, arguments)))
+    return failure();
+  FailureOr<int64_t> peakMemory = measurePeakMemory(function);
+  if (failed(peakMemory))
+    return failure();
+
+  ValueFacts facts(function);
+  auto runtime = std::make_unique<Runtime>(function, facts, trace);
+  if (failed(execute(function, arguments, facts, *runtime))) {
+    // Runs are deterministic, so a second one meets the same fault.
+    if (std::optional<int64_t> suspect = runtime->suspect) {
+      runtime = std::make_unique<Runtime>(function, facts, nullptr);
+      runtime->suspect = suspect;
+      if (succeeded(execute(function, arguments, facts, *runtime)) ||
+          runtime->suspect != suspect)
+        emitError(function.getLoc(), "internal error: a fault of the optimised "
+                                     "simulation did not recur");
+    }
+    return failure();
+  }
+  for (HomeOp home : function.getOps<HomeOp>())
+    if (auto argument = dyn_cast<BlockArgument>(home.getArray()))
+      readHome(home, runtime->memory, arguments[argument.getArgNumber()]);
+  Figures figures = runtime->ledger.getFigures();
+  figures.peakMemory = *peakMemory;
+  return figures;
+}
+
+} // namespace mlir::grid

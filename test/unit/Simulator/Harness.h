@@ -1,0 +1,130 @@
+//===- Harness.h - Runs IR from a test --------------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TEST_SIMULATOR_HARNESS_H
+#define GRIDLOOM_TEST_SIMULATOR_HARNESS_H
+
+#include "gridloom/Passes/Passes.h"
+#include "gridloom/Simulator/Simulator.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <gmock/gmock.h>
+
+#include <numeric>
+#include <span>
+
+namespace mlir::grid {
+
+/// Holds a function `@main`, its arguments, and what running it reported.
+class SimulatorTest : public testing::Test {
+protected:
+  SimulatorTest() {
+    DialectRegistry registry;
+    registerDialects(registry);
+    context.appendDialectRegistry(registry);
+    context.printOpOnDiagnostic(false);
+    context.getDiagEngine().registerHandler([&](Diagnostic &diagnostic) {
+      record(diagnostic);
+      for (const Diagnostic &note : diagnostic.getNotes())
+        record(note);
+    });
+  }
+
+  /// Parses `text` with each `$name` replaced. Arguments start as zeros, and an
+  /// open extent is 3.
+  void load(std::string text,
+            ArrayRef<std::pair<StringRef, std::string>> names = {}) {
+    for (const auto &[name, value] : names)
+      for (size_t at = 0; (at = text.find(name, at)) != std::string::npos;)
+        text.replace(at, name.size(), value);
+    source = text;
+    messages.clear();
+    arguments.clear();
+    module = parseSourceString<ModuleOp>(source, &context);
+    if (!module)
+      llvm::reportFatalUsageError(StringRef(messages));
+    function = module->lookupSymbol<func::FuncOp>("main");
+    for (Type type : function.getArgumentTypes()) {
+      SmallVector<int64_t> shape;
+      if (auto array = dyn_cast<ShapedType>(type))
+        shape.assign(array.getShape());
+      llvm::replace(shape, ShapedType::kDynamic, int64_t{3});
+      arguments.emplace_back(getElementTypeOrSelf(type), shape);
+    }
+  }
+
+  template <typename T>
+  void set(size_t k, const std::vector<T> &words) {
+    ASSERT_EQ(words.size() * sizeof(T), arguments[k].bytes.size());
+    llvm::copy(std::as_bytes(std::span(words)), arguments[k].bytes.begin());
+  }
+
+  /// Sets word `i` of argument `k` to `first + i`.
+  template <typename T>
+  void count(size_t k, T first) {
+    std::vector<T> words(arguments[k].getNumWords());
+    std::iota(words.begin(), words.end(), first);
+    set(k, words);
+  }
+
+  template <typename T>
+  static std::vector<T> read(const HostArray &array) {
+    std::vector<T> words(array.getNumWords());
+    llvm::copy(array.bytes, std::as_writable_bytes(std::span(words)).begin());
+    return words;
+  }
+
+  template <typename T>
+  std::vector<T> get(size_t k) const {
+    return read<T>(arguments[k]);
+  }
+
+  Figures run(raw_ostream *trace = nullptr) {
+    FailureOr<Figures> figures = simulate(function, arguments, trace);
+    EXPECT_TRUE(succeeded(figures)) << messages;
+    return figures.value_or(Figures());
+  }
+
+  SmallVector<HostArray> runSource() {
+    auto results = runSequentially(function, arguments);
+    EXPECT_TRUE(succeeded(results)) << messages;
+    return results.value_or(SmallVector<HostArray>());
+  }
+
+  /// The diagnostics of a simulation that fails, a line each. One at a line
+  /// that ends in `// tag` starts with `tag: `.
+  std::string getFault() {
+    EXPECT_TRUE(failed(simulate(function, arguments)));
+    return std::exchange(messages, "");
+  }
+
+  std::string getSourceFault() {
+    EXPECT_TRUE(failed(runSequentially(function, arguments)));
+    return std::exchange(messages, "");
+  }
+
+  MLIRContext context{MLIRContext::Threading::DISABLED};
+  OwningOpRef<ModuleOp> module;
+  func::FuncOp function;
+  SmallVector<HostArray> arguments;
+
+private:
+  void record(const Diagnostic &diagnostic) {
+    SmallVector<StringRef> lines;
+    StringRef(source).split(lines, '\n');
+    if (auto place = dyn_cast<FileLineColLoc>(diagnostic.getLocation()))
+      if (StringRef tag = lines[place.getLine() - 1].split("// ").second;
+          !tag.empty())
+        messages += tag.str() + ": ";
+    messages += diagnostic.str() + "\n";
+  }
+
+  std::string source;
+  std::string messages;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TEST_SIMULATOR_HARNESS_H
