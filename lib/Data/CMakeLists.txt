@@ -1,1 +1,6 @@
-gridloom_library(GridData Random.cpp)
+gridloom_library(GridData
+  Compare.cpp
+  Npy.cpp
+  NpyHeader.cpp
+  Random.cpp
+  Scalar.cpp)

@@ -4,8 +4,6 @@
 
 #include "Words.h"
 
-#include "llvm/ADT/APFloat.h"
-
 #include <algorithm>
 
 namespace mlir::grid {
@@ -27,10 +25,9 @@ static std::array<uint64_t, 128> getChoices(Type type) {
   for (auto [index, choice] : llvm::enumerate(choices)) {
     if (auto floatType = dyn_cast<FloatType>(type)) {
       APFloat value(static_cast<double>(index + 16) / 128);
-      bool inexact = false;
-      value.convert(floatType.getFloatSemantics(), APFloat::rmNearestTiesToEven,
-                    &inexact);
-      choice = value.bitcastToAPInt().getZExtValue();
+      choice = convertFloat(value, floatType.getFloatSemantics())
+                   .bitcastToAPInt()
+                   .getZExtValue();
     } else if (width == 1) {
       choice = index % 2;
     } else {

@@ -5,6 +5,8 @@
 
 #include "gridloom/Data/HostArray.h"
 
+#include "llvm/ADT/APFloat.h"
+
 #include <cstring>
 
 namespace mlir::grid {
@@ -14,6 +16,21 @@ static_assert(std::endian::native == std::endian::little,
 
 inline unsigned getBitWidth(Type type) {
   return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+}
+
+/// The word at `index`, without the bits that its type does not use.
+inline APInt getWord(const HostArray &array, int64_t index) {
+  int64_t size = getWordBytes(array.elementType);
+  uint64_t bits = 0;
+  std::memcpy(&bits, array.bytes.data() + (index * size), size);
+  return APInt(64, bits).trunc(getBitWidth(array.elementType));
+}
+
+/// The nearest value in another format.
+inline APFloat convertFloat(APFloat value, const llvm::fltSemantics &format) {
+  bool inexact = false;
+  value.convert(format, APFloat::rmNearestTiesToEven, &inexact);
+  return value;
 }
 
 /// Calls `function` with a zero of the unsigned type that holds a word of

@@ -1,0 +1,39 @@
+//===- Npy.h - NumPy's file format ------------------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_DATA_NPY_H
+#define GRIDLOOM_DATA_NPY_H
+
+#include "gridloom/Data/HostArray.h"
+
+#include "llvm/Support/Error.h"
+
+namespace mlir::grid {
+
+/// What a .npy file says about its array.
+struct NpyHeader {
+  /// NumPy's letter for the element type: `b`, `i`, `u`, `f` or `c`.
+  char kind = 0;
+  int64_t itemBytes = 0;
+  bool bigEndian = false;
+  bool fortranOrder = false;
+  SmallVector<int64_t> shape;
+  /// Where the data starts in the file.
+  size_t dataOffset = 0;
+};
+
+/// Reads the header of a file of versions 1 to 3, and none of its data.
+llvm::Expected<NpyHeader> parseNpyHeader(StringRef file);
+
+/// Fails unless the file holds the NumPy type that stands for `elementType`.
+llvm::Error checkNpyType(const NpyHeader &header, Type elementType);
+
+/// Reads the whole of `file`. Integers may be signed or unsigned, `i1` is
+/// `bool`, `index` is `int64`, and `bf16` is rounded from `float32`.
+llvm::Expected<HostArray> readNpy(StringRef file, Type elementType);
+
+/// Writes `array` in little-endian C order, with the types of `readNpy`.
+void writeNpy(raw_ostream &os, const HostArray &array);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_DATA_NPY_H
