@@ -1,1 +1,6 @@
-add_library(GridReport INTERFACE)
+gridloom_library(GridReport
+  Homes.cpp
+  Json.cpp
+  Summary.cpp
+  Text.cpp
+  LINK GridData GridDialect)

@@ -1,0 +1,85 @@
+//===- Report.h - What a run of grid-run found ------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_REPORT_REPORT_H
+#define GRIDLOOM_REPORT_REPORT_H
+
+#include "gridloom/Analysis/Cost.h"
+#include "gridloom/Data/Compare.h"
+#include "gridloom/Dialect/GridOps.h"
+
+namespace mlir::grid {
+
+/// How one nest is mapped, in the mapper's words.
+struct NestSummary {
+  /// The source line, if the nest has one.
+  std::optional<unsigned> line;
+  std::string note;
+};
+
+/// Where one argument, result or constant lives.
+struct ArraySummary {
+  std::string name;
+  MemRefType type;
+  LayoutAttr layout;
+  /// The processors that hold some of it; see `countHomes`.
+  std::optional<int64_t> homes;
+  /// Whether it is an argument of the source.
+  bool isArgument = false;
+};
+
+/// The outcome of the comparison with a sequential run.
+struct Check {
+  enum class Verdict : uint8_t {
+    /// The user asked for no check, or for no simulation.
+    Skipped,
+    /// The input was already distributed.
+    NoSequentialRun,
+    Identical,
+    WithinTolerance,
+    Mismatch
+  };
+  Verdict verdict = Verdict::Skipped;
+  /// The array that has the first mismatch, or else the largest difference.
+  std::string array;
+  Comparison comparison;
+  /// What that array's floats were allowed.
+  std::optional<double> bound;
+};
+
+struct Report {
+  std::string function;
+  Geometry grid;
+  int64_t memory = 0;
+  SmallVector<NestSummary> nests;
+  SmallVector<ArraySummary> arrays;
+  Cost analysis;
+  std::optional<Figures> simulation;
+  Check check;
+};
+
+/// The nests that have a note, in a function of the Mapped to Distributed
+/// stages.
+SmallVector<NestSummary> summarizeNests(func::FuncOp function);
+
+/// The arrays of a message program.
+SmallVector<ArraySummary> summarizeArrays(func::FuncOp function);
+
+/// The processors of `grid` that are home to some word of an array. The time
+/// follows the grid and not the array; a layout too irregular for that has no
+/// answer.
+std::optional<int64_t> countHomes(LayoutAttr layout, ArrayRef<int64_t> shape,
+                                  Geometry grid);
+
+/// One sentence on the outcome of a check.
+std::string describe(const Check &check);
+
+/// Prints at most 40 lines of 100 columns, leaving out nests and arrays if need
+/// be.
+void printText(raw_ostream &os, const Report &report);
+
+/// Prints the whole report as one object.
+void printJson(raw_ostream &os, const Report &report);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_REPORT_REPORT_H

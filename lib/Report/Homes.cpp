@@ -1,0 +1,219 @@
+//===- Homes.cpp - The processors that an array lives on ------------------===//
+
+#include "gridloom/Report/Report.h"
+
+#include "llvm/ADT/BitVector.h"
+#include "llvm/ADT/DynamicAPInt.h"
+
+using llvm::DynamicAPInt;
+
+namespace mlir::grid {
+namespace {
+
+/// A range that includes both its ends.
+template <typename Number>
+struct Interval {
+  Number low;
+  Number high;
+};
+
+/// A range of values for each subscript.
+using Box = SmallVector<Interval<int64_t>, 4>;
+
+/// The rows and columns that a box may reach. A curve is one row.
+using Rectangle = std::array<Interval<int64_t>, 2>;
+
+/// Adding `period` to a subscript adds `shift` to an expression.
+struct Repetition {
+  DynamicAPInt period{1};
+  DynamicAPInt shift{0};
+};
+
+/// Halves boxes of subscripts until all that each may reach is known to be a
+/// home. That takes a few boxes a processor for block and cyclic layouts.
+class HomeCounter {
+public:
+  HomeCounter(LayoutAttr layout, Geometry grid)
+      : map(layout.getMap()), extents(grid.getExtents(layout.getCurve())),
+        isHome(grid.size()), budget((1 << 20) + (64 * grid.size())) {}
+
+  std::optional<int64_t> count(ArrayRef<int64_t> shape);
+
+private:
+  Rectangle getReach(const Box &box) const;
+  void markCorner(Box box, bool high);
+  bool isCovered(const Rectangle &reach) const;
+  unsigned chooseSubscript(const Box &box) const;
+  void visit(Box box);
+
+  AffineMap map;
+  SmallVector<int64_t, 2> extents;
+  llvm::BitVector isHome;
+  /// The boxes that may still be visited.
+  int64_t budget;
+};
+
+} // namespace
+
+/// Whether `expr` has no symbol, multiplies by constants only, and divides by
+/// positive ones.
+static bool isQuasiAffine(AffineExpr expr) {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (!binary)
+    return !isa<AffineSymbolExpr>(expr);
+  if (!isQuasiAffine(binary.getLHS()))
+    return false;
+  if (expr.getKind() == AffineExprKind::Add)
+    return isQuasiAffine(binary.getRHS());
+  auto constant = dyn_cast<AffineConstantExpr>(binary.getRHS());
+  return constant &&
+         (expr.getKind() == AffineExprKind::Mul || constant.getValue() > 0);
+}
+
+static DynamicAPInt getConstant(AffineExpr expr) {
+  return DynamicAPInt(cast<AffineConstantExpr>(expr).getValue());
+}
+
+static Repetition getRepetition(AffineExpr expr, unsigned subscript) {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (!binary)
+    return {.shift = DynamicAPInt(expr.isFunctionOfDim(subscript) ? 1 : 0)};
+  Repetition left = getRepetition(binary.getLHS(), subscript);
+  if (expr.getKind() == AffineExprKind::Add) {
+    Repetition right = getRepetition(binary.getRHS(), subscript);
+    DynamicAPInt period = lcm(left.period, right.period);
+    return {period, period / left.period * left.shift +
+                        period / right.period * right.shift};
+  }
+  DynamicAPInt constant = getConstant(binary.getRHS());
+  if (expr.getKind() == AffineExprKind::Mul)
+    return {left.period, left.shift * constant};
+  DynamicAPInt common = gcd(abs(left.shift), constant);
+  return {left.period * (constant / common),
+          expr.getKind() == AffineExprKind::Mod ? DynamicAPInt(0)
+                                                : left.shift / common};
+}
+
+/// Bounds on `expr` over `box`, which are exact if the box is one point.
+static Interval<DynamicAPInt> getRange(AffineExpr expr, const Box &box) {
+  if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
+    auto [low, high] = box[dim.getPosition()];
+    return {DynamicAPInt(low), DynamicAPInt(high)};
+  }
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (!binary)
+    return {getConstant(expr), getConstant(expr)};
+  auto [low, high] = getRange(binary.getLHS(), box);
+  auto [right, rightHigh] = getRange(binary.getRHS(), box);
+  switch (expr.getKind()) {
+  case AffineExprKind::Add:
+    return {low + right, high + rightHigh};
+  case AffineExprKind::Mul:
+    if (right < 0)
+      return {high * right, low * right};
+    return {low * right, high * right};
+  case AffineExprKind::FloorDiv:
+    return {floorDiv(low, right), floorDiv(high, right)};
+  case AffineExprKind::CeilDiv:
+    return {ceilDiv(low, right), ceilDiv(high, right)};
+  default:
+    if (floorDiv(low, right) != floorDiv(high, right))
+      return {DynamicAPInt(0), right - 1};
+    return {mod(low, right), mod(high, right)};
+  }
+}
+
+static int64_t getLength(Interval<int64_t> interval) {
+  return interval.high - interval.low + 1;
+}
+
+Rectangle HomeCounter::getReach(const Box &box) const {
+  Rectangle reach{};
+  for (auto [side, expr, extent] :
+       llvm::zip_equal(MutableArrayRef(reach).take_back(extents.size()),
+                       map.getResults(), extents)) {
+    auto [low, high] = getRange(expr, box);
+    side = {
+        int64_t(std::clamp(low, DynamicAPInt(0), DynamicAPInt(extent))),
+        int64_t(std::clamp(high, DynamicAPInt(-1), DynamicAPInt(extent - 1)))};
+  }
+  return reach;
+}
+
+void HomeCounter::markCorner(Box box, bool high) {
+  for (Interval<int64_t> &range : box)
+    range.low = range.high = high ? range.high : range.low;
+  auto [rows, cols] = getReach(box);
+  if (getLength(rows) > 0 && getLength(cols) > 0)
+    isHome.set((rows.low * extents.back()) + cols.low);
+}
+
+bool HomeCounter::isCovered(const Rectangle &reach) const {
+  auto [rows, cols] = reach;
+  for (int64_t row = rows.low; row <= rows.high; ++row) {
+    int64_t start = row * extents.back();
+    if (isHome.find_first_unset_in(start + cols.low, start + cols.high + 1) >=
+        0)
+      return false;
+  }
+  return true;
+}
+
+/// The subscript that does most to widen the reach of `box`.
+unsigned HomeCounter::chooseSubscript(const Box &box) const {
+  auto getRank = [&](unsigned subscript) {
+    Box fixed = box;
+    fixed[subscript].high = fixed[subscript].low;
+    auto [rows, cols] = getReach(fixed);
+    return std::pair(getLength(rows) * getLength(cols),
+                     -getLength(box[subscript]));
+  };
+  auto subscripts = llvm::to_vector(llvm::seq<unsigned>(box.size()));
+  return *llvm::min_element(subscripts, [&](unsigned a, unsigned b) {
+    return getRank(a) < getRank(b);
+  });
+}
+
+void HomeCounter::visit(Box box) {
+  if (--budget < 0)
+    return;
+  markCorner(box, /*high=*/false);
+  markCorner(box, /*high=*/true);
+  if (isCovered(getReach(box)))
+    return;
+  unsigned subscript = chooseSubscript(box);
+  Interval<int64_t> range = box[subscript];
+  int64_t middle = range.low + (getLength(range) / 2);
+  box[subscript] = {range.low, middle - 1};
+  visit(box);
+  box[subscript] = {middle, range.high};
+  visit(box);
+}
+
+std::optional<int64_t> HomeCounter::count(ArrayRef<int64_t> shape) {
+  if (llvm::is_contained(shape, 0))
+    return 0;
+  if (!llvm::all_of(map.getResults(), isQuasiAffine))
+    return std::nullopt;
+  // Once the layout repeats along a subscript, the rest adds no home.
+  Box box;
+  for (auto [subscript, extent] : llvm::enumerate(shape)) {
+    DynamicAPInt length(1);
+    for (AffineExpr expr : map.getResults()) {
+      auto [period, shift] = getRepetition(expr, subscript);
+      length = lcm(length, shift == 0 ? period : period * extent);
+    }
+    box.push_back({0, int64_t(std::min(length, DynamicAPInt(extent))) - 1});
+  }
+  visit(box);
+  if (budget < 0)
+    return std::nullopt;
+  return isHome.count();
+}
+
+std::optional<int64_t> countHomes(LayoutAttr layout, ArrayRef<int64_t> shape,
+                                  Geometry grid) {
+  return HomeCounter(layout, grid).count(shape);
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,151 @@
+//===- Text.cpp - The report for people -----------------------------------===//
+
+#include "gridloom/Report/Report.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include "llvm/Support/ScopedPrinter.h"
+
+namespace mlir::grid {
+
+static constexpr size_t kColumns = 100;
+static constexpr size_t kMappingLines = 10;
+static constexpr size_t kLayoutLines = 8;
+
+using Lines = SmallVector<std::string>;
+
+/// Cuts `text` to `width` columns, and blanks what a terminal would act on.
+static std::string fit(StringRef text, size_t width) {
+  std::string line = text.size() <= width
+                         ? text.str()
+                         : (text.take_front(width - 3) + "...").str();
+  std::ranges::replace_if(
+      line, [](char c) { return llvm::isASCII(c) && !llvm::isPrint(c); }, ' ');
+  return llvm::json::isUTF8(line) ? line : llvm::json::fixUTF8(line);
+}
+
+/// Breaks `text` at spaces into at most `limit` lines, to the right of `label`.
+static Lines wrap(StringRef label, StringRef text, size_t limit) {
+  size_t width = kColumns - label.size();
+  Lines lines;
+  do {
+    size_t end = text.size();
+    if (end > width && lines.size() + 1 < limit)
+      end = std::min(width, text.rfind(' ', width + 1));
+    lines.push_back(
+        (lines.empty() ? label.str() : std::string(label.size(), ' ')) +
+        fit(text.take_front(end), width));
+    text = text.drop_front(end).ltrim();
+  } while (!text.empty());
+  return lines;
+}
+
+static void printLines(raw_ostream &os, const Lines &lines) {
+  for (StringRef line : lines)
+    os << line << '\n';
+}
+
+namespace {
+/// The lines about `count` nests or arrays.
+struct Entry {
+  Lines lines;
+  size_t count = 1;
+};
+} // namespace
+
+/// Prints as many entries as fit in `room` lines, and counts the others.
+static void printSection(raw_ostream &os, StringRef title, StringRef noun,
+                         ArrayRef<Entry> entries, size_t room) {
+  if (entries.empty())
+    return;
+  os << '\n' << title << '\n';
+  while (!entries.empty() &&
+         entries.front().lines.size() + (entries.size() > 1 ? 1 : 0) <= room) {
+    room -= entries.front().lines.size();
+    printLines(os, entries.consume_front().lines);
+  }
+  size_t others = 0;
+  for (const Entry &entry : entries)
+    others += entry.count;
+  if (others > 0)
+    os << "  and " << others << " more " << noun << (others > 1 ? "s" : "")
+       << "; --json lists all\n";
+}
+
+/// Nests with the same note share an entry.
+static void printMapping(raw_ostream &os, ArrayRef<NestSummary> nests) {
+  llvm::MapVector<StringRef, SmallVector<const NestSummary *>> groups;
+  for (const NestSummary &nest : nests)
+    groups[nest.note].push_back(&nest);
+  SmallVector<Entry> entries;
+  for (auto &[note, members] : groups) {
+    std::optional<unsigned> line = members.front()->line;
+    std::string label = line ? "  line " + std::to_string(*line) : "  a nest";
+    if (members.size() > 1)
+      label += llvm::formatv(" and {0} more", members.size() - 1);
+    entries.push_back({wrap(label + ": ", note, /*limit=*/4), members.size()});
+  }
+  printSection(os, "Mapping", "nest", entries, kMappingLines);
+}
+
+static std::string formatShape(MemRefType type) {
+  std::string text;
+  for (int64_t extent : type.getShape())
+    text += std::to_string(extent) + 'x';
+  return text + llvm::to_string(type.getElementType());
+}
+
+static void printLayouts(raw_ostream &os, ArrayRef<ArraySummary> arrays) {
+  std::array<size_t, 3> widths{};
+  SmallVector<std::array<std::string, 3>> rows;
+  for (const ArraySummary &array : arrays) {
+    rows.push_back({fit(array.name, 16), fit(formatShape(array.type), 28),
+                    array.homes ? "on " + std::to_string(*array.homes) : ""});
+    for (auto [width, cell] : llvm::zip_equal(widths, rows.back()))
+      width = std::max(width, cell.size());
+  }
+  SmallVector<Entry> entries;
+  for (auto [array, row] : llvm::zip_equal(arrays, rows)) {
+    std::string label = "  ";
+    for (auto [width, cell] : llvm::zip_equal(widths, row))
+      label += cell + std::string(width - cell.size() + 2, ' ');
+    entries.push_back(
+        {wrap(label, llvm::to_string(array.layout), /*limit=*/2)});
+  }
+  printSection(os, "Layouts", "array", entries, kLayoutLines);
+}
+
+static void printFigures(raw_ostream &os, const Report &report) {
+  const auto *analysis = std::get_if<Figures>(&report.analysis);
+  const Figures *simulation = report.simulation ? &*report.simulation : nullptr;
+  auto printRow = [&](StringRef name, StringRef left, StringRef right) {
+    os << llvm::formatv("{0,-13} {1,15} {2,15}\n", name, left, right);
+  };
+  os << '\n';
+  printRow("Figures", "analysis", "simulation");
+  for (auto [index, figure] : llvm::enumerate(Figures().getNamed())) {
+    auto format = [&](const Figures *figures) {
+      return figures ? std::to_string(figures->getNamed()[index].second) : "-";
+    };
+    std::string name = "  " + figure.first.str();
+    llvm::replace(name, '_', '-');
+    printRow(name, format(analysis), format(simulation));
+  }
+}
+
+void printText(raw_ostream &os, const Report &report) {
+  os << '@' << fit(report.function, 32) << " on " << report.grid
+     << " processors with " << report.memory << " words each\n";
+  printMapping(os, report.nests);
+  printLayouts(os, report.arrays);
+  printFigures(os, report);
+  os << '\n';
+  if (const auto *unknown = std::get_if<UnknownCost>(&report.analysis))
+    printLines(os, wrap("No analysis: ", unknown->reason, /*limit=*/2));
+  printLines(os, wrap("Check: ", describe(report.check), /*limit=*/2));
+}
+
+} // namespace mlir::grid
