@@ -1,0 +1,101 @@
+//===- Cost.cpp - Reports what a program costs ----------------------------===//
+
+#include "gridloom/Analysis/Cost.h"
+#include "gridloom/Data/Random.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Passes/Passes.h"
+#include "gridloom/Simulator/Simulator.h"
+
+namespace mlir::grid {
+
+#define GEN_PASS_DEF_GRIDCOSTPASS
+#include "gridloom/Passes/Passes.h.inc"
+
+static std::string describe(const Figures &figures) {
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  llvm::interleaveComma(figures.getNamed(), os, [&](auto figure) {
+    os << figure.first << " = " << figure.second;
+  });
+  return text;
+}
+
+static DictionaryAttr getAttribute(Builder builder, const Figures &figures) {
+  NamedAttrList list;
+  for (auto [name, value] : figures.getNamed())
+    list.append(name, builder.getI64IntegerAttr(value));
+  return builder.getDictionaryAttr(list);
+}
+
+static FailureOr<Figures> simulateOnSeededData(func::FuncOp function) {
+  SmallVector<HostArray> arguments;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
+    auto array = dyn_cast<MemRefType>(type);
+    Type word = array ? array.getElementType() : type;
+    if (!isWordType(word))
+      return emitError(function.getLoc(), "cannot make data for argument ")
+             << index << " of type " << type
+             << "; expected a scalar or a memref of scalars";
+    HostArray &argument = arguments.emplace_back(makeRandomArray(
+        word, array ? array.getShape() : ArrayRef<int64_t>(), index));
+    if (auto value = function.getArgAttrOfType<IntegerAttr>(
+            index, GridDialect::kValueAttr))
+      llvm::StoreIntToMemory(value.getValue().sextOrTrunc(64),
+                             reinterpret_cast<uint8_t *>(argument.bytes.data()),
+                             argument.bytes.size());
+  }
+  return simulate(function, arguments);
+}
+
+static LogicalResult reportCost(func::FuncOp function, bool alsoSimulate) {
+  FailureOr<Cost> cost = analyzeCost(function);
+  if (failed(cost))
+    return failure();
+  Location location = function.getLoc();
+  const auto *figures = std::get_if<Figures>(&*cost);
+  if (figures) {
+    emitRemark(location, describe(*figures));
+    function->setAttr(GridDialect::kCostAttr,
+                      getAttribute(Builder(function), *figures));
+  } else {
+    const auto &unknown = std::get<UnknownCost>(*cost);
+    emitRemark(unknown.location, "the cost is unknown: " + unknown.reason);
+    function->removeAttr(GridDialect::kCostAttr);
+  }
+  if (!alsoSimulate)
+    return success();
+
+  FailureOr<Figures> simulated = simulateOnSeededData(function);
+  if (failed(simulated))
+    return failure();
+  if (!figures)
+    emitRemark(location, "on seeded data, " + describe(*simulated));
+  else if (*figures != *simulated)
+    return emitError(location, "the simulator disagrees with the analysis, "
+                               "which is a bug in Gridloom; it counts ")
+           << describe(*simulated);
+  return success();
+}
+
+namespace {
+struct GridCostPass : impl::GridCostPassBase<GridCostPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    auto functions = llvm::filter_to_vector(
+        getOperation().getOps<func::FuncOp>(),
+        [](func::FuncOp function) { return !function.isExternal(); });
+    // Compiling one function of a module leaves the others as they were.
+    auto isPlaced = [](func::FuncOp function) {
+      return !!getMachine(function);
+    };
+    if (llvm::any_of(functions, isPlaced))
+      llvm::erase_if(functions, std::not_fn(isPlaced));
+    for (func::FuncOp function : functions)
+      if (failed(reportCost(function, simulate)))
+        signalPassFailure();
+  }
+};
+} // namespace
+
+} // namespace mlir::grid

@@ -1,1 +1,12 @@
-add_library(GridCost INTERFACE)
+gridloom_library(GridCost
+  Cost.cpp
+  Emitter.cpp
+  Interpreter.cpp
+  Ledger.cpp
+  Planner.cpp
+  Scalars.cpp
+  Slice.cpp
+  Tally.cpp
+  Translate.cpp
+  Variation.cpp
+  LINK GridDialect)

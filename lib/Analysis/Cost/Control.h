@@ -1,0 +1,183 @@
+//===- Control.h - A program that computes only its own cost ----*- C++ -*-===//
+//
+// The slice of a function that decides its cost, as instructions over slots of
+// 64 bits. A slot holds an integer, or the bits of a float, sign-extended from
+// its width; so `true` is -1.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H
+
+#include "gridloom/Analysis/Cost.h"
+#include "gridloom/Machine/Geometry.h"
+
+#include "llvm/ADT/DynamicAPInt.h"
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <variant>
+#include <vector>
+
+namespace mlir::grid::cost {
+
+using llvm::DynamicAPInt;
+
+using Slot = uint32_t;
+
+/// Every program starts with these constants.
+inline constexpr Slot kZero = 0;
+inline constexpr Slot kOne = 1;
+
+/// A sum of multiples of slots, none of them zero.
+using LinearForm = std::map<Slot, DynamicAPInt>;
+
+struct Instruction;
+using Code = std::vector<Instruction>;
+
+/// What a slot becomes. All of these are piecewise linear, up to rounding, when
+/// a product has a constant factor.
+enum class Opcode : uint8_t {
+  Move,        // a
+  Add,         // a + b
+  Sub,         // a - b
+  Mul,         // a * b
+  FloorDiv,    // a / b, for a constant b > 0
+  UnsignedDiv, // The same, with a read as unsigned and c bits wide
+  Min,         // min(a, b)
+  Max,         // max(a, b)
+  Less,        // a < b
+  Equal,       // a == b
+  Select,      // a ? b : c
+  Wrap         // a, sign-extended from a constant b bits
+};
+
+struct Compute {
+  Opcode opcode;
+  Slot result;
+  Slot a;
+  Slot b = kZero;
+  Slot c = kZero;
+};
+
+/// Any other function of slots. It answers nothing where `op` is undefined.
+struct Apply {
+  using Function = std::function<std::optional<int64_t>(ArrayRef<int64_t>)>;
+
+  Operation *op;
+  Function function;
+  Slot result;
+  SmallVector<Slot, 2> operands;
+};
+
+/// Counts operations of the running processor.
+struct Work {
+  int64_t amount;
+};
+
+struct Send {
+  Operation *op;
+  /// Those that are known.
+  SmallVector<Slot, 2> sizes;
+  Curve curve;
+  /// Empty if it is not known.
+  SmallVector<Slot, 2> target;
+  /// Set if a size or the target is not known.
+  std::optional<UnknownCost> unknown;
+};
+
+struct Branch {
+  Slot condition;
+  Code whenTrue;
+  Code whenFalse;
+};
+
+/// A branch on an unknown condition, whose sides must cost the same.
+struct Choice {
+  UnknownCost unknown;
+  Code whenTrue;
+  Code whenFalse;
+};
+
+/// How the cost of an iteration varies with the induction variable.
+struct LoopPlan {
+  enum class Kind : uint8_t {
+    /// In no way that is understood.
+    Arbitrary,
+    /// Not at all.
+    Invariant,
+    /// Between the roots of `cuts`, as a polynomial of at most `degree` on each
+    /// class of values modulo `period`.
+    Piecewise
+  };
+
+  Kind kind = Kind::Arbitrary;
+  std::vector<LinearForm> cuts;
+  unsigned degree = 0;
+  int64_t period = 1;
+  /// The slots that decide the cost of the whole loop, if it carries none.
+  SmallVector<Slot> inputs;
+};
+
+struct Loop {
+  Operation *op;
+  Slot variable;
+  Slot lower;
+  Slot upper;
+  Slot step;
+  /// The slots that one iteration leaves for the next.
+  SmallVector<Slot> carried;
+  bool holdsRounds;
+  Code body;
+  LoopPlan plan;
+};
+
+struct While {
+  Operation *op;
+  Slot condition;
+  SmallVector<Slot> carried;
+  Code before;
+  Code after;
+};
+
+/// One coordinate of the processors of a round.
+struct Axis {
+  Slot variable;
+  Slot lower;
+  Slot upper;
+  Slot step;
+  /// Runs for each value, before the axes that follow.
+  Code body;
+};
+
+struct Round {
+  Operation *op;
+  Curve curve;
+  SmallVector<Axis, 2> axes;
+};
+
+struct Instruction {
+  std::variant<Compute, Apply, Work, Send, Branch, Choice, Loop, While, Round,
+               UnknownCost>
+      value;
+};
+
+struct ControlProgram {
+  /// The value of each slot that is a constant.
+  std::vector<std::optional<int64_t>> constants = {0, 1};
+  Code code;
+};
+
+/// Builds the control program of a function of the Messages stage.
+FailureOr<ControlProgram> translate(func::FuncOp function);
+
+/// Fills in the plan of each loop.
+void planLoops(ControlProgram &program);
+
+/// Runs `program`, for every figure but the memory.
+FailureOr<Cost> interpret(const ControlProgram &program, Geometry grid);
+
+} // namespace mlir::grid::cost
+
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H

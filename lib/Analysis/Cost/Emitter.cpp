@@ -1,0 +1,75 @@
+//===- Emitter.cpp - Builds the code of a control program -----------------===//
+
+#include "Emitter.h"
+
+namespace mlir::grid::cost {
+
+Emitter::Emitter() { open(Runs::AtMostOnce); }
+
+void Emitter::open(Runs runs) { scopes.emplace_back().runs = runs; }
+
+ControlProgram Emitter::finish() {
+  program.code = close();
+  return std::move(program);
+}
+
+Slot Emitter::createSlot(size_t depth) {
+  depths.push_back(depth);
+  program.constants.emplace_back();
+  return static_cast<Slot>(depths.size() - 1);
+}
+
+Slot Emitter::getConstant(int64_t value) {
+  auto [entry, isNew] = constants.try_emplace(value);
+  if (isNew) {
+    entry->second = createSlot(0);
+    program.constants.back() = value;
+  }
+  return entry->second;
+}
+
+void Emitter::addWork(int64_t amount) {
+  if (amount == 0)
+    return;
+  Code &code = scopes.back().code;
+  auto *last = code.empty() ? nullptr : std::get_if<Work>(&code.back().value);
+  int64_t sum = 0;
+  if (last && !llvm::AddOverflow(last->amount, amount, sum))
+    last->amount = sum;
+  else
+    append({Work{amount}});
+}
+
+/// Leaves as many loops as the operands allow, but no branch without a loop.
+size_t Emitter::findScope(ArrayRef<Slot> operands) const {
+  size_t depth = 0;
+  for (Slot operand : operands)
+    depth = std::max(depth, depths[operand]);
+  while (depth + 1 < scopes.size() &&
+         scopes[depth + 1].runs == Runs::AtMostOnce)
+    ++depth;
+  return depth;
+}
+
+Slot Emitter::compute(Opcode opcode, Slot a, Slot b, Slot c) {
+  Key key(opcode, a, b, c);
+  size_t depth = findScope({a, b, c});
+  for (Scope &scope : MutableArrayRef(scopes).take_front(depth + 1))
+    if (auto found = scope.computed.find(key); found != scope.computed.end())
+      return found->second;
+  Slot result = createSlot(depth);
+  scopes[depth].computed[key] = result;
+  scopes[depth].code.push_back({Compute{opcode, result, a, b, c}});
+  return result;
+}
+
+Slot Emitter::apply(Operation *op, Apply::Function function,
+                    ArrayRef<Slot> operands, bool isTotal) {
+  size_t depth = isTotal ? findScope(operands) : scopes.size() - 1;
+  Slot result = createSlot(depth);
+  scopes[depth].code.push_back(
+      {Apply{op, std::move(function), result, SmallVector<Slot, 2>(operands)}});
+  return result;
+}
+
+} // namespace mlir::grid::cost

@@ -1,0 +1,38 @@
+//===- Tally.h - What one processor does in part of a round -----*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_TALLY_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_TALLY_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <cstdint>
+
+namespace mlir::grid::cost {
+
+/// A round's effect on the clocks depends only on the total words between each
+/// pair of processors, so messages to one target are merged. Whatever changes a
+/// tally fails if a count passes 64 bits.
+struct Tally {
+  LogicalResult addWork(int64_t amount) {
+    return failure(llvm::AddOverflow(work, amount, work));
+  }
+  LogicalResult addWords(int64_t target, int64_t amount) {
+    int64_t &total = words[target];
+    return failure(llvm::AddOverflow(total, amount, total));
+  }
+  LogicalResult add(const Tally &other, int64_t times = 1);
+  /// Adds the first `count` terms of the sequence that starts with `samples`,
+  /// and is a polynomial of a degree below their number.
+  LogicalResult addSeries(ArrayRef<Tally> samples, int64_t count);
+
+  bool operator==(const Tally &other) const;
+
+  int64_t work = 0;
+  /// By the row-major number of the target. No entry is zero.
+  llvm::SmallMapVector<int64_t, int64_t, 4> words;
+};
+
+} // namespace mlir::grid::cost
+
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_TALLY_H
