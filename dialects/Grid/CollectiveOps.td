@@ -5,7 +5,7 @@
 
 include "OpBase.td"
 
-def Grid_ExchangeOp : Grid_Op<"exchange", Grid_OneBlock> {
+def Grid_ExchangeOp : Grid_Op<"exchange", Grid_OneBlock # [NoRegionArguments]> {
   let summary = "Transfers that happen together";
   let description = [{
     The region holds `grid.halo`, `grid.broadcast` and `grid.redistribute` ops,

@@ -5,7 +5,8 @@
 
 include "OpBase.td"
 
-def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">]> {
+def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
+                                                   NoRegionArguments]> {
   let summary = "Loops that are mapped together";
   let description = [{
     Every word is at its home when a nest starts and when it ends; copies on
@@ -65,7 +66,7 @@ def Grid_StmtOp : Grid_Op<"stmt", Grid_OneBlock # [
   let hasRegionVerifier = 1;
 }
 
-def Grid_StepOp : Grid_Op<"step", Grid_OneBlock> {
+def Grid_StepOp : Grid_Op<"step", Grid_OneBlock # [NoRegionArguments]> {
   let summary = "The instances of a nest that have one time";
   let description = [{
     The region holds a loop over tiles for each axis of the grid, or the

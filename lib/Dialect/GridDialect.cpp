@@ -53,6 +53,11 @@ static LogicalResult verifyLayout(Operation *op, Type type, Attribute value) {
 
 /// In a message program, arrays exist only as their homes.
 static LogicalResult verifyMessageProgram(func::FuncOp function) {
+  for (Block &block : function)
+    for (BlockArgument argument : block.getArguments())
+      if (isa<BufferType>(argument.getType()))
+        return emitError(argument.getLoc(), "expected a buffer to come from "
+                                            "'grid.home' or 'grid.alloc'");
   for (Value array : getArrays(function)) {
     if (!llvm::hasSingleElement(
             llvm::make_filter_range(array.getUsers(), llvm::IsaPred<HomeOp>)))
@@ -65,8 +70,9 @@ static LogicalResult verifyMessageProgram(func::FuncOp function) {
     bool allowed =
         op == function ||
         isa<HomeOp, AllocOp, FreeOp, PositionOp, memref::GetGlobalOp>(op) ||
-        (!isa<GridDialect>(op->getDialect()) &&
-         llvm::none_of(op->getOperandTypes(), llvm::IsaPred<ShapedType>) &&
+        (!isa_and_present<GridDialect>(op->getDialect()) &&
+         llvm::none_of(op->getOperandTypes(),
+                       llvm::IsaPred<ShapedType, BufferType>) &&
          llvm::none_of(op->getResultTypes(),
                        llvm::IsaPred<ShapedType, BufferType>) &&
          !isa<CallOpInterface>(op));
@@ -79,8 +85,22 @@ static LogicalResult verifyMessageProgram(func::FuncOp function) {
   return failure(result.wasInterrupted());
 }
 
+/// MLIR verifies an attribute before the op that holds it, and so before the
+/// ops that `getArrays` and `getName` take for granted.
+static LogicalResult verifyOutline(func::FuncOp function) {
+  if (failed(function->getName().verifyInvariants(function)))
+    return failure();
+  for (Operation &op : function.getOps())
+    if (isa<memref::AllocOp, memref::GetGlobalOp>(op) &&
+        failed(op.getName().verifyInvariants(&op)))
+      return failure();
+  return success();
+}
+
 static LogicalResult verifyMachineReference(Operation *op, Attribute value) {
   auto function = dyn_cast<func::FuncOp>(op);
+  if (function && failed(verifyOutline(function)))
+    return failure();
   if (!function || function.isExternal() || !isa<FlatSymbolRefAttr>(value) ||
       !getMachine(op))
     return op->emitError("expected 'grid.machine' on a function with a body, "

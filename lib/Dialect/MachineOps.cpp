@@ -7,9 +7,14 @@ using namespace mlir::grid;
 
 ParseResult MachineOp::parse(OpAsmParser &parser, OperationState &result) {
   StringAttr name;
-  return failure(parser.parseSymbolName(name, getSymNameAttrName(result.name),
-                                        result.attributes) ||
-                 parser.parseOptionalAttrDict(result.attributes));
+  if (parser.parseSymbolName(name, getSymNameAttrName(result.name),
+                             result.attributes) ||
+      parser.parseOptionalAttrDict(result.attributes))
+    return failure();
+  // A field of the wrong type would otherwise be dropped without a word.
+  return verifyInherentAttrs(result.name, result.attributes, [&] {
+    return parser.emitError(parser.getNameLoc());
+  });
 }
 
 void MachineOp::print(OpAsmPrinter &printer) {

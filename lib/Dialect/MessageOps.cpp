@@ -73,6 +73,8 @@ LogicalResult HomeOp::verify() {
     return emitOpError("expects a slot with ")
            << getType().getRank() << " subscripts, like the buffer, but has "
            << getSlot().getNumResults();
+  if (!llvm::all_of(getSlot().getResults(), isQuasiAffine))
+    return emitOpError("expects an affine slot");
   return success();
 }
 

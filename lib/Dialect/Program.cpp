@@ -99,12 +99,14 @@ SmallVector<Value> getArrays(func::FuncOp function) {
 }
 
 LayoutAttr getLayout(Value array) {
-  if (auto argument = dyn_cast<BlockArgument>(array))
-    return cast<func::FuncOp>(argument.getOwner()->getParentOp())
-        .getArgAttrOfType<LayoutAttr>(argument.getArgNumber(),
-                                      GridDialect::kLayoutAttr);
-  return array.getDefiningOp()->getAttrOfType<LayoutAttr>(
-      GridDialect::kLayoutAttr);
+  if (Operation *op = array.getDefiningOp())
+    return op->getAttrOfType<LayoutAttr>(GridDialect::kLayoutAttr);
+  auto argument = cast<BlockArgument>(array);
+  auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
+  if (!function || !argument.getOwner()->isEntryBlock())
+    return {};
+  return function.getArgAttrOfType<LayoutAttr>(argument.getArgNumber(),
+                                               GridDialect::kLayoutAttr);
 }
 
 void setLayout(Value array, LayoutAttr layout) {

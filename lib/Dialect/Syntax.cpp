@@ -24,6 +24,12 @@ Names getProcessorNames(unsigned numCoordinates, StringRef prefix) {
   return {(prefix + "row").str(), (prefix + "col").str()};
 }
 
+static ParseResult reportTaken(AsmParser &parser, SMLoc location,
+                               StringRef name) {
+  return parser.emitError(location, "the name '")
+         << name << "' is already taken; choose another";
+}
+
 ParseResult parseNames(AsmParser &parser, AsmParser::Delimiter delimiter,
                        Names &names) {
   return parser.parseCommaSeparatedList(delimiter, [&]() -> ParseResult {
@@ -32,8 +38,7 @@ ParseResult parseNames(AsmParser &parser, AsmParser::Delimiter delimiter,
     if (parser.parseKeyword(&name))
       return failure();
     if (llvm::is_contained(names, name))
-      return parser.emitError(location, "the name '")
-             << name << "' is already taken; choose another";
+      return reportTaken(parser, location, name);
     names.emplace_back(name);
     return success();
   });
@@ -48,6 +53,9 @@ static ParseResult parseExpr(AsmParser &parser, const AffineNames &names,
   for (auto [k, name] : llvm::enumerate(names.symbols))
     scope.emplace_back(name, getAffineSymbolExpr(k, context));
   SMLoc location = parser.getCurrentLocation();
+  for (const std::string &name : names.symbols)
+    if (llvm::count(llvm::make_first_range(scope), name) > 1)
+      return reportTaken(parser, location, name);
   if (parser.parseAffineExpr(scope, expr))
     return failure();
   if (!isQuasiAffine(expr))
