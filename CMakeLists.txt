@@ -1,5 +1,24 @@
 cmake_minimum_required(VERSION 3.25)
+
+# The system's default compiler is usually g++, which is refused below.
+if(NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++)
+  if(NOT CMAKE_CXX_COMPILER)
+    unset(CMAKE_CXX_COMPILER CACHE)
+  endif()
+endif()
+
 project(Gridloom VERSION 0.1.0 LANGUAGES C CXX)
+
+# Built with g++, hasTrait can silently answer false across the boundary of the
+# shared MLIR library.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang"
+   OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR
+    "Gridloom needs clang 16 or later, but ${CMAKE_CXX_COMPILER} is "
+    "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Configure with "
+    "--fresh -DCMAKE_CXX_COMPILER=clang++-22, or run tools/dev build.")
+endif()
 
 option(GRIDLOOM_BUILD_TESTS "Build the lit and GoogleTest suites" ON)
 option(GRIDLOOM_WERROR "Treat compiler warnings as errors" OFF)
@@ -19,6 +38,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(dialects/Grid)
+include(cmake/Reference.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(GRIDLOOM_BUILD_TESTS)

@@ -31,6 +31,12 @@ target_precompile_headers(GridPrecompiled PRIVATE
   <mlir/Pass/Pass.h>
   <mlir/Pass/PassManager.h>)
 
+# The precompiled header holds absolute paths. For checkouts to share their
+# objects, ccache's pch_external_checksum hashes this file in its place.
+get_target_property(headers GridPrecompiled PRECOMPILE_HEADERS)
+file(CONFIGURE OUTPUT CMakeFiles/GridPrecompiled.dir/cmake_pch.hxx.pch.sum
+  CONTENT "${LLVM_PACKAGE_VERSION} ${headers}")
+
 # gridloom_library(<name> <source>... [LINK <library>...])
 function(gridloom_library name)
   cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "LINK")

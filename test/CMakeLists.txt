@@ -6,5 +6,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check-lit
   COMMAND ${LIT_EXECUTABLE} -sv ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS grid-opt
+  DEPENDS grid-opt grid-run
   USES_TERMINAL)
+
+add_custom_target(check DEPENDS check-lit check-unit)
