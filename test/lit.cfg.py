@@ -1,4 +1,6 @@
 import os
+import shlex
+import sys
 
 import lit.formats
 
@@ -16,3 +18,5 @@ config.environment["PATH"] = os.pathsep.join(
     ]
 )
 config.substitutions.append(("%root", config.gridloom_source_dir))
+config.substitutions.append(("%build", config.gridloom_binary_dir))
+config.substitutions.append(("%python", shlex.quote(sys.executable) + " -B"))
