@@ -2,9 +2,10 @@
 //
 // A loop with a check or a branch in it does not vectorise. Fast code therefore
 // runs an inner loop in stretches, each of which ends where an affine condition
-// changes. Before a stretch it decides those conditions, checks the subscripts
-// that are linear, and picks between alternative loads by their address. After
-// it, it tests once that every operand was written.
+// changes or a remainder wraps around. Before a stretch it decides those
+// conditions, checks the subscripts that are linear, and picks between
+// alternative loads by their address. After it, it tests once that every
+// operand was written.
 //
 //===----------------------------------------------------------------------===//
 
@@ -99,10 +100,57 @@ void Emitter::planBlock(Block &block, llvm::Value *isReached,
       planAccess(&op, isReached, plan);
     else if (isa<affine::AffineIfOp, scf::IfOp>(op))
       planIf(&op, isReached, plan);
-    else if (op.getNumResults() == 1 && !isa<LocalOp>(op) &&
-             plan.slopes.get(op.getResult(0)))
+    else if (op.getNumResults() != 1 || !plan.slopes.get(op.getResult(0)))
+      continue;
+    else if (auto apply = dyn_cast<affine::AffineApplyOp>(op))
+      words[apply] = {
+          planMap(&op, apply.getMap(), op.getOperands(), isReached, plan)
+              .front()};
+    else
       emitOp(&op);
   }
+}
+
+/// Ends the stretch before `value >= 0` changes.
+void Emitter::planEnd(llvm::Value *value, int64_t slope, llvm::Value *isReached,
+                      StretchPlan &plan) {
+  if (slope == 0)
+    return;
+  llvm::Value *room = slope > 0 ? builder.CreateNot(value) : value;
+  plan.ends.push_back(builder.CreateSelect(
+      emitAnd(isReached, builder.CreateIsNotNeg(room)),
+      builder.CreateUDiv(room, getInt(std::abs(slope))), getInt(-1)));
+}
+
+/// Evaluates a map that has slopes, and ends the stretch before one of its
+/// remainders wraps around.
+SmallVector<llvm::Value *> Emitter::planMap(Operation *op, AffineMap map,
+                                            ValueRange operands,
+                                            llvm::Value *isReached,
+                                            StretchPlan &plan) {
+  map.walkExprs([&](AffineExpr expr) {
+    auto division = dyn_cast<AffineBinaryOpExpr>(expr);
+    if (!division || expr.getKind() == AffineExprKind::Add ||
+        expr.getKind() == AffineExprKind::Mul)
+      return;
+    int64_t divisor = cast<AffineConstantExpr>(division.getRHS()).getValue();
+    AffineExpr dividend = division.getLHS();
+    int64_t slope =
+        plan.slopes.get(dividend, map.getNumDims(), operands).value_or(0) %
+        divisor;
+    if (slope == 0)
+      return;
+    if (expr.getKind() == AffineExprKind::CeilDiv)
+      dividend = dividend - 1;
+    AffineExpr margin = dividend % divisor - (slope > 0 ? divisor : 0);
+    planEnd(
+        emitMap(op,
+                AffineMap::get(map.getNumDims(), map.getNumSymbols(), margin),
+                operands)
+            .front(),
+        slope, isReached, plan);
+  });
+  return emitMap(op, map, operands);
 }
 
 void Emitter::planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan) {
@@ -112,19 +160,12 @@ void Emitter::planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan) {
     auto slopes = plan.slopes.get(constraints, op->getOperands());
     if (!slopes)
       return;
-    // Ends the stretch before `value >= 0` changes.
-    auto endAtZero = [&](llvm::Value *value, int64_t slope) {
-      llvm::Value *room = slope > 0 ? builder.CreateNot(value) : value;
-      plan.ends.push_back(builder.CreateSelect(
-          builder.CreateIsNeg(room), getInt(-1),
-          builder.CreateUDiv(room, getInt(std::abs(slope)))));
-    };
     for (auto [k, value, slope] : llvm::enumerate(
-             emitMap(op, constraints, op->getOperands()), *slopes)) {
-      if (slope != 0)
-        endAtZero(value, slope);
-      if (slope != 0 && set.isEq(k))
-        endAtZero(builder.CreateNeg(value), -slope);
+             planMap(op, constraints, op->getOperands(), isReached, plan),
+             *slopes)) {
+      planEnd(value, slope, isReached, plan);
+      if (set.isEq(k))
+        planEnd(builder.CreateNeg(value), -slope, isReached, plan);
     }
   } else if (plan.slopes.get(op->getOperand(0)) != 0) {
     return;
@@ -158,7 +199,8 @@ void Emitter::planAccess(Operation *op, llvm::Value *isReached,
   if (!slopes || isContested(op))
     return;
   Buffer &buffer = getBuffer(op);
-  SmallVector<llvm::Value *> subscripts = emitMap(op, map, operands);
+  SmallVector<llvm::Value *> subscripts =
+      planMap(op, map, operands, isReached, plan);
   StretchPlan::Access access{isReached, emitInBounds(buffer, subscripts)};
   Address address = advance(parts.at(&buffer), emitOffset(buffer, subscripts));
   for (auto [subscript, slope, extent] :

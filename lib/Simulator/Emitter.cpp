@@ -39,7 +39,7 @@ static LogicalResult verifyOp(Operation *op) {
   return success();
 }
 
-LogicalResult Emitter::verifyDriver(func::FuncOp function) {
+LogicalResult Emitter::verifyProgram(func::FuncOp function) {
   return failure(
       function.getBody()
           .walk<WalkOrder::PreOrder>(
@@ -283,7 +283,7 @@ void Emitter::emitBlock(Block &block) {
     add(opCount, llvm::count_if(block, [&](Operation &op) {
           return facts.isCounted(&op);
         }));
-    if (tier == Tier::Plain && isa<LoopLikeOpInterface>(block.getParentOp()))
+    if (tier == Tier::Plain)
       add(getAddress(&round->patience),
           -static_cast<int64_t>(block.getOperations().size()));
   }

@@ -30,8 +30,8 @@ struct Program {
 /// the code around the rounds.
 class Emitter {
 public:
-  /// Checks that all ops outside the rounds are ones that the driver can run.
-  static LogicalResult verifyDriver(func::FuncOp function);
+  /// Checks that there is code for every op of `function`, and for its types.
+  static LogicalResult verifyProgram(func::FuncOp function);
 
   /// Both functions have the type `Round::Code`. The driver ignores its
   /// parameters, and returns 0 unless it fails.
@@ -153,6 +153,11 @@ private:
   bool isInnerLoop(Block &body, Trips trips) const;
   void emitInnerLoop(Block &body, Trips trips, ArrayRef<Word> variables);
   void planBlock(Block &block, llvm::Value *isReached, StretchPlan &plan);
+  SmallVector<llvm::Value *> planMap(Operation *op, AffineMap map,
+                                     ValueRange operands,
+                                     llvm::Value *isReached, StretchPlan &plan);
+  void planEnd(llvm::Value *value, int64_t slope, llvm::Value *isReached,
+               StretchPlan &plan);
   void planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan);
   void planAccess(Operation *op, llvm::Value *isReached, StretchPlan &plan);
   const Address *getOnlyLoad(Block &block, const StretchPlan &plan);

@@ -17,7 +17,7 @@ namespace mlir::grid {
 
 /// What loops over arrays need, at a fraction of the time of `default<O2>`.
 static constexpr StringLiteral kPipeline =
-    "function(sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
+    "function(early-cse,sroa,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),"
     "simplifycfg,early-cse<memssa>,loop-vectorize,"
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";

@@ -7,9 +7,6 @@
 #include "Homes.h"
 #include "gridloom/Dialect/Program.h"
 
-#include "mlir/Dialect/Affine/Analysis/LoopAnalysis.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-
 namespace mlir::grid {
 
 /// Plain code executes about this many ops in the time that it takes to compile
@@ -104,29 +101,14 @@ static LogicalResult execute(func::FuncOp function,
   return success((*driver)(0, 0, 0, nullptr) == 0);
 }
 
-static LogicalResult verifyProgram(func::FuncOp function) {
-  if (!getMachine(function) || function.isExternal())
-    return emitError(function.getLoc())
-           << "expected a message program, with a body and a 'grid.machine'; "
-              "compile the function with --grid-map";
-  DenseSet<Value> housed;
-  for (HomeOp home : function.getOps<HomeOp>())
-    if (!housed.insert(home.getArray()).second)
-      return emitError(home.getLoc())
-             << "'" << getName(home.getArray())
-             << "' already has a home; any other copy must be sent";
-  for (BlockArgument argument : function.getArguments())
-    if (isa<BufferType>(argument.getType()))
-      return emitError(argument.getLoc())
-             << "a buffer cannot be an argument; pass an array, and give it a "
-                "'grid.home'";
-  return Emitter::verifyDriver(function);
-}
-
 FailureOr<Figures> simulate(func::FuncOp function,
                             MutableArrayRef<HostArray> arguments,
                             raw_ostream *trace) {
-  if (failed(verifyProgram(function)) ||
+  if (!getMachine(function))
+    return emitError(function.getLoc())
+           << "expected a message program, which names a 'grid.machine'; "
+              "compile the function with --grid-map";
+  if (failed(Emitter::verifyProgram(function)) ||
       failed(verifyArguments(function, arguments)))
     return failure();
   FailureOr<int64_t> peakMemory = measurePeakMemory(function);

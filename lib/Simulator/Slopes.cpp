@@ -9,6 +9,9 @@
 
 namespace mlir::grid {
 
+/// A remainder that wraps around more often than this is not worth following.
+static constexpr int64_t kLeastPeriod = 8;
+
 /// Keeps the sum or product of two slopes, or of a slope and a stride of a
 /// buffer, within 64 bits.
 static std::optional<int64_t> ifSmall(int64_t slope) {
@@ -76,9 +79,13 @@ std::optional<int64_t> Slopes::get(AffineExpr expr, unsigned numDims,
       return scale(*lhs, constant.getValue());
     return *lhs == 0 && *rhs == 0 ? lhs : std::nullopt;
   }
-  if (!constant || constant.getValue() < 1 || *lhs % constant.getValue() != 0)
+  if (!constant || constant.getValue() < 1)
     return std::nullopt;
-  return expr.getKind() == AffineExprKind::Mod ? 0 : *lhs / constant.getValue();
+  int64_t divisor = constant.getValue();
+  if (std::abs(*lhs % divisor) * kLeastPeriod > divisor)
+    return std::nullopt;
+  return expr.getKind() == AffineExprKind::Mod ? *lhs % divisor
+                                               : *lhs / divisor;
 }
 
 std::optional<int64_t> Slopes::infer(Operation *op) const {

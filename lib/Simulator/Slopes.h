@@ -10,7 +10,8 @@
 namespace mlir::grid {
 
 /// The values that change by a constant, perhaps 0, from one iteration of a
-/// loop to the next. Computing one of them early cannot fault.
+/// loop to the next, for as long as no remainder in an affine expression wraps
+/// around. Computing one of them early cannot fault.
 class Slopes {
 public:
   Slopes(Block &body, int64_t step, const ValueFacts &facts);
@@ -20,9 +21,10 @@ public:
   std::optional<SmallVector<int64_t>> get(AffineMap map,
                                           ValueRange operands) const;
 
-private:
   std::optional<int64_t> get(AffineExpr expr, unsigned numDims,
                              ValueRange operands) const;
+
+private:
   std::optional<int64_t> infer(Operation *op) const;
 
   Block &body;
