@@ -125,6 +125,47 @@ private:
   std::string messages;
 };
 
+/// A round that holds this runs as fast code from its first call, since the
+/// loop looks long. It never runs.
+inline constexpr const char *kLongLoop =
+    "affine.if affine_set<(r) : (r + 1 == 0)>(%row) { "
+    "affine.for %never = 0 to 1000000000 {} }";
+
+/// Runs each test with plain code, and with fast code in rounds with `$tier`.
+class TierTest : public SimulatorTest,
+                 public testing::WithParamInterface<bool> {
+protected:
+  static std::string getTier() { return GetParam() ? kLongLoop : ""; }
+
+  /// Loads one round on a 2x3 grid. `%own` is the processor's part of `%x`, the
+  /// home of argument 0, whose words count from 0. `%spare` is its part of
+  /// `%tmp`, which is unwritten. `%n` is argument 1.
+  void loadRound(std::string body) {
+    load(R"(
+      !part = !grid.buffer<4xi32>
+      !local = memref<4xi32>
+      grid.machine @chip {version = 1, rows = 2, cols = 3}
+      func.func @main(%X: memref<24xi32>, %n: index) attributes {grid.machine = @chip} {
+        %x = grid.home %X[i] at (i floordiv 12, (i floordiv 4) mod 3) slot [i mod 4]
+            : memref<24xi32> in !part
+        %tmp = grid.alloc "scratch" : !part
+        %unset = grid.alloc : !grid.buffer<index>
+        %c0 = arith.constant 0 : index
+        %c1 = arith.constant 1 : index
+        %one = arith.constant 1 : i32
+        grid.round (%row, %col) {
+          %own = grid.local %x : !part
+          %spare = grid.local %tmp : !part
+          $tier
+          $body
+        }
+        return
+      })",
+         {{"$tier", getTier()}, {"$body", std::move(body)}});
+    count<int32_t>(0, 0);
+  }
+};
+
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_TEST_SIMULATOR_HARNESS_H
