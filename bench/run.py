@@ -1,0 +1,145 @@
+#!/usr/bin/env python3
+"""Measures the built tools against their targets. Exits with 1 if one is missed."""
+
+from __future__ import annotations
+
+import argparse
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import kernels
+
+MIB = 2**20
+
+
+@dataclass(frozen=True)
+class Usage:
+    """What one process took and printed."""
+
+    seconds: float
+    peak_bytes: int
+    output: str
+
+
+@dataclass(frozen=True)
+class Result:
+    """A figure, which should not exceed its target."""
+
+    name: str
+    value: float
+    target: float
+    unit: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class Bench:
+    binaries: Path
+    clang: str
+    repeats: int
+    scratch: Path
+
+    def run(self, *command: str | Path, given: str = "") -> Usage:
+        source = self.scratch / "input"
+        source.write_text(given)
+        start = time.perf_counter()
+        with (
+            source.open() as stdin,
+            subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, text=True) as process,
+        ):
+            assert process.stdout is not None
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != 0:
+            raise subprocess.CalledProcessError(process.returncode, command)
+        return Usage(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
+
+    def tool(self, name: str, *flags: str, given: str) -> Usage:
+        """The quickest of several runs of a tool on standard input."""
+        runs = (self.run(self.binaries / name, "-", *flags, given=given) for _ in range(self.repeats))
+        return min(runs, key=lambda usage: usage.seconds)
+
+    def native(self, source: str) -> float:
+        """The least number that a C program prints in several runs."""
+        program = self.scratch / "native"
+        flags = ["-O3", "-march=native", "-ffp-contract=off", "-x", "c", "-"]
+        self.run(self.clang, *flags, "-o", program, given=source)
+        return min(float(self.run(program).output) for _ in range(self.repeats))
+
+
+def simulation(bench: Bench) -> Iterator[Result]:
+    """A whole grid-run process against the same nest as native code."""
+    n, flags = 512, ("--no-check", "--grid=16x16")
+    orders = map("".join, itertools.permutations("ijp"))
+    native, order = min((bench.native(kernels.matmul_in_c(n, order)), order) for order in orders)
+    whole = bench.tool("grid-run", *flags, given=kernels.matmul(n, n, n))
+    detail = f"{whole.seconds:.3f} s; clang takes {native:.3f} s in order {order}"
+    yield Result(f"matmul {n}, time", whole.seconds / native, 10, "x native", detail)
+
+    own = bench.tool("grid-run", *flags, given=kernels.matmul(16, 16, 16)).peak_bytes
+    arrays = 3 * n * n * 8
+    detail = f"{whole.peak_bytes / MIB:.1f} MiB; {own / MIB:.1f} MiB at extents of 16"
+    yield Result(f"matmul {n}, memory", (whole.peak_bytes - own) / arrays, 3, "x arrays", detail)
+
+
+def mapping(bench: Bench) -> Iterator[Result]:
+    """The whole of grid-opt --grid-map, at small, awkward and huge extents."""
+    cases: list[tuple[Callable[..., str], tuple[int, ...], str]] = [
+        (kernels.matmul, (96, 96, 96), "8x8"),
+        (kernels.matmul, (37, 53, 29), "3x5"),
+        (kernels.matmul, (65536, 65536, 65536), "32x32"),
+        (kernels.conv2d, (96, 96, 3), "8x8"),
+        (kernels.conv2d, (41, 59, 5), "3x5"),
+        (kernels.conv2d, (65536, 65536, 3), "32x32"),
+        (kernels.scan, (4096,), "8x8"),
+        (kernels.scan, (1009,), "3x5"),
+        (kernels.scan, (2**32,), "32x32"),
+    ]
+    for kernel, extents, grid in cases:
+        usage = bench.tool("grid-opt", f"--grid-map=grid={grid}", given=kernel(*extents))
+        name = f"{kernel.__name__} {'x'.join(map(str, extents))} on {grid}"
+        yield Result(name, usage.seconds, 1, "s")
+
+
+BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
+    "simulation": simulation,
+    "mapping": mapping,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=BENCHMARKS, action="append", help="default: all")
+    parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[1] / "build/bin")
+    parser.add_argument("--clang", default="clang-22")
+    parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
+    options = parser.parse_args()
+    if options.repeats < 1:
+        parser.error("--repeats must be at least 1")
+
+    missed = False
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(options.bin, options.clang, options.repeats, Path(scratch))
+        for name in options.only or BENCHMARKS:
+            print(f"{name}: {BENCHMARKS[name].__doc__}")
+            for result in BENCHMARKS[name](bench):
+                verdict = "ok" if result.value <= result.target else "MISSED"
+                missed |= verdict != "ok"
+                figure = f"{result.value:6.2f} {result.unit:8} target {result.target:<2g}"
+                print(f"  {verdict:6} {result.name:36} {figure} {result.detail}".rstrip(), flush=True)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except (OSError, subprocess.CalledProcessError) as error:
+        sys.exit(f"error: {error}")
