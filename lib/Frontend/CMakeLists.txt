@@ -1,1 +1,10 @@
-add_library(GridFrontend INTERFACE)
+gridloom_library(GridFrontend
+  Branches.cpp
+  Calls.cpp
+  Constants.cpp
+  Input.cpp
+  Source.cpp
+  Specialize.cpp
+  Text.cpp
+  LINK
+  GridDialect)

@@ -13,10 +13,20 @@
 
 namespace mlir::grid {
 
+/// A copy of `input` that MLIR's parser takes: without a byte-order mark,
+/// carriage returns or the entries of data layouts, and with every token on its
+/// old line. Null, after an error, if the text nests too deeply to parse.
+std::unique_ptr<llvm::MemoryBuffer> cleanInput(llvm::MemoryBufferRef input,
+                                               MLIRContext &context);
+
 /// Parses and verifies the main buffer of `sources`, as text or bytecode, in
 /// the forms that front ends and editors save. Null after an error.
 OwningOpRef<ModuleOp> parseInput(llvm::SourceMgr &sources,
                                  MLIRContext &context);
+
+/// The functions with a body that no other calls. Fails if there are none
+/// because functions call each other.
+FailureOr<SmallVector<func::FuncOp>> findUncalled(ModuleOp module);
 
 /// The function called `entry` or, if that is empty, the only one with a body
 /// that no other calls.

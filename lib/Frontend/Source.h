@@ -1,0 +1,54 @@
+//===- Source.h - Simplifying a function as its author wrote it -*- C++ -*-===//
+//
+// These steps leave one block of structured code on scalars and memrefs. The
+// code may break the affine dialect's rules for dimensions and symbols, so it
+// is fit only to be raised.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GRIDLOOM_LIB_FRONTEND_SOURCE_H
+#define GRIDLOOM_LIB_FRONTEND_SOURCE_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/SymbolTable.h"
+
+namespace mlir::grid {
+
+/// Marks an allocation that counts among the words of the source.
+inline constexpr StringLiteral kDeclaredAttr = "declared";
+
+/// Reports that Gridloom has no meaning for `op`.
+InFlightDiagnostic refuseOperation(Operation *op);
+
+/// Removes the discardable attributes of all dialects but `grid`.
+void dropForeignAttributes(Operation *op);
+
+/// Whether the product of the known, positive extents is at most `limit`.
+bool hasAtMost(ArrayRef<int64_t> extents, uint64_t limit);
+
+/// Checks that an array of this shape is not too large.
+LogicalResult checkExtents(Location loc, ArrayRef<int64_t> extents);
+
+/// Checks that every value is a word or a ranked array of words.
+LogicalResult checkTypes(func::FuncOp function);
+
+/// Checks that all calls that `functions` lead to can be inlined.
+LogicalResult checkCalls(ArrayRef<func::FuncOp> functions,
+                         const SymbolTable &symbols);
+
+/// Replaces calls with the bodies of their callees, and branches with `scf`.
+LogicalResult inlineCalls(func::FuncOp function);
+
+/// Replaces the branches between blocks with `scf` ops.
+LogicalResult liftBranches(func::FuncOp function);
+
+/// Replaces tensors with memrefs. No argument that was a tensor is written.
+LogicalResult bufferize(func::FuncOp function);
+
+/// The words of a constant, however it stores them. Null if they were elided,
+/// are too few for its type, or are too many to spell out.
+DenseElementsAttr getDenseData(ElementsAttr data);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_FRONTEND_SOURCE_H

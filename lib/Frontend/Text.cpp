@@ -1,0 +1,142 @@
+//===- Text.cpp - Repairs to a file before it is parsed -------------------===//
+
+#include "Limits.h"
+#include "gridloom/Frontend/Input.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/ConvertUTF.h"
+
+using namespace mlir;
+using namespace mlir::grid;
+
+static constexpr StringLiteral kDataLayout = "#dlti.dl_spec<";
+
+/// Overwrites with spaces the entries of the data layout that starts at
+/// `start`. Older front ends write entries that the verifier rejects, and none
+/// bears on a machine of words. Bytecode holds the attribute as text too, so
+/// its length must not change.
+static void blankDataLayout(std::string &text, size_t start) {
+  start += kDataLayout.size();
+  size_t end = start;
+  for (unsigned depth = 1; end < text.size(); ++end) {
+    depth += text[end] == '<' ? 1 : 0;
+    if (text[end] == '>' && --depth == 0)
+      break;
+  }
+  if (end < text.size())
+    std::replace_if(
+        &text[start], &text[end], [](char c) { return c != '\n'; }, ' ');
+}
+
+static std::string decode(StringRef input) {
+  std::string text;
+  ArrayRef<char> bytes(input.data(), input.size());
+  if (!llvm::hasUTF16ByteOrderMark(bytes) ||
+      !llvm::convertUTF16ToUTF8String(bytes, text)) {
+    input.consume_front("\xEF\xBB\xBF");
+    text = input;
+  }
+  size_t kept = 0;
+  for (size_t at = 0; at < text.size(); ++at)
+    if (text[at] != '\r' || text[at + 1] != '\n')
+      text[kept++] = text[at];
+  text.resize(kept);
+  return text;
+}
+
+/// The length of the comment, string or arrow that starts `rest`, or 0.
+static size_t getInertLength(StringRef rest) {
+  if (rest.starts_with("//"))
+    return std::min(rest.find('\n'), rest.size());
+  if (rest.starts_with("->") || rest.starts_with("<="))
+    return 2;
+  if (rest.front() != '"')
+    return 0;
+  size_t end = 1;
+  while (end < rest.size() && rest[end] != '"' && rest[end] != '\n')
+    end += rest[end] == '\\' ? 2 : 1;
+  return end + 1;
+}
+
+namespace {
+/// Follows the brackets and operators on which the parser would recurse.
+class NestingGauge {
+public:
+  void read(StringRef rest) {
+    char c = rest.front();
+    if (StringRef("([{<").contains(c)) {
+      open.push_back({c, operators});
+    } else if (open.empty()) {
+      return;
+    } else if (StringRef(")]}").contains(c) ||
+               (c == '>' && open.back().bracket == '<')) {
+      operators = open.pop_back_val().operatorsBefore;
+    } else if (c == ',') {
+      operators = open.back().operatorsBefore;
+    } else if (StringRef("([").contains(open.back().bracket) &&
+               (StringRef("+-*").contains(c) || rest.starts_with("div") ||
+                rest.starts_with("mod"))) {
+      ++operators;
+    }
+  }
+
+  bool isTooDeep() const { return open.size() > kMaxNesting; }
+  bool isTooLong() const { return operators > kMaxOperators; }
+
+private:
+  struct Level {
+    char bracket;
+    unsigned operatorsBefore;
+  };
+  SmallVector<Level> open;
+  unsigned operators = 0;
+};
+} // namespace
+
+static LogicalResult cleanText(std::string &text, StringRef name,
+                               MLIRContext &context) {
+  NestingGauge gauge;
+  for (size_t at = 0; at < text.size();) {
+    StringRef rest = StringRef(text).substr(at);
+    if (size_t length = getInertLength(rest)) {
+      at += length;
+      continue;
+    }
+    if (rest.starts_with(kDataLayout))
+      blankDataLayout(text, at);
+    gauge.read(rest);
+    if (gauge.isTooDeep() || gauge.isTooLong()) {
+      StringRef before = StringRef(text).take_front(at);
+      InFlightDiagnostic error = emitError(FileLineColLoc::get(
+          &context, name, before.count('\n') + 1, at - before.rfind('\n')));
+      if (gauge.isTooDeep())
+        return error << "expected brackets nested at most " << kMaxNesting
+                     << " deep, but found more; flatten the program";
+      return error << "expected at most " << kMaxOperators
+                   << " operators in an expression, but found more; split it";
+    }
+    ++at;
+  }
+  return success();
+}
+
+std::unique_ptr<llvm::MemoryBuffer>
+mlir::grid::cleanInput(llvm::MemoryBufferRef input, MLIRContext &context) {
+  std::string text;
+  if (isBytecode(input)) {
+    text = input.getBuffer();
+    for (size_t at = text.find(kDataLayout); at != std::string::npos;
+         at = text.find(kDataLayout, at + 1))
+      blankDataLayout(text, at);
+  } else {
+    text = decode(input.getBuffer());
+    if (failed(cleanText(text, input.getBufferIdentifier(), context)))
+      return nullptr;
+  }
+  // Bytecode must be aligned as strictly as the resources in it.
+  auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+      text.size(), input.getBufferIdentifier(), llvm::Align(4096));
+  llvm::copy(text, copy->getBufferStart());
+  return copy;
+}
