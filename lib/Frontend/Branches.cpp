@@ -10,7 +10,7 @@
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Transforms/RegionUtils.h"
 
-namespace mlir::grid {
+namespace mlir::grid::frontend {
 
 LogicalResult liftBranches(func::FuncOp function) {
   SmallVector<Region *> regions;
@@ -38,4 +38,4 @@ LogicalResult liftBranches(func::FuncOp function) {
   return success();
 }
 
-} // namespace mlir::grid
+} // namespace mlir::grid::frontend

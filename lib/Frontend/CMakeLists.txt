@@ -1,10 +1,25 @@
 gridloom_library(GridFrontend
   Branches.cpp
   Calls.cpp
+  Carried.cpp
   Constants.cpp
+  Domain.cpp
+  EmitControl.cpp
+  EmitValues.cpp
+  Formulas.cpp
   Input.cpp
+  Normalize.cpp
+  Plain.cpp
+  Predicate.cpp
+  Raise.cpp
+  RaiseArrays.cpp
+  RaiseControl.cpp
+  RaiseViews.cpp
   Source.cpp
   Specialize.cpp
+  Statements.cpp
+  Tensors.cpp
   Text.cpp
+  Views.cpp
   LINK
   GridDialect)

@@ -8,6 +8,7 @@
 
 using namespace mlir;
 using namespace mlir::grid;
+using namespace mlir::grid::frontend;
 
 namespace {
 /// Measures functions as they will be once inlined, visiting each only once.
@@ -94,8 +95,8 @@ FailureOr<CallChecker::Size> CallChecker::measure(Operation *op,
   return size;
 }
 
-LogicalResult mlir::grid::checkCalls(ArrayRef<func::FuncOp> functions,
-                                     const SymbolTable &symbols) {
+LogicalResult frontend::checkCalls(ArrayRef<func::FuncOp> functions,
+                                   const SymbolTable &symbols) {
   CallChecker checker(symbols);
   return success(llvm::all_of(functions, [&](func::FuncOp function) {
     return succeeded(checker.measureFunction(function, 0));
@@ -104,7 +105,7 @@ LogicalResult mlir::grid::checkCalls(ArrayRef<func::FuncOp> functions,
 
 // Upstream's inliner declines wherever a callee's symbols would become
 // dimensions, which does not matter to code that is about to be raised.
-LogicalResult mlir::grid::inlineCalls(func::FuncOp function) {
+LogicalResult frontend::inlineCalls(func::FuncOp function) {
   SymbolTable symbols(function->getParentOp());
   if (failed(checkCalls(function, symbols)) || failed(liftBranches(function)))
     return failure();

@@ -13,12 +13,14 @@
 
 namespace mlir::grid {
 
+using namespace frontend;
+
 static bool canExpand(ShapedType type) {
   return isWordType(type.getElementType()) &&
          hasAtMost(type.getShape(), kMaxExpandedWords);
 }
 
-DenseElementsAttr getDenseData(ElementsAttr data) {
+DenseElementsAttr frontend::getDenseData(ElementsAttr data) {
   if (auto dense = dyn_cast<DenseElementsAttr>(data))
     return dense;
   ShapedType type = data.getShapedType();

@@ -8,6 +8,8 @@
 
 namespace mlir::grid {
 
+using namespace frontend;
+
 OwningOpRef<ModuleOp> parseInput(llvm::SourceMgr &sources,
                                  MLIRContext &context) {
   std::unique_ptr<llvm::MemoryBuffer> buffer =
@@ -100,6 +102,22 @@ FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef entry) {
   return emitError(candidates[1].getLoc(),
                    "expected one function to run, but found ")
          << listNames(candidates) << "; choose one with --entry=NAME";
+}
+
+void removeUnused(ModuleOp module, ArrayRef<func::FuncOp> roots) {
+  SymbolTable symbols(module);
+  SetVector<Operation *> used(roots.begin(), roots.end());
+  for (size_t next = 0; next < used.size(); ++next)
+    if (auto uses = SymbolTable::getSymbolUses(used[next]))
+      for (const SymbolTable::SymbolUse &use : *uses)
+        if (Operation *symbol =
+                symbols.lookup(use.getSymbolRef().getRootReference()))
+          used.insert(symbol);
+  for (Operation &op : llvm::make_early_inc_range(module))
+    if (!used.contains(&op) && (isa<FunctionOpInterface>(op) ||
+                                op.getName().stripDialect() == "global"))
+      op.erase();
+  dropForeignAttributes(module);
 }
 
 } // namespace mlir::grid

@@ -5,7 +5,7 @@
 
 #include <cstdint>
 
-namespace mlir::grid {
+namespace mlir::grid::frontend {
 
 /// Brackets in the text, and regions and calls in the program.
 inline constexpr unsigned kMaxNesting = 256;
@@ -18,6 +18,6 @@ inline constexpr unsigned kMaxStatements = 10'000;
 /// Words of a constant whose data is sparse or elided.
 inline constexpr int64_t kMaxExpandedWords = int64_t{1} << 28;
 
-} // namespace mlir::grid
+} // namespace mlir::grid::frontend
 
 #endif // GRIDLOOM_LIB_FRONTEND_LIMITS_H

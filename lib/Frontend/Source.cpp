@@ -5,7 +5,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-namespace mlir::grid {
+namespace mlir::grid::frontend {
 
 InFlightDiagnostic refuseOperation(Operation *op) {
   return emitError(op->getLoc())
@@ -15,15 +15,13 @@ InFlightDiagnostic refuseOperation(Operation *op) {
             "operations";
 }
 
+bool isGridAttribute(NamedAttribute attribute) {
+  return isa_and_present<GridDialect>(attribute.getNameDialect());
+}
+
 void dropForeignAttributes(Operation *op) {
-  // The attribute dictionary of an op without properties also holds its
-  // inherent attributes, whose names have no dialect.
-  op->setDiscardableAttrs(llvm::filter_to_vector(
-      op->getDiscardableAttrs(), [&](NamedAttribute attribute) {
-        return isa_and_present<GridDialect>(attribute.getNameDialect()) ||
-               llvm::is_contained(op->getName().getAttributeNames(),
-                                  attribute.getName());
-      }));
+  op->setDiscardableAttrs(
+      llvm::filter_to_vector(op->getDiscardableAttrs(), isGridAttribute));
 }
 
 bool hasAtMost(ArrayRef<int64_t> extents, uint64_t limit) {
@@ -71,4 +69,4 @@ LogicalResult checkTypes(func::FuncOp function) {
   return failure(result.wasInterrupted());
 }
 
-} // namespace mlir::grid
+} // namespace mlir::grid::frontend

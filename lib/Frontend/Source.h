@@ -12,13 +12,15 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/SymbolTable.h"
 
-namespace mlir::grid {
+namespace mlir::grid::frontend {
 
 /// Marks an allocation that counts among the words of the source.
 inline constexpr StringLiteral kDeclaredAttr = "declared";
 
 /// Reports that Gridloom has no meaning for `op`.
 InFlightDiagnostic refuseOperation(Operation *op);
+
+bool isGridAttribute(NamedAttribute attribute);
 
 /// Removes the discardable attributes of all dialects but `grid`.
 void dropForeignAttributes(Operation *op);
@@ -49,6 +51,6 @@ LogicalResult bufferize(func::FuncOp function);
 /// are too few for its type, or are too many to spell out.
 DenseElementsAttr getDenseData(ElementsAttr data);
 
-} // namespace mlir::grid
+} // namespace mlir::grid::frontend
 
 #endif // GRIDLOOM_LIB_FRONTEND_SOURCE_H

@@ -11,6 +11,8 @@
 
 namespace mlir::grid {
 
+using namespace frontend;
+
 static InFlightDiagnostic refuse(BlockArgument argument) {
   return emitError(argument.getLoc(), "argument ")
          << argument.getArgNumber() << " has type " << argument.getType();

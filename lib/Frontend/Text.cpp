@@ -8,7 +8,7 @@
 #include "llvm/Support/ConvertUTF.h"
 
 using namespace mlir;
-using namespace mlir::grid;
+using namespace mlir::grid::frontend;
 
 static constexpr StringLiteral kDataLayout = "#dlti.dl_spec<";
 

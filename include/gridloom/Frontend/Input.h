@@ -32,6 +32,10 @@ FailureOr<SmallVector<func::FuncOp>> findUncalled(ModuleOp module);
 /// that no other calls.
 FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef entry);
 
+/// Erases the functions and globals that `roots` do not use, and the module's
+/// attributes of other dialects.
+void removeUnused(ModuleOp module, ArrayRef<func::FuncOp> roots);
+
 /// Gives seeded random data, with a warning, to each constant whose data was
 /// elided.
 void fillElidedConstants(ModuleOp module);

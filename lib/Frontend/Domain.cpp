@@ -1,0 +1,195 @@
+//===- Domain.cpp - The iterations that reach a point of the code ---------===//
+
+#include "Domain.h"
+#include "gridloom/Dialect/AffineTerms.h"
+
+#include "mlir/Analysis/FlatLinearValueConstraints.h"
+
+namespace mlir::grid::frontend {
+
+/// Leaves room to add and subtract a few values within 64 bits.
+static constexpr double kMaxMagnitude = 0x1p60;
+static constexpr int kMaxNodes = 512;
+/// The most integer programs that one question may pose.
+static constexpr unsigned kMaxSystems = 32;
+
+Disjunction negate(const Conjunction &conjunction) {
+  Disjunction opposite;
+  for (auto [expr, isEquality] : conjunction) {
+    opposite.push_back({{-expr - 1}});
+    if (isEquality)
+      opposite.push_back({{expr - 1}});
+  }
+  return opposite;
+}
+
+IntegerSet getIntegerSet(const Conjunction &conjunction, unsigned depth) {
+  SmallVector<AffineExpr> exprs;
+  SmallVector<bool> equalities;
+  for (auto [expr, isEquality] : conjunction) {
+    exprs.push_back(expr);
+    equalities.push_back(isEquality);
+  }
+  return IntegerSet::get(depth, 0, exprs, equalities);
+}
+
+void Domain::enterLoop(ArrayRef<AffineExpr> lower, ArrayRef<AffineExpr> upper) {
+  AffineExpr variable = getAffineDimExpr(getDepth(), lower[0].getContext());
+  Interval interval{INT64_MIN, INT64_MAX};
+  Conjunction bounds;
+  for (AffineExpr bound : lower) {
+    interval.lowest = std::max(interval.lowest, getInterval(bound).lowest);
+    bounds.push_back({variable - bound});
+  }
+  for (AffineExpr bound : upper) {
+    interval.highest =
+        std::min(interval.highest, getInterval(bound).highest - 1);
+    bounds.push_back({bound - variable - 1});
+  }
+  intervals.push_back(interval);
+  enterCondition({bounds});
+}
+
+void Domain::leaveLoop() {
+  leaveCondition();
+  intervals.pop_back();
+}
+
+void Domain::enterCondition(Disjunction condition) {
+  guarantees.push_back(std::move(condition));
+}
+
+void Domain::leaveCondition() { guarantees.pop_back(); }
+
+/// A bound on the absolute value of `expr`, its parts and its coefficients.
+static double getMagnitude(AffineExpr expr, ArrayRef<Interval> intervals,
+                           int &nodesLeft) {
+  if (--nodesLeft < 0)
+    return kMaxMagnitude;
+  auto size = [](int64_t n) { return std::abs(static_cast<double>(n)); };
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return std::max(1.0, size(constant.getValue()));
+  if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
+    auto [lowest, highest] = intervals[dim.getPosition()];
+    return std::max({1.0, size(lowest), size(highest)});
+  }
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  double lhs = getMagnitude(binary.getLHS(), intervals, nodesLeft);
+  double rhs = getMagnitude(binary.getRHS(), intervals, nodesLeft);
+  return expr.getKind() == AffineExprKind::Mul ? lhs * rhs : lhs + rhs;
+}
+
+bool Domain::isTame(AffineExpr expr) const {
+  int nodesLeft = kMaxNodes;
+  return getMagnitude(expr, intervals, nodesLeft) < kMaxMagnitude;
+}
+
+Interval Domain::getInterval(AffineExpr expr) const {
+  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
+    return {constant.getValue(), constant.getValue()};
+  if (auto dim = dyn_cast<AffineDimExpr>(expr))
+    return intervals[dim.getPosition()];
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  auto [lowest, highest] = getInterval(binary.getLHS());
+  Interval rhs = getInterval(binary.getRHS());
+  // Only a sum has anything but a constant on its right.
+  int64_t constant = rhs.lowest;
+  switch (expr.getKind()) {
+  case AffineExprKind::Add:
+    return {lowest + rhs.lowest, highest + rhs.highest};
+  case AffineExprKind::Mul:
+    return {std::min(lowest * constant, highest * constant),
+            std::max(lowest * constant, highest * constant)};
+  case AffineExprKind::FloorDiv:
+    return {llvm::divideFloorSigned(lowest, constant),
+            llvm::divideFloorSigned(highest, constant)};
+  case AffineExprKind::CeilDiv:
+    return {llvm::divideCeilSigned(lowest, constant),
+            llvm::divideCeilSigned(highest, constant)};
+  default:
+    return {0, constant - 1};
+  }
+}
+
+AffineExpr Domain::reduceDivisions(AffineExpr expr) const {
+  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
+  if (!binary)
+    return expr;
+  AffineExprKind kind = expr.getKind();
+  AffineExpr lhs = reduceDivisions(binary.getLHS());
+  if (kind == AffineExprKind::Add || kind == AffineExprKind::Mul)
+    return getAffineBinaryOpExpr(kind, lhs, reduceDivisions(binary.getRHS()));
+
+  // Write the dividend as `whole * divisor + rest`.
+  int64_t divisor = cast<AffineConstantExpr>(binary.getRHS()).getValue();
+  AffineTerms terms(kind == AffineExprKind::CeilDiv ? lhs + (divisor - 1)
+                                                    : lhs);
+  AffineExpr whole = getAffineConstantExpr(0, expr.getContext());
+  AffineExpr rest = whole + terms.constant;
+  for (auto [atom, factor] : terms.factors) {
+    if (factor % divisor == 0)
+      whole = whole + atom * (factor / divisor);
+    else
+      rest = rest + atom * factor;
+  }
+  auto [lowest, highest] = getInterval(rest.floorDiv(divisor));
+  if (lowest != highest)
+    return getAffineBinaryOpExpr(kind, lhs, binary.getRHS());
+  return kind == AffineExprKind::Mod ? rest - lowest * divisor : whole + lowest;
+}
+
+AffineExpr Domain::simplify(AffineExpr expr) const {
+  if (!isa<AffineBinaryOpExpr>(expr))
+    return expr;
+  return simplifyAffineExpr(reduceDivisions(expr), getDepth(), 0);
+}
+
+Conjunction Domain::simplify(const Conjunction &conjunction) const {
+  Conjunction kept;
+  for (auto [expr, isEquality] : conjunction) {
+    expr = simplify(expr);
+    auto [lowest, highest] = getInterval(expr);
+    if (lowest < 0 || (isEquality && highest > 0))
+      kept.push_back({expr, isEquality});
+  }
+  return kept;
+}
+
+/// Extends `chosen` by one alternative of each guarantee from `level` on.
+Occurs Domain::search(Conjunction &chosen, size_t level,
+                      unsigned &budget) const {
+  if (budget == 0)
+    return Occurs::Unknown;
+  if (level == guarantees.size()) {
+    --budget;
+    bool isEmpty = !chosen.empty() &&
+                   FlatLinearValueConstraints(getIntegerSet(chosen, getDepth()))
+                       .isIntegerEmpty();
+    return isEmpty ? Occurs::Never : Occurs::Sometimes;
+  }
+  size_t size = chosen.size();
+  for (const Conjunction &alternative : guarantees[level]) {
+    llvm::append_range(chosen, alternative);
+    Occurs found = search(chosen, level + 1, budget);
+    chosen.truncate(size);
+    if (found != Occurs::Never)
+      return found;
+  }
+  return Occurs::Never;
+}
+
+Occurs Domain::find(const Conjunction &conjunction) const {
+  Conjunction chosen = simplify(conjunction);
+  for (auto [expr, isEquality] : chosen) {
+    auto [lowest, highest] = getInterval(expr);
+    if (highest < 0 || (isEquality && lowest > 0))
+      return Occurs::Never;
+  }
+  // Code that no iteration reaches is not entered.
+  if (chosen.empty())
+    return Occurs::Sometimes;
+  unsigned budget = kMaxSystems;
+  return search(chosen, 0, budget);
+}
+
+} // namespace mlir::grid::frontend

@@ -1,0 +1,82 @@
+//===- Domain.h - The iterations that reach a point of the code -*- C++ -*-===//
+//
+// Dimension k of every expression here is the variable of the k-th enclosing
+// loop, counted from the outermost. There are no symbols.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GRIDLOOM_LIB_FRONTEND_DOMAIN_H
+#define GRIDLOOM_LIB_FRONTEND_DOMAIN_H
+
+#include "mlir/IR/AffineExpr.h"
+#include "mlir/IR/IntegerSet.h"
+
+namespace mlir::grid::frontend {
+
+/// `expr >= 0`, or `expr == 0`.
+struct Constraint {
+  AffineExpr expr;
+  bool isEquality = false;
+};
+
+/// Holds where all of its constraints do.
+using Conjunction = SmallVector<Constraint, 2>;
+/// Holds where any of its conjunctions does.
+using Disjunction = SmallVector<Conjunction, 1>;
+
+Disjunction negate(const Conjunction &conjunction);
+
+/// The set of a conjunction that has at least one constraint.
+IntegerSet getIntegerSet(const Conjunction &conjunction, unsigned depth);
+
+/// An interval that includes both ends.
+struct Interval {
+  int64_t lowest;
+  int64_t highest;
+};
+
+enum class Occurs : uint8_t { Never, Sometimes, Unknown };
+
+/// The values that the loops' variables take at one point of the program. It
+/// changes as loops and conditions are entered and left.
+class Domain {
+public:
+  /// Enters a loop from the greatest of `lower` to below the least of `upper`.
+  void enterLoop(ArrayRef<AffineExpr> lower, ArrayRef<AffineExpr> upper);
+  void leaveLoop();
+  void enterCondition(Disjunction condition);
+  void leaveCondition();
+
+  unsigned getDepth() const { return intervals.size(); }
+
+  /// Whether `expr` is short, and no part of it comes near overflow. The
+  /// queries below take only such expressions, and sums of a few.
+  bool isTame(AffineExpr expr) const;
+
+  /// Bounds on `expr` that follow from the loops alone.
+  Interval getInterval(AffineExpr expr) const;
+
+  /// `expr` in canonical form, less the divisions that the loops decide.
+  AffineExpr simplify(AffineExpr expr) const;
+
+  /// `conjunction` without the constraints that the loops guarantee.
+  Conjunction simplify(const Conjunction &conjunction) const;
+
+  /// Whether some iteration satisfies `conjunction`.
+  Occurs find(const Conjunction &conjunction) const;
+  bool excludes(const Conjunction &conjunction) const {
+    return find(conjunction) == Occurs::Never;
+  }
+
+private:
+  AffineExpr reduceDivisions(AffineExpr expr) const;
+  Occurs search(Conjunction &chosen, size_t level, unsigned &budget) const;
+
+  SmallVector<Interval> intervals;
+  /// What each enclosing loop and condition guarantees.
+  SmallVector<Disjunction> guarantees;
+};
+
+} // namespace mlir::grid::frontend
+
+#endif // GRIDLOOM_LIB_FRONTEND_DOMAIN_H

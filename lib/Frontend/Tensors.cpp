@@ -1,0 +1,190 @@
+//===- Tensors.cpp - From tensors to memrefs ------------------------------===//
+
+#include "Source.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/Utils/Utils.h"
+#include "mlir/Transforms/DialectConversion.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+
+namespace mlir::grid::frontend {
+
+/// Lists the positions at which a loop carried tensors.
+static constexpr StringLiteral kTensorsAttr = "tensors";
+
+static bool hasTensor(TypeRange types) {
+  return llvm::any_of(types, llvm::IsaPred<TensorType>);
+}
+
+static LogicalResult checkSupported(ArrayRef<Operation *> ops) {
+  for (Operation *op : ops)
+    if (!isa<func::ReturnOp>(op) &&
+        !isa<affine::AffineDialect, arith::ArithDialect,
+             bufferization::BufferizationDialect, linalg::LinalgDialect,
+             math::MathDialect, scf::SCFDialect, tensor::TensorDialect>(
+            op->getDialect()))
+      return refuseOperation(op);
+  return success();
+}
+
+/// The cost model counts each result of a tensor op as an array, however the
+/// results come to share buffers. An unused allocation stands for it.
+static void declareResults(Operation *op) {
+  // Constants are counted as globals, and `specialize` casts the arguments.
+  if (isa<arith::ConstantOp>(op) ||
+      (isa<tensor::CastOp>(op) && isa<BlockArgument>(op->getOperand(0))))
+    return;
+  OpBuilder builder(op->getContext());
+  builder.setInsertionPointAfter(op);
+  for (Value result : op->getResults())
+    if (auto type = dyn_cast<RankedTensorType>(result.getType()))
+      memref::AllocOp::create(
+          builder, op->getLoc(),
+          MemRefType::get(type.getShape(), type.getElementType()),
+          tensor::createDynamicDimValues(builder, op->getLoc(), result))
+          ->setAttr(kDeclaredAttr, builder.getUnitAttr());
+}
+
+/// Bufferization does not know that affine loops repeat.
+static LogicalResult lowerAffineRegions(func::FuncOp function) {
+  MLIRContext *context = function.getContext();
+  RewritePatternSet patterns(context);
+  populateAffineToStdConversionPatterns(patterns);
+  ConversionTarget target(*context);
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return !isa<affine::AffineForOp, affine::AffineIfOp,
+                affine::AffineParallelOp, affine::AffineYieldOp>(op);
+  });
+  return applyPartialConversion(function, target, std::move(patterns));
+}
+
+static LogicalResult decomposeAggregates(func::FuncOp function) {
+  RewritePatternSet patterns(function.getContext());
+  linalg::populateElementwiseToLinalgConversionPatterns(patterns);
+  walkAndApplyPatterns(function, std::move(patterns));
+
+  IRRewriter rewriter(function.getContext());
+  WalkResult result = function.walk([&](linalg::SoftmaxOp op) -> WalkResult {
+    if (!op.hasPureTensorSemantics())
+      return refuseOperation(op);
+    FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
+    if (failed(results))
+      return refuseOperation(op);
+    rewriter.replaceOp(op, *results);
+    return success();
+  });
+  return failure(result.wasInterrupted());
+}
+
+/// Front ends share one empty or filled tensor among many destinations. With a
+/// copy for each, every result gets an array, and so a layout, of its own.
+template <typename Op>
+static void unshareDestinations(func::FuncOp function) {
+  SmallVector<Op> ops;
+  function.walk([&](Op op) { ops.push_back(op); });
+  for (Op op : ops) {
+    for (OpOperand &use : llvm::make_early_inc_range(op->getUses())) {
+      Operation *user = use.getOwner();
+      auto writer = dyn_cast<DestinationStyleOpInterface>(user);
+      if (writer && writer.isDpsInit(&use) &&
+          !isa<tensor::ParallelInsertSliceOp>(user) && !op->hasOneUse())
+        use.set(OpBuilder(user).clone(*op)->getResult(0));
+    }
+  }
+}
+
+static void convertBoundaries(func::FuncOp function) {
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  for (BlockArgument argument : function.getArguments()) {
+    auto type = dyn_cast<RankedTensorType>(argument.getType());
+    if (!type)
+      continue;
+    argument.setType(MemRefType::get(type.getShape(), type.getElementType()));
+    auto tensor = bufferization::ToTensorOp::create(
+        builder, argument.getLoc(), type, argument, /*restrict=*/true,
+        /*writable=*/false);
+    argument.replaceAllUsesExcept(tensor, tensor);
+  }
+  Operation *exit = function.front().getTerminator();
+  builder.setInsertionPoint(exit);
+  for (OpOperand &returned : exit->getOpOperands())
+    if (auto type = dyn_cast<TensorType>(returned.get().getType()))
+      returned.set(bufferization::ToBufferOp::create(
+          builder, exit->getLoc(),
+          bufferization::getMemRefTypeWithFullyDynamicLayout(type),
+          returned.get(), /*read_only=*/true));
+  function.setFunctionType(builder.getFunctionType(
+      function.front().getArgumentTypes(), exit->getOperandTypes()));
+}
+
+static void markCarriedTensors(scf::ForOp loop) {
+  SmallVector<int64_t> positions;
+  for (OpResult result : loop.getResults())
+    if (isa<TensorType>(result.getType()))
+      positions.push_back(result.getResultNumber());
+  loop->setAttr(kTensorsAttr,
+                DenseI64ArrayAttr::get(loop.getContext(), positions));
+}
+
+/// Where a loop yields a new tensor, bufferization yields a new allocation. The
+/// loop owns the buffer that it started with, so that can take the new words.
+static void carryInPlace(scf::ForOp loop) {
+  auto positions = loop->getAttrOfType<DenseI64ArrayAttr>(kTensorsAttr);
+  if (!positions)
+    return;
+  Operation *yield = loop.getBody()->getTerminator();
+  OpBuilder builder(yield);
+  for (int64_t position : positions.asArrayRef()) {
+    Value carried = loop.getRegionIterArg(position);
+    memref::CopyOp::create(builder, yield->getLoc(),
+                           yield->getOperand(position), carried);
+    yield->setOperand(position, carried);
+  }
+}
+
+LogicalResult bufferize(func::FuncOp function) {
+  SmallVector<Operation *> ops;
+  bool insideAffine = false;
+  function.getBody().walk([&](Operation *op) {
+    if (!hasTensor(op->getOperandTypes()) && !hasTensor(op->getResultTypes()))
+      return;
+    ops.push_back(op);
+    for (Operation *outer = op; outer != function; outer = outer->getParentOp())
+      insideAffine |= isa<affine::AffineDialect>(outer->getDialect());
+  });
+  if (ops.empty() && !hasTensor(function.getArgumentTypes()))
+    return success();
+
+  function.getContext()
+      ->loadDialect<bufferization::BufferizationDialect, linalg::LinalgDialect,
+                    tensor::TensorDialect>();
+  if (failed(checkSupported(ops)))
+    return failure();
+  llvm::for_each(ops, declareResults);
+  if ((insideAffine && failed(lowerAffineRegions(function))) ||
+      failed(decomposeAggregates(function)))
+    return failure();
+  unshareDestinations<linalg::FillOp>(function);
+  unshareDestinations<tensor::EmptyOp>(function);
+  convertBoundaries(function);
+  function.walk(markCarriedTensors);
+
+  bufferization::OneShotBufferizationOptions options;
+  options.allowReturnAllocsFromLoops = true;
+  options.bufferAlignment = 0;
+  bufferization::BufferizationState state;
+  if (failed(bufferization::runOneShotBufferize(function, options, state)))
+    return failure();
+  function.walk(carryInPlace);
+  return success();
+}
+
+} // namespace mlir::grid::frontend

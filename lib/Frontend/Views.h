@@ -1,0 +1,79 @@
+//===- Views.h - Memrefs as subscripts of whole arrays ----------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_FRONTEND_VIEWS_H
+#define GRIDLOOM_LIB_FRONTEND_VIEWS_H
+
+#include "Emitter.h"
+
+#include <deque>
+#include <variant>
+
+namespace mlir::grid::frontend {
+
+/// Where the words of a source memref are.
+struct View {
+  /// All of an array. `data` is set if the array is a constant, and `array` is
+  /// null if all its words are the same.
+  struct Whole {
+    Value array;
+    DenseElementsAttr data;
+  };
+  /// The words of `parent` that `map` gives for the subscripts and `symbols`.
+  struct Part {
+    const View *parent;
+    AffineMap map;
+    Values symbols;
+  };
+  struct Choice {
+    Value condition;
+    const View *onTrue;
+    const View *onFalse;
+  };
+
+  Values extents;
+  std::variant<Whole, Part, Choice> place;
+  /// The views between this one and an array.
+  unsigned depth = 0;
+};
+
+/// Owns views, and emits the accesses through them.
+class Views {
+public:
+  explicit Views(Emitter &emitter) : emitter(emitter) {}
+
+  const View *getWhole(Location loc, ArrayRef<int64_t> shape,
+                       View::Whole whole);
+  const View *getPart(Values extents, View::Part part);
+  const View *getChoice(Location loc, View::Choice choice);
+  /// The words of `parent` in row-major order, with other extents. Each pair of
+  /// groups holds the same words: so many dimensions of `parent`, and so many
+  /// of the result.
+  const View *reshape(const View *parent, Values extents,
+                      ArrayRef<std::pair<unsigned, unsigned>> groups);
+
+  /// Whether the values that locate `view` are visible where code goes now.
+  bool isInScope(const View *view) const;
+
+  /// Stores `stored` in a word of `view` or, if it is null, loads the word.
+  FailureOr<Values> access(Location loc, const View *view, Type element,
+                           ValueRange subscripts, Value stored = {});
+  LogicalResult copy(Location loc, const View *from, const View *to,
+                     Type element);
+  /// Emits `body` in a loop from 0 to each extent.
+  LogicalResult forEach(Location loc, ValueRange extents,
+                        function_ref<LogicalResult(ValueRange)> body,
+                        ValueRange outer = {});
+
+private:
+  LogicalResult checkInside(Location loc, const View *view,
+                            ValueRange subscripts);
+  FailureOr<Values> accessWhole(Location loc, const View *view,
+                                ValueRange subscripts, Value stored);
+
+  Emitter &emitter;
+  std::deque<View> views;
+};
+
+} // namespace mlir::grid::frontend
+
+#endif // GRIDLOOM_LIB_FRONTEND_VIEWS_H
