@@ -53,8 +53,8 @@ apt_install() {
     shift
   done
   # One unreachable source need not keep the others from serving the packages.
-  "${apt[@]}" -q update || true
-  "${apt[@]}" -qy --no-install-recommends install "${@:2}" ||
+  "${apt[@]}" -qq update || true
+  "${apt[@]}" -qqy --no-install-recommends install "${@:2}" ||
     fail "cannot get Debian 12's packages; docs/building.md shows how to bring your own tools"
 }
 

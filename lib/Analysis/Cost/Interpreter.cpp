@@ -425,7 +425,7 @@ LogicalResult Interpreter::sumPieces(const Loop &loop, Progression values,
     for (const DynamicAPInt &end :
          {ceilDiv(-height, slope), floorDiv(-height, slope) + 1})
       if (end > 0 && end < values.count)
-        ends.push_back(int64_t(end));
+        ends.push_back(static_cast<int64_t>(end));
   }
   llvm::sort(ends);
 

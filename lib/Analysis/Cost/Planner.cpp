@@ -72,7 +72,8 @@ void Planner::visit(Compute &compute, Variation &variation) {
     return addArbitrary({compute.a, compute.b}, variation);
   case Opcode::FloorDiv:
   case Opcode::UnsignedDiv:
-    return variation.divide(result, a, int64_t(getFactor(b, kOne)));
+    return variation.divide(result, a,
+                            static_cast<int64_t>(getFactor(b, kOne)));
   case Opcode::Min:
   case Opcode::Max:
     variation.substitute(result, {a, b});

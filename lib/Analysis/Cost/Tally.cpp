@@ -42,7 +42,7 @@ sumSeries(ArrayRef<Tally> samples, int64_t count,
   }
   if (sum > std::numeric_limits<int64_t>::max())
     return std::nullopt;
-  return int64_t(sum);
+  return static_cast<int64_t>(sum);
 }
 
 LogicalResult Tally::addSeries(ArrayRef<Tally> samples, int64_t count) {

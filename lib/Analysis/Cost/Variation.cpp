@@ -25,9 +25,11 @@ LinearForm operator*(const DynamicAPInt &factor, LinearForm form) {
 }
 
 LinearForm operator+(LinearForm sum, const LinearForm &form) {
-  for (const auto &[slot, value] : form)
-    if ((sum[slot] += value) == 0)
+  for (const auto &[slot, value] : form) {
+    sum[slot] += value;
+    if (sum[slot] == 0)
       sum.erase(slot);
+  }
   return sum;
 }
 
@@ -47,7 +49,7 @@ Dependence Dependence::through(const DynamicAPInt &factor,
   shift /= gcd(abs(factor), shift);
   if (shift > kMaxPeriod)
     return {.isArbitrary = true};
-  return {degree, int64_t(shift), isArbitrary};
+  return {degree, static_cast<int64_t>(shift), isArbitrary};
 }
 
 void Dependence::join(const Dependence &other) {
