@@ -1,0 +1,8 @@
+gridloom_executable(grid-run
+  Arguments.cpp
+  Driver.cpp
+  Options.cpp
+  Outputs.cpp
+  Reference.cpp
+  grid-run.cpp
+  LINK GridPasses GridReport)

@@ -1,0 +1,199 @@
+//===- Arguments.cpp - The values that a run starts from ------------------===//
+
+#include "Arguments.h"
+
+#include "gridloom/Data/Npy.h"
+#include "gridloom/Data/Random.h"
+#include "gridloom/Data/Scalar.h"
+#include "gridloom/Dialect/Program.h"
+
+#include "mlir/IR/TypeUtilities.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mlir::grid {
+
+/// The most that a simulation's arguments and results may take together.
+static constexpr uint64_t kMaxHostGiB = 8;
+
+static Attribute getAttribute(BlockArgument argument, StringRef name) {
+  return cast<func::FuncOp>(argument.getOwner()->getParentOp())
+      .getArgAttr(argument.getArgNumber(), name);
+}
+
+/// The extents of a scalar or of a ranked array.
+static ArrayRef<int64_t> getShape(Type type) {
+  auto array = dyn_cast<ShapedType>(type);
+  return array ? array.getShape() : ArrayRef<int64_t>();
+}
+
+static std::string formatShape(ArrayRef<int64_t> shape) {
+  if (shape.empty())
+    return "a scalar";
+  auto format = [](int64_t extent) {
+    return ShapedType::isDynamic(extent) ? "?" : std::to_string(extent);
+  };
+  return "shape " + llvm::join(llvm::map_range(shape, format), "x");
+}
+
+/// The product of `shape`, or the largest number if that overflows.
+static uint64_t countWords(ArrayRef<int64_t> shape) {
+  uint64_t words = 1;
+  for (int64_t extent : shape)
+    words = llvm::SaturatingMultiply<uint64_t>(words, extent);
+  return words;
+}
+
+static llvm::Error checkType(Type type) {
+  if (isWordType(type) || (isa<MemRefType, RankedTensorType>(type) &&
+                           isWordType(getElementTypeOrSelf(type))))
+    return llvm::Error::success();
+  return llvm::createStringError(llvm::formatv(
+      "expected an argument that is a scalar or a ranked array of i1 to i64, "
+      "index, f16, bf16, f32 or f64, but found {0}",
+      type));
+}
+
+llvm::Error Arguments::addShape(BlockArgument argument,
+                                ArrayRef<int64_t> shape) {
+  ArrayRef<int64_t> expected = getShape(argument.getType());
+  if (failed(verifyCompatibleShape(expected, shape)))
+    return llvm::createStringError("expected " + formatShape(expected) +
+                                   ", but found " + formatShape(shape));
+  if (countWords(shape) > kMaxArrayWords)
+    return llvm::createStringError(
+        llvm::formatv("an array of {0} is past the limit of {1} words",
+                      formatShape(shape), kMaxArrayWords));
+  if (ShapedType::isDynamicShape(expected))
+    facts[argument.getArgNumber()] = SmallVector<int64_t>(shape);
+  return llvm::Error::success();
+}
+
+llvm::Error Arguments::addScalar(BlockArgument argument,
+                                 llvm::Expected<HostArray> scalar) {
+  if (!scalar)
+    return scalar.takeError();
+  if (argument.getType().isIntOrIndex())
+    facts[argument.getArgNumber()] = getInteger(*scalar);
+  scalars.emplace(argument.getArgNumber(), std::move(*scalar));
+  return llvm::Error::success();
+}
+
+llvm::Error Arguments::addFile(BlockArgument argument, StringRef path) {
+  // A large file is mapped, so only the pages of its header are read here.
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  if (!file)
+    return llvm::createStringError("cannot read the file: " +
+                                   file.getError().message());
+  llvm::Expected<NpyHeader> header = parseNpyHeader((*file)->getBuffer());
+  if (!header)
+    return header.takeError();
+  Type elementType = getElementTypeOrSelf(argument);
+  if (llvm::Error error = addShape(argument, header->shape))
+    return error;
+  if (header->shape.empty())
+    return addScalar(argument, readNpy((*file)->getBuffer(), elementType));
+  files[argument.getArgNumber()] = std::move(*file);
+  return checkNpyType(*header, elementType);
+}
+
+llvm::Error Arguments::add(BlockArgument argument, StringRef value) {
+  if (getAttribute(argument, GridDialect::kResultAttr))
+    return llvm::createStringError("this argument stands for " +
+                                   getName(argument) +
+                                   " of the source, so it takes no value");
+  if (llvm::Error error = checkType(argument.getType()))
+    return error;
+  if (value.ends_with_insensitive(".npy"))
+    return addFile(argument, value);
+  if (getShape(argument.getType()).empty())
+    return addScalar(argument,
+                     parseScalar(value, getElementTypeOrSelf(argument)));
+
+  std::string extents = value.lower();
+  SmallVector<int64_t> shape;
+  for (StringRef extent : llvm::split(extents, 'x'))
+    if (extent.trim().getAsInteger(10, shape.emplace_back()) ||
+        shape.back() < 0)
+      return llvm::createStringError(
+          llvm::formatv("expected FILE.npy, or extents such as 20x25, for {0}",
+                        argument.getType()));
+  return addShape(argument, shape);
+}
+
+FailureOr<Arguments>
+Arguments::parse(func::FuncOp function,
+                 const std::map<unsigned, std::string> &given) {
+  Arguments arguments;
+  for (const auto &[index, value] : given) {
+    std::string flag = llvm::formatv("--arg={0}={1}: ", index, value);
+    if (index >= function.getNumArguments())
+      return function.emitError(flag)
+             << "expected an argument's number, counted from 0, but @"
+             << function.getName() << " has only "
+             << function.getNumArguments();
+    BlockArgument argument = function.getArgument(index);
+    if (llvm::Error error = arguments.add(argument, value))
+      return emitError(argument.getLoc(), flag)
+             << llvm::toString(std::move(error));
+  }
+  return arguments;
+}
+
+llvm::Expected<HostArray> Arguments::load(BlockArgument argument) const {
+  unsigned index = argument.getArgNumber();
+  Type elementType = getElementTypeOrSelf(argument);
+  if (auto scalar = scalars.find(index); scalar != scalars.end())
+    return scalar->second;
+  if (auto entry = files.find(index); entry != files.end()) {
+    llvm::MemoryBuffer &file = *entry->second;
+    llvm::Expected<HostArray> array = readNpy(file.getBuffer(), elementType);
+    file.dontNeedIfMmap();
+    if (!array)
+      return llvm::createStringError(
+          llvm::formatv("--arg={0}={1}: {2}", index, file.getBufferIdentifier(),
+                        llvm::toString(array.takeError())));
+    return array;
+  }
+  if (auto value = cast_or_null<IntegerAttr>(
+          getAttribute(argument, GridDialect::kValueAttr)))
+    return makeInteger(value.getValue().sextOrTrunc(64).getSExtValue(),
+                       elementType);
+  ArrayRef<int64_t> shape = getShape(argument.getType());
+  if (getAttribute(argument, GridDialect::kResultAttr))
+    return HostArray(elementType, shape);
+  return makeRandomArray(elementType, shape, index);
+}
+
+FailureOr<SmallVector<HostArray>> Arguments::load(func::FuncOp function,
+                                                  unsigned count) const {
+  SmallVector<HostArray> values;
+  values.reserve(count);
+  for (BlockArgument argument : function.getArguments().take_front(count)) {
+    llvm::Expected<HostArray> value = load(argument);
+    if (!value)
+      return emitError(argument.getLoc(), llvm::toString(value.takeError()));
+    values.push_back(std::move(*value));
+  }
+  return values;
+}
+
+LogicalResult checkLoadable(func::FuncOp function) {
+  uint64_t bytes = 0;
+  for (BlockArgument argument : function.getArguments()) {
+    if (llvm::Error error = checkType(argument.getType()))
+      return emitError(argument.getLoc(), llvm::toString(std::move(error)));
+    bytes = llvm::SaturatingMultiplyAdd<uint64_t>(
+        countWords(getShape(argument.getType())),
+        getWordBytes(getElementTypeOrSelf(argument)), bytes);
+  }
+  uint64_t gibibytes = llvm::divideCeil(bytes, uint64_t{1} << 30);
+  if (gibibytes > kMaxHostGiB)
+    return function.emitError("the arguments and results take ")
+           << gibibytes << " GiB, past the limit of " << kMaxHostGiB
+           << " GiB for a simulation; use smaller arrays, or --no-simulate";
+  return success();
+}
+
+} // namespace mlir::grid

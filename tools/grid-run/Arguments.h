@@ -1,0 +1,48 @@
+//===- Arguments.h - The values that a run starts from ----------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TOOLS_GRID_RUN_ARGUMENTS_H
+#define GRIDLOOM_TOOLS_GRID_RUN_ARGUMENTS_H
+
+#include "gridloom/Data/HostArray.h"
+#include "gridloom/Frontend/Input.h"
+
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mlir::grid {
+
+/// What `--arg` says about a function. An array's data is neither read nor
+/// generated until `load`.
+class Arguments {
+public:
+  /// Checks each value of `given` against the argument of that number.
+  static FailureOr<Arguments>
+  parse(func::FuncOp function, const std::map<unsigned, std::string> &given);
+
+  /// The integers and extents that specialise the function.
+  const ArgumentFacts &getFacts() const { return facts; }
+
+  /// The first `count` arguments of the compiled function: what was given, and
+  /// seeded data for the rest. Each call gives the same values, so no copy of
+  /// them need be kept.
+  FailureOr<SmallVector<HostArray>> load(func::FuncOp function,
+                                         unsigned count) const;
+
+private:
+  llvm::Error add(BlockArgument argument, StringRef value);
+  llvm::Error addFile(BlockArgument argument, StringRef path);
+  llvm::Error addShape(BlockArgument argument, ArrayRef<int64_t> shape);
+  llvm::Error addScalar(BlockArgument argument,
+                        llvm::Expected<HostArray> scalar);
+  llvm::Expected<HostArray> load(BlockArgument argument) const;
+
+  ArgumentFacts facts;
+  std::map<unsigned, HostArray> scalars;
+  std::map<unsigned, std::unique_ptr<llvm::MemoryBuffer>> files;
+};
+
+/// Fails unless the arguments of a compiled function can be held in memory.
+LogicalResult checkLoadable(func::FuncOp function);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TOOLS_GRID_RUN_ARGUMENTS_H

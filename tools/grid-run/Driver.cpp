@@ -1,0 +1,182 @@
+//===- Driver.cpp - One run, from parsed IR to a report -------------------===//
+
+#include "Driver.h"
+
+#include "Arguments.h"
+#include "Reference.h"
+#include "gridloom/Data/Npy.h"
+#include "gridloom/Simulator/Simulator.h"
+
+#include "llvm/Support/Path.h"
+
+namespace mlir::grid {
+namespace {
+
+/// The steps of a run, in their order. Each adds to the report.
+class Driver {
+public:
+  Driver(func::FuncOp function, const Arguments &arguments,
+         const RunOptions &options, Outputs &outputs)
+      : function(function), arguments(arguments), options(options),
+        outputs(outputs) {}
+
+  LogicalResult run(raw_ostream &os);
+
+private:
+  LogicalResult compileProgram();
+  LogicalResult prepareArrays();
+  LogicalResult analyze();
+  FailureOr<Figures> simulateAndTrace(MutableArrayRef<HostArray> values);
+  LogicalResult execute();
+  LogicalResult compareFigures();
+
+  /// Turns a failure to write into a diagnostic.
+  LogicalResult diagnose(llvm::Error error) {
+    if (error)
+      return function.emitError(llvm::toString(std::move(error)));
+    return success();
+  }
+
+  func::FuncOp function;
+  const Arguments &arguments;
+  const RunOptions &options;
+  Outputs &outputs;
+
+  std::optional<Reference> reference;
+  /// The file of each array argument that is to be written, by its number.
+  std::map<unsigned, std::string> arrayPaths;
+  Report report;
+};
+
+} // namespace
+
+LogicalResult Driver::compileProgram() {
+  if (options.check && getStage(function) < Stage::Distributed)
+    reference.emplace(function);
+  else if (options.check)
+    report.check.verdict = Check::Verdict::NoSequentialRun;
+
+  // The nests, and their notes, are gone from the final program.
+  if (failed(compile(function, options.compile, Stage::Mapped)))
+    return failure();
+  report.nests = summarizeNests(function);
+  if (failed(compile(function, options.compile)))
+    return failure();
+
+  report.function = function.getName();
+  report.grid = getMachine(function).getGeometry();
+  report.memory = getMemory(function);
+  if (options.emit.empty())
+    return success();
+  return diagnose(outputs.write(options.emit, [&](raw_ostream &os) {
+    function->getParentOp()->print(os);
+  }));
+}
+
+/// Finds the reasons why a simulation would be in vain.
+LogicalResult Driver::prepareArrays() {
+  if (failed(checkLoadable(function)))
+    return failure();
+  if (options.outputDirectory.empty())
+    return success();
+  for (BlockArgument argument : function.getArguments()) {
+    if (!isa<MemRefType>(argument.getType()))
+      continue;
+    SmallString<128> path(options.outputDirectory);
+    llvm::sys::path::append(path, getName(argument) + ".npy");
+    if (failed(diagnose(outputs.addFile(path))))
+      return failure();
+    arrayPaths[argument.getArgNumber()] = path.str();
+  }
+  return success();
+}
+
+LogicalResult Driver::analyze() {
+  FailureOr<Cost> cost = analyzeCost(function);
+  if (failed(cost))
+    return failure();
+  report.analysis = std::move(*cost);
+  report.arrays = summarizeArrays(function);
+  return success();
+}
+
+FailureOr<Figures> Driver::simulateAndTrace(MutableArrayRef<HostArray> values) {
+  if (options.trace.empty())
+    return simulate(function, values);
+  FailureOr<Figures> figures;
+  if (failed(diagnose(outputs.write(options.trace, [&](raw_ostream &os) {
+        figures = simulate(function, values, &os);
+      }))))
+    return failure();
+  return figures;
+}
+
+LogicalResult Driver::execute() {
+  FailureOr<SmallVector<HostArray>> values =
+      arguments.load(function, function.getNumArguments());
+  if (failed(values))
+    return failure();
+  // The simulator goes first, since it stops on an access out of bounds that
+  // the sequential run would make unchecked.
+  report.simulation = simulateAndTrace(*values);
+  if (!report.simulation)
+    return failure();
+
+  if (reference) {
+    FailureOr<Check> check = reference->check(function, arguments, *values,
+                                              options.compile.reassociate);
+    if (failed(check))
+      return failure();
+    report.check = std::move(*check);
+  }
+  for (const auto &[index, path] : arrayPaths)
+    if (failed(diagnose(outputs.write(
+            path, [&](raw_ostream &os) { writeNpy(os, (*values)[index]); }))))
+      return failure();
+  return success();
+}
+
+LogicalResult Driver::compareFigures() {
+  const auto *analysis = std::get_if<Figures>(&report.analysis);
+  if (!analysis || !report.simulation || *analysis == *report.simulation)
+    return success();
+  InFlightDiagnostic error = function.emitError(
+      "the analysis and the simulation disagree, which is a bug in Gridloom");
+  for (auto [analysed, simulated] :
+       llvm::zip_equal(analysis->getNamed(), report.simulation->getNamed()))
+    if (analysed != simulated)
+      error << "; " << analysed.first << " is " << analysed.second << " and "
+            << simulated.second;
+  return error;
+}
+
+LogicalResult Driver::run(raw_ostream &os) {
+  if (failed(compileProgram()) ||
+      (options.simulate && failed(prepareArrays())) || failed(analyze()) ||
+      (options.simulate && failed(execute())) ||
+      failed(diagnose(outputs.commit())))
+    return failure();
+  LogicalResult agreement = compareFigures();
+  if (options.json)
+    printJson(os, report);
+  else
+    printText(os, report);
+  return success(succeeded(agreement) &&
+                 report.check.verdict != Check::Verdict::Mismatch);
+}
+
+LogicalResult run(ModuleOp module, const RunOptions &options, Outputs &outputs,
+                  raw_ostream &os) {
+  FailureOr<func::FuncOp> function = findEntry(module, options.entry);
+  if (failed(function))
+    return failure();
+  removeUnused(module, *function);
+  FailureOr<Arguments> arguments =
+      Arguments::parse(*function, options.arguments);
+  if (failed(arguments) || failed(specialize(*function, arguments->getFacts())))
+    return failure();
+  fillElidedConstants(module);
+  return Driver(*function, *arguments, options, outputs).run(os);
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,21 @@
+//===- Driver.h - One run, from parsed IR to a report -----------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TOOLS_GRID_RUN_DRIVER_H
+#define GRIDLOOM_TOOLS_GRID_RUN_DRIVER_H
+
+#include "Options.h"
+#include "Outputs.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::grid {
+
+/// Compiles, analyses, simulates and checks a function of `module`, commits
+/// `outputs`, and prints the report to `os`. The paths of `options` have been
+/// added to `outputs`. A refusal or a disagreement fails, with an error.
+LogicalResult run(ModuleOp module, const RunOptions &options, Outputs &outputs,
+                  raw_ostream &os);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TOOLS_GRID_RUN_DRIVER_H

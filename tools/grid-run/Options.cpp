@@ -1,0 +1,132 @@
+//===- Options.cpp - The command line of grid-run -------------------------===//
+
+#include "Options.h"
+
+#include "llvm/Support/CommandLine.h"
+
+namespace cl = llvm::cl;
+
+namespace mlir::grid {
+namespace {
+
+struct Flags {
+  cl::opt<std::string> input{cl::Positional, cl::desc("FILE")};
+  cl::opt<std::string> grid{
+      "grid", cl::value_desc("RxC"),
+      cl::desc("The grid; by default the one that the IR names, or else 8x8")};
+  cl::opt<std::string> memory{"memory", cl::value_desc("words"),
+                              cl::desc("The memory of each processor")};
+  cl::opt<bool> reassociate{
+      "reassociate", cl::desc("Allow floating-point sums to be reordered")};
+  cl::opt<std::string> entry{"entry", cl::value_desc("name"),
+                             cl::desc("The function, where there are several")};
+  cl::list<std::string> arguments{
+      "arg", cl::value_desc("I=value"),
+      cl::desc("Argument I: a number, FILE.npy, or extents such as 20x25")};
+  cl::opt<std::string> outputDirectory{
+      "output-dir", cl::value_desc("dir"),
+      cl::desc("Write arg<I>.npy and result<I>.npy there")};
+  cl::opt<bool> noCheck{"no-check", cl::desc("Skip the sequential run")};
+  cl::opt<bool> noSimulate{"no-simulate",
+                           cl::desc("Analyse only, and allocate no arrays")};
+  cl::opt<bool> json{"json", cl::desc("Print the report as one JSON object")};
+  cl::opt<std::string> trace{"trace", cl::value_desc("file"),
+                             cl::desc("Write the simulation as CSV")};
+  cl::opt<std::string> emit{
+      "emit", cl::value_desc("file"),
+      cl::desc("Write the final program, of rounds and messages")};
+};
+
+} // namespace
+
+/// LLVM's libraries register thousands of flags, which would otherwise be
+/// accepted, listed, and offered for misspellings.
+static void removeLibraryFlags() {
+  auto flags = cl::getRegisteredOptions();
+  for (auto &[name, flag] : flags)
+    if (name != "help" && name != "h")
+      flag->removeArgument();
+}
+
+static llvm::Error refuse(StringRef flag, const Twine &message) {
+  return llvm::createStringError("--" + flag + ": " + message);
+}
+
+static llvm::Error parseMachine(const Flags &flags, CompileOptions &options) {
+  if (flags.grid.getNumOccurrences() > 0) {
+    llvm::Expected<Geometry> grid = Geometry::parse(flags.grid);
+    if (!grid)
+      return refuse("grid", llvm::toString(grid.takeError()));
+    options.grid = *grid;
+  }
+  if (flags.memory.getNumOccurrences() > 0) {
+    int64_t words = 0;
+    if (StringRef(flags.memory).trim().getAsInteger(10, words) || words < 1)
+      return refuse("memory",
+                    "expected a positive number of words, but found '" +
+                        flags.memory + "'");
+    options.memory = words;
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Error parseArguments(const Flags &flags, RunOptions &options) {
+  for (StringRef argument : flags.arguments) {
+    auto [number, value] = argument.split('=');
+    unsigned index = 0;
+    if (number.trim().getAsInteger(10, index) || value.empty())
+      return refuse("arg", "expected an argument's number and its value, such "
+                           "as 0=20 or 1=a.npy, but found '" +
+                               argument + "'");
+    if (!options.arguments.try_emplace(index, value).second)
+      return refuse("arg", "argument " + Twine(index) + " is given twice");
+  }
+  return llvm::Error::success();
+}
+
+static llvm::Error checkOutputs(const Flags &flags) {
+  for (const auto *flag : {&flags.outputDirectory, &flags.trace, &flags.emit}) {
+    if (flag->getNumOccurrences() == 0)
+      continue;
+    if (flag->empty())
+      return refuse(flag->ArgStr, "expected a path, but found nothing");
+    if (flag->getValue() == "-")
+      return refuse(flag->ArgStr, "expected a path, since standard output "
+                                  "carries the report, but found '-'");
+    if (flags.noSimulate && flag != &flags.emit)
+      return refuse(flag->ArgStr,
+                    "this needs the simulation, so drop --no-simulate");
+  }
+  return llvm::Error::success();
+}
+
+llvm::Expected<RunOptions> parseOptions(int argc, char **argv) {
+  removeLibraryFlags();
+  Flags flags;
+  cl::ParseCommandLineOptions(
+      argc, argv,
+      "Maps an MLIR function onto a grid of processors, simulates it, checks "
+      "its values\nand reports its cost. FILE may be - for standard input.\n");
+  if (flags.input.empty())
+    return llvm::createStringError(
+        "expected an MLIR file, or - for standard input; see --help");
+
+  RunOptions options{.input = flags.input,
+                     .entry = StringRef(flags.entry).ltrim('@').str(),
+                     .compile = {.reassociate = flags.reassociate},
+                     .check = !flags.noCheck && !flags.noSimulate,
+                     .simulate = !flags.noSimulate,
+                     .json = flags.json,
+                     .outputDirectory = flags.outputDirectory,
+                     .trace = flags.trace,
+                     .emit = flags.emit};
+  if (llvm::Error error = parseMachine(flags, options.compile))
+    return error;
+  if (llvm::Error error = parseArguments(flags, options))
+    return error;
+  if (llvm::Error error = checkOutputs(flags))
+    return error;
+  return options;
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,33 @@
+//===- Options.h - The command line of grid-run -----------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TOOLS_GRID_RUN_OPTIONS_H
+#define GRIDLOOM_TOOLS_GRID_RUN_OPTIONS_H
+
+#include "gridloom/Passes/Pipeline.h"
+
+#include <map>
+#include <string>
+
+namespace mlir::grid {
+
+struct RunOptions {
+  std::string input;
+  std::string entry;
+  CompileOptions compile;
+  /// What follows `--arg=I=`, by I.
+  std::map<unsigned, std::string> arguments;
+  bool check = true;
+  bool simulate = true;
+  bool json = false;
+  /// Paths, each empty if that output is not wanted.
+  std::string outputDirectory;
+  std::string trace;
+  std::string emit;
+};
+
+/// Exits for `--help`, and for a flag that is unknown or lacks its value.
+llvm::Expected<RunOptions> parseOptions(int argc, char **argv);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TOOLS_GRID_RUN_OPTIONS_H

@@ -1,0 +1,109 @@
+//===- Outputs.cpp - Files that appear whole or not at all ----------------===//
+
+#include "Outputs.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Signals.h"
+
+#include <filesystem>
+
+namespace fs = llvm::sys::fs;
+
+namespace mlir::grid {
+
+static llvm::Error cannotWrite(StringRef path, const Twine &reason) {
+  return llvm::createStringError("cannot write '" + path + "': " + reason);
+}
+
+static llvm::Error check(StringRef path, std::error_code code) {
+  return code ? cannotWrite(path, code.message()) : llvm::Error::success();
+}
+
+Outputs::~Outputs() {
+  // A failure here has no remedy, and the run's own error matters more.
+  for (auto &[path, file] : files)
+    if (!file.temporary.empty())
+      std::ignore = fs::remove(file.temporary);
+  for (StringRef directory : directories)
+    std::ignore = fs::remove(directory);
+}
+
+llvm::Error Outputs::addDirectory(StringRef path) {
+  SmallVector<StringRef> missing;
+  for (StringRef part = path; !part.empty() && !fs::exists(part);
+       part = llvm::sys::path::parent_path(part))
+    missing.push_back(part);
+  for (StringRef part : llvm::reverse(missing)) {
+    if (fs::exists(part))
+      continue;
+    if (std::error_code code =
+            fs::create_directory(part, /*IgnoreExisting=*/false, fs::all_all))
+      return check(path, code);
+    directories.insert(directories.begin(), part.str());
+  }
+  if (!fs::is_directory(path))
+    return cannotWrite(path, "expected a directory, but it is a file");
+  return check(path, fs::access(path, fs::AccessMode::Write));
+}
+
+llvm::Error Outputs::addFile(StringRef path) {
+  if (fs::is_directory(path))
+    return cannotWrite(path, "expected a file, but it is a directory");
+  if (fs::exists(path)) {
+    if (std::error_code code = fs::access(path, fs::AccessMode::Write))
+      return check(path, code);
+    if (!fs::is_regular_file(path)) {
+      files[path.str()] = {path.str(), ""};
+      return llvm::Error::success();
+    }
+  }
+
+  std::error_code code;
+  std::filesystem::path target = std::filesystem::absolute(path.str(), code);
+  if (!code)
+    target = std::filesystem::weakly_canonical(target, code);
+  if (code)
+    return check(path, code);
+  for (auto &[other, file] : files)
+    if (file.target == target)
+      return cannotWrite(path, "another output goes to the same file");
+
+  // The directory stays out of the model, in which each % is replaced.
+  SmallString<16> name;
+  fs::createUniquePath(".grid-run-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
+  std::string temporary = target.parent_path() / name.c_str();
+  llvm::raw_fd_ostream created(temporary, code, fs::CD_CreateNew);
+  if (code)
+    return check(path, code);
+  llvm::sys::RemoveFileOnSignal(temporary);
+  files[path.str()] = {target, temporary};
+  return llvm::Error::success();
+}
+
+llvm::Error Outputs::write(StringRef path,
+                           function_ref<void(raw_ostream &)> print) {
+  const File &file = files.at(path.str());
+  std::error_code code;
+  llvm::raw_fd_ostream os(file.temporary.empty() ? file.target : file.temporary,
+                          code);
+  if (code)
+    return check(path, code);
+  print(os);
+  os.close();
+  code = os.error();
+  os.clear_error();
+  return check(path, code);
+}
+
+llvm::Error Outputs::commit() {
+  for (auto &[path, file] : files)
+    if (!file.temporary.empty())
+      if (std::error_code code = fs::rename(file.temporary, file.target))
+        return check(path, code);
+  files.clear();
+  directories.clear();
+  return llvm::Error::success();
+}
+
+} // namespace mlir::grid

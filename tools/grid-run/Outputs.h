@@ -1,0 +1,50 @@
+//===- Outputs.h - Files that appear whole or not at all --------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TOOLS_GRID_RUN_OUTPUTS_H
+#define GRIDLOOM_TOOLS_GRID_RUN_OUTPUTS_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <map>
+#include <string>
+
+namespace mlir::grid {
+
+/// The files of one run. Each is written under a temporary name, and `commit`
+/// renames them all. Without that, nothing is left behind.
+class Outputs {
+public:
+  Outputs() = default;
+  Outputs(const Outputs &) = delete;
+  Outputs &operator=(const Outputs &) = delete;
+  ~Outputs();
+
+  /// Makes a directory that can be written in, with its parents.
+  llvm::Error addDirectory(StringRef path);
+
+  /// Claims `path`, and fails now if it cannot be written.
+  llvm::Error addFile(StringRef path);
+
+  /// Gives `print` the stream of a file that was added.
+  llvm::Error write(StringRef path, function_ref<void(raw_ostream &)> print);
+
+  llvm::Error commit();
+
+private:
+  struct File {
+    /// The path without symbolic links, so that renaming keeps them.
+    std::string target;
+    /// Empty for a device or a pipe, which must be written in place.
+    std::string temporary;
+  };
+
+  std::map<std::string, File> files;
+  /// Those that did not exist before, innermost first.
+  SmallVector<std::string> directories;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TOOLS_GRID_RUN_OUTPUTS_H

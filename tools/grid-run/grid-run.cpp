@@ -1,0 +1,81 @@
+//===- grid-run.cpp - Maps, simulates and checks one function -------------===//
+
+#include "Driver.h"
+#include "gridloom/Frontend/Input.h"
+#include "gridloom/Passes/Passes.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/PrettyStackTrace.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace mlir::grid;
+
+/// Reports an error that has no place in the input.
+static LogicalResult refuse(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "grid-run") << message << '\n';
+  return failure();
+}
+
+static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
+  // The directory goes first, so that the other files may lie in it.
+  if (!options.outputDirectory.empty())
+    if (llvm::Error error = outputs.addDirectory(options.outputDirectory))
+      return error;
+  for (const std::string &path : {options.trace, options.emit}) {
+    if (path.empty())
+      continue;
+    if (llvm::sys::fs::equivalent(path, options.input))
+      return llvm::createStringError("cannot write '" + path +
+                                     "': it is the input");
+    if (llvm::Error error = outputs.addFile(path))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+static LogicalResult runFile(const RunOptions &options) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(options.input);
+  if (!file)
+    return refuse("cannot read '" + options.input +
+                  "': " + file.getError().message());
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(*file), SMLoc());
+
+  Outputs outputs;
+  if (llvm::Error error = addOutputs(options, outputs))
+    return refuse(llvm::toString(std::move(error)));
+
+  DialectRegistry registry;
+  registerDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  SourceMgrDiagnosticHandler printer(sources, &context);
+  // The report says what the mapper's remarks do.
+  ScopedDiagnosticHandler dropRemarks(&context, [](Diagnostic &diagnostic) {
+    return success(diagnostic.getSeverity() == DiagnosticSeverity::Remark);
+  });
+
+  OwningOpRef<ModuleOp> module = parseInput(sources, context);
+  if (!module)
+    return failure();
+  LogicalResult result = run(*module, options, outputs, llvm::outs());
+  llvm::outs().flush();
+  if (std::error_code code = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    return refuse("cannot write the report: " + code.message());
+  }
+  return result;
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  llvm::setBugReportMsg("This is a bug in Gridloom. Please report it with the "
+                        "input and the command.\n");
+  llvm::Expected<RunOptions> options = parseOptions(argc, argv);
+  LogicalResult result =
+      options ? runFile(*options) : refuse(llvm::toString(options.takeError()));
+  return succeeded(result) ? EXIT_SUCCESS : EXIT_FAILURE;
+}
