@@ -1,0 +1,60 @@
+"""Makes a program smaller for as long as it keeps a property."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterator
+
+from program import Fold, Node, ParallelReduce, Program, mentions
+
+# A list in the tree, a position in it, and what to put there instead.
+Edit = tuple[list, int, list]
+
+
+def edits(node: Node) -> Iterator[Edit]:
+    """The prunings that `Node` allows below `node`, the larger ones first."""
+    bodies = [getattr(node, name, []) for name in ("body", "otherwise")]
+    operands = getattr(node, "operands", [])
+    for body in bodies:
+        for position in range(len(body)):
+            yield body, position, []
+    for position, operand in enumerate(operands):
+        inner = getattr(operand, "operands", [])
+        # What a loop computes may name its variable, which ends with the loop.
+        if isinstance(operand, (Fold, ParallelReduce)):
+            inner = inner[:-1]
+        for part in inner:
+            if part.element == operand.element:
+                yield operands, position, [part]
+    for child in [*bodies[0], *bodies[1], *operands]:
+        yield from edits(child)
+
+
+def program_edits(program: Program) -> Iterator[Edit]:
+    for position in range(len(program.operands)):
+        yield program.operands, position, []
+    yield from edits(program)
+    code = [*program.body, *program.operands]
+    for position, temporary in enumerate(program.returned):
+        if not mentions(code, temporary.array.name):
+            yield program.returned, position, []
+    for position, argument in enumerate(program.arguments):
+        if not mentions([*code, *program.returned], argument.name):
+            yield program.arguments, position, []
+
+
+def shrink(program: Program, holds: Callable[[Program], bool]) -> Program:
+    """A program for which `holds` is still true, but not after any one edit."""
+    program = copy.deepcopy(program)
+    next_edit, in_vain = 0, 0
+    while in_vain < len(candidates := list(program_edits(program))):
+        next_edit %= len(candidates)
+        members, position, replacement = candidates[next_edit]
+        before = list(members)
+        members[position : position + 1] = replacement
+        if holds(program):
+            in_vain = 0
+        else:
+            members[:] = before
+            next_edit, in_vain = next_edit + 1, in_vain + 1
+    return program
