@@ -17,7 +17,8 @@ struct Flags {
   cl::opt<std::string> memory{"memory", cl::value_desc("words"),
                               cl::desc("The memory of each processor")};
   cl::opt<bool> reassociate{
-      "reassociate", cl::desc("Allow floating-point sums to be reordered")};
+      "reassociate",
+      cl::desc("Allow floating-point sums and products to be reordered")};
   cl::opt<std::string> entry{"entry", cl::value_desc("name"),
                              cl::desc("The function, where there are several")};
   cl::list<std::string> arguments{
@@ -46,6 +47,8 @@ static void removeLibraryFlags() {
   for (auto &[name, flag] : flags)
     if (name != "help" && name != "h")
       flag->removeArgument();
+  // The stock description offers --help-hidden.
+  flags["help"]->setDescription("Print this list");
 }
 
 static llvm::Error refuse(StringRef flag, const Twine &message) {
