@@ -11,8 +11,9 @@ def Grid_ExchangeOp : Grid_Op<"exchange", Grid_OneBlock # [NoRegionArguments]> {
     The region holds `grid.halo`, `grid.broadcast` and `grid.redistribute` ops,
     which become one round. A transfer leaves a copy at its destination and
     changes no value: its source must hold the word's latest value. No two
-    transfers of an exchange may bring one word to one processor. The curve, if
-    any, is the one along which the transfers count processors.
+    transfers of an exchange may bring one word to one processor. Points of a
+    transfer's set that lie outside the grid or the array are ignored. The
+    curve, if any, is the one along which the transfers count processors.
 
     Stage: Distributed.
 

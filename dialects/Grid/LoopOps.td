@@ -14,6 +14,10 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     inside the nest has no home to return to. `note` says how the nest is
     mapped, and why.
 
+    A processor normally receives a value once, and keeps it until its last use.
+    With `refetch N` it keeps a value only while the first N entries of the time
+    stay the same, which trades energy for memory.
+
     Stages: Normal to Distributed.
 
     ```mlir
@@ -24,9 +28,10 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     }
     ```
   }];
-  let arguments = (ins OptionalAttr<StrAttr>:$note);
+  let arguments = (ins OptionalAttr<StrAttr>:$note,
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>:$refetch);
   let regions = (region SizedRegion<1>:$region);
-  let assemblyFormat = "($note^)? $region attr-dict";
+  let assemblyFormat = "($note^)? (`refetch` $refetch^)? $region attr-dict";
   let builders = [OpBuilder<(ins)>];
   let skipDefaultBuilders = 1;
 }

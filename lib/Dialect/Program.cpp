@@ -98,6 +98,12 @@ SmallVector<Value> getArrays(func::FuncOp function) {
   return arrays;
 }
 
+bool isPrivate(Value array) {
+  Operation *definition = array.getDefiningOp();
+  return isa_and_present<memref::AllocOp>(definition) &&
+         definition->getParentOfType<NestOp>();
+}
+
 LayoutAttr getLayout(Value array) {
   if (Operation *op = array.getDefiningOp())
     return op->getAttrOfType<LayoutAttr>(GridDialect::kLayoutAttr);

@@ -44,6 +44,9 @@ bool isWordType(Type type);
 /// allocations at the top of the function.
 SmallVector<Value> getArrays(func::FuncOp function);
 
+/// Whether `array` belongs to one nest, and so has no home.
+bool isPrivate(Value array);
+
 /// The layout of an array before the Messages stage, or null.
 LayoutAttr getLayout(Value array);
 void setLayout(Value array, LayoutAttr layout);

@@ -1,0 +1,159 @@
+//===- IntSet.h - Sets of integer points ------------------------*- C++ -*-===//
+//
+// The bridge to isl. A relation is a set whose dimensions are those of its
+// parts side by side, and all that crosses the bridge is MLIR's affine
+// expressions, so no other layer needs isl's types.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GRIDLOOM_POLYHEDRAL_INTSET_H
+#define GRIDLOOM_POLYHEDRAL_INTSET_H
+
+#include "mlir/IR/AffineMap.h"
+#include "mlir/IR/IntegerSet.h"
+
+struct isl_set;
+
+namespace mlir::grid {
+
+using Exprs = SmallVector<AffineExpr>;
+
+/// The dimensions `first` to `first + count - 1`.
+Exprs getDims(MLIRContext *context, unsigned first, unsigned count);
+
+/// The results of `map` on the given dimensions and symbols.
+Exprs applyMap(AffineMap map, ArrayRef<AffineExpr> dims,
+               ArrayRef<AffineExpr> symbols = {});
+
+/// The lists one after another.
+template <typename... Lists>
+Exprs join(const Lists &...lists) {
+  Exprs all;
+  (llvm::append_range(all, ArrayRef<AffineExpr>(lists)), ...);
+  return all;
+}
+
+/// Bounds the work on sets while it lives. Once the budget is spent, every set
+/// acts as empty, so that callers finish quickly, and nothing computed under
+/// the budget may be used. The innermost budget of a thread is in force.
+class WorkBudget {
+public:
+  /// `operations` counts isl's allocations and pivots, not time, so results are
+  /// the same on every machine.
+  explicit WorkBudget(uint64_t operations);
+  WorkBudget(const WorkBudget &) = delete;
+  WorkBudget &operator=(const WorkBudget &) = delete;
+  ~WorkBudget();
+
+  /// Whether the budget in force has run out, or a number has overflowed.
+  static bool isSpent();
+
+private:
+  uint64_t outerOperations;
+  bool outerSpent;
+};
+
+/// A closed range of integers.
+struct Interval {
+  int64_t min = 0;
+  int64_t max = -1;
+
+  int64_t size() const { return max - min + 1; }
+};
+
+/// A union of integer polyhedra.
+class IntSet {
+public:
+  static IntSet universe(MLIRContext *context, unsigned numDims);
+  static IntSet empty(MLIRContext *context, unsigned numDims);
+  /// The points from 0 up to but excluding `extents`.
+  static IntSet box(MLIRContext *context, ArrayRef<int64_t> extents);
+  /// The points of `set`, with its symbols as further dimensions.
+  static IntSet get(IntegerSet set);
+
+  IntSet() = default;
+  IntSet(const IntSet &other);
+  IntSet(IntSet &&other) noexcept;
+  IntSet &operator=(IntSet other) noexcept;
+  ~IntSet();
+
+  MLIRContext *getContext() const { return context; }
+  unsigned getNumDims() const { return numDims; }
+  Exprs getDims() const { return grid::getDims(context, 0, numDims); }
+  Exprs getDims(unsigned first, unsigned count) const {
+    return grid::getDims(context, first, count);
+  }
+  /// How many polyhedra the union has.
+  unsigned getNumPieces() const;
+
+  IntSet operator&(const IntSet &other) const;
+  IntSet operator|(const IntSet &other) const;
+  IntSet operator-(const IntSet &other) const;
+
+  /// The points where `slack >= 0`.
+  IntSet where(AffineExpr slack) const;
+  IntSet whereEqual(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
+  IntSet whereUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
+  /// The points where `a` is lexicographically less than `b`.
+  IntSet whereBefore(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
+
+  /// The values that `exprs` take on the set.
+  IntSet image(ArrayRef<AffineExpr> exprs) const;
+  /// The points with `count` dimensions on which `exprs` lie in the set.
+  IntSet preimage(unsigned count, ArrayRef<AffineExpr> exprs) const;
+  /// The same set with further, free dimensions, `count` in all.
+  IntSet widen(unsigned count) const;
+  /// For each value of the first `numKeys` dimensions, the least point.
+  IntSet lexMin(unsigned numKeys) const;
+
+  /// The same points in as few polyhedra as can be found.
+  IntSet coalesce() const;
+  /// A simpler set that has the same points within `known`.
+  IntSet gist(const IntSet &known) const;
+  /// Disjoint polyhedra, each of which has constraints.
+  SmallVector<IntSet, 2> getPieces() const;
+  /// The polyhedra as they are, for a set without strides.
+  SmallVector<IntSet, 2> getOverlappingPieces() const;
+  /// The constraints of a single polyhedron, ordered by their last dimension.
+  IntegerSet getConstraints() const;
+
+  /// A superset without strides.
+  IntSet relax() const;
+  /// One polyhedron without strides that holds the set.
+  IntSet hull() const;
+  /// A superset of the projection on the first `count` dimensions, in which the
+  /// last of these appears under no division.
+  IntSet shadow(unsigned count) const;
+  /// The constraints of a single polyhedron in which only the first `count`
+  /// dimensions appear.
+  IntSet getOuterConstraints(unsigned count) const;
+
+  bool isEmpty() const;
+  bool isSubsetOf(const IntSet &other) const;
+  /// Whether the first `numKeys` dimensions determine the rest.
+  bool isFunction(unsigned numKeys) const;
+  /// The least and greatest value of `expr` on a bounded set.
+  Interval getRange(AffineExpr expr) const;
+  int64_t getMax(AffineExpr expr) const;
+  /// The lexicographically least point of a bounded set that has one.
+  SmallVector<int64_t> getFirstPoint() const;
+  /// An expression that equals `expr` on the set, with fewer divisions.
+  AffineExpr simplify(AffineExpr expr) const;
+
+private:
+  friend struct IslBridge;
+  IntSet(MLIRContext *context, unsigned numDims, isl_set *set)
+      : context(context), numDims(numDims), set(set) {}
+
+  MLIRContext *context = nullptr;
+  unsigned numDims = 0;
+  /// Null once the budget is spent.
+  isl_set *set = nullptr;
+};
+
+/// The version of the isl that is linked.
+StringRef getIslVersion();
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_POLYHEDRAL_INTSET_H

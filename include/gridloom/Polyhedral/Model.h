@@ -1,0 +1,95 @@
+//===- Model.h - The statements of a nest, and their dependences -*- C++ -*-==//
+
+#ifndef GRIDLOOM_POLYHEDRAL_MODEL_H
+#define GRIDLOOM_POLYHEDRAL_MODEL_H
+
+#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Polyhedral/IntSet.h"
+
+namespace mlir::grid {
+
+/// The work that one pass may spend on the sets of a nest, for each statement.
+inline constexpr uint64_t kWorkPerStatement = 6'000'000;
+
+/// That work for all the statements, placed loops and transfers of `nest`.
+uint64_t getWorkLimit(NestOp nest);
+
+/// A load or a store of a statement.
+struct Access {
+  Operation *op;
+  Value array;
+  /// From the statement's coordinates.
+  AffineMap subscripts;
+};
+
+/// An instance of a statement does all its reads, and then its writes.
+struct Statement {
+  StmtOp op;
+  IntSet domain;
+  SmallVector<int64_t> path;
+  SmallVector<Access> reads;
+  SmallVector<Access> writes;
+
+  unsigned getDepth() const { return domain.getNumDims(); }
+  MappingAttr getMapping() const { return StmtOp(op).getMappingAttr(); }
+  /// The instance's place in the source's order, padded to `length` entries.
+  Exprs getSourceOrder(ArrayRef<AffineExpr> coordinates, unsigned length) const;
+};
+
+/// How many loops of the source hold both statements.
+unsigned getCommonDepth(const Statement &a, const Statement &b);
+
+/// Whether the body of `statement` is more than affine loads, arithmetic and
+/// then affine stores. The model knows no accesses of such a statement.
+bool isOpaque(StmtOp statement);
+
+/// The statements of `nest` that have instances, in the source's order.
+FailureOr<SmallVector<Statement, 0>> getStatements(NestOp nest);
+
+/// One access of one statement.
+struct Reference {
+  unsigned statement;
+  const Access *access;
+};
+
+/// Instances of `sink` that must not run before instances of `source`.
+struct Dependence {
+  Reference source;
+  Reference sink;
+  /// The coordinates of the source, then those of the sink.
+  IntSet pairs;
+};
+
+/// Some instances of an access.
+struct Instances {
+  Reference reference;
+  IntSet points;
+};
+
+/// A nest with its exact dataflow. References point into `statements`.
+struct Model {
+  static FailureOr<Model> get(NestOp nest);
+
+  Model() = default;
+  Model(Model &&) = default;
+  Model &operator=(Model &&) = default;
+
+  const Statement &getStatement(Reference reference) const {
+    return statements[reference.statement];
+  }
+
+  NestOp nest;
+  SmallVector<Statement, 0> statements;
+  /// From each write to the reads of the value that it wrote.
+  SmallVector<Dependence, 0> flows;
+  /// From each access to the later writes of the same word.
+  SmallVector<Dependence, 0> overwrites;
+  /// The reads of values from before the nest.
+  SmallVector<Instances, 0> inputs;
+  /// The writes whose values last until the nest ends.
+  SmallVector<Instances, 0> outputs;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_POLYHEDRAL_MODEL_H

@@ -1,0 +1,8 @@
+gridloom_library(GridPolyhedral
+  Dataflow.cpp
+  IntSet.cpp
+  IslBridge.cpp
+  Loops.cpp
+  Scanner.cpp
+  Statements.cpp
+  LINK Gridloom::isl GridDialect)

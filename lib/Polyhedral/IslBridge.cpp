@@ -1,0 +1,132 @@
+//===- IslBridge.cpp - Between isl's objects and MLIR's -------------------===//
+
+#include "IslBridge.h"
+
+#include <isl/options.h>
+#include <isl/version.h>
+
+#include <memory>
+
+namespace mlir::grid {
+
+isl_ctx *IslBridge::getContext() {
+  thread_local std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)> context = [] {
+    isl_ctx *fresh = isl_ctx_alloc();
+    isl_options_set_on_error(fresh, ISL_ON_ERROR_CONTINUE);
+    return std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)>(fresh,
+                                                             isl_ctx_free);
+  }();
+  return context.get();
+}
+
+/// Spends the budget in force: any error of isl's counts as that.
+static void spendBudget() {
+  isl_ctx_set_error(IslBridge::getContext(), isl_error_quota);
+}
+
+WorkBudget::WorkBudget(uint64_t operations)
+    : outerOperations(isl_ctx_get_max_operations(IslBridge::getContext())),
+      outerSpent(isSpent()) {
+  isl_ctx *context = IslBridge::getContext();
+  isl_ctx_reset_error(context);
+  isl_ctx_reset_operations(context);
+  isl_ctx_set_max_operations(context, operations);
+}
+
+WorkBudget::~WorkBudget() {
+  isl_ctx *context = IslBridge::getContext();
+  isl_ctx_reset_error(context);
+  isl_ctx_reset_operations(context);
+  isl_ctx_set_max_operations(context, outerOperations);
+  if (outerSpent)
+    spendBudget();
+}
+
+bool WorkBudget::isSpent() {
+  return isl_ctx_last_error(IslBridge::getContext()) != isl_error_none;
+}
+
+StringRef getIslVersion() { return StringRef(isl_version()).trim(); }
+
+isl_aff *IslBridge::toAff(AffineExpr expr, unsigned numDims) {
+  isl_ctx *context = getContext();
+  auto domain = [&] {
+    return isl_local_space_from_space(isl_space_set_alloc(context, 0, numDims));
+  };
+  auto number = [&](AffineExpr constant) {
+    return isl_val_int_from_si(context,
+                               cast<AffineConstantExpr>(constant).getValue());
+  };
+  if (isa<AffineConstantExpr>(expr))
+    return isl_aff_val_on_domain(domain(), number(expr));
+  if (auto dim = dyn_cast<AffineDimExpr>(expr))
+    return isl_aff_var_on_domain(domain(), isl_dim_set, dim.getPosition());
+
+  auto binary = cast<AffineBinaryOpExpr>(expr);
+  isl_aff *left = toAff(binary.getLHS(), numDims);
+  AffineExpr right = binary.getRHS();
+  switch (expr.getKind()) {
+  case AffineExprKind::Add:
+    return isl_aff_add(left, toAff(right, numDims));
+  case AffineExprKind::Mul:
+    return isl_aff_scale_val(left, number(right));
+  case AffineExprKind::Mod:
+    return isl_aff_mod_val(left, number(right));
+  case AffineExprKind::FloorDiv:
+    return isl_aff_floor(isl_aff_scale_down_val(left, number(right)));
+  default:
+    return isl_aff_ceil(isl_aff_scale_down_val(left, number(right)));
+  }
+}
+
+isl_multi_aff *IslBridge::toMultiAff(ArrayRef<AffineExpr> exprs,
+                                     unsigned numDims) {
+  isl_aff_list *list =
+      isl_aff_list_alloc(getContext(), static_cast<int>(exprs.size()));
+  for (AffineExpr expr : exprs)
+    list = isl_aff_list_add(list, toAff(expr, numDims));
+  return isl_multi_aff_from_aff_list(
+      isl_space_alloc(getContext(), 0, numDims, exprs.size()), list);
+}
+
+isl_map *IslBridge::toMap(const IntSet &set, unsigned numKeys) {
+  return isl_map_move_dims(isl_map_from_range(copy(set)), isl_dim_in, 0,
+                           isl_dim_out, 0, numKeys);
+}
+
+isl_set *IslBridge::flatten(isl_map *map) {
+  return isl_set_reset_tuple_id(isl_set_flatten(isl_map_wrap(map)));
+}
+
+int64_t IslBridge::toInteger(isl_val *value) {
+  // Headroom for the sums and small multiples that callers form.
+  constexpr long kLimit = long{1} << 60;
+  bool fits = isl_val_is_int(value) == isl_bool_true &&
+              isl_val_cmp_si(value, kLimit) < 0 &&
+              isl_val_cmp_si(value, -kLimit) > 0;
+  int64_t number = fits ? isl_val_get_num_si(value) : 0;
+  isl_val_free(value);
+  if (!fits)
+    spendBudget();
+  return number;
+}
+
+AffineExpr IslBridge::toExpr(isl_aff *aff, MLIRContext *context) {
+  isl_val *scale = isl_aff_get_denominator_val(aff);
+  aff = isl_aff_scale_val(aff, isl_val_copy(scale));
+  int64_t denominator = std::max<int64_t>(1, toInteger(scale));
+
+  AffineExpr sum = getAffineConstantExpr(0, context);
+  for (int k = 0, end = isl_aff_dim(aff, isl_dim_in); k < end; ++k)
+    sum = sum + getAffineDimExpr(k, context) *
+                    toInteger(isl_aff_get_coefficient_val(aff, isl_dim_in, k));
+  for (int k = 0, end = isl_aff_dim(aff, isl_dim_div); k < end; ++k)
+    if (int64_t factor =
+            toInteger(isl_aff_get_coefficient_val(aff, isl_dim_div, k)))
+      sum = sum + toExpr(isl_aff_get_div(aff, k), context) * factor;
+  sum = sum + toInteger(isl_aff_get_constant_val(aff));
+  isl_aff_free(aff);
+  return sum.floorDiv(denominator);
+}
+
+} // namespace mlir::grid
