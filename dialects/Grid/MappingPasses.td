@@ -1,6 +1,171 @@
+//===- MappingPasses.td - From normal form to messages -----*- tablegen -*-===//
+
 #ifndef GRID_MAPPINGPASSES_TD
 #define GRID_MAPPINGPASSES_TD
 
 include "mlir/Pass/PassBase.td"
+
+class Grid_StagePass<string name> : Pass<name, "::mlir::ModuleOp"> {
+  let dependentDialects = ["::mlir::grid::GridDialect"];
+}
+
+def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
+  let summary = "Record the machine, the layouts and each statement's mapping";
+  let description = [{
+    Needs Normal IR, and leaves Mapped IR that is legal and fits the memory.
+    Layouts and mappings that are already there are kept. Each nest gets a note
+    and a remark that say what was chosen. A recurrence may first be split into
+    local work and a `grid.reduce` or `grid.scan`, and a nest that is not affine
+    is moved to one processor with a warning.
+
+    `--grid-map` takes the same options and those of `--grid-normalize`, and
+    runs all passes from that one to `--grid-lower-collectives`.
+
+    ```mlir
+    grid.stmt "S0" (%d0 = %i, %d1 = %j, %d2 = %p) { ... }
+    ```
+
+    becomes
+
+    ```mlir
+    grid.stmt "S0" (%d0 = %i, %d1 = %j, %d2 = %p)
+        mapping <(d0, d1, d2) -> place (d0 floordiv 12, d1 floordiv 12) time (d2 floordiv 4)> { ... }
+    ```
+  }];
+  let options = [
+    Option<"grid", "grid", "std::string", [{""}],
+           "The grid, as ROWSxCOLS; by default the IR's, or else 8x8">,
+    Option<"memory", "memory", "int64_t", "0",
+           "The words of each processor; by default the cost model's">,
+    Option<"reassociate", "reassociate", "bool", "false",
+           "Allow floating-point sums and products to be reordered">
+  ];
+}
+
+def Tile : Grid_StagePass<"grid-tile"> {
+  let summary = "Rebuild each nest as time steps over tiles";
+  let description = [{
+    Needs Mapped IR, and refuses a mapping that breaks a dependence. It leaves
+    loops over time around `grid.step` ops, each with a loop over the tiles of
+    each axis around the loops of one tile. Tiles at the edges may be partial.
+    On Tiled or Placed IR it builds the loops anew, so that an edited mapping
+    takes effect.
+
+    ```mlir
+    affine.for %i = 0 to 96 {
+      grid.stmt "S0" (%d0 = %i) mapping <(d0) -> place snake(d0 floordiv 12) time ()> { ... }
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    grid.step [] {
+      affine.for %pos = 0 to 8 {
+        affine.for %i = affine_map<(d0) -> (d0 * 12)>(%pos) to affine_map<(d0) -> (d0 * 12 + 12)>(%pos) {
+          grid.stmt "S0" (%d0 = %i) where (0 <= d0 <= 95) path [0, 0] mapping <...> { ... }
+        }
+      } {grid.axis = #grid.axis<snake>}
+    }
+    ```
+  }];
+}
+
+def Parallelize : Grid_StagePass<"grid-parallelize"> {
+  let summary = "Spread the tile loops over the processors";
+  let description = [{
+    Needs Tiled IR, and leaves Placed IR.
+
+    ```mlir
+    affine.for %row = 0 to 8 {
+      affine.for %col = 0 to 8 { ... } {grid.axis = #grid.axis<col>}
+    } {grid.axis = #grid.axis<row>}
+    ```
+
+    becomes
+
+    ```mlir
+    grid.parallel (%row, %col) = (0, 0) to (8, 8) { ... }
+    ```
+  }];
+}
+
+def Distribute : Grid_StagePass<"grid-distribute"> {
+  let summary = "Turn the dependences that cross processors into transfers";
+  let description = [{
+    Needs Placed IR whose loops agree with its mappings, and leaves Distributed
+    IR. Each value goes from where it is made to each processor that uses it,
+    just before the first step that does, and last values go home when the nest
+    ends. Moves between neighbours or by a constant offset become `grid.halo`,
+    moves to many processors `grid.broadcast`, and others `grid.redistribute`.
+
+    ```mlir
+    grid.step [%t] {
+      grid.parallel (%row, %col) = (0, 0) to (8, 8) { ... grid.stmt ... }
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    grid.exchange {
+      grid.broadcast %A[i, j] from (row, col) to (to_row, to_col) at (t0 = %t) where (...)
+    }
+    grid.parallel (%row, %col) = (0, 0) to (8, 8) { ... }
+    ```
+  }];
+}
+
+def Uniformize : Grid_StagePass<"grid-uniformize"> {
+  let summary = "Turn broadcasts into pipelines between neighbours";
+  let description = [{
+    Needs Distributed IR, and leaves it without broadcasts. A word travels along
+    one axis and then the other, a hop a round, and crosses no link twice, even
+    if its users need it in different steps.
+
+    ```mlir
+    grid.exchange {
+      grid.broadcast %A[i, j] from (row, col) to (to_row, to_col) where (...)
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    affine.for %hop = 0 to 7 {
+      grid.exchange {
+        grid.halo %A[i, j] from (row, col) by (0, 1) at (t0 = %hop) where (...)
+        grid.halo %A[i, j] from (row, col) by (0, -1) at (t0 = %hop) where (...)
+      }
+    }
+    ```
+  }];
+}
+
+def LowerCollectives : Grid_StagePass<"grid-lower-collectives"> {
+  let summary = "Size the local buffers, and leave only rounds";
+  let description = [{
+    Needs Distributed IR, and leaves a message program. Each exchange becomes a
+    round of direct sends, each `grid.parallel` a round over local buffers, and
+    each reduction or scan a quadrant tree. Words that are never needed at the
+    same time share a slot. A program that overflows the memory is refused, with
+    what each buffer needs.
+
+    ```mlir
+    grid.exchange snake {
+      grid.halo %x[i] from (pos) by (1) where (0 <= pos <= 6, i == pos * 12 + 11) : memref<96xf64>
+    }
+    ```
+
+    becomes
+
+    ```mlir
+    grid.round snake(%pos) = (0) to (7) {
+      %next = affine.apply affine_map<(d0) -> (d0 + 1)>(%pos)
+      grid.send %x_home[12] size [1] to %x_home[0] at snake(%next) : ...
+    }
+    ```
+  }];
+}
 
 #endif // GRID_MAPPINGPASSES_TD

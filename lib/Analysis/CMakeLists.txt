@@ -1,1 +1,3 @@
 add_subdirectory(Cost)
+
+gridloom_library(GridAnalysis Legality.cpp LINK GridPolyhedral)

@@ -1,5 +1,6 @@
 gridloom_library(GridPasses
   Cost.cpp
+  MappingPasses.cpp
   Normalize.cpp
   Pipeline.cpp
   Registration.cpp
@@ -8,4 +9,5 @@ gridloom_library(GridPasses
   GridData
   GridDialect
   GridFrontend
+  GridMapping
   GridSimulator)

@@ -3,6 +3,7 @@
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
+#include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Passes/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -61,7 +62,8 @@ struct NormalizePass : impl::NormalizeBase<NormalizePass> {
         return failure();
     if (failed(specialize(function, facts)))
       return failure();
-    return formNests(function);
+    return success(succeeded(formNests(function)) &&
+                   succeeded(privatize(function)));
   }
 
   void runOnOperation() override {

@@ -1,17 +1,104 @@
 //===- Pipeline.cpp - All the passes in order -----------------------------===//
 
-#include "gridloom/Passes/Pipeline.h"
+#include "Stages.h"
+
+#include "gridloom/Frontend/Normalize.h"
+#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Lowering/Stages.h"
+#include "gridloom/Mapping/Mapper.h"
+#include "gridloom/Passes/Passes.h"
+
+#include "mlir/IR/Verifier.h"
+#include "mlir/Pass/PassManager.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::grid {
 
-LogicalResult compile(func::FuncOp function, const CompileOptions &options,
-                      Stage last) {
-  if (getStage(function) != Stage::Messages)
-    return function.emitError("expected a message program");
+static MachineOp createMachine(func::FuncOp function, Geometry grid) {
+  OpBuilder builder(function.getContext());
+  auto machine = MachineOp::create(builder, function.getLoc(), "chip",
+                                   GridDialect::kVersion, grid.rows, grid.cols,
+                                   /*memory=*/nullptr);
+  StringAttr name = SymbolTable(function->getParentOp())
+                        .insert(machine, function->getIterator());
+  function->setAttr(GridDialect::kMachineAttr, FlatSymbolRefAttr::get(name));
+  return machine;
+}
+
+LogicalResult mapFunction(func::FuncOp function,
+                          const CompileOptions &options) {
   MachineOp machine = getMachine(function);
+  if (!machine)
+    machine = createMachine(function, options.grid.value_or(Geometry{8, 8}));
+  if (options.grid && *options.grid != machine.getGeometry())
+    return emitError(
+        machine.getLoc(),
+        llvm::formatv("this program is for a {0} grid, not {1}; "
+                      "leave the grid out, or start from the source",
+                      machine.getGeometry(), *options.grid));
   if (options.memory)
     machine.setMemory(options.memory);
-  return success();
+  if (getStage(function) != Stage::Normal)
+    return success();
+  return chooseMapping(function, options.reassociate);
+}
+
+LogicalResult compile(func::FuncOp function, const CompileOptions &options,
+                      Stage last) {
+  function.getContext()->loadDialect<GridDialect>();
+  auto advance = [&](Stage from, function_ref<LogicalResult()> step) {
+    return from >= last || getStage(function) != from || succeeded(step());
+  };
+  auto onNests = [&](auto *stage) {
+    return [=] { return forEachNest(function, stage); };
+  };
+  bool compiled =
+      advance(Stage::Source,
+              [&] {
+                return success(succeeded(formNests(function)) &&
+                               succeeded(privatize(function)));
+              }) &&
+      (last <= Stage::Normal || succeeded(mapFunction(function, options))) &&
+      advance(Stage::Mapped, onNests(tile)) &&
+      advance(Stage::Tiled, onNests(parallelize)) &&
+      advance(Stage::Placed, onNests(distribute)) &&
+      advance(Stage::Distributed, onNests(uniformize)) &&
+      advance(Stage::Distributed, [&] { return lowerCollectives(function); });
+  return success(compiled && succeeded(verify(function)));
+}
+
+namespace {
+struct MapOptions : PassPipelineOptions<MapOptions> {
+  Option<std::string> grid{*this, "grid",
+                           llvm::cl::desc("The grid, as ROWSxCOLS")};
+  Option<int64_t> memory{*this, "memory",
+                         llvm::cl::desc("The words of each processor")};
+  Option<bool> reassociate{
+      *this, "reassociate",
+      llvm::cl::desc("Allow floating-point sums and products to be reordered")};
+  Option<std::string> entry{*this, "entry",
+                            llvm::cl::desc("The function to compile")};
+  ListOption<std::string> args{
+      *this, "args", llvm::cl::desc("Integer scalars and extents, as I=VALUE")};
+};
+} // namespace
+
+void registerMapPipeline() {
+  PassPipelineRegistration<MapOptions>(
+      "grid-map", "Compile a source function to a message program",
+      [](OpPassManager &passes, const MapOptions &options) {
+        passes.addPass(createNormalize(
+            {.entry = options.entry, .args = llvm::to_vector(options.args)}));
+        passes.addPass(
+            createChooseMapping({.grid = options.grid,
+                                 .memory = options.memory,
+                                 .reassociate = options.reassociate}));
+        passes.addPass(createTile());
+        passes.addPass(createParallelize());
+        passes.addPass(createDistribute());
+        passes.addPass(createUniformize());
+        passes.addPass(createLowerCollectives());
+      });
 }
 
 } // namespace mlir::grid

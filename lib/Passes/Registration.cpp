@@ -1,5 +1,7 @@
 //===- Registration.cpp - Dialects and passes for the tools ---------------===//
 
+#include "Stages.h"
+
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Passes/Passes.h"
 
@@ -17,6 +19,9 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<GridDialect>();
 }
 
-void registerPasses() { registerGridPasses(); }
+void registerPasses() {
+  registerGridPasses();
+  registerMapPipeline();
+}
 
 } // namespace mlir::grid

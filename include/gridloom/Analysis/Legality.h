@@ -1,0 +1,33 @@
+//===- Legality.h - Whether a mapping computes the source -------*- C++ -*-===//
+//
+// These checks know nothing of the search, and judge its mappings and those
+// that users write alike.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GRIDLOOM_ANALYSIS_LEGALITY_H
+#define GRIDLOOM_ANALYSIS_LEGALITY_H
+
+#include "gridloom/Polyhedral/Model.h"
+
+namespace mlir::grid {
+
+/// The time of an instance on `processor`, padded to `length` entries.
+Exprs getTime(MappingAttr mapping, ArrayRef<AffineExpr> coordinates,
+              ArrayRef<AffineExpr> processor, unsigned length);
+
+/// The entries of the longest time in a mapped nest, at least one.
+unsigned getTimeLength(ArrayRef<Statement> statements);
+
+/// Refuses an access that leaves its array.
+LogicalResult checkBounds(ArrayRef<Statement> statements);
+
+/// Refuses a layout that puts a word off the grid.
+LogicalResult checkLayout(Value array, Geometry grid);
+
+/// Refuses a mapping that leaves the grid or breaks a dependence.
+LogicalResult checkMapping(const Model &model);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_ANALYSIS_LEGALITY_H

@@ -1,0 +1,46 @@
+//===- Rewrites.h - Changes to nests before they are mapped -----*- C++ -*-===//
+
+#ifndef GRIDLOOM_LOWERING_REWRITES_H
+#define GRIDLOOM_LOWERING_REWRITES_H
+
+#include "gridloom/Polyhedral/Model.h"
+
+namespace mlir::grid {
+
+/// Refuses accesses out of bounds, and gives each iteration its own copy of the
+/// scalars and scratch arrays that carry nothing from one to the next.
+LogicalResult privatize(func::FuncOp function);
+
+/// Moves the work that feeds an order-sensitive sum into a statement of its
+/// own, so that it need not wait for the sum.
+void splitFeeds(func::FuncOp function, bool reassociate);
+
+/// A statement that combines a running value with something new in each
+/// iteration, by an associative operator.
+struct Recurrence {
+  unsigned statement;
+  /// The read of the running value.
+  const Access *running;
+  /// Whether values before the last are used.
+  bool isScan;
+};
+
+/// The recurrences that run through a whole nest and may be reordered.
+SmallVector<Recurrence> findRecurrences(const Model &model, bool reassociate);
+
+/// Rewrites a recurrence as local work and a tree, given where its statement
+/// runs. Returns the tree, or null if that placement allows none. The model
+/// stays valid for its other recurrences, and for nothing else.
+Operation *splitRecurrence(const Model &model, const Recurrence &recurrence,
+                           Curve curve, AffineMap place);
+
+/// Makes `nest` one opaque statement over private copies of its arrays. Returns
+/// the nests that copy them in and out.
+SmallVector<NestOp> confine(NestOp nest);
+
+/// Whether a value that `nest` leaves in `array` can be seen afterwards.
+bool isLiveAfter(Value array, NestOp nest);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LOWERING_REWRITES_H

@@ -1,0 +1,20 @@
+gridloom_library(GridLowering
+  Communication.cpp
+  ComputeRounds.cpp
+  Confine.cpp
+  Distribute.cpp
+  Events.cpp
+  Folding.cpp
+  LowerCollectives.cpp
+  Nests.cpp
+  Parallelize.cpp
+  Privatize.cpp
+  Recurrences.cpp
+  SendRounds.cpp
+  Sequential.cpp
+  Storage.cpp
+  Tile.cpp
+  Transfers.cpp
+  Trees.cpp
+  Uniformize.cpp
+  LINK GridAnalysis)

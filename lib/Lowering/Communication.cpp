@@ -1,0 +1,200 @@
+//===- Communication.cpp - What a mapped nest must send -------------------===//
+
+#include "Communication.h"
+#include "Nests.h"
+
+#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/Program.h"
+
+namespace mlir::grid {
+
+namespace {
+/// The values of one write, named by its instances, or the values that an array
+/// holds when the nest starts, named by their subscripts.
+struct Values {
+  Value array;
+  Location location;
+  /// From a value's name to where it is made, and to its subscripts.
+  AffineMap origin;
+  AffineMap word;
+  /// Over a value's name, a processor that needs it, and when.
+  IntSet uses;
+};
+
+class Planner {
+public:
+  explicit Planner(const Model &model);
+
+  Communication plan();
+
+private:
+  void addUses(const void *key, Values values, const IntSet &points,
+               ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
+               function_ref<Exprs(ArrayRef<AffineExpr>)> timeAt);
+  Values getValues(Reference write, Location location) const;
+  void addFamilies(const Values &values);
+  void addFamily(const Values &values, const TransferKind &kind,
+                 const Moves &moves);
+
+  const Model &model;
+  MLIRContext *context;
+  unsigned length;
+  unsigned numCoordinates;
+  llvm::MapVector<const void *, Values> producers;
+  Communication result;
+};
+} // namespace
+
+Planner::Planner(const Model &model)
+    : model(model), context(model.nest->getContext()),
+      length(getTimeLength(model.statements)),
+      numCoordinates(
+          getNumCoordinates(model.statements.front().getMapping().getCurve())) {
+  for (const Statement &statement : model.statements) {
+    MappingAttr mapping = statement.getMapping();
+    Exprs time = getTime(mapping, statement.domain.getDims(),
+                         mapping.getPlace().getResults(), length);
+    result.end = std::max(result.end, statement.domain.getMax(time[0]) + 1);
+  }
+}
+
+Values Planner::getValues(Reference write, Location location) const {
+  return {write.access->array, location,
+          model.getStatement(write).getMapping().getPlace(),
+          write.access->subscripts};
+}
+
+/// Records that at each of `points`, the value `name` is needed at `place`.
+void Planner::addUses(const void *key, Values values, const IntSet &points,
+                      ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
+                      function_ref<Exprs(ArrayRef<AffineExpr>)> timeAt) {
+  if (points.whereUnequal(applyMap(values.origin, name), place).isEmpty())
+    return;
+  Exprs processor = points.getDims(points.getNumDims(), numCoordinates);
+  values.uses = points.widen(points.getNumDims() + numCoordinates)
+                    .whereEqual(processor, place)
+                    .image(join(name, processor, timeAt(processor)));
+  auto [entry, isNew] = producers.try_emplace(key, values);
+  if (!isNew)
+    entry->second.uses = entry->second.uses | values.uses;
+}
+
+void Planner::addFamily(const Values &values, const TransferKind &kind,
+                        const Moves &moves) {
+  if (moves.points.isEmpty())
+    return;
+  for (Family &family : result.families) {
+    if (family.array == values.array && family.kind == kind) {
+      family.moves.points = family.moves.points | moves.points;
+      return;
+    }
+  }
+  result.families.push_back({values.array, values.location, kind, moves});
+}
+
+void Planner::addFamilies(const Values &values) {
+  unsigned rank = values.origin.getNumDims();
+  unsigned numKeys =
+      rank + numCoordinates +
+      std::min<uint64_t>(NestOp(model.nest).getRefetch().value_or(0), length);
+  IntSet first = values.uses.coalesce();
+  if (!first.isFunction(numKeys))
+    first = first.lexMin(numKeys).coalesce();
+
+  Exprs name = first.getDims(0, rank);
+  Exprs dest = first.getDims(rank, numCoordinates);
+  Exprs time = first.getDims(rank + numCoordinates, length);
+  Exprs source = first.getDims(first.getNumDims(), numCoordinates);
+  IntSet remote = first.widen(first.getNumDims() + numCoordinates)
+                      .whereEqual(source, applyMap(values.origin, name))
+                      .whereUnequal(source, dest);
+  Moves moves{
+      remote.image(join(time, source, dest, applyMap(values.word, name))),
+      length, numCoordinates};
+
+  // Between neighbours, or at one offset throughout, the dependence is uniform.
+  SmallVector<Interval, 2> offsets;
+  for (auto [from, to] : llvm::zip(source, dest))
+    offsets.push_back(remote.getRange(to - from));
+  bool near = llvm::all_of(offsets, [](Interval range) {
+    return range.min >= -1 && range.max <= 1;
+  });
+  if (!near &&
+      llvm::any_of(offsets, [](Interval range) { return range.size() > 1; })) {
+    bool single = remote.image(join(name, dest)).isFunction(rank);
+    addFamily(values,
+              {single ? TransferKind::Redistribute : TransferKind::Broadcast},
+              moves);
+    return;
+  }
+  int64_t count = 1;
+  for (Interval range : offsets)
+    count *= range.size();
+  for (int64_t index = 0; index < count; ++index) {
+    TransferKind kind{TransferKind::Halo};
+    Exprs shifted = moves.getSource();
+    int64_t digits = index;
+    for (auto [coordinate, range] : llvm::zip(shifted, offsets)) {
+      kind.offset.push_back(range.min + digits % range.size());
+      digits /= range.size();
+      coordinate = coordinate + kind.offset.back();
+    }
+    addFamily(values, kind,
+              {moves.points.whereEqual(shifted, moves.getDest()), length,
+               numCoordinates});
+  }
+}
+
+Communication Planner::plan() {
+  auto addRead = [&](const void *key, const Values &values, Reference read,
+                     const IntSet &points, ArrayRef<AffineExpr> name) {
+    const Statement &reader = model.getStatement(read);
+    MappingAttr mapping = reader.getMapping();
+    Exprs coordinates = points.getDims(points.getNumDims() - reader.getDepth(),
+                                       reader.getDepth());
+    addUses(key, values, points, name,
+            applyMap(mapping.getPlace(), coordinates),
+            [&](ArrayRef<AffineExpr> processor) {
+              return getTime(mapping, coordinates, processor, length);
+            });
+  };
+  for (const Instances &input : model.inputs) {
+    const Access &read = *input.reference.access;
+    // An array of the nest's own starts unwritten everywhere.
+    if (isPrivate(read.array))
+      continue;
+    addRead(read.array.getAsOpaquePointer(),
+            {read.array, read.op->getLoc(), getLayout(read.array).getMap(),
+             AffineMap::getMultiDimIdentityMap(read.subscripts.getNumResults(),
+                                               context)},
+            input.reference, input.points, read.subscripts.getResults());
+  }
+  for (const Dependence &flow : model.flows)
+    addRead(flow.source.access,
+            getValues(flow.source, flow.sink.access->op->getLoc()), flow.sink,
+            flow.pairs, model.getStatement(flow.source).domain.getDims());
+
+  Exprs end(length, getAffineConstantExpr(0, context));
+  end.front() = end.front() + result.end;
+  for (const Instances &output : model.outputs) {
+    const Access &write = *output.reference.access;
+    if (isLiveAfter(write.array, model.nest))
+      addUses(&write, getValues(output.reference, write.op->getLoc()),
+              output.points, output.points.getDims(),
+              applyMap(getLayout(write.array).getMap(),
+                       write.subscripts.getResults()),
+              [&](ArrayRef<AffineExpr>) { return end; });
+  }
+
+  for (const auto &[key, values] : producers)
+    addFamilies(values);
+  for (Family &family : result.families)
+    family.moves.points = family.moves.points.coalesce();
+  return std::move(result);
+}
+
+Communication planCommunication(const Model &model) {
+  return Planner(model).plan();
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,131 @@
+//===- ComputeRounds.cpp - From placed loops to rounds --------------------===//
+
+#include "Nests.h"
+#include "Rounds.h"
+
+#include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Polyhedral/Scanner.h"
+
+namespace mlir::grid {
+
+Exprs getSlot(const Buffer &buffer, ArrayRef<AffineExpr> word,
+              const IntSet &points) {
+  return llvm::map_to_vector(buffer.folding.slot, [&](AffineExpr slot) {
+    AffineExpr here = simplifyTerms(slot.replaceDims(word));
+    // Where a remainder never wraps around, it is a plain offset.
+    if (slot.getKind() != AffineExprKind::Mod)
+      return here;
+    AffineExpr plain = points.simplify(here);
+    bool isLinear = llvm::all_of(AffineTerms(plain).factors, [](auto term) {
+      return isa<AffineDimExpr>(term.first);
+    });
+    return isLinear ? plain : here;
+  });
+}
+
+namespace {
+/// Redirects the loads and stores of one region to local buffers.
+class Localizer {
+public:
+  explicit Localizer(ParallelOp parallel)
+      : locals(OpBuilder::atBlockBegin(parallel.getBody())) {}
+
+  Value getLocal(const Buffer &buffer, Location location);
+  void rewrite(const LocalAccess &access, ArrayRef<Part> parts);
+
+private:
+  Value emit(const Cursor &cursor, const LocalAccess &access,
+             ArrayRef<Part> parts);
+
+  OpBuilder locals;
+  DenseMap<const Buffer *, Value> memories;
+};
+} // namespace
+
+Value Localizer::getLocal(const Buffer &buffer, Location location) {
+  Value &memory = memories[&buffer];
+  if (!memory) {
+    memory = LocalOp::create(locals, location, buffer.value);
+    locals.setInsertionPoint(memory.getDefiningOp());
+  }
+  return memory;
+}
+
+/// Emits `access` on whichever of `parts` has its word, and returns what a load
+/// gives.
+Value Localizer::emit(const Cursor &cursor, const LocalAccess &access,
+                      ArrayRef<Part> parts) {
+  OpBuilder &builder = *cursor.builder;
+  Exprs word = join(access.context.getProcessor(), access.subscripts);
+  IntSet holds = parts.front().condition.preimage(cursor.values.size(), word);
+  if (parts.size() > 1 && (cursor.known & holds).isEmpty())
+    return emit(cursor, access, parts.drop_front());
+
+  if (parts.size() == 1 || cursor.known.isSubsetOf(holds)) {
+    const Buffer &buffer = *parts.front().buffer;
+    Value memory = getLocal(buffer, cursor.location);
+    Exprs slot = getSlot(buffer, word, cursor.known);
+    auto store = dyn_cast<affine::AffineStoreOp>(access.op);
+    if (!store)
+      return emitLoad(builder, cursor.location, memory, slot, cursor.values);
+    emitStore(builder, cursor.location, store.getValue(), memory, slot,
+              cursor.values);
+    return {};
+  }
+
+  affine::AffineIfOp branch =
+      cursor.emitIf(holds, access.op->getResultTypes(), /*withElse=*/true);
+  auto fill = [&](Block *block, const IntSet &known, ArrayRef<Part> rest) {
+    OpBuilder::InsertionGuard restore(builder);
+    builder.setInsertionPointToStart(block);
+    if (Value loaded = emit({&builder, cursor.location, cursor.values, known},
+                            access, rest))
+      affine::AffineYieldOp::create(builder, cursor.location, loaded);
+  };
+  fill(branch.getThenBlock(), cursor.known & holds, parts.take_front());
+  fill(branch.getElseBlock(), cursor.known - holds, parts.drop_front());
+  return branch.getNumResults() == 0 ? Value() : branch.getResult(0);
+}
+
+void Localizer::rewrite(const LocalAccess &access, ArrayRef<Part> parts) {
+  OpBuilder builder(access.op);
+  if (Value loaded = emit({&builder, access.op->getLoc(),
+                           access.context.variables, access.context.domain},
+                          access, parts))
+    access.op->getResult(0).replaceAllUsesWith(loaded);
+}
+
+void lowerComputation(NestOp nest, const Storage &storage) {
+  const NestStorage &plan = storage.nests.at(nest);
+  DenseMap<Operation *, Localizer> regions;
+  for (const LocalAccess &access : plan.activity.accesses) {
+    ParallelOp parallel = access.context.parallel;
+    regions.try_emplace(parallel, parallel)
+        .first->second.rewrite(access, plan.parts.at(access.array));
+  }
+  for (const LocalAccess &access : plan.activity.accesses)
+    access.op->erase();
+
+  for (ParallelOp parallel : plan.activity.resident) {
+    SmallVector<OpOperand *> uses;
+    parallel.walk([&](Operation *op) {
+      for (OpOperand &operand : op->getOpOperands())
+        if (isa<MemRefType>(operand.get().getType()))
+          uses.push_back(&operand);
+    });
+    Localizer region(parallel);
+    for (OpOperand *use : uses)
+      use->set(
+          region.getLocal(*storage.homes.at(use->get()), parallel.getLoc()));
+  }
+
+  nest.walk([](ParallelOp parallel) {
+    OpBuilder builder(parallel);
+    auto round = RoundOp::create(builder, parallel.getLoc(),
+                                 parallel.getCurve(), parallel.getBox());
+    round.getRegion().takeBody(parallel.getRegion());
+    parallel.erase();
+  });
+}
+
+} // namespace mlir::grid

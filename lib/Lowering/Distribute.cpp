@@ -1,0 +1,128 @@
+//===- Distribute.cpp - From statements to code and transfers -------------===//
+
+#include "Communication.h"
+#include "Nests.h"
+
+#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Lowering/Stages.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace mlir::grid {
+
+namespace {
+struct Step {
+  StepOp op;
+  LoopContext context;
+  Exprs time;
+};
+} // namespace
+
+/// Finds the steps of the nest. The loops are kept as they are, so they must
+/// run each statement just where and when its mapping says.
+static FailureOr<SmallVector<Step, 0>> findSteps(const Model &model) {
+  unsigned length = getTimeLength(model.statements);
+  AffineExpr zero = getAffineConstantExpr(0, model.nest->getContext());
+  SmallVector<Step, 0> steps;
+  llvm::StringMap<IntSet> executed;
+  auto visit = [&](Operation *op, const LoopContext &context) -> WalkResult {
+    if (auto step = dyn_cast<StepOp>(op)) {
+      std::optional<Exprs> time = context.express(step.getMixedTime());
+      if (!time || time->size() > length)
+        return op->emitOpError("expects a time that is affine in the loops "
+                               "around it, and no longer than the mappings'");
+      time->resize(length, zero);
+      steps.push_back({step, context, *time});
+    }
+    auto statement = dyn_cast<StmtOp>(op);
+    if (!statement)
+      return WalkResult::advance();
+    std::optional<Exprs> coordinates =
+        context.express(getAsOpFoldResult(statement.getCoordinates()));
+    ParallelOp parallel = context.parallel;
+    if (!coordinates || !parallel || !statement.getDomain() ||
+        !statement.getMapping() || !isa<StepOp>(parallel->getParentOp()) ||
+        parallel.getCurve() != statement.getMappingAttr().getCurve())
+      return op->emitOpError("must stand in the 'grid.parallel' of a step, "
+                             "with a domain, and coordinates that are affine "
+                             "in its loops");
+    IntSet points = context.domain.image(
+        join(steps.back().time, context.getProcessor(), *coordinates));
+    auto [entry, isNew] = executed.try_emplace(statement.getLabel(), points);
+    if (!isNew)
+      entry->second = entry->second | points;
+    return WalkResult::advance();
+  };
+  if (failed(walkLoops(model.nest, visit)))
+    return failure();
+
+  for (const Statement &statement : model.statements) {
+    StmtOp op = statement.op;
+    MappingAttr mapping = statement.getMapping();
+    const IntSet &points = executed[op.getLabel()];
+    unsigned first = length + getNumCoordinates(mapping.getCurve());
+    Exprs processor = points.getDims(length, first - length);
+    Exprs coordinates = points.getDims(first, statement.getDepth());
+    IntSet mapped =
+        statement.domain.preimage(points.getNumDims(), coordinates)
+            .whereEqual(processor, applyMap(mapping.getPlace(), coordinates))
+            .whereEqual(points.getDims(0, length),
+                        getTime(mapping, coordinates, processor, length));
+    if (!mapped.isSubsetOf(points) || !points.isSubsetOf(mapped))
+      return op.emitOpError("is run by loops that disagree with its domain and "
+                            "mapping; after editing those, run --grid-tile and "
+                            "--grid-parallelize again");
+  }
+  return steps;
+}
+
+/// Emits the moves that have `time`, if there are any.
+static void emitExchange(OpBuilder &builder, Curve curve,
+                         ArrayRef<Family> families, ArrayRef<AffineExpr> time,
+                         ValueRange variables, const IntSet &known) {
+  OpBuilder::InsertionGuard restore(builder);
+  ExchangeOp exchange;
+  for (const Family &family : families) {
+    Moves moves = family.moves.at(time, known);
+    if (moves.points.isEmpty())
+      continue;
+    if (!exchange) {
+      exchange = ExchangeOp::create(builder, family.location, curve);
+      builder.setInsertionPointToStart(exchange.getBody());
+    }
+    emitTransfer(builder, family.location, family.kind, family.array, moves,
+                 variables, known);
+  }
+}
+
+LogicalResult distribute(NestOp nest) {
+  FailureOr<Model> model = Model::get(nest);
+  if (failed(model) || failed(checkMapping(*model)))
+    return failure();
+  if (model->statements.empty())
+    return success();
+  FailureOr<SmallVector<Step, 0>> steps = findSteps(*model);
+  if (failed(steps))
+    return failure();
+
+  Communication communication = planCommunication(*model);
+  Curve curve = model->statements.front().getMapping().getCurve();
+  OpBuilder builder(nest.getContext());
+  for (Step &step : *steps) {
+    builder.setInsertionPoint(step.op);
+    emitExchange(builder, curve, communication.families, step.time,
+                 step.context.variables, step.context.domain);
+    step.op->getBlock()->getOperations().splice(
+        step.op->getIterator(), step.op.getBody()->getOperations());
+    step.op.erase();
+  }
+  builder.setInsertionPointToEnd(nest.getBody());
+  emitExchange(builder, curve, communication.families,
+               builder.getAffineConstantExpr(communication.end), {},
+               IntSet::universe(nest.getContext(), 0));
+  nest.walk(inlineStatement);
+  eraseDeadIndices(nest);
+  return success();
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,29 @@
+//===- Folding.h - Small buffers for the words of large arrays --*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_LOWERING_FOLDING_H
+#define GRIDLOOM_LIB_LOWERING_FOLDING_H
+
+#include "Events.h"
+
+namespace mlir::grid {
+
+/// The shape of a buffer, and where each word goes in it.
+struct Folding {
+  SmallVector<int64_t> shape;
+  /// Over the processor and the word's subscripts.
+  Exprs slot;
+
+  int64_t getNumWords() const;
+};
+
+/// The smallest box that holds all the words of each processor. `words` is over
+/// `numCoordinates` for the processor, then the subscripts.
+Folding foldToBox(const IntSet &words, unsigned numCoordinates);
+
+/// Shrinks `box` by letting words that are never needed together share a slot.
+Folding foldByLifetime(Folding box, ArrayRef<Event> events,
+                       unsigned numCoordinates);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_LOWERING_FOLDING_H

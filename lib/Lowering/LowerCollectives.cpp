@@ -1,0 +1,88 @@
+//===- LowerCollectives.cpp - From distributed nests to messages ----------===//
+
+#include "Nests.h"
+#include "Rounds.h"
+#include "Trees.h"
+
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Stages.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace mlir::grid {
+
+static void emitHome(func::FuncOp function, Buffer &buffer, BufferType type,
+                     OpBuilder &builder) {
+  LayoutAttr layout = getLayout(buffer.array);
+  unsigned rank = layout.getMap().getNumDims();
+  unsigned count = layout.getMap().getNumResults();
+  Exprs names;
+  for (unsigned axis = 0; axis < count; ++axis)
+    names.push_back(builder.getAffineSymbolExpr(axis));
+  names.append(getDims(builder.getContext(), 0, rank));
+  Exprs slot = llvm::map_to_vector(buffer.folding.slot, [&](AffineExpr expr) {
+    return expr.replaceDims(names);
+  });
+
+  OpBuilder::InsertionGuard restore(builder);
+  if (Operation *global = buffer.array.getDefiningOp()) {
+    builder.setInsertionPointAfter(global);
+    global->removeAttr(GridDialect::kLayoutAttr);
+  } else {
+    function.removeArgAttr(cast<BlockArgument>(buffer.array).getArgNumber(),
+                           GridDialect::kLayoutAttr);
+  }
+  buffer.value =
+      HomeOp::create(builder, buffer.array.getLoc(), type, buffer.array, layout,
+                     AffineMap::get(rank, count, slot, builder.getContext()));
+}
+
+static void emitBuffers(func::FuncOp function, Storage &storage) {
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  for (Buffer &buffer : storage.buffers) {
+    auto type = builder.getType<BufferType>(
+        buffer.folding.shape,
+        cast<MemRefType>(buffer.array.getType()).getElementType());
+    if (!buffer.first) {
+      emitHome(function, buffer, type, builder);
+      continue;
+    }
+    OpBuilder::InsertionGuard restore(builder);
+    builder.setInsertionPoint(buffer.first);
+    buffer.value = AllocOp::create(builder, buffer.array.getLoc(), type,
+                                   builder.getStringAttr(buffer.name));
+    builder.setInsertionPointAfter(buffer.last);
+    FreeOp::create(builder, buffer.array.getLoc(), buffer.value);
+  }
+}
+
+LogicalResult lowerCollectives(func::FuncOp function) {
+  FailureOr<Storage> storage = Storage::plan(function);
+  if (failed(storage))
+    return failure();
+  for (const MemoryNeed &need : storage->needs) {
+    if (need.isTooIntricate)
+      return reportTooIntricate(need.op->getLoc());
+    if (need.isPeak && need.words > getMemory(function))
+      return reportOverflow(need, getMemory(function));
+  }
+
+  emitBuffers(function, *storage);
+  for (Operation &op : llvm::make_early_inc_range(function.getOps()))
+    if (isa<ReduceOp, ScanOp>(op))
+      lowerTree(&op, storage->homes.at(op.getOperand(0))->value);
+  if (failed(forEachNest(function, [&](NestOp nest) {
+        lowerComputation(nest, *storage);
+        lowerExchanges(nest, storage->nests.at(nest));
+        nest->getBlock()->getOperations().splice(
+            nest->getIterator(), nest.getBody()->getOperations());
+        nest.erase();
+        return success();
+      })))
+    return failure();
+  function.walk([](memref::AllocOp temporary) { temporary.erase(); });
+  eraseDeadIndices(function);
+  return success();
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,165 @@
+//===- Nests.cpp - Edits that several stages make to nests ----------------===//
+
+#include "Nests.h"
+
+#include "gridloom/Lowering/Stages.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Iterators.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::grid {
+
+LogicalResult reportTooIntricate(Location location) {
+  return emitError(location, "this nest and its mapping are too intricate to "
+                             "analyse; simplify the mapping, or remove it to "
+                             "have one chosen");
+}
+
+LogicalResult forEachNest(func::FuncOp function,
+                          function_ref<LogicalResult(NestOp)> stage) {
+  for (NestOp nest : llvm::make_early_inc_range(function.getOps<NestOp>())) {
+    Location location = nest.getLoc();
+    WorkBudget budget(getWorkLimit(nest));
+    LogicalResult result = stage(nest);
+    if (WorkBudget::isSpent())
+      return reportTooIntricate(location);
+    if (failed(result))
+      return failure();
+  }
+  return success();
+}
+
+LogicalResult rebuildNest(NestOp nest,
+                          function_ref<LogicalResult(const Cursor &)> emit) {
+  Block *body = nest.getBody();
+  // Statements may use constants and arrays from within the old loops.
+  SmallVector<Operation *> kept;
+  nest.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op->hasTrait<OpTrait::ConstantLike>() || isa<memref::AllocOp>(op))
+      kept.push_back(op);
+    return isa<StmtOp>(op) ? WalkResult::skip() : WalkResult::advance();
+  });
+  for (Operation *op : kept)
+    op->moveBefore(body, body->end());
+  SmallVector<Operation *> old =
+      llvm::to_vector(llvm::make_pointer_range(*body));
+  old.pop_back_n(kept.size());
+
+  auto builder = OpBuilder::atBlockEnd(body);
+  LogicalResult result = emit(
+      {&builder, nest.getLoc(), {}, IntSet::universe(nest.getContext(), 0)});
+  for (Operation *op : llvm::reverse(old))
+    op->erase();
+  eraseDeadIndices(nest);
+  return result;
+}
+
+/// Restates the map of an op that has left a statement over loop variables,
+/// which are no symbols.
+template <typename Op>
+static void restateMap(Op op) {
+  OpBuilder builder(op);
+  SmallVector<Value> inputs(op.getMapOperands());
+  AffineMap old = op.getMap();
+  Exprs dims = getDims(op.getContext(), 0, inputs.size());
+  auto [map, operands] = Cursor{&builder, op.getLoc(), inputs, {}}.getMap(
+      applyMap(old, dims, ArrayRef(dims).drop_front(old.getNumDims())));
+  op->setOperands(op->getNumOperands() - inputs.size(), inputs.size(),
+                  operands);
+  op.setMap(map);
+}
+
+void inlineStatement(StmtOp statement) {
+  Block *body = statement.getBody();
+  for (auto [argument, coordinate] :
+       llvm::zip(body->getArguments(), statement.getCoordinates()))
+    argument.replaceAllUsesWith(coordinate);
+  if (statement.getNumOperands() != 0)
+    body->walk([](Operation *op) {
+      TypeSwitch<Operation *>(op)
+          .Case<affine::AffineLoadOp, affine::AffineStoreOp,
+                affine::AffineApplyOp, affine::AffineMinOp,
+                affine::AffineMaxOp>([](auto user) { restateMap(user); });
+    });
+  statement->getBlock()->getOperations().splice(statement->getIterator(),
+                                                body->getOperations());
+  statement.erase();
+}
+
+void eraseDeadIndices(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (op->use_empty() && isa<affine::AffineApplyOp, affine::AffineMinOp,
+                               affine::AffineMaxOp, arith::ConstantOp>(op))
+      op->erase();
+  });
+}
+
+bool isLiveAfter(Value array, NestOp nest) {
+  if (!array.getDefiningOp<memref::AllocOp>())
+    return true;
+  return llvm::any_of(array.getUsers(), [&](Operation *user) {
+    return !isa<affine::AffineStoreOp, memref::StoreOp>(user) &&
+           nest->isBeforeInBlock(
+               nest->getBlock()->findAncestorOpInBlock(*user));
+  });
+}
+
+Value emitLoad(OpBuilder &builder, Location location, Value array,
+               ArrayRef<AffineExpr> subscripts, ValueRange coordinates) {
+  auto [map, operands] =
+      Cursor{&builder, location, coordinates, {}}.getMap(subscripts);
+  return affine::AffineLoadOp::create(builder, location, array, map, operands);
+}
+
+void emitStore(OpBuilder &builder, Location location, Value word, Value array,
+               ArrayRef<AffineExpr> subscripts, ValueRange coordinates) {
+  auto [map, operands] =
+      Cursor{&builder, location, coordinates, {}}.getMap(subscripts);
+  affine::AffineStoreOp::create(builder, location, word, array, map, operands);
+}
+
+void redirect(Operation *access, Value array, ArrayRef<AffineExpr> subscripts) {
+  OpBuilder builder(access);
+  auto [map, operands] = Cursor{
+      &builder,
+      access->getLoc(),
+      ValueRange(access->getBlock()->getArguments()),
+      {}}.getMap(subscripts);
+  operands.insert(operands.begin(), array);
+  if (auto store = dyn_cast<affine::AffineStoreOp>(access)) {
+    operands.insert(operands.begin(), store.getValue());
+    store.setMap(map);
+  } else {
+    cast<affine::AffineLoadOp>(access).setMap(map);
+  }
+  access->setOperands(operands);
+}
+
+Value createTemporary(OpBuilder &builder, Location location, const Twine &name,
+                      ArrayRef<int64_t> shape, Type word) {
+  return memref::AllocOp::create(
+      builder, NameLoc::get(builder.getStringAttr(name), location),
+      MemRefType::get(shape, word));
+}
+
+NestOp emitBoxNest(OpBuilder &builder, Location location, const Twine &label,
+                   ArrayRef<int64_t> extents,
+                   function_ref<void(ValueRange)> body) {
+  auto nest = NestOp::create(builder, location);
+  OpBuilder::InsertionGuard restore(builder);
+  builder.setInsertionPointToStart(nest.getBody());
+  SmallVector<Value> variables;
+  for (int64_t extent : extents) {
+    auto loop = affine::AffineForOp::create(builder, location, 0, extent);
+    variables.push_back(loop.getInductionVar());
+    builder.setInsertionPointToStart(loop.getBody());
+  }
+  auto statement = StmtOp::create(builder, location, label.str(), variables);
+  builder.setInsertionPointToStart(statement.getBody());
+  body(statement.getBody()->getArguments());
+  return nest;
+}
+
+} // namespace mlir::grid

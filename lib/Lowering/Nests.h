@@ -1,0 +1,45 @@
+//===- Nests.h - Edits that several stages make to nests --------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_LOWERING_NESTS_H
+#define GRIDLOOM_LIB_LOWERING_NESTS_H
+
+#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Polyhedral/Scanner.h"
+
+namespace mlir::grid {
+
+/// Reports that the nest at `location` has spent its budget.
+LogicalResult reportTooIntricate(Location location);
+
+/// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
+/// loops. The old statements stay alive until then.
+LogicalResult rebuildNest(NestOp nest,
+                          function_ref<LogicalResult(const Cursor &)> emit);
+
+/// Puts the body of `statement` in its place.
+void inlineStatement(StmtOp statement);
+
+/// Erases the unused index computations under `root`.
+void eraseDeadIndices(Operation *root);
+
+/// Loads or stores a word whose subscripts are in terms of `coordinates`.
+Value emitLoad(OpBuilder &builder, Location location, Value array,
+               ArrayRef<AffineExpr> subscripts, ValueRange coordinates);
+void emitStore(OpBuilder &builder, Location location, Value word, Value array,
+               ArrayRef<AffineExpr> subscripts, ValueRange coordinates);
+
+/// Points a load or store of a statement at another word.
+void redirect(Operation *access, Value array, ArrayRef<AffineExpr> subscripts);
+
+/// A new temporary array at the builder's position.
+Value createTemporary(OpBuilder &builder, Location location, const Twine &name,
+                      ArrayRef<int64_t> shape, Type word);
+
+/// Emits a nest of one statement over a box. `body` gets its coordinates.
+NestOp emitBoxNest(OpBuilder &builder, Location location, const Twine &label,
+                   ArrayRef<int64_t> extents,
+                   function_ref<void(ValueRange)> body);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_LOWERING_NESTS_H

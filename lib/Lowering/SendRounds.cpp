@@ -1,0 +1,185 @@
+//===- SendRounds.cpp - From exchanges to rounds of sends -----------------===//
+
+#include "Rounds.h"
+
+#include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Polyhedral/Scanner.h"
+
+#include "llvm/ADT/SmallBitVector.h"
+
+namespace mlir::grid {
+
+namespace {
+/// One polyhedron of moves between two buffers.
+struct Message {
+  Moves moves;
+  Location location;
+  const Buffer *source;
+  const Buffer *dest;
+};
+} // namespace
+
+/// Splits `moves` by the buffer that has the word at the given end.
+static void forEachPart(const Moves &moves, ArrayRef<AffineExpr> end,
+                        ArrayRef<Part> parts,
+                        function_ref<void(const Moves &, const Buffer *)> use) {
+  Moves rest = moves;
+  for (const Part &part : parts.drop_back()) {
+    IntSet holds = part.condition.preimage(moves.points.getNumDims(),
+                                           join(end, moves.getWord()));
+    Moves here = rest;
+    here.points = rest.points & holds;
+    if (here.points.isEmpty())
+      continue;
+    use(here, part.buffer);
+    rest.points = rest.points - holds;
+  }
+  if (!rest.points.isEmpty())
+    use(rest, parts.back().buffer);
+}
+
+/// The subscripts that one send can span: those that are contiguous in both
+/// buffers, and whose bounds do not depend on one another.
+static SmallVector<unsigned> findSpans(const Moves &moves,
+                                       ArrayRef<AffineExpr> from,
+                                       ArrayRef<AffineExpr> to) {
+  IntegerSet constraints = moves.points.getConstraints();
+  unsigned first = moves.points.getNumDims() - from.size();
+  SmallVector<unsigned> spans;
+  for (unsigned k : llvm::reverse(llvm::seq<unsigned>(from.size()))) {
+    unsigned dim = first + k;
+    bool canSpan = true;
+    for (unsigned other = 0; other < from.size(); ++other)
+      for (AffineExpr slot : {from[other], to[other]})
+        canSpan &= getLinearFactor(slot, dim) == (other == k ? 1 : 0);
+    for (auto [slack, isEquality] :
+         llvm::zip(constraints.getConstraints(), constraints.getEqFlags()))
+      if (slack.isFunctionOfDim(dim))
+        canSpan &= !isEquality && getLinearFactor(slack, dim) &&
+                   llvm::none_of(spans, [&](unsigned taken) {
+                     return slack.isFunctionOfDim(first + taken);
+                   });
+    if (canSpan)
+      spans.push_back(k);
+  }
+  return spans;
+}
+
+/// Loops over the destinations and the subscripts that no send can span, around
+/// one send.
+static ScanItem getItem(const Message &message, Curve curve, int64_t number) {
+  const Moves &moves = message.moves;
+  Exprs word = moves.getWord();
+  Exprs from =
+      getSlot(*message.source, join(moves.getSource(), word), moves.points);
+  Exprs to = getSlot(*message.dest, join(moves.getDest(), word), moves.points);
+  SmallVector<unsigned> spans = findSpans(moves, from, to);
+
+  // The spanned subscripts move to the end, out of the loops' reach.
+  unsigned count = moves.points.getNumDims();
+  unsigned numLoops = count - spans.size();
+  unsigned first = count - word.size();
+  Exprs renamed = moves.points.getDims();
+  for (unsigned k = 0, next = first; k < word.size(); ++k) {
+    const auto *span = llvm::find(spans, k);
+    renamed[first + k] = getAffineDimExpr(
+        span == spans.end() ? next++ : numLoops + (span - spans.begin()),
+        moves.points.getContext());
+  }
+  IntSet points = moves.points.preimage(count, renamed);
+
+  auto emit = [=](const Cursor &outer) {
+    Cursor cursor = outer;
+    cursor.location = message.location;
+    SmallVector<OpFoldResult> offsets[2];
+    SmallVector<OpFoldResult> sizes;
+    for (unsigned k = 0; k < word.size(); ++k) {
+      AffineExpr subscript = renamed[first + k];
+      Bounds bounds{{subscript}, {subscript + 1}};
+      if (llvm::is_contained(spans, k))
+        bounds = cursor.getBounds(points,
+                                  cast<AffineDimExpr>(subscript).getPosition());
+      for (auto [list, slots] : llvm::zip(offsets, std::array{&from, &to})) {
+        AffineExpr slot = (*slots)[k].replaceDims(renamed);
+        list.push_back(
+            cursor.emitMax(llvm::map_to_vector(bounds.lower, [&](auto lower) {
+              return slot.replace(subscript, lower);
+            })));
+      }
+      Exprs lengths;
+      for (AffineExpr upper : bounds.upper)
+        for (AffineExpr lower : bounds.lower)
+          lengths.push_back(upper - lower);
+      sizes.push_back(cursor.emitMin(lengths));
+    }
+    SmallVector<OpFoldResult> target =
+        llvm::map_to_vector(moves.getDest(), [&](AffineExpr coordinate) {
+          return cursor.emitApply(coordinate);
+        });
+    SendOp::create(*cursor.builder, cursor.location, message.source->value,
+                   offsets[0], sizes, message.dest->value, offsets[1], curve,
+                   target);
+  };
+  return {points.shadow(numLoops) & points.getOuterConstraints(numLoops),
+          SmallVector<int64_t>(count + 1, number), emit};
+}
+
+static void emitRound(ExchangeOp exchange, const LoopContext &context,
+                      ArrayRef<Message> messages) {
+  OpBuilder builder(exchange);
+  Curve curve = exchange.getCurve();
+  Cursor cursor{&builder, exchange.getLoc(), context.variables, context.domain};
+  SmallVector<ScanItem> items;
+  SmallVector<IntSet> sets;
+  for (auto [number, message] : llvm::enumerate(messages)) {
+    items.push_back(getItem(message, curve, static_cast<int64_t>(number)));
+    sets.push_back(items.back().points);
+  }
+
+  ProcessorBox box;
+  SmallVector<Bounds, 2> senders;
+  for (unsigned axis = 0; axis < getNumCoordinates(curve); ++axis) {
+    senders.push_back(cursor.getBounds(sets, cursor.values.size() + axis));
+    box.lower.push_back(cursor.emitMax(senders.back().lower));
+    box.upper.push_back(cursor.emitMin(senders.back().upper));
+    box.step.push_back(builder.getIndexAttr(1));
+  }
+  auto round = RoundOp::create(builder, cursor.location, curve, box);
+  builder.setInsertionPointToStart(round.getBody());
+  for (auto [argument, bounds] :
+       llvm::zip(round.getBody()->getArguments(), senders))
+    cursor = cursor.bind(argument, bounds);
+  scan(cursor, items);
+}
+
+void lowerExchanges(NestOp nest, const NestStorage &storage) {
+  struct Round {
+    const LoopContext *context;
+    SmallVector<Message, 0> messages;
+  };
+  llvm::MapVector<ExchangeOp, Round> rounds;
+  for (const Transfer &transfer : storage.activity.transfers) {
+    TransferOpInterface op = transfer.op;
+    Round &round = rounds[cast<ExchangeOp>(op->getParentOp())];
+    round.context = &transfer.context;
+    ArrayRef<Part> parts = storage.parts.at(op.getArray());
+    forEachPart(transfer.moves, transfer.moves.getSource(), parts,
+                [&](const Moves &sent, const Buffer *source) {
+                  forEachPart(sent, sent.getDest(), parts,
+                              [&](Moves moves, const Buffer *dest) {
+                                for (IntSet &piece :
+                                     moves.points.coalesce().getPieces()) {
+                                  moves.points = std::move(piece);
+                                  round.messages.push_back(
+                                      {moves, op->getLoc(), source, dest});
+                                }
+                              });
+                });
+  }
+  for (auto &[exchange, round] : rounds)
+    if (!round.messages.empty())
+      emitRound(exchange, *round.context, round.messages);
+  nest.walk([](ExchangeOp exchange) { exchange.erase(); });
+}
+
+} // namespace mlir::grid

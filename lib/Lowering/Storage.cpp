@@ -1,0 +1,328 @@
+//===- Storage.cpp - Which buffer holds each copy of a word ---------------===//
+//
+// A processor has at most one copy of a word. Copies close to its own block
+// share the home buffer, which grows a margin for them. Otherwise they are
+// classed by where their homes lie, seen from the processor, and each class
+// gets a buffer that lasts for the nest.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Storage.h"
+#include "Trees.h"
+
+#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Polyhedral/Model.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace mlir::grid {
+
+namespace {
+/// A class of copies, before it has a buffer.
+struct Class {
+  std::string suffix;
+  IntSet condition;
+  Folding folding;
+};
+
+class StoragePlanner {
+public:
+  StoragePlanner(func::FuncOp function, bool isTight)
+      : function(function), isTight(isTight) {}
+
+  FailureOr<Storage> plan();
+
+private:
+  LogicalResult planNest(NestOp nest);
+  void planArray(NestOp nest, Value array, ArrayRef<Event> events);
+  Folding fold(ArrayRef<Event> events, unsigned numCoordinates) const;
+  SmallVector<Class> foldClasses(SmallVector<Class> classes, IntSet taken,
+                                 ArrayRef<Event> events,
+                                 unsigned numCoordinates) const;
+  void countNeeds();
+
+  func::FuncOp function;
+  /// Whether to spend analysis and plain indexing on saving memory.
+  bool isTight;
+  Storage storage;
+  /// For each array, the words that each processor keeps in its home buffer.
+  DenseMap<Value, IntSet> held;
+  DenseSet<Operation *> tooIntricate;
+};
+} // namespace
+
+/// Over the processor and the word, the copies that `events` touch.
+static IntSet getFootprint(ArrayRef<Event> events) {
+  unsigned numKeys = events.front().getNumKeys();
+  IntSet words = IntSet::empty(events.front().points.getContext(), numKeys);
+  for (const Event &event : events)
+    words = words | event.points.shadow(numKeys).relax();
+  return words.coalesce();
+}
+
+/// For each axis, how far a word's home lies beyond the processor.
+static Exprs getHomeOffsets(LayoutAttr layout) {
+  AffineMap map = layout.getMap();
+  MLIRContext *context = layout.getContext();
+  Exprs offsets =
+      applyMap(map, getDims(context, map.getNumResults(), map.getNumDims()));
+  for (auto [axis, offset] : llvm::enumerate(offsets))
+    offset = offset - getAffineDimExpr(axis, context);
+  return offsets;
+}
+
+static IntSet getAtHome(LayoutAttr layout) {
+  Exprs offsets = getHomeOffsets(layout);
+  return IntSet::universe(layout.getContext(),
+                          layout.getMap().getNumDims() + offsets.size())
+      .whereEqual(offsets, Exprs(offsets.size(), getAffineConstantExpr(
+                                                     0, layout.getContext())));
+}
+
+/// Words from this row, from this column, and from elsewhere.
+static SmallVector<Class> getLineClasses(LayoutAttr layout) {
+  Exprs offsets = getHomeOffsets(layout);
+  AffineExpr zero = getAffineConstantExpr(0, layout.getContext());
+  IntSet all = IntSet::universe(layout.getContext(),
+                                layout.getMap().getNumDims() + offsets.size());
+  if (offsets.size() == 1)
+    return {{"_far", all}};
+  return {{"_row", all.whereEqual(offsets[0], zero)},
+          {"_col", all.whereEqual(offsets[1], zero)},
+          {"_far", all}};
+}
+
+/// Words from each side and corner.
+static SmallVector<Class> getSideClasses(LayoutAttr layout) {
+  Exprs offsets = getHomeOffsets(layout);
+  SmallVector<Class> classes = {
+      {"_", IntSet::universe(layout.getContext(),
+                             layout.getMap().getNumDims() + offsets.size())}};
+  for (auto [axis, offset] : llvm::enumerate(offsets)) {
+    bool isRow = axis == 0 && offsets.size() == 2;
+    SmallVector<Class> finer;
+    for (const Class &coarse : classes)
+      finer.append(
+          {{coarse.suffix, coarse.condition.where(offset).where(-offset)},
+           {coarse.suffix + (isRow ? "north" : "west"),
+            coarse.condition.where(-offset - 1)},
+           {coarse.suffix + (isRow ? "south" : "east"),
+            coarse.condition.where(offset - 1)}});
+    classes = std::move(finer);
+  }
+  return classes;
+}
+
+static int64_t getNumWords(ArrayRef<Class> classes) {
+  int64_t words = 0;
+  for (const Class &each : classes)
+    words += each.folding.getNumWords();
+  return words;
+}
+
+Folding StoragePlanner::fold(ArrayRef<Event> events,
+                             unsigned numCoordinates) const {
+  constexpr int64_t kNegligibleWords = 8;
+  Folding box = foldToBox(getFootprint(events), numCoordinates);
+  if (box.getNumWords() <= (isTight ? 1 : kNegligibleWords))
+    return box;
+  return foldByLifetime(box, events, numCoordinates);
+}
+
+/// Folds the copies outside `taken` by class, and drops the empty classes.
+SmallVector<Class> StoragePlanner::foldClasses(SmallVector<Class> classes,
+                                               IntSet taken,
+                                               ArrayRef<Event> events,
+                                               unsigned numCoordinates) const {
+  SmallVector<Class> used;
+  for (Class &each : classes) {
+    IntSet region = each.condition - taken;
+    taken = (taken | each.condition).coalesce();
+    SmallVector<Event, 0> members;
+    for (Event event : events) {
+      event.points = event.points & region.widen(event.points.getNumDims());
+      if (!event.points.isEmpty())
+        members.push_back(std::move(event));
+    }
+    if (members.empty())
+      continue;
+    each.folding = fold(members, numCoordinates);
+    used.push_back(std::move(each));
+  }
+  return used;
+}
+
+void StoragePlanner::planArray(NestOp nest, Value array,
+                               ArrayRef<Event> events) {
+  NestStorage &plan = storage.nests[nest];
+  unsigned numCoordinates = getNumCoordinates(plan.activity.curve);
+  IntSet all = IntSet::universe(nest.getContext(), events.front().getNumKeys());
+  SmallVector<Part, 1> &parts = plan.parts[array];
+  auto addPart = [&](const Class &each) {
+    parts.push_back({each.condition, &storage.buffers.emplace_back(
+                                         getName(array) + each.suffix, array,
+                                         each.folding, nest, nest)});
+  };
+  Buffer *home = storage.homes.lookup(array);
+  if (!home) {
+    addPart({"", all, fold(events, numCoordinates)});
+    return;
+  }
+
+  LayoutAttr layout = getLayout(array);
+  IntSet atHome = getAtHome(layout);
+  IntSet footprint = getFootprint(events);
+  if (footprint.isSubsetOf(atHome)) {
+    parts.push_back({all, home});
+    return;
+  }
+  IntSet wider = (held[array] | footprint).coalesce();
+  Folding margin = foldToBox(wider, numCoordinates);
+  int64_t growth = margin.getNumWords() - home->folding.getNumWords();
+  int64_t allowance = isTight ? 0 : home->folding.getNumWords() + 24;
+  SmallVector<Class> classes;
+  if (growth > allowance) {
+    classes =
+        foldClasses(getLineClasses(layout), atHome, events, numCoordinates);
+    SmallVector<Class> sides = isTight
+                                   ? foldClasses(getSideClasses(layout), atHome,
+                                                 events, numCoordinates)
+                                   : classes;
+    if (getNumWords(sides) < getNumWords(classes))
+      classes = std::move(sides);
+    allowance = getNumWords(classes);
+  }
+  if (WorkBudget::isSpent())
+    return;
+  if (growth <= allowance) {
+    held[array] = wider;
+    home->folding = margin;
+    parts.push_back({all, home});
+    return;
+  }
+  parts.push_back({atHome, home});
+  llvm::for_each(classes, addPart);
+}
+
+LogicalResult StoragePlanner::planNest(NestOp nest) {
+  WorkBudget budget(getWorkLimit(nest));
+  FailureOr<Activity> activity = Activity::get(nest);
+  if (failed(activity))
+    return failure();
+  auto events = getEvents(*activity);
+  storage.nests[nest].activity = std::move(*activity);
+  for (const auto &[array, list] : events)
+    planArray(nest, array, list);
+  if (WorkBudget::isSpent())
+    tooIntricate.insert(nest);
+  return success();
+}
+
+void StoragePlanner::countNeeds() {
+  DenseMap<Operation *, int64_t> starting;
+  DenseMap<Operation *, int64_t> ending;
+  for (const Buffer &buffer : storage.buffers) {
+    starting[buffer.first] += buffer.folding.getNumWords();
+    ending[buffer.last] += buffer.folding.getNumWords();
+  }
+  int64_t words = starting[nullptr];
+  for (Operation &op : function.getOps()) {
+    words += starting.lookup(&op);
+    if (isa<NestOp>(op))
+      storage.needs.push_back({&op, words, tooIntricate.contains(&op)});
+    else if (isa<ReduceOp, ScanOp>(op))
+      storage.needs.push_back({&op, words + getTreeWords(&op)});
+    words -= ending.lookup(&op);
+  }
+  if (storage.needs.empty())
+    storage.needs.push_back({function, words});
+
+  MemoryNeed &peak = *llvm::max_element(
+      storage.needs, [](auto &a, auto &b) { return a.words < b.words; });
+  peak.isPeak = true;
+  for (const Buffer &buffer : storage.buffers)
+    if (!buffer.first ||
+        (peak.op != function && !peak.op->isBeforeInBlock(buffer.first) &&
+         !buffer.last->isBeforeInBlock(peak.op)))
+      peak.buffers.push_back({buffer.name, buffer.folding.getNumWords()});
+  if (isa<ReduceOp, ScanOp>(peak.op))
+    peak.buffers.push_back({"the tree", getTreeWords(peak.op)});
+}
+
+FailureOr<Storage> StoragePlanner::plan() {
+  Geometry grid = getMachine(function).getGeometry();
+  for (Value array : getArrays(function)) {
+    bool isTemporary = isa_and_present<memref::AllocOp>(array.getDefiningOp());
+    if (isTemporary && array.use_empty())
+      continue;
+    LayoutAttr layout = getLayout(array);
+    if (!layout)
+      return emitError(array.getLoc(), "expected a 'grid.layout' for ")
+             << getName(array) << "; --grid-choose-mapping chooses one";
+    if (failed(checkLayout(array, grid)))
+      return failure();
+    unsigned count = getNumCoordinates(layout.getCurve());
+    IntSet words = IntSet::box(function.getContext(),
+                               cast<MemRefType>(array.getType()).getShape());
+    held[array] = getAtHome(layout) &
+                  words.preimage(count + words.getNumDims(),
+                                 words.getDims(count, words.getNumDims()));
+    Buffer &home = storage.buffers.emplace_back(getName(array), array,
+                                                foldToBox(held[array], count));
+    storage.homes[array] = &home;
+    if (!isTemporary)
+      continue;
+    for (Operation *user : array.getUsers()) {
+      Operation *top = function.front().findAncestorOpInBlock(*user);
+      if (!home.first || top->isBeforeInBlock(home.first))
+        home.first = top;
+      if (!home.last || home.last->isBeforeInBlock(top))
+        home.last = top;
+    }
+  }
+  for (NestOp nest : function.getOps<NestOp>())
+    if (failed(planNest(nest)))
+      return failure();
+  countNeeds();
+  return std::move(storage);
+}
+
+static int64_t getPeak(const Storage &storage) {
+  int64_t peak = 0;
+  for (const MemoryNeed &need : storage.needs)
+    peak = std::max(peak, need.isTooIntricate ? kMaxArrayWords : need.words);
+  return peak;
+}
+
+FailureOr<Storage> Storage::plan(func::FuncOp function) {
+  FailureOr<Storage> plain = StoragePlanner(function, /*isTight=*/false).plan();
+  if (failed(plain) || getPeak(*plain) <= getMemory(function) ||
+      getPeak(*plain) == kMaxArrayWords)
+    return plain;
+  FailureOr<Storage> tight = StoragePlanner(function, /*isTight=*/true).plan();
+  if (succeeded(tight) && getPeak(*tight) > getPeak(*plain))
+    return plain;
+  return tight;
+}
+
+FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function) {
+  FailureOr<Storage> storage = Storage::plan(function);
+  if (failed(storage))
+    return failure();
+  return std::move(storage->needs);
+}
+
+LogicalResult reportOverflow(const MemoryNeed &need, int64_t memory,
+                             const Twine &remedy) {
+  InFlightDiagnostic error = emitError(need.op->getLoc());
+  error << "each processor needs " << need.words << " words here, but has "
+        << memory << "; use --memory=" << need.words << remedy;
+  Diagnostic &map = error.attachNote() << "the buffers take: ";
+  llvm::interleaveComma(need.buffers, map, [&](const MemoryNeed::Buffer &each) {
+    map << each.name << ' ' << each.words;
+  });
+  return error;
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,55 @@
+//===- Storage.h - Which buffer holds each copy of a word -------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_LOWERING_STORAGE_H
+#define GRIDLOOM_LIB_LOWERING_STORAGE_H
+
+#include "Folding.h"
+
+#include "gridloom/Lowering/Memory.h"
+
+#include <deque>
+
+namespace mlir::grid {
+
+struct Buffer {
+  std::string name;
+  Value array;
+  Folding folding;
+  /// The first and last ops of the function that need it; null if all do.
+  Operation *first = nullptr;
+  Operation *last = nullptr;
+  /// The result of its `grid.home` or `grid.alloc`, once that is emitted.
+  Value value;
+};
+
+/// Some of the copies of an array's words. Of a list of parts, the first whose
+/// condition holds has the word.
+struct Part {
+  /// One polyhedron, over the processor and the word's subscripts.
+  IntSet condition;
+  Buffer *buffer;
+};
+
+struct NestStorage {
+  Activity activity;
+  DenseMap<Value, SmallVector<Part, 1>> parts;
+};
+
+/// The buffers of a distributed function.
+struct Storage {
+  /// Favours few and plainly indexed buffers, unless they overflow the memory.
+  static FailureOr<Storage> plan(func::FuncOp function);
+
+  Storage() = default;
+  Storage(Storage &&) = default;
+  Storage &operator=(Storage &&) = default;
+
+  std::deque<Buffer> buffers;
+  DenseMap<Value, Buffer *> homes;
+  DenseMap<Operation *, NestStorage> nests;
+  SmallVector<MemoryNeed, 0> needs;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_LOWERING_STORAGE_H

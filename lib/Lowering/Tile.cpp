@@ -1,0 +1,160 @@
+//===- Tile.cpp - From a mapping to time steps and tiles ------------------===//
+
+#include "Nests.h"
+
+#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Stages.h"
+#include "gridloom/Polyhedral/Loops.h"
+
+#include <map>
+
+namespace mlir::grid {
+
+namespace {
+using Group = SmallVector<const Statement *>;
+
+/// Builds the loops over time from the outside in, and a step at each leaf.
+class Tiler {
+public:
+  explicit Tiler(const Model &model)
+      : length(getTimeLength(model.statements)),
+        curve(model.statements.front().getMapping().getCurve()) {}
+
+  /// Emits the instances of `group` whose times start with `time`.
+  LogicalResult emitTimes(const Cursor &cursor, const Group &group,
+                          const Exprs &time);
+
+private:
+  LogicalResult emitStep(const Cursor &cursor, const Group &group,
+                         const Exprs &time);
+  ScanItem getItem(const Cursor &cursor, const Statement &statement,
+                   Exprs time) const;
+
+  unsigned length;
+  Curve curve;
+};
+} // namespace
+
+LogicalResult Tiler::emitTimes(const Cursor &cursor, const Group &group,
+                               const Exprs &time) {
+  if (llvm::all_of(group, [&](const Statement *statement) {
+        return statement->getMapping().getTime().getNumResults() <= time.size();
+      }))
+    return emitStep(cursor, group, time);
+
+  std::map<int64_t, Group> byTime;
+  Interval all{std::numeric_limits<int64_t>::max(),
+               std::numeric_limits<int64_t>::min()};
+  bool varies = false;
+  for (const Statement *statement : group) {
+    MappingAttr mapping = statement->getMapping();
+    Interval range = statement->domain.getRange(
+        getTime(mapping, statement->domain.getDims(),
+                mapping.getPlace().getResults(), length)[time.size()]);
+    varies |= range.size() > 1;
+    all = {std::min(all.min, range.min), std::max(all.max, range.max)};
+    byTime[range.min].push_back(statement);
+  }
+
+  OpBuilder &builder = *cursor.builder;
+  if (!varies) {
+    for (const auto &[value, part] : byTime)
+      if (failed(emitTimes(cursor, part,
+                           join(time, builder.getAffineConstantExpr(value)))))
+        return failure();
+    return success();
+  }
+  Bounds bounds{{builder.getAffineConstantExpr(all.min)},
+                {builder.getAffineConstantExpr(all.max + 1)}};
+  affine::AffineForOp loop = cursor.emitFor(bounds);
+  OpBuilder::InsertionGuard restore(builder);
+  builder.setInsertionPointToStart(loop.getBody());
+  return emitTimes(cursor.bind(loop.getInductionVar(), bounds), group,
+                   join(time, builder.getAffineDimExpr(cursor.values.size())));
+}
+
+/// The instances of one step, over the time loops, the processor, and the
+/// statement's loops in the order that its mapping gives.
+ScanItem Tiler::getItem(const Cursor &cursor, const Statement &statement,
+                        Exprs time) const {
+  MLIRContext *context = cursor.builder->getContext();
+  MappingAttr mapping = statement.getMapping();
+  unsigned first = cursor.values.size() + getNumCoordinates(curve);
+  Exprs processor =
+      getDims(context, cursor.values.size(), getNumCoordinates(curve));
+  Exprs coordinates = getDims(context, first, statement.getDepth());
+  for (auto [position, loop] : llvm::enumerate(mapping.getOrder()))
+    coordinates[loop] = getAffineDimExpr(first + position, context);
+  time.resize(length, getAffineConstantExpr(0, context));
+
+  IntSet points =
+      statement.domain.preimage(first + statement.getDepth(), coordinates)
+          .whereEqual(processor, applyMap(mapping.getPlace(), coordinates))
+          .whereEqual(time, getTime(mapping, coordinates, processor, length));
+  auto emit = [&statement, coordinates](const Cursor &leaf) {
+    auto copy = cast<StmtOp>(leaf.builder->clone(*statement.op));
+    for (auto [k, coordinate] : llvm::enumerate(coordinates))
+      copy.setOperand(
+          k, leaf.values[cast<AffineDimExpr>(coordinate).getPosition()]);
+  };
+  return {points, statement.path, emit};
+}
+
+LogicalResult Tiler::emitStep(const Cursor &cursor, const Group &group,
+                              const Exprs &time) {
+  SmallVector<ScanItem> items;
+  SmallVector<IntSet> sets;
+  for (const Statement *statement : group) {
+    if (group.size() > 1 && !statement->getMapping().getOrder().empty())
+      return emitError(statement->op->getLoc(),
+                       "a statement with an order of its own must be alone in "
+                       "its step; give it another time, or remove the order");
+    sets.push_back(
+        items.emplace_back(getItem(cursor, *statement, time)).points);
+  }
+
+  OpBuilder &builder = *cursor.builder;
+  OpBuilder::InsertionGuard restore(builder);
+  Location location = group.front()->op->getLoc();
+  auto step = StepOp::create(builder, location,
+                             llvm::map_to_vector(time, [&](AffineExpr entry) {
+                               return cursor.emitApply(entry);
+                             }));
+  builder.setInsertionPointToStart(step.getBody());
+
+  // The tiles form a box, so the bounds of one axis may not name another.
+  Cursor tile = cursor;
+  tile.location = location;
+  for (unsigned axis = 0; axis < getNumCoordinates(curve); ++axis) {
+    Bounds bounds = cursor.getBounds(sets, cursor.values.size() + axis);
+    affine::AffineForOp loop = tile.emitFor(bounds);
+    loop->setAttr(GridDialect::kAxisAttr,
+                  builder.getAttr<AxisAttr>(curve, axis));
+    builder.setInsertionPointToStart(loop.getBody());
+    tile = tile.bind(loop.getInductionVar(), bounds);
+  }
+  scan(tile, items);
+  return success();
+}
+
+LogicalResult tile(NestOp nest) {
+  FailureOr<Model> model = Model::get(nest);
+  if (failed(model) || failed(checkMapping(*model)))
+    return failure();
+  if (model->statements.empty()) {
+    nest.erase();
+    return success();
+  }
+  Group all;
+  for (Statement &statement : model->statements) {
+    statement.op.setDomainAttr(getSetsAttr(statement.domain));
+    statement.op.setPath(statement.path);
+    all.push_back(&statement);
+  }
+  return rebuildNest(nest, [&](const Cursor &cursor) {
+    return Tiler(*model).emitTimes(cursor, all, {});
+  });
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,78 @@
+//===- Transfers.cpp - Transfer ops as sets -------------------------------===//
+
+#include "Transfers.h"
+
+#include "gridloom/Dialect/Program.h"
+
+namespace mlir::grid {
+
+Moves Moves::at(ArrayRef<AffineExpr> time, const IntSet &known) const {
+  unsigned rest = points.getNumDims() - numTimes;
+  unsigned count = known.getNumDims() + rest;
+  Exprs padded(time);
+  padded.resize(numTimes, getAffineConstantExpr(0, points.getContext()));
+  return {points.preimage(
+              count, join(padded, points.getDims(known.getNumDims(), rest))) &
+              known.widen(count),
+          known.getNumDims(), numCoordinates};
+}
+
+FailureOr<Moves> getMoves(TransferOpInterface transfer,
+                          const LoopContext &context) {
+  std::optional<Exprs> times = context.express(SmallVector<OpFoldResult>(
+      transfer.getTimes().begin(), transfer.getTimes().end()));
+  if (!times)
+    return transfer->emitOpError("expects values after 'at' that are affine "
+                                 "in the loops around it");
+  Curve curve = cast<ExchangeOp>(transfer->getParentOp()).getCurve();
+  SmallVector<int64_t, 2> grid =
+      getMachine(transfer).getGeometry().getExtents(curve);
+  SmallVector<int64_t> extents(grid.begin(), grid.end());
+  extents.append(grid);
+  llvm::append_range(extents, transfer.getArray().getType().getShape());
+
+  unsigned depth = context.variables.size();
+  unsigned count = depth + extents.size();
+  IntSet inside = IntSet::box(transfer.getContext(), extents);
+  Moves moves{inside.preimage(count, inside.getDims(depth, extents.size())) &
+                  context.domain.widen(count),
+              depth, getNumCoordinates(curve)};
+  Exprs ends = moves.getSource();
+  if (auto halo = dyn_cast<HaloOp>(*transfer)) {
+    Exprs shifted = moves.getSource();
+    for (auto [coordinate, offset] : llvm::zip(shifted, halo.getOffset()))
+      coordinate = coordinate + offset;
+    moves.points = moves.points.whereEqual(shifted, moves.getDest());
+  } else {
+    ends.append(moves.getDest());
+  }
+  Exprs inputs = join(ends, moves.getWord(), *times);
+  moves.points =
+      moves.points &
+      getUnion(transfer.getWords(), inputs.size()).preimage(count, inputs);
+  return moves;
+}
+
+void emitTransfer(OpBuilder &builder, Location location,
+                  const TransferKind &kind, Value array, const Moves &moves,
+                  ValueRange variables, const IntSet &known) {
+  Exprs ends = moves.getSource();
+  if (kind.op != TransferKind::Halo)
+    ends.append(moves.getDest());
+  IntSet words =
+      moves.points.image(join(ends, moves.getWord(), moves.getTime()))
+          .coalesce();
+  unsigned count = words.getNumDims();
+  ArrayAttr sets = getSetsAttr(
+      words.gist(known.preimage(
+          count, words.getDims(count - moves.numTimes, moves.numTimes))),
+      moves.numTimes);
+  if (kind.op == TransferKind::Halo)
+    HaloOp::create(builder, location, array, variables, sets, kind.offset);
+  else if (kind.op == TransferKind::Broadcast)
+    BroadcastOp::create(builder, location, array, variables, sets);
+  else
+    RedistributeOp::create(builder, location, array, variables, sets);
+}
+
+} // namespace mlir::grid

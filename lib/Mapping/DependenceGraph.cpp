@@ -1,0 +1,244 @@
+//===- DependenceGraph.cpp - What a schedule has yet to satisfy -----------===//
+
+#include "DependenceGraph.h"
+
+#include "gridloom/Dialect/Program.h"
+
+#include "llvm/ADT/BitVector.h"
+
+namespace mlir::grid {
+
+DependenceGraph::DependenceGraph(const Model &model, ArrayRef<AffineMap> places)
+    : model(&model), numCoordinates(places.front().getNumResults()),
+      statements(llvm::to_vector(llvm::seq<unsigned>(places.size()))) {
+  auto add = [&](const Dependence &dependence, bool isFlow) {
+    unsigned count = dependence.pairs.getNumDims();
+    Edge edge{dependence.source.statement,
+              dependence.sink.statement,
+              isFlow,
+              isPrivate(dependence.source.access->array),
+              isFlow,
+              dependence.pairs.widen(count + 2 * numCoordinates)};
+    unsigned depth = model.getStatement(dependence.source).getDepth();
+    edge.pairs = edge.pairs.whereEqual(
+        edge.pairs.getDims(count, 2 * numCoordinates),
+        join(places[edge.source].getResults(),
+             applyMap(places[edge.sink],
+                      edge.pairs.getDims(depth, count - depth))));
+    keep(std::move(edge));
+  };
+  for (const Dependence &flow : model.flows)
+    add(flow, /*isFlow=*/true);
+  for (const Dependence &overwrite : model.overwrites)
+    add(overwrite, /*isFlow=*/false);
+}
+
+DependenceGraph::DependenceGraph(const DependenceGraph &whole,
+                                 ArrayRef<unsigned> statements)
+    : model(whole.model), numCoordinates(whole.numCoordinates),
+      statements(statements) {
+  for (const Edge &edge : whole.edges)
+    if (llvm::is_contained(statements, edge.source) &&
+        llvm::is_contained(statements, edge.sink))
+      edges.push_back(edge);
+}
+
+Exprs DependenceGraph::getProcessor(const Edge &edge, bool ofSink) const {
+  return edge.pairs.getDims(edge.pairs.getNumDims() -
+                                (ofSink ? 1 : 2) * numCoordinates,
+                            numCoordinates);
+}
+
+AffineExpr DependenceGraph::getDelay(const Edge &edge, AffineExpr source,
+                                     AffineExpr sink) const {
+  Exprs coordinates =
+      edge.pairs.getDims(model->statements[edge.source].getDepth(),
+                         model->statements[edge.sink].getDepth());
+  return sink.replaceDimsAndSymbols(coordinates, getProcessor(edge, true)) -
+         source.replaceSymbols(getProcessor(edge, false));
+}
+
+void DependenceGraph::keep(Edge edge) {
+  if (edge.pairs.isEmpty())
+    return;
+  edge.crosses = edge.crosses && !edge.pairs
+                                      .whereUnequal(getProcessor(edge, false),
+                                                    getProcessor(edge, true))
+                                      .isEmpty();
+  edges.push_back(std::move(edge));
+}
+
+bool DependenceGraph::hasCrossingFlow() const {
+  return llvm::any_of(edges, [](const Edge &edge) { return edge.crosses; });
+}
+
+bool DependenceGraph::allows(const TimeRow &row) const {
+  return llvm::all_of(edges, [&](const Edge &edge) {
+    return edge.pairs
+        .where(-getDelay(edge, row[edge.source], row[edge.sink]) - 1)
+        .isEmpty();
+  });
+}
+
+bool DependenceGraph::carries(const TimeRow &row, bool crossing) const {
+  return llvm::any_of(edges, [&](const Edge &edge) {
+    if (crossing && !edge.crosses)
+      return false;
+    IntSet later =
+        edge.pairs.where(getDelay(edge, row[edge.source], row[edge.sink]) - 1);
+    if (crossing)
+      later = later.whereUnequal(getProcessor(edge, false),
+                                 getProcessor(edge, true));
+    return !later.isEmpty();
+  });
+}
+
+DependenceGraph DependenceGraph::after(const TimeRow &row) const {
+  DependenceGraph rest = *this;
+  rest.edges.clear();
+  AffineExpr zero = getAffineConstantExpr(0, model->nest->getContext());
+  for (Edge edge : edges) {
+    edge.pairs = edge.pairs.whereEqual(
+        getDelay(edge, row[edge.source], row[edge.sink]), zero);
+    rest.keep(std::move(edge));
+  }
+  return rest;
+}
+
+bool DependenceGraph::allowsOrder(ArrayRef<unsigned> order) const {
+  return llvm::all_of(edges, [&](const Edge &edge) {
+    Exprs dims = edge.pairs.getDims();
+    auto reorder = [&](size_t first) {
+      return llvm::map_to_vector(
+          order, [&](unsigned loop) { return dims[first + loop]; });
+    };
+    return edge.pairs
+        .whereEqual(getProcessor(edge, false), getProcessor(edge, true))
+        .whereBefore(reorder(order.size()), reorder(0))
+        .isEmpty();
+  });
+}
+
+/// Fills in `row` for the statements in `order` by backtracking, trying first
+/// the entries that it already has for a statement in the same loop.
+bool DependenceGraph::extendRow(TimeRow &row, ArrayRef<unsigned> order,
+                                int &effort) const {
+  unsigned index = order.front();
+  if (!llvm::all_of(edges, [&](const Edge &edge) {
+        if ((edge.source != index && edge.sink != index) || !row[edge.source] ||
+            !row[edge.sink])
+          return true;
+        return edge.pairs
+            .where(-getDelay(edge, row[edge.source], row[edge.sink]) - 1)
+            .isEmpty();
+      }))
+    return false;
+  if (order.size() == 1)
+    return true;
+
+  const Statement &next = model->statements[order[1]];
+  SetVector<AffineExpr> options;
+  for (unsigned other : statements)
+    for (unsigned loop = 0;
+         row[other] && loop < getCommonDepth(next, model->statements[other]);
+         ++loop)
+      if (row[other].isFunctionOfDim(loop))
+        options.insert(row[other]);
+  for (AffineExpr loop : next.domain.getDims())
+    options.insert_range(ArrayRef{loop, -loop});
+  for (AffineExpr option : options) {
+    row[order[1]] = option;
+    if (--effort >= 0 && extendRow(row, order.drop_front(), effort))
+      return true;
+  }
+  row[order[1]] = nullptr;
+  return false;
+}
+
+SmallVector<TimeRow, 0> DependenceGraph::findLoopRows() const {
+  // The deepest statement leads, and the others are matched to it.
+  SmallVector<unsigned> order = statements;
+  auto *leader = llvm::max_element(order, [&](unsigned a, unsigned b) {
+    return model->statements[a].getDepth() < model->statements[b].getDepth();
+  });
+  std::rotate(order.begin(), leader, leader + 1);
+
+  SmallVector<TimeRow, 0> rows;
+  for (AffineExpr loop : model->statements[order.front()].domain.getDims()) {
+    for (AffineExpr entry : {loop, -loop}) {
+      TimeRow row(model->statements.size());
+      row[order.front()] = entry;
+      int effort = 8 * static_cast<int>(order.size());
+      if (extendRow(row, order, effort)) {
+        rows.push_back(std::move(row));
+        break;
+      }
+    }
+  }
+  return rows;
+}
+
+/// The strongly connected components, in an order that the edges allow and that
+/// is otherwise the source's.
+SmallVector<SmallVector<unsigned>> DependenceGraph::findComponents() const {
+  size_t count = model->statements.size();
+  std::vector<BitVector> reaches(count, BitVector(count));
+  for (const Edge &edge : edges)
+    reaches[edge.source].set(edge.sink);
+  for (unsigned via : statements) {
+    reaches[via].set(via);
+    for (unsigned from : statements)
+      if (reaches[from].test(via))
+        reaches[from] |= reaches[via];
+  }
+
+  SmallVector<SmallVector<unsigned>> components;
+  SmallVector<unsigned> waiting = statements;
+  while (!waiting.empty()) {
+    unsigned ready = *llvm::find_if(waiting, [&](unsigned candidate) {
+      return llvm::none_of(waiting, [&](unsigned other) {
+        return reaches[other].test(candidate) &&
+               !reaches[candidate].test(other);
+      });
+    });
+    SmallVector<unsigned> &component = components.emplace_back();
+    llvm::erase_if(waiting, [&](unsigned other) {
+      if (reaches[other].test(ready))
+        component.push_back(other);
+      return reaches[other].test(ready);
+    });
+  }
+  return components;
+}
+
+SmallVector<DependenceGraph, 0> DependenceGraph::split(bool fuse) const {
+  SmallVector<DependenceGraph, 0> parts;
+  auto leavesValueOpen = [&](ArrayRef<unsigned> part) {
+    return llvm::any_of(edges, [&](const Edge &edge) {
+      const Statement &source = model->statements[edge.source];
+      const Statement &sink = model->statements[edge.sink];
+      bool sameBody = getCommonDepth(source, sink) == source.getDepth();
+      bool holdsLoop = source.getDepth() < sink.getDepth();
+      return edge.isFlow && edge.isPrivate && !edge.crosses &&
+             (fuse || (sameBody && !holdsLoop)) &&
+             llvm::is_contained(part, edge.source) &&
+             !llvm::is_contained(part, edge.sink);
+    });
+  };
+  for (const SmallVector<unsigned> &component : findComponents()) {
+    if (!parts.empty() && leavesValueOpen(parts.back().statements)) {
+      SmallVector<unsigned> both = parts.back().statements;
+      both.append(component);
+      llvm::sort(both);
+      DependenceGraph merged(*this, both);
+      if (!merged.hasCrossingFlow()) {
+        parts.back() = std::move(merged);
+        continue;
+      }
+    }
+    parts.push_back(DependenceGraph(*this, component));
+  }
+  return parts;
+}
+
+} // namespace mlir::grid

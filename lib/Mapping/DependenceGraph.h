@@ -1,0 +1,74 @@
+//===- DependenceGraph.h - What a schedule has yet to satisfy ---*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_MAPPING_DEPENDENCEGRAPH_H
+#define GRIDLOOM_LIB_MAPPING_DEPENDENCEGRAPH_H
+
+#include "gridloom/Polyhedral/Model.h"
+
+#include <vector>
+
+namespace mlir::grid {
+
+/// One more entry of the time of each statement of a nest, over its coordinates
+/// and with its processor as symbols. It is null for those that get none.
+using TimeRow = SmallVector<AffineExpr>;
+
+/// Some statements of a placed nest, and those dependences among them whose two
+/// ends have had the same time so far.
+class DependenceGraph {
+public:
+  DependenceGraph(const Model &model, ArrayRef<AffineMap> places);
+
+  ArrayRef<unsigned> getStatements() const { return statements; }
+  /// Whether a value goes from one processor to another.
+  bool hasCrossingFlow() const;
+
+  /// Whether no dependence goes back in `row`.
+  bool allows(const TimeRow &row) const;
+  /// Whether some dependence goes forward in `row`; with `crossing`, some flow
+  /// between processors.
+  bool carries(const TimeRow &row, bool crossing) const;
+  /// What remains once `row` is part of the time.
+  DependenceGraph after(const TimeRow &row) const;
+  /// Whether the only statement's loops may run in `order` on each processor.
+  bool allowsOrder(ArrayRef<unsigned> order) const;
+
+  /// Rows that the dependences allow, in which each statement has one of its
+  /// loops, forwards or backwards.
+  SmallVector<TimeRow, 0> findLoopRows() const;
+
+  /// Parts that can run one after another, as small as cycles allow. A private
+  /// value still stays in one part with its users in the same loop body, or
+  /// with all its users if `fuse`, since it would otherwise have to be stored.
+  SmallVector<DependenceGraph, 0> split(bool fuse) const;
+
+private:
+  struct Edge {
+    unsigned source;
+    unsigned sink;
+    bool isFlow;
+    bool isPrivate;
+    bool crosses;
+    /// Over the coordinates of both ends, and then the processors of both.
+    IntSet pairs;
+  };
+
+  explicit DependenceGraph(const DependenceGraph &whole,
+                           ArrayRef<unsigned> statements);
+  Exprs getProcessor(const Edge &edge, bool ofSink) const;
+  /// How much later the sink is than the source.
+  AffineExpr getDelay(const Edge &edge, AffineExpr source,
+                      AffineExpr sink) const;
+  void keep(Edge edge);
+  bool extendRow(TimeRow &row, ArrayRef<unsigned> order, int &effort) const;
+  SmallVector<SmallVector<unsigned>> findComponents() const;
+
+  const Model *model;
+  unsigned numCoordinates;
+  SmallVector<unsigned> statements;
+  std::vector<Edge> edges;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_MAPPING_DEPENDENCEGRAPH_H

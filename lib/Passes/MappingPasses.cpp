@@ -1,0 +1,114 @@
+//===- MappingPasses.cpp - The passes from normal form to messages --------===//
+
+#include "Stages.h"
+
+#include "gridloom/Lowering/Stages.h"
+#include "gridloom/Passes/Passes.h"
+
+namespace mlir::grid {
+
+#define GEN_PASS_DEF_CHOOSEMAPPING
+#define GEN_PASS_DEF_TILE
+#define GEN_PASS_DEF_PARALLELIZE
+#define GEN_PASS_DEF_DISTRIBUTE
+#define GEN_PASS_DEF_UNIFORMIZE
+#define GEN_PASS_DEF_LOWERCOLLECTIVES
+#include "gridloom/Passes/Passes.h.inc"
+
+/// Runs `step` on each function from stage `first` to stage `last`. One that is
+/// further on has been through it, and one that is not that far is refused.
+static LogicalResult
+forEachFunction(ModuleOp module, Stage first, Stage last,
+                function_ref<LogicalResult(func::FuncOp)> step) {
+  static constexpr std::array<StringLiteral, 5> kNextPass = {
+      "normalize", "choose-mapping", "tile", "parallelize", "distribute"};
+  for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    if (function.isExternal())
+      continue;
+    Stage stage = getStage(function);
+    if (stage < first)
+      return function.emitError("expected ")
+             << getStageName(first) << " IR, but this function is in the "
+             << getStageName(stage) << " stage; run --grid-"
+             << kNextPass[llvm::to_underlying(stage)] << " first";
+    if (stage <= last && failed(step(function)))
+      return failure();
+  }
+  return success();
+}
+
+static LogicalResult runOnNests(ModuleOp module, Stage first, Stage last,
+                                function_ref<LogicalResult(NestOp)> step) {
+  return forEachFunction(module, first, last, [&](func::FuncOp function) {
+    return forEachNest(function, step);
+  });
+}
+
+namespace {
+struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
+  using Base::Base;
+
+  LogicalResult run(ModuleOp module) {
+    CompileOptions options{.reassociate = reassociate};
+    if (!grid.empty()) {
+      llvm::Expected<Geometry> parsed = Geometry::parse(grid);
+      if (!parsed)
+        return emitError(module.getLoc(), llvm::toString(parsed.takeError()));
+      options.grid = *parsed;
+    }
+    if (memory < 0)
+      return emitError(module.getLoc(), "expected a positive memory, in words");
+    if (memory > 0)
+      options.memory = memory;
+    return forEachFunction(
+        module, Stage::Normal, Stage::Messages,
+        [&](func::FuncOp function) { return mapFunction(function, options); });
+  }
+
+  void runOnOperation() override {
+    if (failed(run(getOperation())))
+      signalPassFailure();
+  }
+};
+
+struct TilePass : impl::TileBase<TilePass> {
+  void runOnOperation() override {
+    if (failed(runOnNests(getOperation(), Stage::Mapped, Stage::Placed, tile)))
+      signalPassFailure();
+  }
+};
+
+struct ParallelizePass : impl::ParallelizeBase<ParallelizePass> {
+  void runOnOperation() override {
+    if (failed(runOnNests(getOperation(), Stage::Tiled, Stage::Placed,
+                          parallelize)))
+      signalPassFailure();
+  }
+};
+
+struct DistributePass : impl::DistributeBase<DistributePass> {
+  void runOnOperation() override {
+    if (failed(runOnNests(getOperation(), Stage::Placed, Stage::Placed,
+                          distribute)))
+      signalPassFailure();
+  }
+};
+
+struct UniformizePass : impl::UniformizeBase<UniformizePass> {
+  void runOnOperation() override {
+    if (failed(runOnNests(getOperation(), Stage::Distributed,
+                          Stage::Distributed, uniformize)))
+      signalPassFailure();
+  }
+};
+
+struct LowerCollectivesPass : impl::LowerCollectivesBase<LowerCollectivesPass> {
+  void runOnOperation() override {
+    if (failed(forEachFunction(getOperation(), Stage::Distributed,
+                               Stage::Distributed, lowerCollectives)))
+      signalPassFailure();
+  }
+};
+} // namespace
+
+} // namespace mlir::grid

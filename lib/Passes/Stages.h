@@ -1,0 +1,19 @@
+//===- Stages.h - What the passes and `compile` share -----------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_PASSES_STAGES_H
+#define GRIDLOOM_LIB_PASSES_STAGES_H
+
+#include "gridloom/Passes/Pipeline.h"
+
+namespace mlir::grid {
+
+/// Makes the machine of `function` agree with `options`, and maps the function
+/// if it is in normal form.
+LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options);
+
+/// Makes `--grid-map` known to the command line.
+void registerMapPipeline();
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_PASSES_STAGES_H
