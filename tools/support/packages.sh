@@ -104,7 +104,7 @@ relocate() {
   done < <(find "$prefix" -type l -lname '/*' -print0)
   # The C library must be the one that belongs to the system's loader.
   while IFS= read -r file; do
-    [[ ! -f $file || ! -f $prefix$file ]] || ln -sfT "$file" "$prefix$file"
+    [[ ! -f $file || ! -d $prefix${file%/*} ]] || ln -sfT "$file" "$prefix$file"
   done < <(dpkg-query -L "libc6:$(dpkg --print-architecture)" | grep '\.so')
   # libLLVM looks for its own dependencies in $ORIGIN/../lib.
   ln -sfT "$1" "$prefix/usr/lib/lib"
