@@ -42,8 +42,9 @@ def generalise(message: str) -> str:
         return "values differ from the sequential run"
     if "the analysis and the simulation disagree" in message:
         return "analysis differs from simulation"
-    message = re.sub(r"\[[^]]*\]|\([^)]*\)|<[^>]*>", "_", message)
-    return re.sub(r"\b(?:(?:arg|result|tmp|S)\d*|\d\w*)\b|-\d+", "_", message)[:120]
+    brackets = r"\[[^]]*\]|\([^)]*\)|<[^>]*>"
+    names_and_numbers = r"\b(?:arg|result|tmp|S)\d+[\w.]*|-?\b\d\w*"
+    return re.sub(f"(?:{brackets}|{names_and_numbers})+", "_", message)[:120]
 
 
 def read_words(path: Path) -> bytes | list:
