@@ -3,6 +3,7 @@
 #include "Reference.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Sequential.h"
 #include "gridloom/Simulator/Simulator.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -66,6 +67,8 @@ static Check compareArrays(func::FuncOp compiled, ArrayRef<HostArray> expected,
 FailureOr<Check> Reference::check(func::FuncOp compiled,
                                   const Arguments &arguments,
                                   ArrayRef<HostArray> found, bool reassociate) {
+  if (getStage(source) != Stage::Source && failed(makeSequential(source)))
+    return failure();
   FailureOr<SmallVector<HostArray>> expected =
       arguments.load(compiled, source.getNumArguments());
   if (failed(expected))
