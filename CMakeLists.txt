@@ -35,10 +35,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 include(cmake/Dependencies.cmake)
+include(cmake/Generated.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(dialects/Grid)
-include(cmake/Reference.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(GRIDLOOM_BUILD_TESTS)

@@ -12,10 +12,6 @@ if(NOT TARGET MLIR OR NOT TARGET LLVM)
     "Gridloom links the shared MLIR and LLVM libraries, which ${MLIR_DIR} "
     "lacks. Configure that build with -DLLVM_LINK_LLVM_DYLIB=ON.")
 endif()
-list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
-include(TableGen)
-include(AddLLVM)
-include(AddMLIR)
 
 find_path(ISL_INCLUDE_DIR isl/cpp.h REQUIRED)
 find_library(ISL_ARCHIVE libisl.a REQUIRED)

@@ -17,6 +17,10 @@ config.environment["PATH"] = os.pathsep.join(
         config.environment["PATH"],
     ]
 )
-config.substitutions.append(("%root", config.gridloom_source_dir))
-config.substitutions.append(("%build", config.gridloom_binary_dir))
+config.substitutions.append(("%root", shlex.quote(config.gridloom_source_dir)))
+config.substitutions.append(("%build", shlex.quote(config.gridloom_binary_dir)))
 config.substitutions.append(("%python", shlex.quote(sys.executable) + " -B"))
+
+# lit does not quote the paths that it substitutes.
+if " " in config.test_source_root + config.test_exec_root:
+    config.substitutions += [(rf"%{name}\b", f'"%{name}"') for name in "sSt"]

@@ -1,14 +1,7 @@
-set(generated ${PROJECT_BINARY_DIR}/include/gridloom)
-file(MAKE_DIRECTORY
-  ${generated}/Machine ${generated}/Dialect ${generated}/Passes)
-
-# tablegen() reads its search path from the directory.
-include_directories(${MLIR_INCLUDE_DIRS})
-
 # grid_generate(<definitions> <file under include/gridloom> <flag>...)
 macro(grid_generate definitions output)
-  set(LLVM_TARGET_DEFINITIONS ${definitions})
-  mlir_tablegen(../../include/gridloom/${output} ${ARGN})
+  gridloom_tablegen(${definitions}
+    ${PROJECT_BINARY_DIR}/include/gridloom/${output} ${ARGN})
 endmacro()
 
 grid_generate(Curve.td Machine/Curve.h.inc -gen-enum-decls)
@@ -29,4 +22,12 @@ grid_generate(GridOps.td Dialect/GridOps.h.inc -gen-op-decls)
 grid_generate(GridOps.td Dialect/GridOps.cpp.inc -gen-op-defs)
 grid_generate(Passes.td Passes/Passes.h.inc -gen-pass-decls -name Grid)
 
-add_custom_target(GridGenerated DEPENDS ${TABLEGEN_OUTPUT})
+add_custom_target(GridGenerated DEPENDS ${generated})
+
+# `tools/dev docs` copies these pages to docs/reference.
+unset(generated)
+gridloom_tablegen(GridOps.td ${PROJECT_BINARY_DIR}/reference/dialect.md
+  -gen-dialect-doc -dialect=grid)
+gridloom_tablegen(Passes.td ${PROJECT_BINARY_DIR}/reference/passes.md
+  -gen-pass-doc)
+add_custom_target(GridReference DEPENDS ${generated})

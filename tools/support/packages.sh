@@ -106,11 +106,14 @@ relocate() {
   while IFS= read -r file; do
     [[ ! -f $file || ! -d $prefix${file%/*} ]] || ln -sfT "$file" "$prefix$file"
   done < <(dpkg-query -L "libc6:$(dpkg --print-architecture)" | grep '\.so')
+  # clang reaches libstdc++ by a path through lib/.., which Ninja shortens.
+  ln -sfT usr/include "$prefix/include"
   # libLLVM looks for its own dependencies in $ORIGIN/../lib.
   ln -sfT "$1" "$prefix/usr/lib/lib"
 
+  # An RPATH, unlike a RUNPATH, also serves the libraries of libraries.
   mkdir -p "$llvm/bin"
-  printf '"%s"\n' "--sysroot=$prefix" "-Wl,-rpath,$1" |
+  printf '"%s"\n' "--sysroot=$prefix" "-Wl,-rpath,$1,--disable-new-dtags" |
     tee "$llvm/bin/clang.cfg" >"$llvm/bin/clang++.cfg"
   [[ ! -f $llvm/bin/lit ]] || cat >"$llvm/bin/lit" <<'END'
 #!/usr/bin/env python3
