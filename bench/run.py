@@ -64,7 +64,8 @@ class Bench:
 
     def tool(self, name: str, *flags: str, given: str) -> Usage:
         """The quickest of several runs of a tool on standard input."""
-        runs = (self.run(self.binaries / name, "-", *flags, given=given) for _ in range(self.repeats))
+        tool = self.binaries / name
+        runs = (self.run(tool, "-", *flags, given=given) for _ in range(self.repeats))
         return min(runs, key=lambda usage: usage.seconds)
 
     def native(self, source: str) -> float:
@@ -118,7 +119,8 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=BENCHMARKS, action="append", help="default: all")
-    parser.add_argument("--bin", type=Path, default=Path(__file__).resolve().parents[1] / "build/bin")
+    root = Path(__file__).resolve().parents[1]
+    parser.add_argument("--bin", type=Path, default=root / "build/bin")
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
     options = parser.parse_args()
@@ -134,7 +136,8 @@ def main() -> int:
                 verdict = "ok" if result.value <= result.target else "MISSED"
                 missed |= verdict != "ok"
                 figure = f"{result.value:6.2f} {result.unit:8} target {result.target:<2g}"
-                print(f"  {verdict:6} {result.name:36} {figure} {result.detail}".rstrip(), flush=True)
+                line = f"  {verdict:6} {result.name:36} {figure} {result.detail}"
+                print(line.rstrip(), flush=True)
     return int(missed)
 
 
