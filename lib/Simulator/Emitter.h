@@ -182,7 +182,7 @@ private:
   Stretch *stretch = nullptr;
 };
 
-/// A method as a function that returns a number: 1 for success, 0 for failure.
+/// A method as a function that returns a number. Success is 1 and failure 0.
 template <auto Method>
 struct HostMethod;
 
@@ -190,10 +190,14 @@ template <typename Result, typename Object, typename... Parameters,
           Result (Object::*Method)(Parameters...)>
 struct HostMethod<Method> {
   static int64_t invoke(Object *object, Parameters... parameters) {
-    if constexpr (std::is_same_v<Result, LogicalResult>)
+    if constexpr (std::is_void_v<Result>) {
+      (object->*Method)(parameters...);
+      return 1;
+    } else if constexpr (std::is_same_v<Result, LogicalResult>) {
       return succeeded((object->*Method)(parameters...));
-    else
+    } else {
       return (object->*Method)(parameters...);
+    }
   }
 };
 

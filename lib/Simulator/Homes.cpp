@@ -302,18 +302,21 @@ static LogicalResult scatter(const Placement &placement, const HostArray &array,
                  (isResult && failed(placement.forEachRun(vacate))));
 }
 
+bool isResult(HomeOp home) {
+  auto argument = dyn_cast<BlockArgument>(home.getArray());
+  return argument && home.getParentOp().getArgAttr(argument.getArgNumber(),
+                                                   GridDialect::kResultAttr);
+}
+
 LogicalResult fillHome(HomeOp home, ArrayRef<HostArray> arguments,
                        Memory &memory) {
   Buffer &buffer = memory.getBuffer(home);
   if (failed(memory.allocate(&buffer)))
     return failure();
   Placement placement(home, buffer);
-  if (auto argument = dyn_cast<BlockArgument>(home.getArray())) {
-    unsigned index = argument.getArgNumber();
-    bool isResult = home.getParentOp().getArgAttr(
-                        index, GridDialect::kResultAttr) != nullptr;
-    return scatter(placement, arguments[index], isResult, buffer, memory);
-  }
+  if (auto argument = dyn_cast<BlockArgument>(home.getArray()))
+    return scatter(placement, arguments[argument.getArgNumber()],
+                   isResult(home), buffer, memory);
   FailureOr<HostArray> constant = readConstant(home);
   if (failed(constant))
     return failure();

@@ -8,6 +8,9 @@
 
 namespace mlir::grid {
 
+/// Whether `home` is that of a result, whose words start unwritten.
+bool isResult(HomeOp home);
+
 /// Allocates the buffer of `home`, and puts each word of the argument or
 /// constant in its slot. Fails unless every word has a slot to itself.
 LogicalResult fillHome(HomeOp home, ArrayRef<HostArray> arguments,

@@ -15,7 +15,8 @@
 
 namespace mlir::grid {
 
-/// What loops over arrays need, at a fraction of the time of `default<O2>`.
+/// What loops over arrays need, at a fraction of the time of `default<O2>`. No
+/// pass looks across a call, on which `hideIntrinsic` relies.
 static constexpr StringLiteral kPipeline =
     "function(early-cse,sroa,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),"
@@ -32,31 +33,45 @@ static bool isInexact(llvm::Intrinsic::ID intrinsic) {
                             intrinsic);
 }
 
-/// Sends the calls of `intrinsic` through a function that LLVM leaves alone.
-static void hideIntrinsic(llvm::Function &intrinsic) {
-  llvm::Function *wrapper = llvm::Function::Create(
-      intrinsic.getFunctionType(), llvm::Function::InternalLinkage,
-      "hidden." + intrinsic.getName(), intrinsic.getParent());
-  wrapper->addFnAttr(llvm::Attribute::NoInline);
-  wrapper->addFnAttr(llvm::Attribute::WillReturn);
+/// Sends `call` through a function into which the optimiser does not look. A
+/// literal integer exponent goes along, since code generation multiplies such a
+/// power out, and rounds at each step.
+static void hideIntrinsic(llvm::CallInst &call) {
+  llvm::Function *intrinsic = call.getCalledFunction();
+  auto *exponent =
+      dyn_cast<llvm::ConstantInt>(call.getArgOperand(call.arg_size() - 1));
+  std::string name = ("hidden." + intrinsic->getName()).str();
+  if (exponent)
+    name += "." + std::to_string(exponent->getSExtValue());
+  call.setCalledFunction(
+      call.getModule()->getOrInsertFunction(name, call.getFunctionType()));
+  llvm::Function *wrapper = call.getCalledFunction();
+  if (!wrapper->isDeclaration())
+    return;
+
+  wrapper->setLinkage(llvm::Function::InternalLinkage);
+  wrapper->setWillReturn();
   wrapper->setDoesNotAccessMemory();
   wrapper->setDoesNotThrow();
-  intrinsic.replaceAllUsesWith(wrapper);
   llvm::IRBuilder<> builder(
-      llvm::BasicBlock::Create(intrinsic.getContext(), "", wrapper));
+      llvm::BasicBlock::Create(call.getContext(), "", wrapper));
   SmallVector<llvm::Value *> arguments(
       llvm::make_pointer_range(wrapper->args()));
-  builder.CreateRet(builder.CreateCall(&intrinsic, arguments));
+  if (exponent)
+    arguments.back() = exponent;
+  builder.CreateRet(builder.CreateCall(intrinsic, arguments));
 }
 
 /// Takes away every licence to change a result. Poison is frozen, since a
 /// check that branches on it could be optimised away.
 static void pinArithmetic(llvm::Module &module) {
   for (llvm::Function &function : module) {
-    if (isInexact(function.getIntrinsicID()))
-      hideIntrinsic(function);
-    else if (function.isDeclaration() && !function.isIntrinsic())
+    if (isInexact(function.getIntrinsicID())) {
+      for (llvm::User *call : llvm::to_vector(function.users()))
+        hideIntrinsic(*cast<llvm::CallInst>(call));
+    } else if (function.isDeclaration() && !function.isIntrinsic()) {
       function.addFnAttr(llvm::Attribute::NoBuiltin);
+    }
 
     for (llvm::Instruction &op : llvm::instructions(function)) {
       if (isa<llvm::FPMathOperator>(op))

@@ -82,10 +82,9 @@ LogicalResult Memory::allocate(Buffer *buffer) {
   return success();
 }
 
-LogicalResult Memory::release(Buffer *buffer) {
+void Memory::release(Buffer *buffer) {
   touchedBytes -= buffer->touchedBytes;
   *buffer = Buffer(buffer->value);
-  return success();
 }
 
 LogicalResult Memory::touchFirst(Buffer &buffer, int64_t processor) {

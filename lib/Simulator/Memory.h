@@ -23,7 +23,7 @@ public:
   Buffer &getBuffer(Value value) const { return *buffers.at(value); }
 
   LogicalResult allocate(Buffer *buffer);
-  LogicalResult release(Buffer *buffer);
+  void release(Buffer *buffer);
 
   /// Accounts for a processor's part of `buffer`, which is about to be written.
   LogicalResult touch(Buffer &buffer, Point processor) {

@@ -11,7 +11,7 @@ namespace mlir::grid {
 
 static Round describeRound(RoundOp op, const ValueFacts &facts,
                            const Memory &memory) {
-  Round round{op};
+  Round round{op, op.getCurve()};
   SetVector<Value> outside;
   getUsedValuesDefinedAbove(op.getRegion(), op.getRegion(), outside);
   for (Value value : outside)
@@ -63,7 +63,7 @@ LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
     return emitError(round->op.getLoc())
            << "expected a round with steps of at least 1, but found " << least;
 
-  bool onCurve = round->op.getCurve() != Curve::None;
+  bool onCurve = round->curve != Curve::None;
   Span outer(lower[0], upper[0], step[0], onCurve ? grid.size() : grid.rows);
   Span inner(lower[1], upper[1], step[1], onCurve ? 1 : grid.cols);
   if (inner.first < inner.end)
@@ -79,7 +79,7 @@ LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
 
 LogicalResult Runtime::runProcessor(Round &round, ArrayRef<int64_t> coordinates,
                                     const int64_t *captures) {
-  processor = grid.locate(round.op.getCurve(), coordinates).value_or(Point());
+  processor = grid.locate(round.curve, coordinates).value_or(Point());
   for (Buffer *buffer : round.stored)
     if (failed(memory.touch(*buffer, processor)))
       return failure();
@@ -102,9 +102,8 @@ LogicalResult Runtime::send(const Route *route, const int64_t *operands) {
   return network.post(*route, processor, operands);
 }
 
-LogicalResult Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) {
+void Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) {
   network.noteStore(op, *buffer, processor, word);
-  return success();
 }
 
 int64_t Runtime::getPosition(int64_t curve, int64_t row, int64_t col) {

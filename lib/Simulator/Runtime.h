@@ -24,6 +24,7 @@ struct Round {
   static constexpr int64_t kSuspect = -2;
 
   RoundOp op;
+  Curve curve;
   /// The scalars from outside the region, apart from constants.
   SmallVector<Value> captures;
   /// The buffers that the region loads or stores, and those that it stores.
@@ -52,7 +53,7 @@ public:
   /// and then the captures.
   LogicalResult runRound(Round *round, const int64_t *operands);
   LogicalResult send(const Route *route, const int64_t *operands);
-  LogicalResult noteStore(Operation *op, Buffer *buffer, int64_t word);
+  void noteStore(Operation *op, Buffer *buffer, int64_t word);
   int64_t getPosition(int64_t curve, int64_t row, int64_t col);
 
   LogicalResult reportOutOfBounds(Operation *op, const int64_t *subscripts);

@@ -101,6 +101,21 @@ static LogicalResult execute(func::FuncOp function,
   return success((*driver)(0, 0, 0, nullptr) == 0);
 }
 
+/// Updates the arguments whose homes may differ from them.
+static void readHomes(func::FuncOp function, Runtime &runtime,
+                      MutableArrayRef<HostArray> arguments) {
+  DenseSet<Buffer *> changed;
+  for (const Round &round : runtime.getRounds()) {
+    changed.insert_range(round.stored);
+    changed.insert_range(round.sentTo);
+  }
+  for (HomeOp home : function.getOps<HomeOp>())
+    if (auto argument = dyn_cast<BlockArgument>(home.getArray());
+        argument &&
+        (isResult(home) || changed.contains(&runtime.memory.getBuffer(home))))
+      readHome(home, runtime.memory, arguments[argument.getArgNumber()]);
+}
+
 FailureOr<Figures> simulate(func::FuncOp function,
                             MutableArrayRef<HostArray> arguments,
                             raw_ostream *trace) {
@@ -129,9 +144,7 @@ FailureOr<Figures> simulate(func::FuncOp function,
     }
     return failure();
   }
-  for (HomeOp home : function.getOps<HomeOp>())
-    if (auto argument = dyn_cast<BlockArgument>(home.getArray()))
-      readHome(home, runtime->memory, arguments[argument.getArgNumber()]);
+  readHomes(function, *runtime, arguments);
   Figures figures = runtime->ledger.getFigures();
   figures.peakMemory = *peakMemory;
   return figures;
