@@ -124,7 +124,8 @@ void Emitter::emitFor(LoopLikeOpInterface op) {
   bind(op->getResults(), variables);
 }
 
-void Emitter::emitTrips(Block &body, Trips trips, ArrayRef<Word> variables) {
+llvm::Instruction *Emitter::emitTrips(Block &body, Trips trips,
+                                      ArrayRef<Word> variables) {
   llvm::Type *type = trips.first->getType();
   llvm::Constant *one = llvm::ConstantInt::get(type, 1);
   llvm::BasicBlock *before = builder.GetInsertBlock();
@@ -146,9 +147,10 @@ void Emitter::emitTrips(Block &body, Trips trips, ArrayRef<Word> variables) {
   iteration->addIncoming(builder.CreateAdd(iteration, one),
                          builder.GetInsertBlock());
   llvm::BasicBlock *after = createBlock();
-  builder.CreateCondBr(builder.CreateICmpNE(iteration, trips.last), start,
-                       after);
+  llvm::Instruction *latch = builder.CreateCondBr(
+      builder.CreateICmpNE(iteration, trips.last), start, after);
   builder.SetInsertPoint(after);
+  return latch;
 }
 
 void Emitter::emitWhile(scf::WhileOp op) {

@@ -13,6 +13,8 @@
 #include "Slopes.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "llvm/IR/MDBuilder.h"
 
 namespace mlir::grid {
 
@@ -46,6 +48,39 @@ bool Emitter::isInnerLoop(Block &body, Trips trips) const {
               .wasInterrupted();
 }
 
+/// Whether the loop only maps consecutive words to consecutive words.
+bool Emitter::isElementwise(Block &body, const Stretch &planned) {
+  if (body.getNumArguments() > 1)
+    return false;
+  return llvm::all_of(body, [&](Operation &op) {
+    auto address = planned.addresses.find(&op);
+    if (address != planned.addresses.end())
+      return address->second.stride == 1 ||
+             (address->second.stride == 0 && !isStore(&op));
+    return op.getNumRegions() == 0 && !isLoad(&op) && !isStore(&op) &&
+           !isa<math::MathDialect>(op.getDialect());
+  });
+}
+
+/// LLVM sizes vectors for the widest type, and would move the states of words
+/// four bytes at a time. The request also lets it reorder a reduction, which an
+/// elementwise loop does not have.
+static void askForWideVectors(llvm::Instruction &latch) {
+  llvm::LLVMContext &context = latch.getContext();
+  llvm::MDBuilder metadata(context);
+  auto getHint = [&](StringRef name, unsigned value) {
+    return llvm::MDNode::get(context,
+                             {metadata.createString(name),
+                              metadata.createConstant(llvm::ConstantInt::get(
+                                  llvm::Type::getInt32Ty(context), value))});
+  };
+  llvm::MDNode *loop = llvm::MDNode::getDistinct(
+      context, {nullptr, getHint("llvm.loop.vectorize.width", 16),
+                getHint("llvm.loop.interleave.count", 1)});
+  loop->replaceOperandWith(0, loop);
+  latch.setMetadata(llvm::LLVMContext::MD_loop, loop);
+}
+
 void Emitter::emitInnerLoop(Block &body, Trips trips,
                             ArrayRef<Word> variables) {
   llvm::BasicBlock *before = builder.GetInsertBlock();
@@ -76,7 +111,10 @@ void Emitter::emitInnerLoop(Block &body, Trips trips,
   plan.stretch.allWritten = createVariable(getStateType());
   builder.CreateStore(builder.getInt8(1), plan.stretch.allWritten);
   stretch = &plan.stretch;
-  emitTrips(body, {rest.first, rest.step, last}, variables);
+  llvm::Instruction *latch =
+      emitTrips(body, {rest.first, rest.step, last}, variables);
+  if (isElementwise(body, plan.stretch))
+    askForWideVectors(*latch);
   stretch = nullptr;
   check(builder.CreateIsNotNull(
             builder.CreateLoad(getStateType(), plan.stretch.allWritten)),

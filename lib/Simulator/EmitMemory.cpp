@@ -33,7 +33,7 @@ std::pair<AffineMap, ValueRange> Emitter::getSubscripts(Operation *op) {
           operands};
 }
 
-Buffer &Emitter::getBuffer(Operation *access) {
+Buffer &Emitter::getBuffer(Operation *access) const {
   return runtime.memory.getBuffer(getAccessedBuffer(access));
 }
 

@@ -214,9 +214,9 @@ void Emitter::check(llvm::Value *condition, function_ref<void()> report) {
   builder.SetInsertPoint(next);
 }
 
-void Emitter::check(llvm::Value *condition, Operation *op, StringLiteral what) {
+void Emitter::check(llvm::Value *condition, Operation *op, const char *what) {
   check(condition, [&] {
-    call<&Runtime::report>(runtime, {getAddress(op), getAddress(what.data())});
+    call<&Runtime::report>(runtime, {getAddress(op), getAddress(what)});
   });
 }
 

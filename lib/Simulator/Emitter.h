@@ -99,7 +99,7 @@ private:
 
   /// Leaves the function unless `condition` holds. Plain code runs `report`.
   void check(llvm::Value *condition, function_ref<void()> report);
-  void check(llvm::Value *condition, Operation *op, StringLiteral what);
+  void check(llvm::Value *condition, Operation *op, const char *what);
   /// Leaves the function if the call of a method has failed.
   void checkCall(llvm::Value *succeeded);
   template <auto Method, typename Object>
@@ -128,13 +128,15 @@ private:
   llvm::Value *emitCondition(Operation *op);
   void emitIf(Operation *op);
   void emitFor(LoopLikeOpInterface op);
-  void emitTrips(Block &body, Trips trips, ArrayRef<Word> variables);
+  /// Returns the branch that repeats the loop.
+  llvm::Instruction *emitTrips(Block &body, Trips trips,
+                               ArrayRef<Word> variables);
   void emitWhile(scf::WhileOp op);
 
   // EmitMemory.cpp: loads, stores and sends.
   void bindBuffers();
   static std::pair<AffineMap, ValueRange> getSubscripts(Operation *op);
-  Buffer &getBuffer(Operation *access);
+  Buffer &getBuffer(Operation *access) const;
   llvm::Value *emitInBounds(const Buffer &buffer,
                             ArrayRef<llvm::Value *> subscripts);
   llvm::Value *emitOffset(const Buffer &buffer,
@@ -152,6 +154,7 @@ private:
   // EmitInnerLoop.cpp: the loops of fast code that hold no others.
   bool isInnerLoop(Block &body, Trips trips) const;
   void emitInnerLoop(Block &body, Trips trips, ArrayRef<Word> variables);
+  bool isElementwise(Block &body, const Stretch &planned);
   void planBlock(Block &block, llvm::Value *isReached, StretchPlan &plan);
   SmallVector<llvm::Value *> planMap(Operation *op, AffineMap map,
                                      ValueRange operands,
@@ -183,23 +186,18 @@ private:
 };
 
 /// A method as a function that returns a number. Success is 1 and failure 0.
-template <auto Method>
-struct HostMethod;
-
-template <typename Result, typename Object, typename... Parameters,
-          Result (Object::*Method)(Parameters...)>
-struct HostMethod<Method> {
-  static int64_t invoke(Object *object, Parameters... parameters) {
-    if constexpr (std::is_void_v<Result>) {
-      (object->*Method)(parameters...);
-      return 1;
-    } else if constexpr (std::is_same_v<Result, LogicalResult>) {
-      return succeeded((object->*Method)(parameters...));
-    } else {
-      return (object->*Method)(parameters...);
-    }
+template <auto Method, typename Object, typename... Parameters>
+int64_t invokeMethod(Object *object, Parameters... parameters) {
+  using Result = decltype((object->*Method)(parameters...));
+  if constexpr (std::is_void_v<Result>) {
+    (object->*Method)(parameters...);
+    return 1;
+  } else if constexpr (std::is_same_v<Result, LogicalResult>) {
+    return succeeded((object->*Method)(parameters...));
+  } else {
+    return (object->*Method)(parameters...);
   }
-};
+}
 
 template <auto Method, typename Object>
 llvm::Value *Emitter::call(Object &object, ArrayRef<llvm::Value *> arguments) {
@@ -207,9 +205,13 @@ llvm::Value *Emitter::call(Object &object, ArrayRef<llvm::Value *> arguments) {
   llvm::append_range(all, arguments);
   auto types = llvm::map_to_vector(
       all, [](llvm::Value *argument) { return argument->getType(); });
+  using Traits = llvm::function_traits<decltype(Method)>;
+  auto *callee = []<size_t... K>(std::index_sequence<K...>) {
+    return &invokeMethod<Method, Object, typename Traits::template arg_t<K>...>;
+  }(std::make_index_sequence<Traits::num_args>());
   return builder.CreateCall(
       llvm::FunctionType::get(builder.getInt64Ty(), types, /*isVarArg=*/false),
-      getAddress(&HostMethod<Method>::invoke), all);
+      getAddress(callee), all);
 }
 
 } // namespace mlir::grid

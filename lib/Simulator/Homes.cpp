@@ -48,8 +48,7 @@ class Placement {
 public:
   Placement(HomeOp home, const Buffer &buffer);
 
-  LogicalResult
-  forEachRun(function_ref<LogicalResult(const Run &)> visit) const;
+  LogicalResult forEachRun(function_ref<LogicalResult(Run)> visit) const;
   InFlightDiagnostic emitErrorAbout(int64_t word) const;
 
 private:
@@ -218,7 +217,7 @@ FailureOr<Run> Placement::getRun(ArrayRef<int64_t> subscripts) const {
 }
 
 LogicalResult
-Placement::forEachRun(function_ref<LogicalResult(const Run &)> visit) const {
+Placement::forEachRun(function_ref<LogicalResult(Run)> visit) const {
   if (shape.empty()) {
     FailureOr<Run> run = getRun({});
     return failed(run) ? failure() : visit(*run);
@@ -275,7 +274,7 @@ static LogicalResult scatter(const Placement &placement, const HostArray &array,
                              bool isResult, Buffer &buffer, Memory &memory) {
   int64_t width = buffer.wordBytes;
   // Until the program starts, a written slot is one that a word has taken.
-  auto take = [&](const Run &run) -> LogicalResult {
+  auto take = [&](Run run) -> LogicalResult {
     if (failed(memory.touch(buffer, run.processor)))
       return failure();
     std::byte *written = buffer.written;
@@ -293,7 +292,7 @@ static LogicalResult scatter(const Placement &placement, const HostArray &array,
                width, run.length);
     return success();
   };
-  auto vacate = [&](const Run &run) {
+  auto vacate = [&](Run run) {
     for (int64_t k = 0; k < run.length; ++k)
       buffer.written[run.slot.start + k * run.slot.slope] = std::byte{0};
     return success();
@@ -327,7 +326,7 @@ void readHome(HomeOp home, const Memory &memory, HostArray &array) {
   const Buffer &buffer = memory.getBuffer(home);
   int64_t width = buffer.wordBytes;
   // Filling the home has shown that every run is in place.
-  (void)Placement(home, buffer).forEachRun([&](const Run &run) {
+  (void)Placement(home, buffer).forEachRun([&](Run run) {
     copyRows(&array.bytes[run.word.start * width], run.word.slope * width,
              buffer.words + run.slot.start * width, run.slot.slope * width,
              width, run.length);

@@ -6,6 +6,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
+#include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -105,8 +106,18 @@ static void optimize(llvm::Module &module, llvm::TargetMachine &target) {
   passes.run(module, modules);
 }
 
+namespace {
+/// LLVM prints a remark whenever it does not vectorise a loop as it was asked.
+struct OnlyErrors : llvm::DiagnosticHandler {
+  bool handleDiagnostics(const llvm::DiagnosticInfo &info) override {
+    return info.getSeverity() != llvm::DS_Error;
+  }
+};
+} // namespace
+
 Jit::Jit(Location location) : location(location) {
   context.setDiscardValueNames(true);
+  context.setDiagnosticHandler(std::make_unique<OnlyErrors>());
 }
 
 Jit::~Jit() = default;

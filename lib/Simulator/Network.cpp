@@ -53,10 +53,9 @@ static void forEachRows(const Buffer &buffer, int64_t processor,
 
 static bool holdsBox(const Buffer &buffer, ArrayRef<int64_t> offsets,
                      ArrayRef<int64_t> sizes) {
-  for (auto [k, extent] : llvm::enumerate(buffer.shape))
-    if (offsets[k] < 0 || offsets[k] > extent - sizes[k])
-      return false;
-  return true;
+  return llvm::all_of(llvm::seq(sizes.size()), [&](size_t k) {
+    return offsets[k] >= 0 && offsets[k] <= buffer.shape[k] - sizes[k];
+  });
 }
 
 InFlightDiagnostic emitFault(Operation *op, Point processor) {

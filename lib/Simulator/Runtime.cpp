@@ -106,7 +106,7 @@ void Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) {
   network.noteStore(op, *buffer, processor, word);
 }
 
-int64_t Runtime::getPosition(int64_t curve, int64_t row, int64_t col) {
+int64_t Runtime::getPosition(int64_t curve, int64_t row, int64_t col) const {
   if (!grid.contains({row, col}))
     return -1;
   return grid.positionOf(static_cast<Curve>(curve), {row, col});

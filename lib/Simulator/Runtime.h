@@ -54,7 +54,7 @@ public:
   LogicalResult runRound(Round *round, const int64_t *operands);
   LogicalResult send(const Route *route, const int64_t *operands);
   void noteStore(Operation *op, Buffer *buffer, int64_t word);
-  int64_t getPosition(int64_t curve, int64_t row, int64_t col);
+  int64_t getPosition(int64_t curve, int64_t row, int64_t col) const;
 
   LogicalResult reportOutOfBounds(Operation *op, const int64_t *subscripts);
   /// `origin` is the load or the `undef` from which `op` has the word.

@@ -16,8 +16,8 @@ bool isScalarOp(Operation *op);
 enum class Division : uint8_t { None, Unsigned, Signed };
 Division getDivision(Operation *op);
 
-inline constexpr StringLiteral kDivisionByZero = "divides an integer by zero";
-inline constexpr StringLiteral kDivisionOverflow =
+inline constexpr const char *kDivisionByZero = "divides an integer by zero";
+inline constexpr const char *kDivisionOverflow =
     "overflows, dividing the least signed integer by -1";
 
 /// The meaning of scalar ops, as MLIR's own conversions give it. Each distinct

@@ -48,8 +48,8 @@ static OwningOpRef<ModuleOp> copyReachable(func::FuncOp function) {
   });
 
   OwningOpRef<ModuleOp> module = ModuleOp::create(function.getLoc());
-  for (size_t k = 0; k < reached.size(); ++k) {
-    Operation *original = reached[k];
+  for (size_t next = 0; next < reached.size();) {
+    Operation *original = reached[next++];
     StringRef name = SymbolTable::getSymbolName(original);
     auto callee = dyn_cast<FunctionOpInterface>(original);
     auto global = dyn_cast<memref::GlobalOp>(original);

@@ -8,6 +8,14 @@
 #include <random>
 
 namespace mlir::grid {
+
+/// Appends `prefix + name + operands` for each of the spaced `names`.
+static void addOps(SmallVector<std::string> &ops, StringRef prefix,
+                   StringRef names, StringRef operands) {
+  for (StringRef name : llvm::split(names, ' '))
+    ops.push_back((prefix + name + operands).str());
+}
+
 namespace {
 
 /// Runs loops over `%x` and `%y` as a source, and as a round of plain code and
@@ -74,13 +82,6 @@ protected:
   }
 };
 
-/// Appends `prefix + name + operands` for each of the spaced `names`.
-void addOps(SmallVector<std::string> &ops, StringRef prefix, StringRef names,
-            StringRef operands) {
-  for (StringRef name : llvm::split(names, ' '))
-    ops.push_back((prefix + name + operands).str());
-}
-
 TEST_F(Agreement, FloatOps) {
   SmallVector<std::string> ops;
   addOps(ops, "math.",
@@ -116,17 +117,15 @@ TEST_F(Agreement, IntegerOps) {
          " %a, %b");
   for (std::string type : {"i8", "i16", "i32", "i64", "index"})
     compareOps(type, ops, [&] {
-      std::mt19937 random(1);
-      for (std::byte &byte : arguments[0].bytes)
-        byte = static_cast<std::byte>(random() % 254 + 1);
+      for (auto [k, byte] : llvm::enumerate(arguments[0].bytes))
+        byte = static_cast<std::byte>((k * k * 31 + k * 7) % 253 + 1);
     });
 }
 
 TEST_F(Agreement, RoundsEachOpByItself) {
   std::vector<double> words(64);
-  std::mt19937 random(1);
-  for (double &word : words)
-    word = static_cast<double>(random()) / 3e9;
+  for (auto [k, word] : llvm::enumerate(words))
+    word = std::sqrt(static_cast<double>(k) + 0.3);
   compare("2x32xf64", R"(
       %ten = arith.constant 10.0 : f64
       affine.for %j = 0 to 32 {

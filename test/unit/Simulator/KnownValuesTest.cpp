@@ -3,17 +3,18 @@
 #include "Harness.h"
 
 namespace mlir::grid {
-namespace {
-
-using KnownValues = SimulatorTest;
-using testing::Each;
 
 /// Energy, depth, wire-depth and steps.
 using Costs = std::array<int64_t, 4>;
 
-Costs getCosts(const Figures &figures) {
+static Costs getCosts(const Figures &figures) {
   return {figures.energy, figures.depth, figures.wireDepth, figures.steps};
 }
+
+namespace {
+
+using KnownValues = SimulatorTest;
+using testing::Each;
 
 TEST_F(KnownValues, QuadrantBroadcast) {
   for (auto [m, costs] : {std::pair<int, Costs>{4, {24, 2, 6, 6}},
