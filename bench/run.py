@@ -16,6 +16,7 @@ from pathlib import Path
 
 import kernels
 
+ROOT = Path(__file__).resolve().parents[1]
 MIB = 2**20
 
 
@@ -47,25 +48,22 @@ class Bench:
     scratch: Path
 
     def run(self, *command: str | Path, given: str = "") -> Usage:
-        source = self.scratch / "input"
+        source, log = self.scratch / "input", self.scratch / "output"
         source.write_text(given)
-        start = time.perf_counter()
-        with (
-            source.open() as stdin,
-            subprocess.Popen(command, stdin=stdin, stdout=subprocess.PIPE, text=True) as process,
-        ):
-            assert process.stdout is not None
-            output = process.stdout.read()
+        with source.open() as stdin, log.open("w") as output:
+            start = time.perf_counter()
+            process = subprocess.Popen(command, stdin=stdin, stdout=output, stderr=output)
             _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
+            seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode != 0:
-            raise subprocess.CalledProcessError(process.returncode, command)
-        return Usage(time.perf_counter() - start, usage.ru_maxrss * 1024, output)
+            raise OSError(f"{' '.join(map(str, command))} failed:\n{log.read_text()}")
+        return Usage(seconds, usage.ru_maxrss * 1024, log.read_text())
 
     def tool(self, name: str, *flags: str, given: str) -> Usage:
         """The quickest of several runs of a tool on standard input."""
-        tool = self.binaries / name
-        runs = (self.run(tool, "-", *flags, given=given) for _ in range(self.repeats))
+        program = self.binaries / name
+        runs = (self.run(program, "-", *flags, given=given) for _ in range(self.repeats))
         return min(runs, key=lambda usage: usage.seconds)
 
     def native(self, source: str) -> float:
@@ -85,10 +83,13 @@ def simulation(bench: Bench) -> Iterator[Result]:
     detail = f"{whole.seconds:.3f} s; clang takes {native:.3f} s in order {order}"
     yield Result(f"matmul {n}, time", whole.seconds / native, 10, "x native", detail)
 
-    own = bench.tool("grid-run", *flags, given=kernels.matmul(16, 16, 16)).peak_bytes
-    arrays = 3 * n * n * 8
-    detail = f"{whole.peak_bytes / MIB:.1f} MiB; {own / MIB:.1f} MiB at extents of 16"
-    yield Result(f"matmul {n}, memory", (whole.peak_bytes - own) / arrays, 3, "x arrays", detail)
+    # The tool's own memory includes the code of LLVM's optimiser, which a much
+    # smaller problem would never page in.
+    small = 128
+    own = bench.tool("grid-run", *flags, given=kernels.matmul(small, small, small)).peak_bytes
+    growth = (whole.peak_bytes - own) / (3 * 8 * (n**2 - small**2))
+    detail = f"{whole.peak_bytes / MIB:.1f} MiB; {own / MIB:.1f} MiB at extents of {small}"
+    yield Result(f"matmul {n}, memory", growth, 3, "x arrays", detail)
 
 
 def mapping(bench: Bench) -> Iterator[Result]:
@@ -119,8 +120,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=BENCHMARKS, action="append", help="default: all")
-    root = Path(__file__).resolve().parents[1]
-    parser.add_argument("--bin", type=Path, default=root / "build/bin")
+    parser.add_argument("--bin", type=Path, default=ROOT / "build/bin", help="the built tools")
     parser.add_argument("--clang", default="clang-22")
     parser.add_argument("--repeats", type=int, default=3, help="runs, of which the best counts")
     options = parser.parse_args()
@@ -144,5 +144,5 @@ def main() -> int:
 if __name__ == "__main__":
     try:
         sys.exit(main())
-    except (OSError, subprocess.CalledProcessError) as error:
+    except OSError as error:
         sys.exit(f"error: {error}")
