@@ -1,5 +1,6 @@
 //===- RaiseArrays.cpp - Raising arrays and the ops that access them ------===//
 
+#include "Plain.h"
 #include "Raiser.h"
 #include "Source.h"
 #include "gridloom/Dialect/GridOps.h"
@@ -100,8 +101,7 @@ LogicalResult Raiser::bindGlobals() {
 
 /// If `returned` is all of an allocation, lets `result` take its place.
 void Raiser::claimAllocation(Value returned, BlockArgument result) {
-  while (auto cast = returned.getDefiningOp<memref::CastOp>())
-    returned = cast.getSource();
+  returned = stripCasts(returned);
   auto type = dyn_cast<MemRefType>(returned.getType());
   Operation *op = returned.getDefiningOp();
   while (isa_and_present<memref::CastOp, memref::CollapseShapeOp,
@@ -114,14 +114,12 @@ void Raiser::claimAllocation(Value returned, BlockArgument result) {
     result.setType(type);
 }
 
-static bool isCell(Value memref) {
-  auto type = cast<MemRefType>(memref.getType());
-  return type.getElementType().isIntOrIndex() && type.hasStaticShape() &&
-         type.getNumElements() == 1 &&
-         llvm::all_of(
-             memref.getUsers(),
-             llvm::IsaPred<affine::AffineLoadOp, affine::AffineStoreOp,
-                           memref::LoadOp, memref::StoreOp, memref::DeallocOp>);
+static bool isOnlyLoadedAndStored(Value memref) {
+  return llvm::all_of(memref.getUsers(), [](Operation *user) {
+    if (auto cast = dyn_cast<memref::CastOp>(user))
+      return llvm::all_of(cast->getUsers(), getAccessedArray);
+    return getAccessedArray(user) || isa<memref::DeallocOp>(user);
+  });
 }
 
 LogicalResult Raiser::raiseAllocation(Operation *op, ValueRange dynamicSizes) {
@@ -151,7 +149,8 @@ LogicalResult Raiser::raiseAllocation(Operation *op, ValueRange dynamicSizes) {
   int64_t size = ShapedType::getNumElements(shape);
   if (op->hasAttr(kDeclaredAttr))
     words[op] = size;
-  if (isCell(memref))
+  if (size == 1 && type.getElementType().isIntOrIndex() &&
+      isOnlyLoadedAndStored(memref))
     cells[memref] = Value();
 
   Value array;
@@ -186,7 +185,7 @@ LogicalResult Raiser::raiseAccess(Operation *op, Value memref,
                                       stored))))
     return failure();
   // C front ends keep sizes and counters in cells of memory.
-  if (auto cell = cells.find(memref); cell != cells.end()) {
+  if (auto cell = cells.find(stripCasts(memref)); cell != cells.end()) {
     if (stored)
       cell->second = emitter.isAffine(stored) ? stored : Value();
     else if (cell->second)

@@ -1,6 +1,7 @@
 //===- RaiseControl.cpp - Raising loops and conditions --------------------===//
 
 #include "Limits.h"
+#include "Plain.h"
 #include "Raiser.h"
 
 namespace mlir::grid::frontend {
@@ -26,8 +27,9 @@ void Raiser::forgetCells(Operation *op) {
   if (cells.empty())
     return;
   op->walk([&](Operation *nested) {
-    if (isa<affine::AffineStoreOp, memref::StoreOp>(nested))
-      if (auto cell = cells.find(nested->getOperand(1)); cell != cells.end())
+    if (isStore(nested))
+      if (auto cell = cells.find(stripCasts(getAccessedArray(nested)));
+          cell != cells.end())
         cell->second = Value();
   });
 }

@@ -1,9 +1,15 @@
 //===- RaiseViews.cpp - Raising the ops that make views -------------------===//
 
+#include "Plain.h"
 #include "Raiser.h"
-#include "Source.h"
 
 namespace mlir::grid::frontend {
+
+Value stripCasts(Value memref) {
+  while (auto cast = memref.getDefiningOp<memref::CastOp>())
+    memref = cast.getSource();
+  return memref;
+}
 
 LogicalResult Raiser::raiseAlias(Operation *op) {
   const View *view = getView(op->getOperand(0));
@@ -101,15 +107,46 @@ Value Raiser::multiply(Location loc, Values factors) {
   return emitter.reduce<arith::MulIOp>(loc, factors);
 }
 
-LogicalResult Raiser::raise(memref::ReshapeOp op) {
+/// An extent of the result of `op`, from its type or else its array of sizes.
+FailureOr<Value> Raiser::readExtent(memref::ReshapeOp op, unsigned dim) {
   Location loc = op.getLoc();
   auto type = cast<MemRefType>(op.getType());
-  if (!type.hasStaticShape())
-    return emitError(loc, "expected a reshape to a static shape; use "
-                          "'collapse_shape' and 'expand_shape' instead");
+  if (!type.isDynamicDim(dim))
+    return emitter.getIndex(loc, type.getDimSize(dim));
+
+  // Front ends fill the sizes in just before the reshape.
+  Value sizes = op.getShape();
+  for (Operation *previous = op->getPrevNode(); previous;
+       previous = previous->getPrevNode()) {
+    if (isMemoryEffectFree(previous) || isa<memref::AllocOp>(previous))
+      continue;
+    auto store = dyn_cast<memref::StoreOp>(previous);
+    std::optional<int64_t> place;
+    if (store && store.getMemref() == sizes)
+      place = getConstantIntValue(get(store.getIndices().front()));
+    if (!place)
+      break;
+    if (*place == dim)
+      return getIndex(loc, store.getValue());
+  }
+  FailureOr<Values> size =
+      views.access(loc, getView(sizes), getElementTypeOrSelf(sizes),
+                   emitter.getIndex(loc, dim));
+  if (failed(size))
+    return failure();
+  return emitter.castIndex(loc, size->front(), IndexType::get(op.getContext()));
+}
+
+LogicalResult Raiser::raise(memref::ReshapeOp op) {
+  Location loc = op.getLoc();
   const View *parent = getView(op.getSource());
-  Values extents =
-      getIndices(loc, getAsIndexOpFoldResult(op.getContext(), type.getShape()));
+  Values extents;
+  for (unsigned dim : llvm::seq(op.getType().getRank())) {
+    FailureOr<Value> extent = readExtent(op, dim);
+    if (failed(extent))
+      return failure();
+    extents.push_back(*extent);
+  }
   memrefs[op] = views.reshape(parent, extents,
                               {{parent->extents.size(), extents.size()}});
   return checkSameExtent(loc, multiply(loc, parent->extents),

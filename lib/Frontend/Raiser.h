@@ -13,6 +13,8 @@
 
 namespace mlir::grid::frontend {
 
+Value stripCasts(Value memref);
+
 /// Walks a source function once, and emits a new body for it. Each scalar of
 /// the source stands for a new value, and each memref for a view.
 class Raiser {
@@ -94,6 +96,7 @@ private:
   LogicalResult raise(memref::ReshapeOp op);
   LogicalResult raise(memref::ReinterpretCastOp op);
   LogicalResult raise(memref::ExtractStridedMetadataOp op);
+  FailureOr<Value> readExtent(memref::ReshapeOp op, unsigned dim);
   Value multiply(Location loc, Values factors);
   /// All the words of the allocation that holds `memref`, in one dimension.
   FailureOr<const View *> getStorage(Operation *op, Value memref);
