@@ -336,7 +336,7 @@ LogicalResult Raiser::raise(scf::ParallelOp op) {
     for (auto [combiner, total, term] : llvm::zip_equal(
              op.getBody()->getTerminator()->getRegions(), totals, *terms)) {
       bind(combiner.getArguments(), {total, term});
-      FailureOr<Values> combined = raiseBlock(combiner.front());
+      FailureOr<Values> combined = raiseNested(combiner.front());
       if (failed(combined))
         return failure();
       term = combined->front();

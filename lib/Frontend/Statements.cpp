@@ -1,5 +1,6 @@
 //===- Statements.cpp - Dividing plain code into statements ---------------===//
 
+#include "Limits.h"
 #include "Plain.h"
 #include "gridloom/Dialect/GridOps.h"
 
@@ -48,6 +49,9 @@ private:
   DenseSet<Operation *> free;
   /// The free ops that depend on no loop either, and stand at the top.
   SetVector<Operation *> invariant;
+  /// Repeating a long chain of free ops in many statements would take quadratic
+  /// space, so past a limit they pass through memory like the others.
+  int64_t numCopies = 0;
 };
 } // namespace
 
@@ -117,6 +121,7 @@ void StatementFormer::distribute(Operation *op) {
       copy = OpBuilder::atBlockBegin(statement.getBody()).clone(*op);
     use.set(copy->getResult(cast<OpResult>(use.get()).getResultNumber()));
   }
+  numCopies += copies.size();
   op->erase();
 }
 
@@ -206,7 +211,7 @@ void StatementFormer::divide(Block &block) {
       enclose(op, positions.lookup(op));
     } else if (auto load = dyn_cast<AffineLoadOp>(op)) {
       placeLoad(load);
-    } else if (free.erase(op)) {
+    } else if (free.erase(op) && numCopies < kMaxOperations) {
       distribute(op);
     } else {
       placeComputation(op);

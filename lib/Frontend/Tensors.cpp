@@ -101,6 +101,36 @@ static void unshareDestinations(func::FuncOp function) {
   }
 }
 
+/// The analysis of bufferization takes cubic time in the length of a chain of
+/// ops that update one buffer. Passing each result through a memref, which the
+/// later code then owns, keeps the chains short.
+static void cutChains(func::FuncOp function) {
+  auto isSlice = [](Value init) {
+    return isa_and_present<tensor::ExtractSliceOp>(init.getDefiningOp());
+  };
+  OpBuilder builder(function.getContext());
+  for (Operation &op : function.front()) {
+    auto writer = dyn_cast<DestinationStyleOpInterface>(op);
+    if (writer ? llvm::any_of(writer.getDpsInits(), isSlice)
+               : !isa<scf::ForOp>(op))
+      continue;
+    builder.setInsertionPointAfter(&op);
+    for (Value result : op.getResults()) {
+      auto type = dyn_cast<RankedTensorType>(result.getType());
+      if (!type)
+        continue;
+      auto buffer = bufferization::ToBufferOp::create(
+          builder, op.getLoc(),
+          MemRefType::get(type.getShape(), type.getElementType()), result);
+      result.replaceAllUsesExcept(
+          bufferization::ToTensorOp::create(builder, op.getLoc(), type, buffer,
+                                            /*restrict=*/true,
+                                            /*writable=*/true),
+          buffer);
+    }
+  }
+}
+
 static void convertBoundaries(func::FuncOp function) {
   auto builder = OpBuilder::atBlockBegin(&function.front());
   for (BlockArgument argument : function.getArguments()) {
@@ -108,10 +138,12 @@ static void convertBoundaries(func::FuncOp function) {
     if (!type)
       continue;
     argument.setType(MemRefType::get(type.getShape(), type.getElementType()));
-    auto tensor = bufferization::ToTensorOp::create(
-        builder, argument.getLoc(), type, argument, /*restrict=*/true,
-        /*writable=*/false);
-    argument.replaceAllUsesExcept(tensor, tensor);
+    // Nothing writes the argument, so its readers need not know of each other.
+    SmallVector<OpOperand *> uses(llvm::make_pointer_range(argument.getUses()));
+    for (OpOperand *use : uses)
+      use->set(bufferization::ToTensorOp::create(
+          builder, argument.getLoc(), type, argument, /*restrict=*/true,
+          /*writable=*/false));
   }
   Operation *exit = function.front().getTerminator();
   builder.setInsertionPoint(exit);
@@ -147,6 +179,7 @@ static void carryInPlace(scf::ForOp loop) {
     memref::CopyOp::create(builder, yield->getLoc(),
                            yield->getOperand(position), carried);
     yield->setOperand(position, carried);
+    loop.getResult(position).replaceAllUsesWith(loop.getInitArgs()[position]);
   }
 }
 
@@ -174,6 +207,7 @@ LogicalResult bufferize(func::FuncOp function) {
     return failure();
   unshareDestinations<linalg::FillOp>(function);
   unshareDestinations<tensor::EmptyOp>(function);
+  cutChains(function);
   convertBoundaries(function);
   function.walk(markCarriedTensors);
 

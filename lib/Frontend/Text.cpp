@@ -11,6 +11,7 @@ using namespace mlir;
 using namespace mlir::grid::frontend;
 
 static constexpr StringLiteral kDataLayout = "#dlti.dl_spec<";
+static constexpr StringLiteral kExpandShape = ".expand_shape %";
 
 /// Overwrites with spaces the entries of the data layout that starts at
 /// `start`. Older front ends write entries that the verifier rejects, and none
@@ -27,6 +28,40 @@ static void blankDataLayout(std::string &text, size_t start) {
   if (end < text.size())
     std::replace_if(
         &text[start], &text[end], [](char c) { return c != '\n'; }, ' ');
+}
+
+/// Older front ends give `expand_shape` no `output_shape`. If a line that
+/// starts with that op lacks one, and its result is static, gives the line with
+/// it.
+static std::optional<std::string> addOutputShape(StringRef line) {
+  size_t colon = line.find(" : ");
+  StringRef extents = line.rsplit(" into ").second.split('<').second;
+  if (colon == StringRef::npos || extents.empty() ||
+      line.contains("output_shape"))
+    return std::nullopt;
+  SmallVector<std::string> shape;
+  for (uint64_t extent = 0;
+       !extents.consumeInteger(10, extent) && extents.consume_front("x");)
+    shape.push_back(std::to_string(extent));
+  if (extents.starts_with("?"))
+    return std::nullopt;
+  return (line.take_front(colon) + " output_shape [" + llvm::join(shape, ", ") +
+          "]" + line.drop_front(colon))
+      .str();
+}
+
+static std::string updateExpansions(StringRef text, ArrayRef<size_t> starts) {
+  std::string updated;
+  size_t done = 0;
+  for (auto [index, start] : llvm::enumerate(starts)) {
+    size_t next = index + 1 < starts.size() ? starts[index + 1] : text.size();
+    StringRef line = text.slice(start, next).split('\n').first;
+    if (std::optional<std::string> modern = addOutputShape(line)) {
+      updated.append(text.slice(done, start)).append(*modern);
+      done = start + line.size();
+    }
+  }
+  return updated.append(text.drop_front(done));
 }
 
 static std::string decode(StringRef input) {
@@ -97,6 +132,7 @@ private:
 static LogicalResult cleanText(std::string &text, StringRef name,
                                MLIRContext &context) {
   NestingGauge gauge;
+  SmallVector<size_t> expansions;
   for (size_t at = 0; at < text.size();) {
     StringRef rest = StringRef(text).substr(at);
     if (size_t length = getInertLength(rest)) {
@@ -106,6 +142,8 @@ static LogicalResult cleanText(std::string &text, StringRef name,
     if (rest.starts_with(kDataLayout))
       blankDataLayout(text, at);
     gauge.read(rest);
+    if (rest.starts_with(kExpandShape))
+      expansions.push_back(at);
     if (gauge.isTooDeep() || gauge.isTooLong()) {
       StringRef before = StringRef(text).take_front(at);
       InFlightDiagnostic error = emitError(FileLineColLoc::get(
@@ -118,6 +156,7 @@ static LogicalResult cleanText(std::string &text, StringRef name,
     }
     ++at;
   }
+  text = updateExpansions(text, expansions);
   return success();
 }
 

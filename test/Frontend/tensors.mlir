@@ -80,15 +80,24 @@ func.func @peak_and_place(%x: tensor<4x6xf32>) -> tensor<4xi64> {
 }
 
 // CHECK-LABEL: func @reshaped
-// CHECK-SAME: %arg1: memref<3x8xi32> {grid.result = 0 : i64})
 // CHECK-NOT:  memref.alloc
-func.func @reshaped(%x: tensor<4x6xi32>) -> tensor<3x8xi32> {
-  %c3 = arith.constant 3 : index
-  %c8 = arith.constant 8 : index
-  %shape = tensor.from_elements %c3, %c8 : tensor<2xindex>
-  %open = tensor.reshape %x(%shape) : (tensor<4x6xi32>, tensor<2xindex>) -> tensor<?x?xi32>
-  %y = tensor.cast %open : tensor<?x?xi32> to tensor<3x8xi32>
-  return %y : tensor<3x8xi32>
+// CHECK:      affine.store %{{.*}}, %arg1[%d0 floordiv 2, %d0 mod 2, %d1]
+func.func @reshaped(%x: tensor<4x6xi32>) -> tensor<2x2x6xi32> {
+  %empty = tensor.empty() : tensor<4x6xi32>
+  %sum = linalg.add ins(%x, %x : tensor<4x6xi32>, tensor<4x6xi32>) outs(%empty : tensor<4x6xi32>) -> tensor<4x6xi32>
+  %y = tensor.expand_shape %sum [[0, 1], [2]] output_shape [2, 2, 6] : tensor<4x6xi32> into tensor<2x2x6xi32>
+  return %y : tensor<2x2x6xi32>
+}
+
+// The first product is read after it has served as a destination.
+// CHECK-LABEL: func @chain
+// CHECK-COUNT-1: memref.alloc
+// CHECK-NOT: memref.alloc
+func.func @chain(%x: tensor<4x4xi32>) -> (tensor<4x4xi32>, tensor<4x4xi32>) {
+  %a = linalg.matmul ins(%x, %x : tensor<4x4xi32>, tensor<4x4xi32>) outs(%x : tensor<4x4xi32>) -> tensor<4x4xi32>
+  %b = linalg.matmul ins(%x, %x : tensor<4x4xi32>, tensor<4x4xi32>) outs(%a : tensor<4x4xi32>) -> tensor<4x4xi32>
+  %c = linalg.matmul ins(%b, %x : tensor<4x4xi32>, tensor<4x4xi32>) outs(%b : tensor<4x4xi32>) -> tensor<4x4xi32>
+  return %a, %c : tensor<4x4xi32>, tensor<4x4xi32>
 }
 
 // CHECK-LABEL: func @tiles
@@ -107,6 +116,21 @@ func.func @tiles(%x: tensor<10xf32>) -> tensor<10xf32> {
     scf.yield %next : tensor<10xf32>
   }
   return %y : tensor<10xf32>
+}
+
+// Each step makes a new tensor, and the two that are carried change places.
+// CHECK-LABEL: func @time_steps
+// CHECK-NOT: affine.if
+// CHECK:     return
+func.func @time_steps(%x: tensor<4xi32>, %y: tensor<4xi32>) -> (tensor<4xi32>, tensor<4xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c5 = arith.constant 5 : index
+  %last:2 = scf.for %t = %c0 to %c5 step %c1 iter_args(%now = %x, %before = %y) -> (tensor<4xi32>, tensor<4xi32>) {
+    %next = arith.addi %now, %before : tensor<4xi32>
+    scf.yield %next, %now : tensor<4xi32>, tensor<4xi32>
+  }
+  return %last#0, %last#1 : tensor<4xi32>, tensor<4xi32>
 }
 
 // CHECK-LABEL: func @chosen

@@ -14,8 +14,8 @@
 namespace mlir::grid {
 
 /// A copy of `input` that MLIR's parser takes: without a byte-order mark,
-/// carriage returns or the entries of data layouts, and with every token on its
-/// old line. Null, after an error, if the text nests too deeply to parse.
+/// carriage returns or outdated syntax, and with every token on its old line.
+/// Null, after an error, if the text nests too deeply to parse.
 std::unique_ptr<llvm::MemoryBuffer> cleanInput(llvm::MemoryBufferRef input,
                                                MLIRContext &context);
 

@@ -101,6 +101,13 @@ TEST_F(InputTest, BytecodeMayHoldAnOldDataLayout) {
   EXPECT_THAT(normalize(bytes), HasSubstr("grid.stmt"));
 }
 
+TEST_F(InputTest, AnExpansionNeedsNoOutputShape) {
+  EXPECT_THAT(normalize(R"(func.func @f(%x: tensor<6xf32>) -> tensor<2x3xf32> {
+    %y = tensor.expand_shape %x [[0, 1]] : tensor<6xf32> into tensor<2x3xf32>
+    return %y : tensor<2x3xf32> })"),
+              HasSubstr("%arg0[%d0 * 3 + %d1]"));
+}
+
 TEST_F(InputTest, RepairsKeepLines) {
   std::string text = kProgram.str();
   text.replace(text.find("return"), 6, "\"odd.op\"() : () -> ()\nreturn");
