@@ -97,10 +97,11 @@ IntSet IntSet::operator-(const IntSet &other) const {
 static isl_set *constrain(isl_set *set, AffineExpr slack, unsigned numDims,
                           bool isEquality) {
   isl_aff *aff = IslBridge::toAff(slack, numDims);
-  isl_constraint *constraint =
-      isEquality ? isl_equality_from_aff(aff) : isl_inequality_from_aff(aff);
-  return isl_set_intersect(
-      set, isl_set_from_basic_set(isl_basic_set_from_constraint(constraint)));
+  isl_basic_set *holds =
+      isEquality ? isl_aff_zero_basic_set(aff)
+                 : isl_aff_neg_basic_set(
+                       isl_aff_add_constant_si(isl_aff_neg(aff), -1));
+  return isl_set_intersect(set, isl_set_from_basic_set(holds));
 }
 
 IntSet IntSet::where(AffineExpr slack) const {
