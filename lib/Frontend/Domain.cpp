@@ -55,8 +55,20 @@ void Domain::leaveLoop() {
   intervals.pop_back();
 }
 
+Domain::Variables Domain::getVariables(ArrayRef<Conjunction> condition) {
+  Variables variables;
+  for (const Conjunction &alternative : condition)
+    for (const Constraint &constraint : alternative)
+      constraint.expr.walk([&](AffineExpr part) {
+        if (auto dim = dyn_cast<AffineDimExpr>(part))
+          variables.set(dim.getPosition());
+      });
+  return variables;
+}
+
 void Domain::enterCondition(Disjunction condition) {
-  guarantees.push_back(std::move(condition));
+  Variables variables = getVariables(condition);
+  guarantees.push_back({std::move(condition), variables});
 }
 
 void Domain::leaveCondition() { guarantees.pop_back(); }
@@ -155,27 +167,51 @@ Conjunction Domain::simplify(const Conjunction &conjunction) const {
   return kept;
 }
 
-/// Extends `chosen` by one alternative of each guarantee from `level` on.
-Occurs Domain::search(Conjunction &chosen, size_t level,
-                      unsigned &budget) const {
+static bool hasIntegerPoint(const Conjunction &conjunction, unsigned depth) {
+  // The solver is much slower with unbounded dimensions, even unused ones.
+  IntegerSet set = getIntegerSet(conjunction, depth);
+  AffineMap used = compressUnusedDims(
+      AffineMap::get(depth, 0, set.getConstraints(), set.getContext()));
+  return !FlatLinearValueConstraints(IntegerSet::get(used.getNumDims(), 0,
+                                                     used.getResults(),
+                                                     set.getEqFlags()))
+              .isIntegerEmpty();
+}
+
+/// Extends `chosen` by one alternative of each of `conditions`.
+static Occurs search(Conjunction &chosen,
+                     ArrayRef<const Disjunction *> conditions, unsigned depth,
+                     unsigned &budget) {
   if (budget == 0)
     return Occurs::Unknown;
-  if (level == guarantees.size()) {
+  if (conditions.empty()) {
     --budget;
-    bool isEmpty = !chosen.empty() &&
-                   FlatLinearValueConstraints(getIntegerSet(chosen, getDepth()))
-                       .isIntegerEmpty();
-    return isEmpty ? Occurs::Never : Occurs::Sometimes;
+    return hasIntegerPoint(chosen, depth) ? Occurs::Sometimes : Occurs::Never;
   }
   size_t size = chosen.size();
-  for (const Conjunction &alternative : guarantees[level]) {
+  for (const Conjunction &alternative : *conditions.front()) {
     llvm::append_range(chosen, alternative);
-    Occurs found = search(chosen, level + 1, budget);
+    Occurs found = search(chosen, conditions.drop_front(), depth, budget);
     chosen.truncate(size);
     if (found != Occurs::Never)
       return found;
   }
   return Occurs::Never;
+}
+
+/// The guarantees that bear on `variables`, directly or through one another.
+SmallVector<const Disjunction *> Domain::getRelated(Variables variables) const {
+  for (Variables before; before != variables;) {
+    before = variables;
+    for (const Guarantee &guarantee : guarantees)
+      if ((guarantee.variables & variables).any())
+        variables |= guarantee.variables;
+  }
+  SmallVector<const Disjunction *> related;
+  for (const Guarantee &guarantee : guarantees)
+    if ((guarantee.variables & variables).any())
+      related.push_back(&guarantee.condition);
+  return related;
 }
 
 Occurs Domain::find(const Conjunction &conjunction) const {
@@ -189,7 +225,7 @@ Occurs Domain::find(const Conjunction &conjunction) const {
   if (chosen.empty())
     return Occurs::Sometimes;
   unsigned budget = kMaxSystems;
-  return search(chosen, 0, budget);
+  return search(chosen, getRelated(getVariables(chosen)), getDepth(), budget);
 }
 
 } // namespace mlir::grid::frontend

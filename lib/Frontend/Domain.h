@@ -8,8 +8,12 @@
 #ifndef GRIDLOOM_LIB_FRONTEND_DOMAIN_H
 #define GRIDLOOM_LIB_FRONTEND_DOMAIN_H
 
+#include "Limits.h"
+
 #include "mlir/IR/AffineExpr.h"
 #include "mlir/IR/IntegerSet.h"
+
+#include <bitset>
 
 namespace mlir::grid::frontend {
 
@@ -69,12 +73,19 @@ public:
   }
 
 private:
+  using Variables = std::bitset<kMaxLoopDepth>;
+  /// What an enclosing loop or condition guarantees.
+  struct Guarantee {
+    Disjunction condition;
+    Variables variables;
+  };
+
+  static Variables getVariables(ArrayRef<Conjunction> condition);
   AffineExpr reduceDivisions(AffineExpr expr) const;
-  Occurs search(Conjunction &chosen, size_t level, unsigned &budget) const;
+  SmallVector<const Disjunction *> getRelated(Variables variables) const;
 
   SmallVector<Interval> intervals;
-  /// What each enclosing loop and condition guarantees.
-  SmallVector<Disjunction> guarantees;
+  SmallVector<Guarantee, 0> guarantees;
 };
 
 } // namespace mlir::grid::frontend

@@ -6,6 +6,9 @@
 
 namespace mlir::grid::frontend {
 
+/// Nested conditions multiply their cases, each of which copies the code.
+static constexpr unsigned kMaxCopies = 256;
+
 static SmallVector<Type> getScalarTypes(TypeRange types) {
   return llvm::filter_to_vector(types, std::not_fn(llvm::IsaPred<MemRefType>));
 }
@@ -36,6 +39,11 @@ void Raiser::forgetCells(Operation *op) {
 
 /// Raises a block that may run any number of times.
 FailureOr<Values> Raiser::raiseNested(Block &block) {
+  if (++copies[&block] > kMaxCopies)
+    return emitError(block.getParentOp()->getLoc(), "expected conditions that "
+                                                    "split into at most ")
+           << kMaxCopies
+           << " cases, but those around this code need more; simplify them";
   forgetCells(block.getParentOp());
   FailureOr<Values> results = raiseBlock(block);
   forgetCells(block.getParentOp());

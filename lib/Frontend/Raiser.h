@@ -118,6 +118,8 @@ private:
   Values iteration;
   /// The words of each array that the source declares.
   DenseMap<const void *, int64_t> words;
+  /// How often each block has been raised.
+  DenseMap<Block *, unsigned> copies;
   int64_t numRaised = 0;
 };
 

@@ -8,7 +8,6 @@
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
@@ -24,13 +23,27 @@ static bool hasTensor(TypeRange types) {
   return llvm::any_of(types, llvm::IsaPred<TensorType>);
 }
 
-static LogicalResult checkSupported(ArrayRef<Operation *> ops) {
-  for (Operation *op : ops)
-    if (!isa<func::ReturnOp>(op) &&
-        !isa<affine::AffineDialect, arith::ArithDialect,
-             bufferization::BufferizationDialect, linalg::LinalgDialect,
-             math::MathDialect, scf::SCFDialect, tensor::TensorDialect>(
-            op->getDialect()))
+static SmallVector<Operation *> getTensorOps(func::FuncOp function) {
+  SmallVector<Operation *> ops;
+  function.getBody().walk([&](Operation *op) {
+    if (hasTensor(op->getOperandTypes()) || hasTensor(op->getResultTypes()))
+      ops.push_back(op);
+  });
+  return ops;
+}
+
+static bool isAffineOrInside(Operation *op) {
+  while (op && !isa<affine::AffineDialect>(op->getDialect()))
+    op = op->getParentOp();
+  return op != nullptr;
+}
+
+static LogicalResult checkSupported(func::FuncOp function) {
+  for (Operation *op : getTensorOps(function))
+    if (!isa<bufferization::BufferizableOpInterface>(op) ||
+        !isa<arith::ArithDialect, bufferization::BufferizationDialect,
+             func::FuncDialect, linalg::LinalgDialect, scf::SCFDialect,
+             tensor::TensorDialect>(op->getDialect()))
       return refuseOperation(op);
   return success();
 }
@@ -184,26 +197,17 @@ static void carryInPlace(scf::ForOp loop) {
 }
 
 LogicalResult bufferize(func::FuncOp function) {
-  SmallVector<Operation *> ops;
-  bool insideAffine = false;
-  function.getBody().walk([&](Operation *op) {
-    if (!hasTensor(op->getOperandTypes()) && !hasTensor(op->getResultTypes()))
-      return;
-    ops.push_back(op);
-    for (Operation *outer = op; outer != function; outer = outer->getParentOp())
-      insideAffine |= isa<affine::AffineDialect>(outer->getDialect());
-  });
+  SmallVector<Operation *> ops = getTensorOps(function);
   if (ops.empty() && !hasTensor(function.getArgumentTypes()))
     return success();
 
   function.getContext()
       ->loadDialect<bufferization::BufferizationDialect, linalg::LinalgDialect,
                     tensor::TensorDialect>();
-  if (failed(checkSupported(ops)))
-    return failure();
   llvm::for_each(ops, declareResults);
-  if ((insideAffine && failed(lowerAffineRegions(function))) ||
-      failed(decomposeAggregates(function)))
+  if ((llvm::any_of(ops, isAffineOrInside) &&
+       failed(lowerAffineRegions(function))) ||
+      failed(decomposeAggregates(function)) || failed(checkSupported(function)))
     return failure();
   unshareDestinations<linalg::FillOp>(function);
   unshareDestinations<tensor::EmptyOp>(function);

@@ -61,6 +61,14 @@ func.func @unsupported_on_tensors(%x: tensor<4xf32>) -> tensor<4xf32> {
 
 // -----
 
+func.func @no_bufferization(%x: tensor<4xf32>, %places: tensor<2x1xindex>) -> tensor<2xf32> {
+  // expected-error @+1 {{'tensor.gather' is not supported}}
+  %y = tensor.gather %x[%places] gather_dims([0]) : (tensor<4xf32>, tensor<2x1xindex>) -> tensor<2xf32>
+  return %y : tensor<2xf32>
+}
+
+// -----
+
 // expected-error @+1 {{the type 'memref<4xcomplex<f32>>' is not supported; use i1 to i64}}
 func.func @element(%x: memref<4xcomplex<f32>>) {
   return

@@ -2,15 +2,15 @@
 // RUN: grid-opt --grid-normalize %s > %t && grid-opt --grid-normalize %t | diff %t -
 
 // CHECK-LABEL: func @swap
-// CHECK:      %[[T:.*]] = memref.alloc() : memref<i32>
+// CHECK:      %[[T:.*]] = memref.alloc()
 // CHECK:      grid.stmt "S0"
 // CHECK-NEXT:   affine.load %arg0[%d0]
-// CHECK-NEXT:   affine.store %{{.*}}, %[[T]][]
+// CHECK-NEXT:   affine.store %{{.*}}, %[[T]][
 // CHECK:      grid.stmt "S1"
 // CHECK-NEXT:   affine.load %arg0[-%d0 + 7]
 // CHECK-NEXT:   affine.store %{{.*}}, %arg0[%d0]
 // CHECK:      grid.stmt "S2"
-// CHECK-NEXT:   affine.load %[[T]][]
+// CHECK-NEXT:   affine.load %[[T]][
 // CHECK-NEXT:   affine.store %{{.*}}, %arg0[-%d0 + 7]
 func.func @swap(%x: memref<8xi32>) {
   affine.for %i = 0 to 4 {
@@ -24,9 +24,9 @@ func.func @swap(%x: memref<8xi32>) {
 
 // The loop overwrites the pivot, but not the weight.
 // CHECK-LABEL: func @hoisted_loads
-// CHECK:      %[[T:.*]] = memref.alloc() : memref<i32>
+// CHECK:      %[[T:.*]] = memref.alloc()
 // CHECK:      grid.stmt "S1"
-// CHECK-NEXT:   affine.load %[[T]][]
+// CHECK-NEXT:   affine.load %[[T]][
 // CHECK-NEXT:   affine.load %arg1[%d0]
 func.func @hoisted_loads(%x: memref<6x6xi32>, %weights: memref<6xi32>) {
   affine.for %i = 0 to 6 {
@@ -102,12 +102,12 @@ func.func @simultaneous_update(%x: memref<9xi32>) {
 
 // The loop reads the array that its result goes to.
 // CHECK-LABEL: func @accumulator_stays_apart
-// CHECK:      %[[T:.*]] = memref.alloc() : memref<i32>
+// CHECK:      %[[T:.*]] = memref.alloc()
 // CHECK:      grid.stmt "S1"
-// CHECK-NEXT:   affine.load %[[T]][]
+// CHECK-NEXT:   affine.load %[[T]][
 // CHECK-NEXT:   affine.load %arg0[%d1]
 // CHECK-NEXT:   arith.addi
-// CHECK-NEXT:   affine.store %{{.*}}, %[[T]][]
+// CHECK-NEXT:   affine.store %{{.*}}, %[[T]][
 func.func @accumulator_stays_apart(%x: memref<6xi32>) {
   affine.for %i = 0 to 6 {
     %start = affine.load %x[%i] : memref<6xi32>

@@ -166,6 +166,20 @@ TEST_F(InputTest, RefusesDeepLoops) {
   EXPECT_THAT(normalize(nest(33)), HasSubstr("loops nested at most 32 deep"));
 }
 
+TEST_F(InputTest, RefusesCasesThatMultiply) {
+  std::string level = repeat(R"(
+    affine.for %i{0} = 0 to 3 {{ affine.for %j{0} = 0 to 3 {{
+      %a{0} = arith.cmpi slt, %i{0}, %one : index
+      %b{0} = arith.cmpi sgt, %j{0}, %one : index
+      %either{0} = arith.xori %a{0}, %b{0} : i1
+      scf.if %either{0} {{)",
+                             12);
+  EXPECT_THAT(normalize(inFunction("%one = arith.constant 1 : index" + level +
+                                   "affine.store %v, %x[0] : memref<4xf32>" +
+                                   std::string(36, '}'))),
+              HasSubstr("conditions that split into at most 256 cases"));
+}
+
 TEST_F(InputTest, RefusesTooManyStatements) {
   EXPECT_THAT(normalize(inFunction(
                   repeat("affine.store %v, %x[0] : memref<4xf32>\n", 10001))),
