@@ -55,7 +55,7 @@ llvm::Error checkNpyType(const NpyHeader &header, Type elementType) {
 }
 
 /// Fills `array` from `data`, whose first subscript varies fastest.
-static void readFortranOrder(const char *data, HostArray &array) {
+static void readFortranOrder(StringRef data, HostArray &array) {
   ArrayRef<int64_t> shape = array.shape;
   int64_t size = getWordBytes(array.elementType);
   SmallVector<int64_t> strides = {size};
@@ -65,7 +65,7 @@ static void readFortranOrder(const char *data, HostArray &array) {
   int64_t offset = 0;
   fillWords(array, [&](int64_t) {
     uint64_t bits = 0;
-    std::memcpy(&bits, data + offset, size);
+    std::memcpy(&bits, data.begin() + offset, size);
     for (size_t dim : llvm::reverse(llvm::seq(shape.size()))) {
       offset += strides[dim];
       if (++subscripts[dim] < shape[dim])
@@ -92,7 +92,7 @@ static llvm::Expected<HostArray> readStored(const NpyHeader &header,
   if (bytes == 0)
     return array;
   if (header.fortranOrder)
-    readFortranOrder(data.data(), array);
+    readFortranOrder(data, array);
   else
     std::memcpy(array.bytes.data(), data.data(), bytes);
   if (header.bigEndian)

@@ -133,9 +133,10 @@ Rectangle HomeCounter::getReach(const Box &box) const {
        llvm::zip_equal(MutableArrayRef(reach).take_back(extents.size()),
                        map.getResults(), extents)) {
     auto [low, high] = getRange(expr, box);
-    side = {
-        int64_t(std::clamp(low, DynamicAPInt(0), DynamicAPInt(extent))),
-        int64_t(std::clamp(high, DynamicAPInt(-1), DynamicAPInt(extent - 1)))};
+    side = {static_cast<int64_t>(
+                std::clamp(low, DynamicAPInt(0), DynamicAPInt(extent))),
+            static_cast<int64_t>(
+                std::clamp(high, DynamicAPInt(-1), DynamicAPInt(extent - 1)))};
   }
   return reach;
 }
@@ -203,7 +204,8 @@ std::optional<int64_t> HomeCounter::count(ArrayRef<int64_t> shape) {
       auto [period, shift] = getRepetition(expr, subscript);
       length = lcm(length, shift == 0 ? period : period * extent);
     }
-    box.push_back({0, int64_t(std::min(length, DynamicAPInt(extent))) - 1});
+    box.push_back(
+        {0, static_cast<int64_t>(std::min(length, DynamicAPInt(extent))) - 1});
   }
   visit(box);
   if (budget < 0)

@@ -10,25 +10,24 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 namespace mlir::grid {
-namespace {
 
 using Npy = DataTest;
 
-std::string makeFile(const std::string &dictionary, const std::string &data,
-                     char version = 1) {
+static std::string makeFile(const std::string &dictionary,
+                            const std::string &data, char version = 1) {
   std::string length(version == 1 ? 2 : 4, '\0');
   length[0] = static_cast<char>(dictionary.size() % 256);
   length[1] = static_cast<char>(dictionary.size() / 256);
   return "\x93NUMPY"s + version + '\0' + length + dictionary + data;
 }
 
-std::string describe(const std::string &type, const std::string &shape,
-                     const std::string &fortranOrder = "False") {
+static std::string describe(const std::string &type, const std::string &shape,
+                            const std::string &fortranOrder = "False") {
   return "{'descr': '" + type + "', 'fortran_order': " + fortranOrder +
          ", 'shape': " + shape + ", }\n";
 }
 
-std::string write(const HostArray &array) {
+static std::string write(const HostArray &array) {
   std::string file;
   llvm::raw_string_ostream os(file);
   writeNpy(os, array);
@@ -36,7 +35,7 @@ std::string write(const HostArray &array) {
 }
 
 template <typename Word>
-std::vector<Word> read(const std::string &file, Type type) {
+static std::vector<Word> read(const std::string &file, Type type) {
   llvm::Expected<HostArray> array = readNpy(file, type);
   if (array)
     return getWords<Word>(*array);
@@ -164,5 +163,4 @@ TEST_F(Npy, RefusesMalformedHeaders) {
                 HasSubstr(message));
 }
 
-} // namespace
 } // namespace mlir::grid

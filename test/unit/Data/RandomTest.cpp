@@ -8,11 +8,10 @@
 #include <set>
 
 namespace mlir::grid {
-namespace {
 
 using Random = DataTest;
 
-std::set<double> getValues(Type type) {
+static std::set<double> getValues(Type type) {
   HostArray array = makeRandomArray(type, {4000}, 3);
   std::set<double> values;
   for (int64_t index = 0; index < array.getNumWords(); ++index)
@@ -47,5 +46,4 @@ TEST_F(Random, IntegersAreSmallAndPositive) {
               testing::ElementsAre(1, 2, 3, 4, 5, 6, 7, 8));
 }
 
-} // namespace
 } // namespace mlir::grid

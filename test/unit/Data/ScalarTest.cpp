@@ -5,11 +5,10 @@
 #include "DataTest.h"
 
 namespace mlir::grid {
-namespace {
 
 using Scalar = DataTest;
 
-std::string respell(StringRef text, Type type) {
+static std::string respell(StringRef text, Type type) {
   llvm::Expected<HostArray> scalar = parseScalar(text, type);
   return scalar ? formatWord(*scalar) : llvm::toString(scalar.takeError());
 }
@@ -53,5 +52,4 @@ TEST_F(Scalar, RefusesWhatIsNoFloat) {
             "'1e5'");
 }
 
-} // namespace
 } // namespace mlir::grid

@@ -8,8 +8,8 @@
 #include <set>
 
 namespace mlir::grid {
-namespace {
 
+namespace {
 class Homes : public testing::Test {
 protected:
   Homes() { context.loadDialect<GridDialect>(); }
@@ -21,9 +21,10 @@ protected:
 
   MLIRContext context{MLIRContext::Threading::DISABLED};
 };
+} // namespace
 
-int64_t enumerateHomes(LayoutAttr layout, int64_t height, int64_t width,
-                       Geometry grid) {
+static int64_t enumerateHomes(LayoutAttr layout, int64_t height, int64_t width,
+                              Geometry grid) {
   std::set<int64_t> homes;
   for (int64_t i = 0; i < height; ++i)
     for (int64_t j = 0; j < width; ++j)
@@ -76,5 +77,4 @@ TEST_F(Homes, GivesUpOnAnIrregularLayout) {
             std::nullopt);
 }
 
-} // namespace
 } // namespace mlir::grid
