@@ -2,6 +2,8 @@
 
 npy.py write FILE DESCR SHAPE ORDER WORD...   as in: a.npy '<f8' 2x3 C 1 2 3 4 5 6
 npy.py print FILE...
+
+The word 5:0 stands for five zeros.
 """
 
 import ast
@@ -20,7 +22,9 @@ def write(path, descr, shape, order, *words):
     extents = tuple(int(extent) for extent in shape.split("x") if extent != "scalar")
     fields = {"descr": descr, "fortran_order": order == "F", "shape": extents}
     header = f"{fields}\n".encode()
-    data = b"".join(struct.pack(layout(descr), ast.literal_eval(w)) for w in words)
+    data = b""
+    for count, _, word in (word.rpartition(":") for word in words):
+        data += struct.pack(layout(descr), ast.literal_eval(word)) * int(count or 1)
     prefix = b"\x93NUMPY\1\0" + struct.pack("<H", len(header))
     Path(path).write_bytes(prefix + header + data)
 
