@@ -32,7 +32,9 @@ target_precompile_headers(GridPrecompiled PRIVATE
   <mlir/Pass/PassManager.h>)
 
 # The precompiled header holds absolute paths. For checkouts to share their
-# objects, ccache's pch_external_checksum hashes this file in its place.
+# objects, ccache's pch_external_checksum hashes this file in its place, and the
+# flags do not name the header's source, whose path ccache would not rewrite.
+set(CMAKE_CXX_COMPILE_OPTIONS_USE_PCH -Xclang -include-pch -Xclang <PCH_FILE>)
 get_target_property(headers GridPrecompiled PRECOMPILE_HEADERS)
 file(CONFIGURE OUTPUT CMakeFiles/GridPrecompiled.dir/cmake_pch.hxx.pch.sum
   CONTENT "${LLVM_PACKAGE_VERSION} ${headers}")
