@@ -86,10 +86,11 @@ def Grid_BroadcastOp : Grid_TransferOp<"broadcast"> {
 }
 
 def Grid_RedistributeOp : Grid_TransferOp<"redistribute"> {
-  let summary = "Sends each word to one processor, by any affine rule";
+  let summary = "Sends words straight to their users, by any affine rule";
   let description = [{
     A transposition, a gather, or the way home of words that were computed
-    elsewhere. It becomes direct messages.
+    elsewhere. Each word has one destination or a few that lie side by side, so
+    it becomes direct messages.
 
     Stage: Distributed.
 

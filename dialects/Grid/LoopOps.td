@@ -14,9 +14,10 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     inside the nest has no home to return to. `note` says how the nest is
     mapped, and why.
 
-    A processor normally receives a value once, and keeps it until its last use.
-    With `refetch N` it keeps a value only while the first N entries of the time
-    stay the same, which trades energy for memory.
+    A processor normally receives a value once and keeps it until its last use,
+    and last values go home when the nest ends. `refetch N` saves memory: a value
+    is kept only while the first N entries of the time stay the same, and a last
+    value goes home right after the step that makes it.
 
     Stages: Normal to Distributed.
 

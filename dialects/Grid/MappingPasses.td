@@ -97,7 +97,7 @@ def Distribute : Grid_StagePass<"grid-distribute"> {
     IR. Each value goes from where it is made to each processor that uses it,
     just before the first step that does, and last values go home when the nest
     ends. Moves between neighbours or by a constant offset become `grid.halo`,
-    moves to many processors `grid.broadcast`, and others `grid.redistribute`.
+    moves to users far apart `grid.broadcast`, and others `grid.redistribute`.
 
     ```mlir
     grid.step [%t] {

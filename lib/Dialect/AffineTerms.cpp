@@ -51,18 +51,18 @@ bool isQuasiAffine(AffineExpr expr) {
 
 AffineExpr simplifyTerms(AffineExpr expr) {
   AffineTerms terms(expr);
-  auto sorted = terms.factors.takeVector();
+  auto sorted = llvm::to_vector(llvm::seq(terms.factors.size()));
   // Dimensions go first and in order, so that equal sums are spelled alike.
-  auto rank = [](AffineExpr atom) {
-    auto dim = dyn_cast<AffineDimExpr>(atom);
-    return dim ? dim.getPosition() : ~0U;
+  auto rank = [&](size_t index) {
+    auto dim = dyn_cast<AffineDimExpr>(terms.factors.begin()[index].first);
+    return std::pair(dim ? dim.getPosition() : ~0U, index);
   };
-  llvm::sort(sorted, [&](const auto &a, const auto &b) {
-    return rank(a.first) < rank(b.first);
-  });
+  llvm::sort(sorted, [&](size_t a, size_t b) { return rank(a) < rank(b); });
   AffineExpr sum = getAffineConstantExpr(0, expr.getContext());
-  for (auto [atom, factor] : sorted)
+  for (size_t index : sorted) {
+    auto [atom, factor] = terms.factors.begin()[index];
     sum = sum + atom * factor;
+  }
   return sum + terms.constant;
 }
 

@@ -12,6 +12,8 @@ gridloom_library(GridLowering
   Recurrences.cpp
   SendRounds.cpp
   Sequential.cpp
+  SplitFeeds.cpp
+  SplitRecurrences.cpp
   Storage.cpp
   Tile.cpp
   Transfers.cpp

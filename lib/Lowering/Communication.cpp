@@ -19,6 +19,9 @@ struct Values {
   AffineMap word;
   /// Over a value's name, a processor that needs it, and when.
   IntSet uses;
+  /// Whether one access needs a value on processors that are not side by side.
+  /// Only then does a pipeline pay.
+  bool spreads = false;
 };
 
 class Planner {
@@ -38,6 +41,7 @@ private:
 
   const Model &model;
   MLIRContext *context;
+  /// The entries of a move's time, with its phase.
   unsigned length;
   unsigned numCoordinates;
   llvm::MapVector<const void *, Values> producers;
@@ -47,7 +51,7 @@ private:
 
 Planner::Planner(const Model &model)
     : model(model), context(model.nest->getContext()),
-      length(getTimeLength(model.statements)),
+      length(getTimeLength(model.statements) + 1),
       numCoordinates(
           getNumCoordinates(model.statements.front().getMapping().getCurve())) {
   for (const Statement &statement : model.statements) {
@@ -64,6 +68,19 @@ Values Planner::getValues(Reference write, Location location) const {
           write.access->subscripts};
 }
 
+static bool hasDistantUsers(const IntSet &uses, unsigned rank,
+                            unsigned numCoordinates) {
+  IntSet users = uses.shadow(rank + numCoordinates).relax();
+  unsigned count = rank + 2 * numCoordinates;
+  Exprs one = users.getDims(rank, numCoordinates);
+  Exprs other = users.getDims(rank + numCoordinates, numCoordinates);
+  IntSet pairs = users.widen(count) &
+                 users.preimage(count, join(users.getDims(0, rank), other));
+  return llvm::any_of(llvm::seq(numCoordinates), [&](unsigned axis) {
+    return !pairs.where(other[axis] - one[axis] - 2).isEmpty();
+  });
+}
+
 /// Records that at each of `points`, the value `name` is needed at `place`.
 void Planner::addUses(const void *key, Values values, const IntSet &points,
                       ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
@@ -74,9 +91,12 @@ void Planner::addUses(const void *key, Values values, const IntSet &points,
   values.uses = points.widen(points.getNumDims() + numCoordinates)
                     .whereEqual(processor, place)
                     .image(join(name, processor, timeAt(processor)));
+  values.spreads = hasDistantUsers(values.uses, name.size(), numCoordinates);
   auto [entry, isNew] = producers.try_emplace(key, values);
-  if (!isNew)
-    entry->second.uses = entry->second.uses | values.uses;
+  if (isNew)
+    return;
+  entry->second.uses = entry->second.uses | values.uses;
+  entry->second.spreads |= values.spreads;
 }
 
 void Planner::addFamily(const Values &values, const TransferKind &kind,
@@ -96,7 +116,8 @@ void Planner::addFamilies(const Values &values) {
   unsigned rank = values.origin.getNumDims();
   unsigned numKeys =
       rank + numCoordinates +
-      std::min<uint64_t>(NestOp(model.nest).getRefetch().value_or(0), length);
+      std::min<uint64_t>(NestOp(model.nest).getRefetch().value_or(0),
+                         length - 1);
   IntSet first = values.uses.coalesce();
   if (!first.isFunction(numKeys))
     first = first.lexMin(numKeys).coalesce();
@@ -121,10 +142,10 @@ void Planner::addFamilies(const Values &values) {
   });
   if (!near &&
       llvm::any_of(offsets, [](Interval range) { return range.size() > 1; })) {
-    bool single = remote.image(join(name, dest)).isFunction(rank);
-    addFamily(values,
-              {single ? TransferKind::Redistribute : TransferKind::Broadcast},
-              moves);
+    addFamily(
+        values,
+        {values.spreads ? TransferKind::Broadcast : TransferKind::Redistribute},
+        moves);
     return;
   }
   int64_t count = 1;
@@ -178,6 +199,13 @@ Communication Planner::plan() {
   end.front() = end.front() + result.end;
   for (const Instances &output : model.outputs) {
     const Access &write = *output.reference.access;
+    // A nest that refetches is short of memory, so its values do not linger.
+    if (NestOp(model.nest).getRefetch()) {
+      MappingAttr mapping = model.getStatement(output.reference).getMapping();
+      end = getTime(mapping, output.points.getDims(),
+                    mapping.getPlace().getResults(), length);
+      end.back() = end.back() + kAfterStep;
+    }
     if (isLiveAfter(write.array, model.nest))
       addUses(&write, getValues(output.reference, write.op->getLoc()),
               output.points, output.points.getDims(),

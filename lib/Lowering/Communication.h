@@ -10,7 +10,7 @@
 namespace mlir::grid {
 
 /// Words of one array that move in one way. Each move has the time of the first
-/// step that needs the word at its destination.
+/// step that needs the word at its destination, and then a phase.
 struct Family {
   Value array;
   /// An access that causes the moves.
@@ -19,9 +19,12 @@ struct Family {
   Moves moves;
 };
 
+/// The last entry of a move's time.
+enum Phase : uint8_t { kBeforeStep, kAfterStep };
+
 struct Communication {
   SmallVector<Family, 0> families;
-  /// A time after all steps, when the last values go home.
+  /// A time after all steps, by which the last values go home.
   int64_t end = 0;
 };
 

@@ -110,8 +110,12 @@ LogicalResult distribute(NestOp nest) {
   OpBuilder builder(nest.getContext());
   for (Step &step : *steps) {
     builder.setInsertionPoint(step.op);
-    emitExchange(builder, curve, communication.families, step.time,
-                 step.context.variables, step.context.domain);
+    for (Phase phase : {kBeforeStep, kAfterStep}) {
+      emitExchange(builder, curve, communication.families,
+                   join(step.time, builder.getAffineConstantExpr(phase)),
+                   step.context.variables, step.context.domain);
+      builder.setInsertionPointAfter(step.op);
+    }
     step.op->getBlock()->getOperations().splice(
         step.op->getIterator(), step.op.getBody()->getOperations());
     step.op.erase();

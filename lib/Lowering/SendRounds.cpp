@@ -91,7 +91,7 @@ static ScanItem getItem(const Message &message, Curve curve, int64_t number) {
   auto emit = [=](const Cursor &outer) {
     Cursor cursor = outer;
     cursor.location = message.location;
-    SmallVector<OpFoldResult> offsets[2];
+    std::array<SmallVector<OpFoldResult>, 2> offsets;
     SmallVector<OpFoldResult> sizes;
     for (unsigned k = 0; k < word.size(); ++k) {
       AffineExpr subscript = renamed[first + k];

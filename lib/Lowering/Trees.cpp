@@ -75,6 +75,10 @@ private:
   /// The quadrants that exist of the square whose corner is (row, col).
   void forEachChild(const Level &level, Value row, Value col, ChildBody body);
   void when(Value condition, function_ref<void()> body);
+  int64_t getNumWords() const {
+    return cast<MemRefType>(tree->getOperand(0).getType()).getNumElements();
+  }
+  bool fillsSpan() const { return getNumWords() == span.size(); }
   Value isMember(Value row, Value col);
   Value isOrigin(Value row, Value col, bool expected = true);
   Value combine(Value left, Value right);
@@ -82,9 +86,7 @@ private:
   void store(Value word, Value buffer, Value slot = {});
   void send(Value source, Value from, Value dest, Value to, Value row,
             Value col);
-  Value index(int64_t number) {
-    return arith::ConstantIndexOp::create(b, number);
-  }
+  Value index(int64_t number);
 
   Operation *tree;
   Value home;
@@ -94,8 +96,18 @@ private:
   Value total;
   /// For each child its total, and later that of the quadrants before it.
   Value children;
+  DenseMap<int64_t, Value> constants;
 };
 } // namespace
+
+Value TreeEmitter::index(int64_t number) {
+  Value &constant = constants[number];
+  if (!constant) {
+    OpBuilder top(total.getDefiningOp());
+    constant = arith::ConstantIndexOp::create(top, tree->getLoc(), number);
+  }
+  return constant;
+}
 
 static SmallVector<Value> getSubscripts(Value memory, Value slot) {
   return SmallVector<Value>(cast<MemRefType>(memory.getType()).getRank(), slot);
@@ -141,10 +153,9 @@ Value TreeEmitter::isMember(Value row, Value col) {
     return arith::CmpIOp::create(b, arith::CmpIPredicate::ult, value,
                                  index(limit));
   };
-  int64_t words =
-      cast<MemRefType>(tree->getOperand(0).getType()).getNumElements();
-  if (words < span.size())
-    return isBelow(PositionOp::create(b, Curve::ZOrder, row, col), words);
+  if (!fillsSpan())
+    return isBelow(PositionOp::create(b, Curve::ZOrder, row, col),
+                   getNumWords());
   Value inRows = isBelow(row, span.rows);
   return arith::AndIOp::create(b, inRows, isBelow(col, span.cols));
 }
@@ -167,7 +178,10 @@ void TreeEmitter::round(OpFoldResult stride, Body body) {
   b.setInsertionPointToStart(op.getBody());
   Value row = op.getBody()->getArgument(0);
   Value col = op.getBody()->getArgument(1);
-  when(isMember(row, col), [&] { body(row, col); });
+  if (fillsSpan())
+    body(row, col);
+  else
+    when(isMember(row, col), [&] { body(row, col); });
 }
 
 void TreeEmitter::forEachChild(const Level &level, Value row, Value col,

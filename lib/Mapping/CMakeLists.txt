@@ -1,4 +1,5 @@
 gridloom_library(GridMapping
+  Anchors.cpp
   Candidate.cpp
   DependenceGraph.cpp
   Describe.cpp

@@ -19,6 +19,27 @@ Draft::Draft(func::FuncOp original)
   module->push_back(function);
 }
 
+namespace {
+/// What a nest gives up for memory.
+struct Frugality {
+  /// The share of the usual words that a step may receive.
+  double staging;
+  /// How long a processor keeps what it has received.
+  enum { Nest, NestButNotResults, OuterIteration, Step } keeps;
+  bool serialize;
+  bool fuse;
+  /// What that is guessed to cost, beyond the steps that the schedule counts.
+  double penalty;
+};
+} // namespace
+
+static constexpr std::array<Frugality, 5> kFrugalities = {
+    {{1, Frugality::Nest, false, false, 1},
+     {0.25, Frugality::NestButNotResults, false, false, 1.1},
+     {0, Frugality::OuterIteration, false, false, 1.5},
+     {0.5, Frugality::Step, true, false, 3},
+     {0, Frugality::Step, true, true, 4}}};
+
 /// Whether the user has mapped the nest.
 static bool isPinned(const Model &model) {
   return !model.statements.empty() && model.statements.front().getMapping();
@@ -44,7 +65,7 @@ double Candidate::getCost() const {
   auto energy = static_cast<double>(placement.topology.grid.size());
   double steps = 0;
   for (const Nest &nest : nests) {
-    energy += nest.estimate.energy;
+    energy += nest.estimate.energy * kFrugalities[nest.frugality].penalty;
     steps += nest.schedule.steps;
   }
   // A quadrant tree takes about two hops for each word, and six steps a level.
@@ -60,70 +81,15 @@ double Candidate::getCost() const {
   return energy * steps;
 }
 
-namespace {
-/// What a nest gives up for memory, in this order.
-enum Frugality : uint8_t {
-  kNothing,
-  kLargeChunks,
-  kAllChunks,
-  kReuseAcrossOuterLoop,
-  kReuseAcrossSteps
-};
-} // namespace
-
-void Candidate::schedule(size_t index) {
-  const NestProfile &profile = program->nests[index];
-  const Model &model = profile.getModel();
-  Nest &nest = nests[index];
-  nest.estimate = profile.estimate(placement.topology, placement.layouts,
-                                   placement.places[index]);
-  nest.refetch = NestOp(model.nest).getRefetch();
-  nest.schedule = {{}, nest.estimate.steps};
-  if (isPinned(model)) {
-    for (const Statement &statement : model.statements)
-      nest.schedule.mappings.push_back(statement.getMapping());
-    return;
-  }
-
-  auto memory = static_cast<double>(getMemory(program->function));
-  double staging =
-      std::min((memory - homeWords) / 2, std::max(16.0, homeWords / 4));
-  ScheduleOptions options{nest.frugality == kNothing       ? staging
-                          : nest.frugality == kLargeChunks ? staging / 4
-                                                           : 0,
-                          nest.frugality >= kLargeChunks, !nest.isPlain};
-  WorkBudget budget(getWorkLimit(model.nest) / 2);
-  if (nest.fallback == Fallback::None)
-    nest.schedule =
-        chooseSchedule(profile, placement.topology, placement.places[index],
-                       nest.estimate, options);
-  if (WorkBudget::isSpent()) {
-    nest.fallback = Fallback::TooIntricate;
-    nest.schedule = {};
-  }
-  if (nest.fallback != Fallback::None) {
-    MLIRContext *context = model.nest->getContext();
-    Curve curve = placement.topology.curve;
-    // The copies around a confined nest have no dependences, and stay spread.
-    if (nest.fallback != Fallback::Confined)
-      for (AffineMap &place : placement.places[index])
-        place = getOrigin(context, place.getNumDims(), curve);
-    nest.estimate = profile.estimate(placement.topology, placement.layouts,
-                                     placement.places[index]);
-    nest.schedule.steps = nest.estimate.steps;
-    for (AffineMap place : placement.places[index])
-      nest.schedule.mappings.push_back(MappingAttr::get(
-          context, curve, place,
-          AffineMap::get(place.getNumDims(), place.getNumResults(), context),
-          {}));
-    return;
-  }
-
-  if (nest.frugality < kReuseAcrossOuterLoop)
-    return;
+static std::optional<uint64_t> getRefetch(const Frugality &frugality,
+                                          ArrayRef<MappingAttr> mappings) {
+  if (frugality.keeps == Frugality::Nest)
+    return std::nullopt;
+  if (frugality.keeps == Frugality::NestButNotResults)
+    return 0;
   uint64_t length = 0;
   uint64_t outerLoop = ~uint64_t{0};
-  for (MappingAttr mapping : nest.schedule.mappings) {
+  for (MappingAttr mapping : mappings) {
     ArrayRef<AffineExpr> time = mapping.getTime().getResults();
     length = std::max<uint64_t>(length, time.size());
     const auto *loop =
@@ -131,9 +97,53 @@ void Candidate::schedule(size_t index) {
     if (loop != time.end())
       outerLoop = std::min<uint64_t>(outerLoop, loop - time.begin() + 1);
   }
-  nest.refetch = nest.frugality == kReuseAcrossSteps
-                     ? length
-                     : std::min(length, outerLoop);
+  return frugality.keeps == Frugality::Step ? length
+                                            : std::min(length, outerLoop);
+}
+
+void Candidate::schedule(size_t index) {
+  const NestProfile &profile = program->nests[index];
+  const Model &model = profile.getModel();
+  Nest &nest = nests[index];
+  MLIRContext *context = model.nest->getContext();
+  Curve curve = placement.topology.curve;
+  // The copies around a confined nest have no dependences, and stay spread.
+  if (nest.fallback != Fallback::None && nest.fallback != Fallback::Confined)
+    for (AffineMap &place : placement.places[index])
+      place = getOrigin(context, place.getNumDims(), curve);
+  ArrayRef<AffineMap> places = placement.places[index];
+
+  WorkBudget budget(getWorkLimit(model.nest) / 2);
+  nest.estimate = profile.estimate(placement.topology, placement.layouts,
+                                   places, /*isCareful=*/true);
+  nest.refetch = NestOp(model.nest).getRefetch();
+  nest.schedule = {{}, nest.estimate.steps};
+  if (isPinned(model) || nest.fallback != Fallback::None) {
+    for (auto [statement, place] : llvm::zip_equal(model.statements, places)) {
+      auto atOnce =
+          AffineMap::get(place.getNumDims(), place.getNumResults(), context);
+      nest.schedule.mappings.push_back(
+          isPinned(model)
+              ? statement.getMapping()
+              : MappingAttr::get(context, curve, place, atOnce, {}));
+    }
+    return;
+  }
+
+  auto memory = static_cast<double>(getMemory(program->function));
+  double staging =
+      std::min((memory - homeWords) / 2, std::max(16.0, homeWords / 4));
+  const Frugality &frugality = kFrugalities[nest.frugality];
+  nest.schedule =
+      chooseSchedule(profile, placement.topology, places, nest.estimate,
+                     {staging * frugality.staging, frugality.fuse,
+                      !nest.isPlain, frugality.serialize});
+  if (!nest.refetch)
+    nest.refetch = getRefetch(frugality, nest.schedule.mappings);
+  if (WorkBudget::isSpent()) {
+    nest.fallback = Fallback::TooIntricate;
+    schedule(index);
+  }
 }
 
 /// Moves a nest to its next schedule that differs. False if there is none.
@@ -146,7 +156,7 @@ bool Candidate::economize(size_t index, bool isTooIntricate, bool mayFallBack) {
   while (nest.fallback == Fallback::None) {
     if (isTooIntricate && !nest.isPlain)
       nest.isPlain = true;
-    else if (!isTooIntricate && nest.frugality < kReuseAcrossSteps)
+    else if (!isTooIntricate && nest.frugality + 1 < kFrugalities.size())
       ++nest.frugality;
     else if (mayFallBack)
       nest.fallback =
@@ -154,8 +164,7 @@ bool Candidate::economize(size_t index, bool isTooIntricate, bool mayFallBack) {
     else
       return false;
     schedule(index);
-    if (nest.schedule.mappings != mappings ||
-        nest.refetch.value_or(0) != refetch.value_or(0) ||
+    if (nest.schedule.mappings != mappings || nest.refetch != refetch ||
         nest.fallback != Fallback::None)
       return true;
   }
@@ -237,33 +246,41 @@ FailureOr<BitVector> Candidate::measure() {
       peak.op = originals.lookup_or(peak.op, program->function);
     }
   }
+  if (tooIntricate.none() && (!leastPeak || peak.words < leastPeak->words))
+    leastPeak = peak;
   return tooIntricate;
 }
 
-FailureOr<bool> Candidate::fit(bool mayFallBack, bool isElastic) {
-  while (true) {
-    FailureOr<BitVector> tooIntricate = measure();
-    if (failed(tooIntricate))
-      return failure();
-    int64_t memory = getMemory(program->function);
-    for (const Nest &nest : nests)
-      if (isElastic && nest.fallback != Fallback::None)
-        memory = std::max(memory, nest.words);
+FailureOr<Candidate::Fit> Candidate::fit(bool mayFallBack, bool isElastic) {
+  FailureOr<BitVector> tooIntricate = measure();
+  if (failed(tooIntricate))
+    return failure();
+  int64_t memory = getMemory(program->function);
+  for (const Nest &nest : nests)
+    if (isElastic && nest.fallback != Fallback::None)
+      memory = std::max(memory, nest.words);
 
-    bool changed = false;
-    for (auto [index, nest] : llvm::enumerate(nests)) {
-      bool isTooIntricate = tooIntricate->test(index);
-      if (!isTooIntricate && nest.words <= memory)
-        continue;
-      bool retries = economize(index, isTooIntricate,
-                               mayFallBack && (isTooIntricate || isElastic));
-      if (!retries && !mayFallBack)
-        return false;
-      changed |= retries;
-    }
-    if (!changed)
-      return tooIntricate->none() && peak.words <= memory;
+  bool changed = false;
+  for (auto [index, nest] : llvm::enumerate(nests)) {
+    bool isTooIntricate = tooIntricate->test(index);
+    if (!isTooIntricate && nest.words <= memory)
+      continue;
+    bool retries = economize(index, isTooIntricate,
+                             mayFallBack && (isTooIntricate || isElastic));
+    if (!retries && !mayFallBack)
+      return Fit::Never;
+    changed |= retries;
   }
+  if (changed)
+    return Fit::NotYet;
+  return tooIntricate->none() && peak.words <= memory ? Fit::Yes : Fit::Never;
+}
+
+size_t Candidate::getHeaviestNest() const {
+  auto isLighter = [](const Nest &a, const Nest &b) {
+    return a.schedule.steps < b.schedule.steps;
+  };
+  return llvm::max_element(nests, isLighter) - nests.begin();
 }
 
 std::string Candidate::describe(size_t nest) const {

@@ -37,19 +37,25 @@ public:
   /// The estimate of (energy + processors) times steps.
   double getCost() const;
 
-  /// Lowers a copy of the function, and makes the schedules of the nests that
-  /// overflow more frugal until all fit. With `mayFallBack` a nest that never
-  /// does goes to one processor, which may exceed the memory if it `isElastic`.
-  FailureOr<bool> fit(bool mayFallBack, bool isElastic);
+  enum class Fit : uint8_t { Yes, NotYet, Never };
+
+  /// Lowers a copy of the function, and gives the nests that overflow their
+  /// next more frugal schedule. With `mayFallBack` a nest that has none goes to
+  /// one processor, which may exceed the memory if it `isElastic`.
+  FailureOr<Fit> fit(bool mayFallBack, bool isElastic);
 
   /// After `fit`, the greatest need of memory, at an op of the program.
   const MemoryNeed &getPeak() const { return peak; }
+  /// The least of those over all calls of `fit`, if any lowered every nest.
+  const std::optional<MemoryNeed> &getLeastPeak() const { return leastPeak; }
   Fallback getFallback(size_t nest) const { return nests[nest].fallback; }
   /// After `fit`, the memory that a nest needs.
   int64_t getWords(size_t nest) const { return nests[nest].words; }
   /// After `fit`, whether a nest spends its budget even on one processor.
   bool isHopeless(size_t nest) const { return nests[nest].isHopeless; }
   std::string describe(size_t nest) const;
+  /// The nest that takes the most steps.
+  size_t getHeaviestNest() const;
 
   /// Writes the layouts and mappings into `function`, which is the program's or
   /// a copy of it.
@@ -77,6 +83,7 @@ private:
   std::vector<Nest> nests;
   double homeWords = 0;
   MemoryNeed peak;
+  std::optional<MemoryNeed> leastPeak;
 };
 
 } // namespace mlir::grid

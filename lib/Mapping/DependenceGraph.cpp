@@ -179,12 +179,16 @@ SmallVector<TimeRow, 0> DependenceGraph::findLoopRows() const {
 }
 
 /// The strongly connected components, in an order that the edges allow and that
-/// is otherwise the source's.
-SmallVector<SmallVector<unsigned>> DependenceGraph::findComponents() const {
+/// is otherwise the source's. Tied edges count in both directions.
+SmallVector<SmallVector<unsigned>>
+DependenceGraph::findComponents(function_ref<bool(const Edge &)> isTied) const {
   size_t count = model->statements.size();
   std::vector<BitVector> reaches(count, BitVector(count));
-  for (const Edge &edge : edges)
+  for (const Edge &edge : edges) {
     reaches[edge.source].set(edge.sink);
+    if (isTied(edge))
+      reaches[edge.sink].set(edge.source);
+  }
   for (unsigned via : statements) {
     reaches[via].set(via);
     for (unsigned from : statements)
@@ -211,21 +215,78 @@ SmallVector<SmallVector<unsigned>> DependenceGraph::findComponents() const {
   return components;
 }
 
+std::optional<unsigned> DependenceGraph::findCarryingLoop() const {
+  unsigned depth = getCommonDepth(model->statements[statements.front()],
+                                  model->statements[statements.back()]);
+  for (unsigned loop = 0; loop < depth; ++loop)
+    if (carries(TimeRow(model->statements.size(),
+                        getAffineDimExpr(loop, model->nest->getContext())),
+                /*crossing=*/false))
+      return loop;
+  return std::nullopt;
+}
+
+bool DependenceGraph::hasOneOrigin(
+    unsigned axis, function_ref<Exprs(unsigned statement)> times) const {
+  std::optional<IntSet> origins;
+  for (const Edge &edge : edges) {
+    if (!edge.crosses)
+      continue;
+    Exprs source = getProcessor(edge, false);
+    Exprs time = times(edge.source);
+    for (AffineExpr &entry : time)
+      entry = entry.replaceSymbols(source);
+    IntSet more =
+        edge.pairs.whereUnequal(source[axis], getProcessor(edge, true)[axis])
+            .image(join(time, source[axis]));
+    origins = origins ? *origins | more : more;
+  }
+  return !origins || origins->isFunction(origins->getNumDims() - 1);
+}
+
+/// The components, except that what initialises a private value stays in the
+/// loop that carries its users. Ahead of it, all the values would be stored.
+SmallVector<SmallVector<unsigned>> DependenceGraph::findParts(bool fuse) const {
+  auto isTied = [&](const Edge &edge) {
+    return edge.isFlow && edge.isPrivate &&
+           (fuse || model->statements[edge.source].reads.empty());
+  };
+  SmallVector<SmallVector<unsigned>> parts;
+  for (const SmallVector<unsigned> &component : findComponents(isTied)) {
+    DependenceGraph tied(*this, component);
+    SmallVector<SmallVector<unsigned>> plain =
+        tied.findComponents([](const Edge &) { return false; });
+    if (plain.size() > 1 && tied.hasCrossingFlow() && tied.findCarryingLoop())
+      parts.push_back(component);
+    else
+      parts.append(plain);
+  }
+  return parts;
+}
+
 SmallVector<DependenceGraph, 0> DependenceGraph::split(bool fuse) const {
   SmallVector<DependenceGraph, 0> parts;
+  auto isInSameBody = [&](const Edge &edge) {
+    const Statement &source = model->statements[edge.source];
+    const Statement &sink = model->statements[edge.sink];
+    return getCommonDepth(source, sink) ==
+           std::max(source.getDepth(), sink.getDepth());
+  };
+  // A value that enters an inner loop is better stored, so that loop can be
+  // cut.
+  llvm::SmallDenseSet<unsigned> feedsLoop;
+  for (const Edge &edge : edges)
+    if (edge.isFlow && edge.isPrivate && !isInSameBody(edge))
+      feedsLoop.insert(edge.source);
   auto leavesValueOpen = [&](ArrayRef<unsigned> part) {
     return llvm::any_of(edges, [&](const Edge &edge) {
-      const Statement &source = model->statements[edge.source];
-      const Statement &sink = model->statements[edge.sink];
-      bool sameBody = getCommonDepth(source, sink) == source.getDepth();
-      bool holdsLoop = source.getDepth() < sink.getDepth();
       return edge.isFlow && edge.isPrivate && !edge.crosses &&
-             (fuse || (sameBody && !holdsLoop)) &&
+             (fuse || !feedsLoop.contains(edge.source)) &&
              llvm::is_contained(part, edge.source) &&
              !llvm::is_contained(part, edge.sink);
     });
   };
-  for (const SmallVector<unsigned> &component : findComponents()) {
+  for (const SmallVector<unsigned> &component : findParts(fuse)) {
     if (!parts.empty() && leavesValueOpen(parts.back().statements)) {
       SmallVector<unsigned> both = parts.back().statements;
       both.append(component);

@@ -33,6 +33,13 @@ public:
   /// Whether the only statement's loops may run in `order` on each processor.
   bool allowsOrder(ArrayRef<unsigned> order) const;
 
+  /// The outermost loop around all the statements that carries a dependence.
+  std::optional<unsigned> findCarryingLoop() const;
+  /// Whether, in each step of `times`, all values that cross along `axis` start
+  /// at one coordinate, so that no chain of processors forms.
+  bool hasOneOrigin(unsigned axis,
+                    function_ref<Exprs(unsigned statement)> times) const;
+
   /// Rows that the dependences allow, in which each statement has one of its
   /// loops, forwards or backwards.
   SmallVector<TimeRow, 0> findLoopRows() const;
@@ -61,7 +68,9 @@ private:
                       AffineExpr sink) const;
   void keep(Edge edge);
   bool extendRow(TimeRow &row, ArrayRef<unsigned> order, int &effort) const;
-  SmallVector<SmallVector<unsigned>> findComponents() const;
+  SmallVector<SmallVector<unsigned>>
+  findComponents(function_ref<bool(const Edge &)> isTied) const;
+  SmallVector<SmallVector<unsigned>> findParts(bool fuse) const;
 
   const Model *model;
   unsigned numCoordinates;

@@ -67,27 +67,26 @@ NestProfile::NestProfile(Model analysed) : model(std::move(analysed)) {
       profile.ranges.push_back(statement.domain.getRange(loop));
     profile.ops = countOps(statement);
   }
+  auto addStream = [&](std::optional<Reference> write,
+                       std::optional<Reference> read, const IntSet &points,
+                       unsigned numKeys) {
+    streams.push_back({write, read, points, sample(points, numKeys)});
+  };
   for (const auto &[read, points] : model.inputs) {
-    if (isPrivate(read.access->array))
-      continue;
     ArrayRef<AffineExpr> word = read.access->subscripts.getResults();
-    streams.push_back(
-        {std::nullopt, read,
-         sample(points.image(join(word, points.getDims())), word.size())});
+    if (!isPrivate(read.access->array))
+      addStream(std::nullopt, read, points.image(join(word, points.getDims())),
+                word.size());
   }
   for (const Dependence &flow : model.flows)
-    streams.push_back(
-        {flow.source, flow.sink,
-         sample(flow.pairs, model.getStatement(flow.source).getDepth())});
-  for (const auto &[write, points] : model.outputs) {
-    if (!isLiveAfter(write.access->array, model.nest))
-      continue;
-    Exprs word(write.access->subscripts.getResults());
-    std::vector<Sample> samples = sample(points, points.getNumDims());
-    for (Sample &each : samples)
-      each.corners = {write.access->subscripts.compose(each.key)};
-    streams.push_back({write, std::nullopt, std::move(samples)});
-  }
+    addStream(flow.source, flow.sink, flow.pairs,
+              model.getStatement(flow.source).getDepth());
+  for (const auto &[write, points] : model.outputs)
+    if (isLiveAfter(write.access->array, model.nest))
+      addStream(write, std::nullopt,
+                points.image(join(points.getDims(),
+                                  write.access->subscripts.getResults())),
+                points.getNumDims());
 }
 
 /// The value of `expr`. If `smooth`, its outermost quotients are not rounded,
@@ -125,6 +124,8 @@ NestProfile::Traffic NestProfile::measure(const Stream &stream,
     return traffic;
   SmallVector<int64_t, 2> extents = topology.getExtents();
   bool fillsRectangle = extents.size() == 2 && !isDiagonal(to);
+  std::array<double, 2> first = {1e18, 1e18};
+  std::array<double, 2> last = {0, 0};
   for (const Sample &value : stream.samples) {
     // The route spans the source and the users; the users fill a box.
     double route = 0;
@@ -136,6 +137,8 @@ NestProfile::Traffic NestProfile::measure(const Stream &stream,
                           static_cast<double>(extent - 1));
       };
       double source = locate(from, value.key);
+      first[axis] = std::min(first[axis], source);
+      last[axis] = std::max(last[axis], source);
       auto low = static_cast<double>(extent);
       double high = 0;
       for (const Coordinates &corner : value.corners) {
@@ -159,12 +162,16 @@ NestProfile::Traffic NestProfile::measure(const Stream &stream,
     if (users >= 2)
       traffic.latency = std::max(traffic.latency, route);
   }
+  for (auto [low, high] : llvm::zip_equal(first, last))
+    traffic.sources *= std::max(0.0, high - low) + 1;
   return traffic;
 }
 
 NestEstimate NestProfile::estimate(const Topology &topology,
                                    const Layouts &layouts,
-                                   ArrayRef<AffineMap> places) const {
+                                   ArrayRef<AffineMap> places,
+                                   bool isCareful) const {
+  constexpr double kChainDelay = 0.4;
   NestEstimate result;
   SmallVector<double> spreads;
   for (auto [profile, place] : llvm::zip_equal(statements, places)) {
@@ -185,17 +192,32 @@ NestEstimate NestProfile::estimate(const Topology &topology,
     auto [from, senders] = getEnd(stream.write);
     auto [to, receivers] = getEnd(stream.read);
     Traffic traffic = measure(stream, topology, from, to);
+    if (isCareful && traffic.energy > 0 &&
+        stream.points
+            .whereUnequal(from.getResults(),
+                          applyMap(to, stream.points.getDims(from.getNumDims(),
+                                                             to.getNumDims())))
+            .isEmpty())
+      traffic = {};
     result.energy += traffic.energy;
     result.arrayEnergy[array] += traffic.energy;
     result.statementSteps[cause.statement] +=
-        std::max(traffic.sent / senders, traffic.received / receivers) +
+        std::max(traffic.sent / std::min(senders, traffic.sources),
+                 traffic.received / receivers) +
         traffic.latency;
+    // An accumulator that travels makes a chain, which a pipeline never hides
+    // completely.
+    if (stream.read && stream.write && traffic.sent > 0 &&
+        stream.read->statement == stream.write->statement &&
+        stream.read->access->subscripts == stream.write->access->subscripts)
+      result.steps += kChainDelay * statements[cause.statement].ops /
+                      spreads[cause.statement];
     if (stream.read && traffic.values > 0) {
       double &share = result.remoteShare[cause.access];
       share = std::max(share, traffic.sent / traffic.values);
     }
   }
-  result.steps = llvm::sum_of(result.statementSteps);
+  result.steps += llvm::sum_of(result.statementSteps);
   return result;
 }
 

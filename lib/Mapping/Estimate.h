@@ -55,8 +55,10 @@ public:
     return statements[statement].ranges;
   }
 
+  /// If `isCareful`, values that provably stay on their processor cost nothing,
+  /// which samples cannot show but takes much longer.
   NestEstimate estimate(const Topology &topology, const Layouts &layouts,
-                        ArrayRef<AffineMap> places) const;
+                        ArrayRef<AffineMap> places, bool isCareful) const;
 
 private:
   struct StatementProfile {
@@ -67,6 +69,8 @@ private:
   struct Stream {
     std::optional<Reference> write;
     std::optional<Reference> read;
+    /// Over what names a value, and then what names its user.
+    IntSet points;
     std::vector<Sample> samples;
   };
   struct Traffic {
@@ -76,6 +80,8 @@ private:
     double sent = 0;
     double received = 0;
     double latency = 0;
+    /// The processors in the box around all the sources.
+    double sources = 1;
   };
 
   Traffic measure(const Stream &stream, const Topology &topology,

@@ -21,6 +21,8 @@ struct Entry {
   std::unique_ptr<Draft> draft;
   Candidate candidate;
   double cost;
+  /// Whether it has no schedule left that fits.
+  bool isOut = false;
 };
 
 class Mapper {
@@ -38,6 +40,7 @@ private:
   LogicalResult addEntries(const std::shared_ptr<Program> &program, Curve curve,
                            bool mustUse);
   FailureOr<Entry *> choose();
+  std::string explain(const Entry &winner) const;
   void commit(Entry &winner);
 
   func::FuncOp function;
@@ -190,27 +193,34 @@ LogicalResult Mapper::addEntries(const std::shared_ptr<Program> &program,
 /// The cheapest entry that fits, or null after confining a nest that none can
 /// lower.
 FailureOr<Entry *> Mapper::choose() {
-  SmallVector<Entry *> ranked =
+  using Fit = Candidate::Fit;
+  auto isCheaper = [](Entry *a, Entry *b) { return a->cost < b->cost; };
+  SmallVector<Entry *> open =
       llvm::to_vector(llvm::make_pointer_range(entries));
-  llvm::sort(ranked, [](Entry *a, Entry *b) {
-    return std::pair(a->cost, a) < std::pair(b->cost, b);
-  });
-  for (Entry *entry : ranked) {
-    FailureOr<bool> fits =
-        entry->candidate.fit(/*mayFallBack=*/false, isElastic);
-    if (failed(fits))
+  SmallVector<Entry *> plain =
+      llvm::filter_to_vector(open, [](Entry *each) { return !each->draft; });
+  Entry *entry = *llvm::min_element(plain, isCheaper);
+  while (!open.empty()) {
+    auto *cheapest = llvm::min_element(open, isCheaper);
+    Candidate &candidate = (*cheapest)->candidate;
+    FailureOr<Fit> fit = candidate.fit(/*mayFallBack=*/false, isElastic);
+    if (failed(fit))
       return failure();
-    if (*fits)
-      return entry;
+    if (*fit == Fit::Yes)
+      return *cheapest;
+    (*cheapest)->cost = candidate.getCost();
+    (*cheapest)->isOut = *fit == Fit::Never;
+    if (*fit == Fit::Never)
+      open.erase(cheapest);
   }
 
-  Entry *entry =
-      *llvm::find_if(ranked, [](Entry *each) { return !each->draft; });
   Candidate &candidate = entry->candidate;
-  FailureOr<bool> fits = candidate.fit(/*mayFallBack=*/true, isElastic);
-  if (failed(fits))
+  FailureOr<Fit> fit = Fit::NotYet;
+  while (fit == Fit::NotYet)
+    fit = candidate.fit(/*mayFallBack=*/true, isElastic);
+  if (failed(fit))
     return failure();
-  if (*fits)
+  if (*fit == Fit::Yes)
     return entry;
   bool retries = false;
   for (auto [index, nest] :
@@ -224,58 +234,69 @@ FailureOr<Entry *> Mapper::choose() {
   if (retries)
     return static_cast<Entry *>(nullptr);
 
-  const Candidate &leanest =
-      (*llvm::min_element(ranked, [](Entry *a, Entry *b) {
-        return a->candidate.getPeak().words < b->candidate.getPeak().words;
-      }))->candidate;
   // What is left to blame is a mapping of the user's, and the passes say so.
-  if (candidate.getPeak().words <= getMemory(function))
+  const MemoryNeed *least = &candidate.getPeak();
+  if (least->words <= getMemory(function))
     return entry;
-  return reportOverflow(leanest.getPeak().words > getMemory(function)
-                            ? leanest.getPeak()
-                            : candidate.getPeak(),
-                        getMemory(function), ", or a larger grid");
+  for (const Entry &each : entries)
+    if (const auto &peak = each.candidate.getLeastPeak())
+      least = peak->words < least->words ? &*peak : least;
+  return reportOverflow(*least, getMemory(function), ", or a larger grid");
+}
+
+/// How the other entries compare with `winner`.
+std::string Mapper::explain(const Entry &winner) const {
+  std::string why;
+  for (const Entry &entry : entries) {
+    if (&entry == &winner)
+      continue;
+    why += why.empty() ? "; " + winner.name + " beat " : " and ";
+    why += entry.name;
+    why += entry.isOut
+               ? std::string(" (which does not fit)")
+               : llvm::formatv(" ({0:f1} times the estimated energy x steps)",
+                               entry.cost / winner.cost)
+                     .str();
+  }
+  return why;
+}
+
+/// Gives the warning and the note of a nest that runs on one processor. False
+/// for any other nest.
+static bool warnOfFallback(NestOp nest, const Candidate &candidate,
+                           size_t index) {
+  Fallback fallback = candidate.getFallback(index);
+  Location location = nest.getLoc();
+  StringRef reason = kTooIntricate;
+  if (fallback == Fallback::TooLarge)
+    reason = "no mapping that spreads it fits the default memory";
+  if (fallback == Fallback::Confined) {
+    auto whole = nest.getOps<StmtOp>();
+    if (whole.empty() || !isOpaque(*whole.begin()))
+      return false;
+    location = (*whole.begin()).getLoc();
+    reason = nest.getNote().value_or("it is not affine");
+  }
+  if (fallback == Fallback::None)
+    return false;
+  nest.setNote(("this nest runs on one processor, because " + reason).str());
+  emitWarning(location, nest.getNoteAttr().getValue())
+      << "; that processor does all of its work, and needs "
+      << candidate.getWords(index) << " words of memory";
+  return true;
 }
 
 void Mapper::commit(Entry &winner) {
   const Candidate &candidate = winner.candidate;
   func::FuncOp mapped = candidate.getProgram().function;
-  std::string why = "; " + winner.name + " won";
-  for (const Entry &entry : entries)
-    if (&entry != &winner)
-      why += llvm::formatv(", {0} {1}", entry.name,
-                           entry.cost < winner.cost
-                               ? std::string("not fitting")
-                               : llvm::formatv("at {0:f1} times the estimated "
-                                               "energy x steps",
-                                               entry.cost / winner.cost)
-                                     .str());
-  if (entries.size() == 1)
-    why.clear();
-
+  std::string why = explain(winner);
   for (auto [index, nest] : llvm::enumerate(mapped.getOps<NestOp>())) {
-    const Model &model = candidate.getProgram().nests[index].getModel();
+    if (warnOfFallback(nest, candidate, index))
+      continue;
     std::string note = candidate.describe(index);
-    Fallback fallback = candidate.getFallback(index);
-    bool isWhole =
-        model.statements.size() == 1 && isOpaque(model.statements.front().op);
-    if (fallback != Fallback::None &&
-        (fallback != Fallback::Confined || isWhole)) {
-      StringRef reason = kTooIntricate;
-      if (fallback == Fallback::TooLarge)
-        reason = "no mapping that spreads it fits the default memory";
-      else if (fallback == Fallback::Confined)
-        reason = nest.getNote().value_or("it is not affine");
-      note = ("this nest runs on one processor, because " + reason).str();
-      emitWarning(isWhole ? model.statements.front().op->getLoc()
-                          : nest.getLoc())
-          << note << "; that processor does all of its work, and needs "
-          << candidate.getWords(index) << " words of memory";
-    } else {
-      if (!model.statements.empty() && !model.statements.front().getMapping())
-        note += std::exchange(why, "");
-      emitRemark(nest.getLoc(), note);
-    }
+    if (index == candidate.getHeaviestNest())
+      note += why;
+    emitRemark(nest.getLoc(), note);
     nest.setNote(note);
   }
   candidate.apply(mapped);

@@ -1,6 +1,7 @@
 //===- Placement.cpp - Where arrays live and statements run ---------------===//
 
 #include "Placement.h"
+#include "Anchors.h"
 #include "Layouts.h"
 
 #include "gridloom/Dialect/Program.h"
@@ -48,14 +49,6 @@ bool canSpan(func::FuncOp function, const Topology &topology) {
 }
 
 namespace {
-/// A word at whose home a statement can run.
-struct Anchor {
-  bool operator==(const Anchor &) const = default;
-
-  Value array;
-  AffineMap subscripts;
-};
-
 /// Coordinate descent over the layouts and the anchors.
 class PlacementSearch {
 public:
@@ -91,89 +84,6 @@ private:
   double homeWords = 0;
 };
 } // namespace
-
-/// Restates an anchor of statement `from` for statement `to`. A loop that `to`
-/// is outside of takes its first or last value, whichever `to` is next to.
-static Anchor borrow(const NestProfile &profile, const Anchor &anchor,
-                     unsigned from, unsigned to) {
-  const Statement &lender = profile.getModel().statements[from];
-  const Statement &borrower = profile.getModel().statements[to];
-  MLIRContext *context = anchor.array.getContext();
-  Exprs coordinates = lender.domain.getDims();
-  for (unsigned loop = getCommonDepth(lender, borrower);
-       loop < lender.getDepth(); ++loop) {
-    Interval range = profile.getRanges(from)[loop];
-    bool isTwin = loop < borrower.getDepth() &&
-                  profile.getRanges(to)[loop].min == range.min &&
-                  profile.getRanges(to)[loop].max == range.max;
-    if (!isTwin)
-      coordinates[loop] =
-          getAffineConstantExpr(to < from ? range.min : range.max, context);
-  }
-  Anchor borrowed{anchor.array,
-                  AffineMap::get(borrower.getDepth(), 0,
-                                 applyMap(anchor.subscripts, coordinates),
-                                 context)};
-  IntSet words = IntSet::box(context, getType(anchor.array).getShape());
-  if (!borrower.domain.isSubsetOf(words.preimage(
-          borrower.getDepth(), borrowed.subscripts.getResults())))
-    return {};
-  return borrowed;
-}
-
-/// The anchors of each statement, the likeliest first: the words that it names,
-/// and those of statements with which it shares a scalar or a private array.
-static std::vector<SmallVector<Anchor>>
-listAnchors(const NestProfile &profile) {
-  constexpr size_t kMaxAnchors = 12;
-  const Model &model = profile.getModel();
-  std::vector<SmallVector<Anchor>> anchors(model.statements.size());
-  auto add = [&](unsigned statement, const Anchor &anchor) {
-    SmallVector<Anchor> &list = anchors[statement];
-    bool isNew = anchor.array && list.size() < kMaxAnchors &&
-                 !llvm::is_contained(list, anchor);
-    if (isNew)
-      list.push_back(anchor);
-    return isNew;
-  };
-  for (auto [index, statement] : llvm::enumerate(model.statements))
-    for (const Access &access :
-         llvm::concat<const Access>(statement.writes, statement.reads))
-      if (!isPrivate(access.array))
-        add(index, {access.array, access.subscripts});
-
-  DenseMap<std::pair<unsigned, unsigned>, size_t> lent;
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (const Dependence &flow : model.flows) {
-      const Access &write = *flow.source.access;
-      unsigned source = flow.source.statement;
-      unsigned sink = flow.sink.statement;
-      if (source == sink ||
-          !(isPrivate(write.array) || write.subscripts.isConstant() ||
-            model.statements[source].reads.empty()))
-        continue;
-      for (auto [from, to] : {std::pair(source, sink), {sink, source}})
-        for (size_t &next = lent[{from, to}]; next < anchors[from].size();)
-          grew |= add(to, borrow(profile, anchors[from][next++], from, to));
-    }
-  }
-
-  for (SmallVector<Anchor> &list : anchors) {
-    auto *widest = llvm::max_element(list, [](const Anchor &a,
-                                              const Anchor &b) {
-      auto countVarying = [](const Anchor &anchor) {
-        return std::min<int64_t>(
-            2, llvm::count_if(anchor.subscripts.getResults(),
-                              std::not_fn(llvm::IsaPred<AffineConstantExpr>)));
-      };
-      return countVarying(a) < countVarying(b);
-    });
-    if (widest != list.end())
-      std::rotate(list.begin(), widest, widest + 1);
-  }
-  return anchors;
-}
 
 void PlacementSearch::listLayouts(func::FuncOp function) {
   SmallVector<Value> largest = getLargestArguments(function);
@@ -235,8 +145,8 @@ SmallVector<AffineMap> PlacementSearch::getPlaces(const Nest &nest) const {
 }
 
 void PlacementSearch::refresh(Nest &nest) {
-  NestEstimate estimate =
-      nest.profile->estimate(topology, layouts, getPlaces(nest));
+  NestEstimate estimate = nest.profile->estimate(
+      topology, layouts, getPlaces(nest), /*isCareful=*/false);
   energy += estimate.energy - std::exchange(nest.energy, estimate.energy);
   steps += estimate.steps - std::exchange(nest.steps, estimate.steps);
 }

@@ -36,6 +36,13 @@ struct Choice {
   double steps = std::numeric_limits<double>::infinity();
 };
 
+struct Wavefront {
+  /// When a processor's turn comes.
+  AffineExpr time;
+  /// How many processors wait for one another.
+  double hops = 0;
+};
+
 class Scheduler {
 public:
   Scheduler(const NestProfile &profile, const Topology &topology,
@@ -52,14 +59,26 @@ private:
   void carry(Plan &plan, const DependenceGraph &graph);
   Choice chooseWavefront(const Plan &plan, const DependenceGraph &graph,
                          ArrayRef<TimeRow> loopRows);
+  void consider(Choice &best, Plan plan, const DependenceGraph &graph,
+                const Wavefront &front, TimeRow row, int64_t chunks);
+  void considerPipelines(Choice &best, const Plan &plan,
+                         const DependenceGraph &graph, const Wavefront &front,
+                         ArrayRef<TimeRow> loopRows);
   Choice chooseLoop(const Plan &plan, const DependenceGraph &graph,
                     ArrayRef<TimeRow> loopRows);
+  TimeRow chooseCut(const Plan &plan, const DependenceGraph &graph) const;
+  int64_t chooseChunk(const Plan &plan, const DependenceGraph &graph,
+                      const TimeRow &row) const;
   void stream(Plan &plan, const DependenceGraph &graph);
   void reorder(Plan &plan, const DependenceGraph &graph);
 
   TimeRow getUniformRow(const DependenceGraph &graph, AffineExpr entry) const;
   TimeRow getPositionRow(const DependenceGraph &graph, unsigned axis,
                          int64_t &chunks) const;
+  double countProcessors(const Plan &plan, const DependenceGraph &graph,
+                         unsigned axis) const;
+  double getChainLength(const Plan &plan, const DependenceGraph &graph,
+                        unsigned axis) const;
   double getSteps(const Plan &plan, const DependenceGraph &graph) const;
   double getStaging(const Plan &plan, const DependenceGraph &graph) const;
 
@@ -186,10 +205,79 @@ double Scheduler::getStaging(const Plan &plan,
   return words;
 }
 
+/// The most processors along `axis` that a statement has in one step.
+double Scheduler::countProcessors(const Plan &plan,
+                                  const DependenceGraph &graph,
+                                  unsigned axis) const {
+  double processors = 1;
+  for (unsigned statement : graph.getStatements())
+    processors =
+        std::max(processors, countValues(places[statement].getResult(axis),
+                                         plan[statement].ranges));
+  return processors;
+}
+
+/// How many processors along `axis` wait for the one before.
+double Scheduler::getChainLength(const Plan &plan, const DependenceGraph &graph,
+                                 unsigned axis) const {
+  double processors = countProcessors(plan, graph, axis);
+  if (processors > 2 && graph.hasOneOrigin(axis, [&](unsigned statement) {
+        return plan[statement].time;
+      }))
+    return 1;
+  return processors - 1;
+}
+
+/// Replaces `best` if the wavefront, delayed by `row`, is valid and cheaper.
+void Scheduler::consider(Choice &best, Plan plan, const DependenceGraph &graph,
+                         const Wavefront &front, TimeRow row, int64_t chunks) {
+  for (unsigned statement : graph.getStatements()) {
+    row[statement] = row[statement] + front.time;
+    plan[statement].stretch *= 1 + front.hops / static_cast<double>(chunks);
+  }
+  double steps = getSteps(plan, graph);
+  if (steps >= best.steps || !graph.allows(row))
+    return;
+  DependenceGraph rest = graph.after(row);
+  if (rest.hasCrossingFlow())
+    return;
+  append(plan, row);
+  best = {std::move(plan), std::move(rest), steps};
+}
+
+/// Tries cutting the work into chunks, so that a processor can start before its
+/// neighbour is done.
+void Scheduler::considerPipelines(Choice &best, const Plan &plan,
+                                  const DependenceGraph &graph,
+                                  const Wavefront &front,
+                                  ArrayRef<TimeRow> loopRows) {
+  constexpr int64_t kChunksPerHop = 4;
+  int64_t wanted =
+      kChunksPerHop * std::max<int64_t>(1, std::llround(front.hops));
+  for (const TimeRow &loops : loopRows) {
+    int64_t extent = getExtent(plan, loops);
+    int64_t size = llvm::divideCeilSigned(extent, wanted);
+    Plan trial = plan;
+    TimeRow row = cutLoops(trial, loops, size);
+    consider(best, trial, graph, front, row,
+             llvm::divideCeilSigned(extent, size));
+  }
+  for (unsigned axis = 0; axis < getNumCoordinates(topology.curve); ++axis) {
+    // Blocks that an outer entry has cut already have nothing left to cut.
+    if (countProcessors(plan, graph, axis) == 1)
+      continue;
+    int64_t chunks = wanted;
+    TimeRow row = getPositionRow(graph, axis, chunks);
+    consider(best, plan, graph, front, row, chunks);
+    for (unsigned statement : graph.getStatements())
+      row[statement] = -row[statement];
+    consider(best, plan, graph, front, row, chunks);
+  }
+}
+
 Choice Scheduler::chooseWavefront(const Plan &plan,
                                   const DependenceGraph &graph,
                                   ArrayRef<TimeRow> loopRows) {
-  constexpr int64_t kChunksPerHop = 4;
   using Direction = SmallVector<int64_t, 2>;
   SmallVector<Direction> directions = {{1}, {-1}};
   if (topology.curve == Curve::None)
@@ -197,62 +285,20 @@ Choice Scheduler::chooseWavefront(const Plan &plan,
                   {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
 
   Choice best;
+  AffineExpr zero = getAffineConstantExpr(0, context);
   for (const Direction &direction : directions) {
-    AffineExpr front = getAffineConstantExpr(0, context);
-    double hops = 0;
-    for (auto [axis, sign] : llvm::enumerate(direction)) {
-      front = front + getAffineSymbolExpr(axis, context) * sign;
-      double processors = 1;
-      for (unsigned statement : graph.getStatements())
-        processors =
-            std::max(processors, countValues(places[statement].getResult(axis),
-                                             plan[statement].ranges));
-      hops += sign == 0 ? 0 : processors - 1;
-    }
-    TimeRow wave = getUniformRow(graph, front);
+    Wavefront front{zero};
+    for (auto [axis, sign] : llvm::enumerate(direction))
+      front.time = front.time + getAffineSymbolExpr(axis, context) * sign;
+    TimeRow wave = getUniformRow(graph, front.time);
     if (!graph.allows(wave) || graph.after(wave).hasCrossingFlow())
       continue;
+    for (auto [axis, sign] : llvm::enumerate(direction))
+      front.hops += sign == 0 ? 0 : getChainLength(plan, graph, axis);
 
-    // With its work in chunks, a processor starts before its neighbour is done.
-    auto consider = [&](Plan trial, TimeRow row, int64_t chunks) {
-      for (unsigned statement : graph.getStatements()) {
-        row[statement] = row[statement] + front;
-        trial[statement].stretch *= 1 + hops / static_cast<double>(chunks);
-      }
-      double steps = getSteps(trial, graph);
-      if (steps >= best.steps || !graph.allows(row))
-        return;
-      DependenceGraph rest = graph.after(row);
-      if (rest.hasCrossingFlow())
-        return;
-      append(trial, row);
-      best = {std::move(trial), std::move(rest), steps};
-    };
-    consider(plan, getUniformRow(graph, getAffineConstantExpr(0, context)), 1);
-    if (!options.pipeline)
-      continue;
-    int64_t wanted = kChunksPerHop * std::max<int64_t>(1, std::llround(hops));
-    for (const TimeRow &loops : loopRows) {
-      int64_t extent = getExtent(plan, loops);
-      int64_t size = llvm::divideCeilSigned(extent, wanted);
-      Plan trial = plan;
-      TimeRow row = cutLoops(trial, loops, size);
-      consider(trial, row, llvm::divideCeilSigned(extent, size));
-    }
-    for (unsigned axis = 0; axis < direction.size(); ++axis) {
-      int64_t chunks = wanted;
-      TimeRow row = getPositionRow(graph, axis, chunks);
-      // Blocks that an outer entry has cut already have nothing left to cut.
-      if (llvm::all_of(graph.getStatements(), [&](unsigned statement) {
-            return countValues(places[statement].getResult(axis),
-                               plan[statement].ranges) == 1;
-          }))
-        continue;
-      consider(plan, row, chunks);
-      for (unsigned statement : graph.getStatements())
-        row[statement] = -row[statement];
-      consider(plan, row, chunks);
-    }
+    consider(best, plan, graph, front, getUniformRow(graph, zero), 1);
+    if (options.pipeline)
+      considerPipelines(best, plan, graph, front, loopRows);
     // A front along one axis that does the job beats the diagonal ones.
     if (llvm::is_contained(direction, 0))
       break;
@@ -278,11 +324,9 @@ Choice Scheduler::chooseLoop(const Plan &plan, const DependenceGraph &graph,
 
   // A cycle lies within some loop of the source, and the outermost one that
   // carries anything is always allowed.
-  ArrayRef<unsigned> members = graph.getStatements();
-  unsigned depth = getCommonDepth(model.statements[members.front()],
-                                  model.statements[members.back()]);
-  for (unsigned loop = 0; loop < depth && chosen.empty(); ++loop)
-    consider(getUniformRow(graph, getAffineDimExpr(loop, context)),
+  if (std::optional<unsigned> loop =
+          chosen.empty() ? graph.findCarryingLoop() : std::nullopt)
+    consider(getUniformRow(graph, getAffineDimExpr(*loop, context)),
              /*crossing=*/false);
   if (!chosen.empty())
     best.rest = graph.after(chosen);
@@ -291,7 +335,8 @@ Choice Scheduler::chooseLoop(const Plan &plan, const DependenceGraph &graph,
 
 void Scheduler::carry(Plan &plan, const DependenceGraph &graph) {
   SmallVector<TimeRow, 0> loopRows = graph.findLoopRows();
-  Choice wavefront = chooseWavefront(plan, graph, loopRows);
+  Choice wavefront =
+      options.serialize ? Choice() : chooseWavefront(plan, graph, loopRows);
   Choice loop = chooseLoop(plan, graph, loopRows);
   if (loop.rest && loop.steps < wavefront.steps) {
     sequence(loop.plan, *loop.rest);
@@ -307,48 +352,64 @@ void Scheduler::carry(Plan &plan, const DependenceGraph &graph) {
   stream(plan, *wavefront.rest);
 }
 
-void Scheduler::stream(Plan &plan, const DependenceGraph &graph) {
+/// The loops whose cutting shrinks the staging most, or none if that is small
+/// enough or hardly shrinks.
+TimeRow Scheduler::chooseCut(const Plan &plan,
+                             const DependenceGraph &graph) const {
   double staging = getStaging(plan, graph);
-  std::optional<TimeRow> best;
-  double least = staging * 0.75;
-  auto getStagingWith = [&](const TimeRow &row, int64_t size) {
+  if (staging <= options.stagingWords)
+    return {};
+  TimeRow best;
+  std::pair<bool, double> least = {true, staging};
+  for (const TimeRow &row : graph.findLoopRows()) {
     Plan trial = plan;
-    cutLoops(trial, row, size);
-    bool keepsSpread = getSteps(trial, graph) <= getSteps(plan, graph) * 1.05;
-    return keepsSpread ? getStaging(trial, graph) : staging;
-  };
-  if (staging > options.stagingWords) {
-    for (TimeRow &row : graph.findLoopRows()) {
-      if (double words = getStagingWith(row, 1); words < least) {
-        least = words;
-        best = std::move(row);
-      }
+    cutLoops(trial, row, 1);
+    bool idles = getSteps(trial, graph) > getSteps(plan, graph) * 1.05;
+    double words = getStaging(trial, graph);
+    if (words < staging * 0.75 && (!idles || options.serialize) &&
+        std::pair(idles, words) < least) {
+      least = {idles, words};
+      best = row;
     }
   }
-  if (!best) {
+  return best;
+}
+
+/// The most iterations of `row` whose staging is still small enough.
+int64_t Scheduler::chooseChunk(const Plan &plan, const DependenceGraph &graph,
+                               const TimeRow &row) const {
+  auto getStagingWith = [&](int64_t size) {
+    Plan trial = plan;
+    cutLoops(trial, row, size);
+    return getStaging(trial, graph);
+  };
+  double allowed = std::max(options.stagingWords, getStagingWith(1) * 1.1);
+  int64_t extent = getExtent(plan, row);
+  int64_t size = 1;
+  for (int64_t step = llvm::PowerOf2Ceil(extent); step > 0; step /= 2)
+    if (size + step < extent && getStagingWith(size + step) <= allowed)
+      size += step;
+
+  // A chunk that lies within one block comes from one processor.
+  int64_t side = topology.getExtents().back();
+  int64_t block = extent / side;
+  if (extent % side != 0 || size >= block)
+    return size;
+  int64_t fewest = llvm::divideCeilSigned(block, size);
+  for (int64_t parts = fewest; parts <= fewest + std::min<int64_t>(fewest, 64);
+       ++parts)
+    if (block % parts == 0)
+      return block / parts;
+  return size;
+}
+
+void Scheduler::stream(Plan &plan, const DependenceGraph &graph) {
+  TimeRow loops = chooseCut(plan, graph);
+  if (loops.empty()) {
     reorder(plan, graph);
     return;
   }
-
-  double allowed = std::max(options.stagingWords, least * 1.1);
-  int64_t extent = getExtent(plan, *best);
-  int64_t size = 1;
-  for (int64_t step = llvm::PowerOf2Ceil(extent); step > 0; step /= 2)
-    if (size + step < extent && getStagingWith(*best, size + step) <= allowed)
-      size += step;
-  // A chunk that lies within one block comes from one processor.
-  int64_t side = topology.getExtents().back();
-  if (int64_t block = extent / side; extent % side == 0 && size < block) {
-    int64_t parts = llvm::divideCeilSigned(block, size);
-    for (int64_t more = parts; more <= std::min<int64_t>(2 * parts, parts + 64);
-         ++more) {
-      if (block % more == 0) {
-        size = block / more;
-        break;
-      }
-    }
-  }
-  TimeRow row = cutLoops(plan, *best, size);
+  TimeRow row = cutLoops(plan, loops, chooseChunk(plan, graph, loops));
   append(plan, row);
   stream(plan, graph.after(row));
 }

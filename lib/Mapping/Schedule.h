@@ -14,6 +14,9 @@ struct ScheduleOptions {
   bool fuse = false;
   /// Overlaps the processors of a wavefront by cutting their work into chunks.
   bool pipeline = true;
+  /// Makes steps small even where that leaves processors idle: takes loops
+  /// before wavefronts, and cuts loops that are spread.
+  bool serialize = false;
 };
 
 struct Schedule {

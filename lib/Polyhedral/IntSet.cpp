@@ -135,6 +135,8 @@ IntSet IntSet::whereBefore(ArrayRef<AffineExpr> a,
     if (IntSet less = tied.where(right - left - 1); !less.isEmpty())
       before = before | less;
     tied = tied.whereEqual(left, right);
+    if (isl_set_plain_is_empty(tied.set) != isl_bool_false)
+      break;
   }
   return before;
 }

@@ -2,6 +2,8 @@
 
 #include "IslBridge.h"
 
+#include "gridloom/Dialect/AffineTerms.h"
+
 #include <isl/options.h>
 #include <isl/version.h>
 
@@ -50,33 +52,33 @@ StringRef getIslVersion() { return StringRef(isl_version()).trim(); }
 
 isl_aff *IslBridge::toAff(AffineExpr expr, unsigned numDims) {
   isl_ctx *context = getContext();
-  auto domain = [&] {
-    return isl_local_space_from_space(isl_space_set_alloc(context, 0, numDims));
+  auto number = [&](int64_t value) {
+    return isl_val_int_from_si(context, value);
   };
-  auto number = [&](AffineExpr constant) {
-    return isl_val_int_from_si(context,
-                               cast<AffineConstantExpr>(constant).getValue());
-  };
-  if (isa<AffineConstantExpr>(expr))
-    return isl_aff_val_on_domain(domain(), number(expr));
-  if (auto dim = dyn_cast<AffineDimExpr>(expr))
-    return isl_aff_var_on_domain(domain(), isl_dim_set, dim.getPosition());
-
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  isl_aff *left = toAff(binary.getLHS(), numDims);
-  AffineExpr right = binary.getRHS();
-  switch (expr.getKind()) {
-  case AffineExprKind::Add:
-    return isl_aff_add(left, toAff(right, numDims));
-  case AffineExprKind::Mul:
-    return isl_aff_scale_val(left, number(right));
-  case AffineExprKind::Mod:
-    return isl_aff_mod_val(left, number(right));
-  case AffineExprKind::FloorDiv:
-    return isl_aff_floor(isl_aff_scale_down_val(left, number(right)));
-  default:
-    return isl_aff_ceil(isl_aff_scale_down_val(left, number(right)));
+  AffineTerms terms(expr);
+  isl_aff *sum = isl_aff_val_on_domain(
+      isl_local_space_from_space(isl_space_set_alloc(context, 0, numDims)),
+      number(terms.constant));
+  for (auto [atom, factor] : terms.factors)
+    if (auto dim = dyn_cast<AffineDimExpr>(atom))
+      sum = isl_aff_set_coefficient_val(
+          sum, isl_dim_in, static_cast<int>(dim.getPosition()), number(factor));
+  for (auto [atom, factor] : terms.factors) {
+    auto division = dyn_cast<AffineBinaryOpExpr>(atom);
+    if (!division)
+      continue;
+    isl_aff *term = toAff(division.getLHS(), numDims);
+    isl_val *divisor =
+        number(cast<AffineConstantExpr>(division.getRHS()).getValue());
+    if (atom.getKind() == AffineExprKind::Mod)
+      term = isl_aff_mod_val(term, divisor);
+    else if (atom.getKind() == AffineExprKind::FloorDiv)
+      term = isl_aff_floor(isl_aff_scale_down_val(term, divisor));
+    else
+      term = isl_aff_ceil(isl_aff_scale_down_val(term, divisor));
+    sum = isl_aff_add(sum, isl_aff_scale_val(term, number(factor)));
   }
+  return sum;
 }
 
 isl_multi_aff *IslBridge::toMultiAff(ArrayRef<AffineExpr> exprs,

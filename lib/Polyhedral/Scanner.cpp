@@ -24,6 +24,13 @@ Bounds Cursor::getBounds(ArrayRef<IntSet> sets, unsigned dim) const {
   // Strides in the context could turn a bound into a division.
   IntegerSet constraints =
       all.gist(known.hull().widen(last + 1)).shadow(last + 1).getConstraints();
+  // Bounds with at most one integer between them may become an equality, which
+  // no longer says when there is none.
+  if (llvm::any_of(llvm::seq(constraints.getNumConstraints()), [&](unsigned k) {
+        return constraints.isEq(k) &&
+               constraints.getConstraint(k).isFunctionOfDim(last);
+      }))
+    constraints = all.getConstraints();
 
   Bounds bounds;
   AffineExpr variable = builder->getAffineDimExpr(last);

@@ -9,7 +9,7 @@
 namespace mlir::grid {
 
 /// The work that one pass may spend on the sets of a nest, for each statement.
-inline constexpr uint64_t kWorkPerStatement = 6'000'000;
+inline constexpr uint64_t kWorkPerStatement = 3'000'000;
 
 /// That work for all the statements, placed loops and transfers of `nest`.
 uint64_t getWorkLimit(NestOp nest);

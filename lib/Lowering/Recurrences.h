@@ -1,0 +1,25 @@
+//===- Recurrences.h - Statements that carry a running value ----*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_LOWERING_RECURRENCES_H
+#define GRIDLOOM_LIB_LOWERING_RECURRENCES_H
+
+#include "gridloom/Lowering/Rewrites.h"
+
+namespace mlir::grid {
+
+/// Whether a chain of `op` gives an acceptable result in any order.
+bool mayReorder(Operation *op, bool reassociate);
+
+/// The binary op that gives the value which `statement` stores, or null.
+Operation *getCombiner(const Statement &statement);
+
+/// The read by which `statement` combines the previous value of what it writes,
+/// or null.
+const Access *findRunningValue(const Statement &statement);
+
+/// The reads of an accumulator besides the running one.
+SmallVector<Reference> findReaders(const Model &model, const Access *running);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_LOWERING_RECURRENCES_H

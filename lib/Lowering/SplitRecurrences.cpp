@@ -1,0 +1,193 @@
+//===- SplitRecurrences.cpp - Recurrences as local work and a tree --------===//
+//
+// Each processor gets one word of an array of partial results. For a reduction
+// it accumulates there, and a tree combines the words. A scan first does the
+// same in a pass of its own; an exclusive scan of the words then gives each
+// processor its prefix, from which the original loop carries on.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Nests.h"
+#include "Recurrences.h"
+
+#include "gridloom/Dialect/Program.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace mlir::grid {
+
+namespace {
+class RecurrenceSplitter {
+public:
+  RecurrenceSplitter(const Model &model, const Recurrence &recurrence)
+      : model(model), statement(model.statements[recurrence.statement]),
+        running(*recurrence.running), write(statement.writes.front()),
+        combiner(getCombiner(statement)), location(write.op->getLoc()),
+        builder(model.nest) {
+    // Promises about overflow and special values held for the source's order.
+    if (auto op = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(combiner))
+      combiner->setAttr(op.getIntegerOverflowAttrName(),
+                        builder.getAttr<arith::IntegerOverflowFlagsAttr>(
+                            arith::IntegerOverflowFlags::none));
+    if (auto op = dyn_cast<arith::ArithFastMathInterface>(combiner))
+      combiner->setAttr(op.getFastMathAttrName(),
+                        builder.getAttr<arith::FastMathFlagsAttr>(
+                            arith::FastMathFlags::none));
+  }
+
+  Operation *splitReduction(Curve curve, ArrayRef<AffineExpr> place);
+  Operation *splitScan(AffineExpr position);
+
+private:
+  void createPartials(Curve curve, ArrayRef<AffineExpr> place);
+  Value combine(Value left, Value right);
+  template <typename Tree>
+  Operation *emitTree();
+  void emitCopy(StringRef role, Value from, ArrayRef<AffineExpr> fromWord,
+                Value to, ArrayRef<AffineExpr> toWord);
+  std::string getLabel(StringRef role) const {
+    return (StmtOp(statement.op).getLabel() + "." + role).str();
+  }
+
+  const Model &model;
+  const Statement &statement;
+  const Access &running;
+  const Access &write;
+  Operation *combiner;
+  Location location;
+  OpBuilder builder;
+  Value partials;
+};
+} // namespace
+
+/// Emits the partial results, each set to the operator's identity.
+void RecurrenceSplitter::createPartials(Curve curve,
+                                        ArrayRef<AffineExpr> place) {
+  SmallVector<int64_t> shape = llvm::map_to_vector(place, [&](AffineExpr axis) {
+    return statement.domain.getMax(axis) + 1;
+  });
+  partials =
+      createTemporary(builder, location, getName(write.array) + "_partial",
+                      shape, combiner->getResult(0).getType());
+  setLayout(partials, builder.getAttr<LayoutAttr>(
+                          curve, builder.getMultiDimIdentityMap(shape.size())));
+  emitBoxNest(builder, location, getLabel("clear"), shape, [&](ValueRange at) {
+    Value identity = arith::ConstantOp::create(
+        builder, location,
+        arith::getNeutralElement(combiner).value_or(nullptr));
+    affine::AffineStoreOp::create(builder, location, identity, partials, at);
+  });
+}
+
+Value RecurrenceSplitter::combine(Value left, Value right) {
+  Operation *copy = builder.clone(*combiner);
+  copy->setOperands({left, right});
+  return copy->getResult(0);
+}
+
+template <typename Tree>
+Operation *RecurrenceSplitter::emitTree() {
+  auto tree = Tree::create(builder, location, partials);
+  OpBuilder::InsertionGuard restore(builder);
+  Block *body =
+      builder.createBlock(&tree.getCombiner(), {}, combiner->getOperandTypes(),
+                          {location, location});
+  YieldOp::create(builder, location,
+                  combine(body->getArgument(0), body->getArgument(1)));
+  return tree;
+}
+
+void RecurrenceSplitter::emitCopy(StringRef role, Value from,
+                                  ArrayRef<AffineExpr> fromWord, Value to,
+                                  ArrayRef<AffineExpr> toWord) {
+  emitBoxNest(builder, location, getLabel(role), {}, [&](ValueRange) {
+    emitStore(builder, location,
+              emitLoad(builder, location, from, fromWord, {}), to, toWord, {});
+  });
+}
+
+Operation *RecurrenceSplitter::splitReduction(Curve curve,
+                                              ArrayRef<AffineExpr> place) {
+  createPartials(curve, place);
+  redirect(running.op, partials, place);
+  redirect(write.op, partials, place);
+  builder.setInsertionPointAfter(model.nest);
+  Operation *tree = emitTree<ReduceOp>();
+  emitBoxNest(builder, location, getLabel("total"), {}, [&](ValueRange) {
+    ArrayRef<AffineExpr> word = write.subscripts.getResults();
+    Exprs root(place.size(), builder.getAffineConstantExpr(0));
+    Value initial = emitLoad(builder, location, write.array, word, {});
+    Value total = emitLoad(builder, location, partials, root, {});
+    emitStore(builder, location, combine(initial, total), write.array, word,
+              {});
+  });
+  return tree;
+}
+
+Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
+  Interval range = statement.domain.getRange(builder.getAffineDimExpr(0));
+  auto at = [&](int64_t iteration) {
+    return builder.getAffineConstantExpr(iteration);
+  };
+  Exprs seed = applyMap(running.subscripts, at(range.min));
+  createPartials(Curve::ZOrder, position);
+  emitCopy("seed", running.array, seed, partials, at(0));
+
+  bool isAccumulator = write.subscripts.isConstant();
+  redirect(running.op, partials, position);
+  OpBuilder inner(write.op);
+  Operation *original = isAccumulator ? nullptr : inner.clone(*write.op);
+  redirect(write.op, partials, position);
+  {
+    auto nest = NestOp::create(builder, location);
+    OpBuilder::InsertionGuard restore(builder);
+    builder.setInsertionPointToStart(nest.getBody());
+    auto loop = affine::AffineForOp::create(builder, location, range.min,
+                                            range.max + 1);
+    builder.setInsertionPointToStart(loop.getBody());
+    IRMapping copies;
+    auto ahead = cast<StmtOp>(builder.clone(*statement.op, copies));
+    ahead.setOperand(0, loop.getInductionVar());
+    ahead.setLabel(getLabel("ahead"));
+    if (original)
+      copies.lookup(original)->erase();
+  }
+  Operation *tree = emitTree<ScanOp>();
+  emitCopy("reseed", running.array, seed, partials, at(0));
+  if (!isAccumulator)
+    return tree;
+
+  for (Reference reader : findReaders(model, &running))
+    redirect(reader.access->op, partials, position);
+  builder.setInsertionPointAfter(model.nest);
+  if (isLiveAfter(write.array, model.nest))
+    emitCopy("total", partials, position.replaceDims(at(range.max)),
+             write.array, write.subscripts.getResults());
+  return tree;
+}
+
+Operation *splitRecurrence(const Model &model, const Recurrence &recurrence,
+                           Curve curve, AffineMap place) {
+  if (place.isConstant() || curve == Curve::Snake)
+    return nullptr;
+  if (!recurrence.isScan)
+    return RecurrenceSplitter(model, recurrence)
+        .splitReduction(curve, place.getResults());
+  if (curve != Curve::ZOrder)
+    return nullptr;
+
+  // The partial results must follow one another as the iterations do.
+  const IntSet &domain = model.statements[recurrence.statement].domain;
+  AffineExpr next = domain.getDims().front() + 1;
+  AffineExpr position = place.getResult(0);
+  Interval stride = (domain & domain.preimage(1, next))
+                        .getRange(position.replaceDims(next) - position);
+  if (stride.min < 0 && stride.max > 0)
+    return nullptr;
+  if (stride.min < 0)
+    position = domain.getMax(position) - position;
+  return RecurrenceSplitter(model, recurrence).splitScan(position);
+}
+
+} // namespace mlir::grid
