@@ -88,3 +88,21 @@ func.func @scan(%x: {x}) {{
   return
 }}
 """
+
+
+def chain(nests: int) -> str:
+    """Stencils that take turns to update two arrays."""
+    plane = "memref<96x96xf64>"
+    body = "".join(
+        f"""
+  affine.for %i = 1 to 96 {{
+    affine.for %j = 0 to 95 {{
+      %north = affine.load {source}[%i - 1, %j] : {plane}
+      %east = affine.load {source}[%i, %j + 1] : {plane}
+      %sum = arith.addf %north, %east : f64
+      affine.store %sum, {target}[%i, %j] : {plane}
+    }}
+  }}"""
+        for source, target in [("%u", "%v"), ("%v", "%u")] * (nests // 2)
+    )
+    return f"func.func @chain(%u: {plane}, %v: {plane}) {{{body}\n  return\n}}\n"

@@ -6,6 +6,7 @@ from __future__ import annotations
 import argparse
 import itertools
 import os
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -111,9 +112,31 @@ def mapping(bench: Bench) -> Iterator[Result]:
         yield Result(name, usage.seconds, 1, "s")
 
 
+def compilation(bench: Bench) -> Iterator[Result]:
+    """grid-opt --grid-map on each textbook kernel, and on long chains of nests."""
+    folder = Path(__file__).resolve().parents[1] / "test/EndToEnd/Kernels"
+    usages = {
+        path.stem: bench.tool("grid-opt", "--grid-map=grid=8x8", given=path.read_text())
+        for path in sorted(folder.glob("*.mlir"))
+    }
+    median = statistics.median(usage.seconds for usage in usages.values())
+    yield Result(f"{len(usages)} kernels, median time", median, 1, "s")
+    slowest = max(usages, key=lambda name: usages[name].seconds)
+    yield Result("slowest", usages[slowest].seconds, 5, "s", slowest)
+    largest = max(usages, key=lambda name: usages[name].peak_bytes)
+    yield Result("most memory", usages[largest].peak_bytes / MIB, 500, "MiB", largest)
+
+    short, long = (
+        bench.tool("grid-opt", "--grid-map=grid=8x8", given=kernels.chain(nests)).seconds
+        for nests in (20, 200)
+    )
+    yield Result("200 nests against 20", long / short, 12, "x", f"{long:.2f} s and {short:.2f} s")
+
+
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "simulation": simulation,
     "mapping": mapping,
+    "compilation": compilation,
 }
 
 
