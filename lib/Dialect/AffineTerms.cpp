@@ -19,8 +19,10 @@ void AffineTerms::add(AffineExpr expr, int64_t factor) {
              isa<AffineConstantExpr>(binary.getRHS())) {
     add(binary.getLHS(),
         factor * cast<AffineConstantExpr>(binary.getRHS()).getValue());
-  } else if ((factors[expr] += factor) == 0) {
-    factors.erase(expr);
+  } else {
+    factors[expr] += factor;
+    if (factors[expr] == 0)
+      factors.erase(expr);
   }
 }
 

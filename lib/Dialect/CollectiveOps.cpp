@@ -176,8 +176,8 @@ static LogicalResult verifyTree(Operation *op, bool acceptsMatrix) {
 
   LayoutAttr layout = getLayout(array);
   if (!layout || !layout.getMap().isIdentity() ||
-      !(layout.getCurve() == Curve::ZOrder ||
-        (acceptsMatrix && layout.getCurve() == Curve::None)))
+      layout.getCurve() == Curve::Snake ||
+      (layout.getCurve() == Curve::None && !acceptsMatrix))
     return op->emitOpError("expects an array with the layout (i) -> zorder(i)")
            << (acceptsMatrix ? " or (i, j) -> (i, j)" : "");
   return success();

@@ -172,17 +172,21 @@ void StoragePlanner::planArray(NestOp nest, Value array,
 
   LayoutAttr layout = getLayout(array);
   IntSet atHome = getAtHome(layout);
-  IntSet footprint = getFootprint(events);
-  if (footprint.isSubsetOf(atHome)) {
+  if (llvm::all_of(events, [&](const Event &event) {
+        return event.points.isSubsetOf(atHome.widen(event.points.getNumDims()));
+      })) {
     parts.push_back({all, home});
     return;
   }
-  IntSet wider = (held[array] | footprint).coalesce();
+  IntSet wider = (held[array] | getFootprint(events)).coalesce();
   Folding margin = foldToBox(wider, numCoordinates);
   int64_t growth = margin.getNumWords() - home->folding.getNumWords();
   int64_t allowance = isTight ? 0 : home->folding.getNumWords() + 24;
+  // A tree expects its word alone in the home buffer.
+  bool mayGrow =
+      llvm::none_of(array.getUsers(), llvm::IsaPred<ReduceOp, ScanOp>);
   SmallVector<Class> classes;
-  if (growth > allowance) {
+  if (growth > allowance || !mayGrow) {
     classes =
         foldClasses(getLineClasses(layout), atHome, events, numCoordinates);
     SmallVector<Class> sides = isTight
@@ -195,7 +199,7 @@ void StoragePlanner::planArray(NestOp nest, Value array,
   }
   if (WorkBudget::isSpent())
     return;
-  if (growth <= allowance) {
+  if (growth <= allowance && mayGrow) {
     held[array] = wider;
     home->folding = margin;
     parts.push_back({all, home});

@@ -41,8 +41,8 @@ struct Storage {
   static FailureOr<Storage> plan(func::FuncOp function);
 
   Storage() = default;
-  Storage(Storage &&) = default;
-  Storage &operator=(Storage &&) = default;
+  Storage(Storage &&) noexcept = default;
+  Storage &operator=(Storage &&) noexcept = default;
 
   std::deque<Buffer> buffers;
   DenseMap<Value, Buffer *> homes;

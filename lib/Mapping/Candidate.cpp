@@ -134,10 +134,13 @@ void Candidate::schedule(size_t index) {
   double staging =
       std::min((memory - homeWords) / 2, std::max(16.0, homeWords / 4));
   const Frugality &frugality = kFrugalities[nest.frugality];
-  nest.schedule =
-      chooseSchedule(profile, placement.topology, places, nest.estimate,
-                     {staging * frugality.staging, frugality.fuse,
-                      !nest.isPlain, frugality.serialize});
+  staging *= frugality.staging;
+  // Steps of a word or two would make a program too long to run.
+  if (frugality.serialize)
+    staging = std::max(staging, 32.0);
+  nest.schedule = chooseSchedule(
+      profile, placement.topology, places, nest.estimate,
+      {staging, frugality.fuse, !nest.isPlain, frugality.serialize});
   if (!nest.refetch)
     nest.refetch = getRefetch(frugality, nest.schedule.mappings);
   if (WorkBudget::isSpent()) {

@@ -10,30 +10,12 @@
 
 namespace mlir::grid {
 
-Bounds Cursor::getBounds(ArrayRef<IntSet> sets, unsigned dim) const {
-  unsigned last = values.size();
-  IntSet all = IntSet::empty(builder->getContext(), last + 1);
-  for (const IntSet &set : sets) {
-    Exprs order = set.getDims();
-    std::swap(order[last], order[dim]);
-    all = all | (dim == last ? set : set.preimage(order.size(), order))
-                    .shadow(last + 1);
-  }
-  if (all.getNumPieces() > 1)
-    all = all.hull();
-  // Strides in the context could turn a bound into a division.
-  IntegerSet constraints =
-      all.gist(known.hull().widen(last + 1)).shadow(last + 1).getConstraints();
-  // Bounds with at most one integer between them may become an equality, which
-  // no longer says when there is none.
-  if (llvm::any_of(llvm::seq(constraints.getNumConstraints()), [&](unsigned k) {
-        return constraints.isEq(k) &&
-               constraints.getConstraint(k).isFunctionOfDim(last);
-      }))
-    constraints = all.getConstraints();
-
+/// The bounds that a single polyhedron puts on its last dimension.
+static Bounds readBounds(const IntSet &points) {
   Bounds bounds;
-  AffineExpr variable = builder->getAffineDimExpr(last);
+  unsigned last = points.getNumDims() - 1;
+  AffineExpr variable = points.getDims().back();
+  IntegerSet constraints = points.getConstraints();
   for (auto [slack, isEquality] :
        llvm::zip(constraints.getConstraints(), constraints.getEqFlags())) {
     int64_t factor = getLinearFactor(slack, last).value_or(0);
@@ -49,8 +31,29 @@ Bounds Cursor::getBounds(ArrayRef<IntSet> sets, unsigned dim) const {
   }
   // All sets are bounded, so only an empty one gives no bounds.
   if (bounds.lower.empty() || bounds.upper.empty())
-    bounds.lower = bounds.upper = {builder->getAffineConstantExpr(0)};
+    bounds.lower =
+        bounds.upper = {getAffineConstantExpr(0, points.getContext())};
   return bounds;
+}
+
+Bounds Cursor::getBounds(ArrayRef<IntSet> sets, unsigned dim) const {
+  unsigned last = values.size();
+  IntSet all = IntSet::empty(builder->getContext(), last + 1);
+  for (const IntSet &set : sets) {
+    Exprs order = set.getDims();
+    std::swap(order[last], order[dim]);
+    all = all | (dim == last ? set : set.preimage(order.size(), order))
+                    .shadow(last + 1);
+  }
+  if (all.getNumPieces() > 1)
+    all = all.hull();
+  // Strides in the context could turn a bound into a division.
+  IntSet simple = all.gist(known.hull().widen(last + 1));
+  // isl may find an equality that only holds where the range has an integer in
+  // it. Bounds that lean on one would not be empty elsewhere.
+  bool hasEquality =
+      llvm::is_contained(simple.getConstraints().getEqFlags(), true);
+  return readBounds(hasEquality ? all : simple.shadow(last + 1));
 }
 
 Cursor Cursor::bind(Value value, const Bounds &bounds) const {

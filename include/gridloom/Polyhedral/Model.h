@@ -71,8 +71,8 @@ struct Model {
   static FailureOr<Model> get(NestOp nest);
 
   Model() = default;
-  Model(Model &&) = default;
-  Model &operator=(Model &&) = default;
+  Model(Model &&) noexcept = default;
+  Model &operator=(Model &&) noexcept = default;
 
   const Statement &getStatement(Reference reference) const {
     return statements[reference.statement];

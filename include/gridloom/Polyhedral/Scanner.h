@@ -32,7 +32,8 @@ struct Cursor {
   /// What is known of `values`.
   IntSet known;
 
-  /// Bounds on dimension `dim` of all `sets`, in terms of `values` alone.
+  /// Bounds on dimension `dim` of all `sets`, in terms of `values` alone. For
+  /// one polyhedron they admit no more than its constraints on `dim` do.
   Bounds getBounds(ArrayRef<IntSet> sets, unsigned dim) const;
   /// The cursor with one more dimension, which lies within `bounds`.
   Cursor bind(Value value, const Bounds &bounds) const;
