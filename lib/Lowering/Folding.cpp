@@ -210,8 +210,26 @@ Conflicts::Conflicts(ArrayRef<Event> events, unsigned numCoordinates)
   visit(llvm::to_vector(llvm::make_pointer_range(events)), 0);
 }
 
+/// A modulus under which no positive `gap` among `differences` is zero. One
+/// past the widest always serves; a few words from far apart may allow much
+/// less.
+static int64_t findModulus(const IntSet &differences, AffineExpr gap,
+                           bool isThorough) {
+  constexpr int64_t kMaxTried = 16;
+  int64_t widest = differences.getMax(gap);
+  if (!isThorough || widest < 4)
+    return widest + 1;
+  IntSet gaps = differences.where(gap - 1).image(gap).relax().coalesce();
+  AffineExpr only = gaps.getDims().front();
+  for (int64_t modulus = 2; modulus <= std::min(widest / 2, kMaxTried);
+       ++modulus)
+    if (gaps.where(-(only % modulus)).isEmpty())
+      return modulus;
+  return widest + 1;
+}
+
 Folding foldByLifetime(Folding box, ArrayRef<Event> events,
-                       unsigned numCoordinates) {
+                       unsigned numCoordinates, bool isThorough) {
   IntSet differences = Conflicts(events, numCoordinates).getDifferences();
   AffineExpr zero = getAffineConstantExpr(0, differences.getContext());
   auto order = llvm::to_vector(llvm::seq<unsigned>(box.shape.size()));
@@ -222,7 +240,7 @@ Folding foldByLifetime(Folding box, ArrayRef<Event> events,
     IntSet rest = differences;
     for (unsigned k : order) {
       AffineExpr gap = getAffineDimExpr(k, rest.getContext());
-      int64_t modulus = rest.getMax(gap) + 1;
+      int64_t modulus = findModulus(rest, gap, isThorough);
       // A remainder slows the loops over it, so it has to save something.
       if (modulus + modulus / 4 < box.shape[k]) {
         folding.shape[k] = modulus;

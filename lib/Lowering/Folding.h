@@ -22,7 +22,7 @@ Folding foldToBox(const IntSet &words, unsigned numCoordinates);
 
 /// Shrinks `box` by letting words that are never needed together share a slot.
 Folding foldByLifetime(Folding box, ArrayRef<Event> events,
-                       unsigned numCoordinates);
+                       unsigned numCoordinates, bool isThorough);
 
 } // namespace mlir::grid
 

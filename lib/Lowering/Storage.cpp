@@ -127,7 +127,7 @@ Folding StoragePlanner::fold(ArrayRef<Event> events,
   Folding box = foldToBox(getFootprint(events), numCoordinates);
   if (box.getNumWords() <= (isTight ? 1 : kNegligibleWords))
     return box;
-  return foldByLifetime(box, events, numCoordinates);
+  return foldByLifetime(box, events, numCoordinates, isTight);
 }
 
 /// Folds the copies outside `taken` by class, and drops the empty classes.

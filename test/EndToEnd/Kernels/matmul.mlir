@@ -1,0 +1,18 @@
+// RUN: grid-run %s --grid=3x5 2>&1 | FileCheck %s --implicit-check-not=warning
+// CHECK: values match the sequential run, bit for bit
+
+func.func @matmul(%A: memref<96x96xf64>, %B: memref<96x96xf64>, %C: memref<96x96xf64>) {
+  affine.for %i = 0 to 96 {
+    affine.for %j = 0 to 96 {
+      affine.for %p = 0 to 96 {
+        %1 = affine.load %C[%i, %j] : memref<96x96xf64>
+        %2 = affine.load %A[%i, %p] : memref<96x96xf64>
+        %3 = affine.load %B[%p, %j] : memref<96x96xf64>
+        %4 = arith.mulf %2, %3 : f64
+        %5 = arith.addf %1, %4 : f64
+        affine.store %5, %C[%i, %j] : memref<96x96xf64>
+      }
+    }
+  }
+  return
+}
