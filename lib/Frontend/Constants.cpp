@@ -83,6 +83,8 @@ static DenseElementsAttr drawData(ShapedType type, std::mt19937_64 &random) {
 }
 
 void fillElidedConstants(ModuleOp module) {
+  // Every run must give a program the same data.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed)
   std::mt19937_64 random(1);
   auto fill = [&](Operation *op, Attribute value) -> DenseElementsAttr {
     auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(value);

@@ -19,8 +19,8 @@ static bool mayBeWritten(Value memref) {
         aliases.push_back(user->getResult(0));
       else if (!isa<affine::AffineLoadOp, memref::LoadOp, memref::DimOp,
                     func::ReturnOp>(user) &&
-               !(isa<memref::CopyOp>(user) && use.getOperandNumber() == 0) &&
-               !(structured && structured.isDpsInput(&use)))
+               (!isa<memref::CopyOp>(user) || use.getOperandNumber() != 0) &&
+               (!structured || !structured.isDpsInput(&use)))
         return true;
     }
   }

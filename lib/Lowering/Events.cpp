@@ -45,65 +45,94 @@ static bool isResident(ParallelOp parallel) {
               .wasInterrupted();
 }
 
-FailureOr<Activity> Activity::get(NestOp nest) {
-  Activity activity;
-  Operation *namer = nullptr;
-  auto useCurve = [&](Operation *op, Curve curve) -> WalkResult {
-    if (namer && curve != activity.curve)
-      return op->emitOpError("names processors in another way than the rest "
-                             "of its nest");
-    namer = op;
-    activity.curve = curve;
-    return WalkResult::advance();
-  };
-  auto checkArray = [&](Operation *op, Value array) -> WalkResult {
-    bool isOwn = isPrivate(array);
-    LayoutAttr layout = isOwn ? nullptr : getLayout(array);
-    if (isOwn || (layout && layout.getCurve() == activity.curve))
-      return WalkResult::advance();
-    return op->emitOpError("needs a layout for ")
-           << getName(array) << " that names processors as this nest does";
-  };
-  auto addAccess = [&](auto access, const LoopContext &context) -> WalkResult {
-    std::optional<Exprs> subscripts =
-        context.express(access.getAffineMap(), access.getMapOperands());
-    if (!subscripts || !context.parallel)
-      return access.emitOpError("must stand in a 'grid.parallel', with "
-                                "subscripts that are affine in its loops");
-    activity.accesses.push_back(
-        {access, access.getMemRef(), context, *subscripts});
-    return checkArray(access, access.getMemRef());
-  };
+namespace {
+/// Gathers the activity of a nest op by op.
+class ActivityReader {
+public:
+  WalkResult visit(Operation *op, const LoopContext &context);
 
-  auto visit = [&](Operation *op, const LoopContext &context) -> WalkResult {
-    if (auto exchange = dyn_cast<ExchangeOp>(op))
-      return useCurve(op, exchange.getCurve());
-    if (auto parallel = dyn_cast<ParallelOp>(op)) {
-      if (!isResident(parallel))
-        return useCurve(op, parallel.getCurve());
-      activity.resident.push_back(parallel);
-      return WalkResult::skip();
-    }
-    if (auto load = dyn_cast<affine::AffineLoadOp>(op))
-      return addAccess(load, context);
-    if (auto store = dyn_cast<affine::AffineStoreOp>(op))
-      return addAccess(store, context);
-    if (auto transfer = dyn_cast<TransferOpInterface>(op)) {
-      FailureOr<Moves> moves = getMoves(transfer, context);
-      if (failed(moves))
-        return WalkResult::interrupt();
-      activity.transfers.push_back({transfer, context, std::move(*moves)});
-      return checkArray(op, transfer.getArray());
-    }
-    if (isa<affine::AffineForOp, affine::AffineIfOp>(op) || !touchesArrays(op))
-      return WalkResult::advance();
-    return op->emitOpError(
-        "uses an array in a way that is not affine, which "
-        "only a processor that is the array's sole home may");
-  };
-  if (failed(walkLoops(nest, visit)))
+  Activity activity;
+
+private:
+  LogicalResult useCurve(Operation *op, Curve curve);
+  LogicalResult checkArray(Operation *op, Value array) const;
+  template <typename Op>
+  LogicalResult addAccess(Op access, const LoopContext &context);
+  LogicalResult addTransfer(TransferOpInterface transfer,
+                            const LoopContext &context);
+
+  bool hasCurve = false;
+};
+} // namespace
+
+LogicalResult ActivityReader::useCurve(Operation *op, Curve curve) {
+  if (hasCurve && curve != activity.curve)
+    return op->emitOpError("names processors in another way than the rest of "
+                           "its nest");
+  hasCurve = true;
+  activity.curve = curve;
+  return success();
+}
+
+LogicalResult ActivityReader::checkArray(Operation *op, Value array) const {
+  if (isPrivate(array))
+    return success();
+  LayoutAttr layout = getLayout(array);
+  if (layout && layout.getCurve() == activity.curve)
+    return success();
+  return op->emitOpError("needs a layout for ")
+         << getName(array) << " that names processors as this nest does";
+}
+
+template <typename Op>
+LogicalResult ActivityReader::addAccess(Op access, const LoopContext &context) {
+  std::optional<Exprs> subscripts =
+      context.express(access.getAffineMap(), access.getMapOperands());
+  if (!subscripts || !context.parallel)
+    return access.emitOpError("must stand in a 'grid.parallel', with "
+                              "subscripts that are affine in its loops");
+  activity.accesses.push_back(
+      {access, access.getMemRef(), context, *subscripts});
+  return checkArray(access, access.getMemRef());
+}
+
+LogicalResult ActivityReader::addTransfer(TransferOpInterface transfer,
+                                          const LoopContext &context) {
+  FailureOr<Moves> moves = getMoves(transfer, context);
+  if (failed(moves))
     return failure();
-  return activity;
+  activity.transfers.push_back({transfer, context, std::move(*moves)});
+  return checkArray(transfer, transfer.getArray());
+}
+
+WalkResult ActivityReader::visit(Operation *op, const LoopContext &context) {
+  if (auto exchange = dyn_cast<ExchangeOp>(op))
+    return useCurve(op, exchange.getCurve());
+  if (auto parallel = dyn_cast<ParallelOp>(op)) {
+    if (!isResident(parallel))
+      return useCurve(op, parallel.getCurve());
+    activity.resident.push_back(parallel);
+    return WalkResult::skip();
+  }
+  if (auto load = dyn_cast<affine::AffineLoadOp>(op))
+    return addAccess(load, context);
+  if (auto store = dyn_cast<affine::AffineStoreOp>(op))
+    return addAccess(store, context);
+  if (auto transfer = dyn_cast<TransferOpInterface>(op))
+    return addTransfer(transfer, context);
+  if (isa<affine::AffineForOp, affine::AffineIfOp>(op) || !touchesArrays(op))
+    return WalkResult::advance();
+  return op->emitOpError("uses an array in a way that is not affine, which "
+                         "only a processor that is the array's sole home may");
+}
+
+FailureOr<Activity> Activity::get(NestOp nest) {
+  ActivityReader reader;
+  if (failed(walkLoops(nest, [&](Operation *op, const LoopContext &context) {
+        return reader.visit(op, context);
+      })))
+    return failure();
+  return std::move(reader.activity);
 }
 
 llvm::MapVector<Value, SmallVector<Event, 0>>

@@ -68,7 +68,9 @@ namespace {
 /// one does, a word is live from its first write to its last read.
 class Conflicts {
 public:
-  Conflicts(ArrayRef<Event> events, unsigned numCoordinates);
+  /// Live words in more than `maxPieces` polyhedra are taken as their hull.
+  Conflicts(ArrayRef<Event> events, unsigned numCoordinates,
+            unsigned maxPieces);
 
   const IntSet &getDifferences() const { return differences; }
 
@@ -81,6 +83,7 @@ private:
 
   ArrayRef<Event> events;
   unsigned numCoordinates;
+  unsigned maxPieces;
   unsigned numKeys;
   DenseMap<const Event *, unsigned> outermostFlow;
   IntSet differences;
@@ -164,8 +167,7 @@ void Conflicts::addWindow(const Group &group, unsigned depth, int64_t part) {
       (written.coalesce() & needed.coalesce() &
        running.hull().preimage(count, written.getDims(numKeys, depth + 1)))
           .coalesce();
-  constexpr unsigned kMaxPieces = 6;
-  if (live.getNumPieces() > kMaxPieces)
+  if (live.getNumPieces() > maxPieces)
     live = live.hull();
 
   unsigned rank = numKeys - numCoordinates;
@@ -199,8 +201,9 @@ void Conflicts::visit(const Group &group, unsigned level) {
   }
 }
 
-Conflicts::Conflicts(ArrayRef<Event> events, unsigned numCoordinates)
-    : events(events), numCoordinates(numCoordinates),
+Conflicts::Conflicts(ArrayRef<Event> events, unsigned numCoordinates,
+                     unsigned maxPieces)
+    : events(events), numCoordinates(numCoordinates), maxPieces(maxPieces),
       numKeys(events.front().getNumKeys()),
       differences(IntSet::empty(events.front().points.getContext(),
                                 numKeys - numCoordinates)) {
@@ -230,7 +233,8 @@ static int64_t findModulus(const IntSet &differences, AffineExpr gap,
 
 Folding foldByLifetime(Folding box, ArrayRef<Event> events,
                        unsigned numCoordinates, bool isThorough) {
-  IntSet differences = Conflicts(events, numCoordinates).getDifferences();
+  IntSet differences =
+      Conflicts(events, numCoordinates, isThorough ? 16 : 6).getDifferences();
   AffineExpr zero = getAffineConstantExpr(0, differences.getContext());
   auto order = llvm::to_vector(llvm::seq<unsigned>(box.shape.size()));
   Folding best = box;

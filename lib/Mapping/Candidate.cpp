@@ -25,7 +25,7 @@ struct Frugality {
   /// The share of the usual words that a step may receive.
   double staging;
   /// How long a processor keeps what it has received.
-  enum { Nest, NestButNotResults, OuterIteration, Step } keeps;
+  enum : uint8_t { Nest, NestButNotResults, OuterIteration, Step } keeps;
   bool serialize;
   bool fuse;
   /// What that is guessed to cost, beyond the steps that the schedule counts.
@@ -45,14 +45,14 @@ static bool isPinned(const Model &model) {
   return !model.statements.empty() && model.statements.front().getMapping();
 }
 
-Candidate::Candidate(std::shared_ptr<const Program> program, Placement placed,
-                     const DenseSet<Operation *> &confined)
-    : program(std::move(program)), placement(std::move(placed)),
-      nests(placement.places.size()) {
+Candidate::Candidate(std::shared_ptr<const Program> program,
+                     Placement placement, const DenseSet<Operation *> &confined)
+    : program(std::move(program)), placement(std::move(placement)),
+      nests(this->placement.places.size()) {
   for (Value array : getArrays(this->program->function)) {
     auto type = cast<MemRefType>(array.getType());
     homeWords += static_cast<double>(type.getNumElements()) /
-                 getSpan(type, placement.layouts.at(array));
+                 getSpan(type, this->placement.layouts.at(array));
   }
   for (auto [index, profile] : llvm::enumerate(this->program->nests)) {
     if (confined.contains(profile.getModel().nest))

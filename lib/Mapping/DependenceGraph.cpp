@@ -148,7 +148,8 @@ bool DependenceGraph::extendRow(TimeRow &row, ArrayRef<unsigned> order,
     options.insert_range(ArrayRef{loop, -loop});
   for (AffineExpr option : options) {
     row[order[1]] = option;
-    if (--effort >= 0 && extendRow(row, order.drop_front(), effort))
+    --effort;
+    if (effort >= 0 && extendRow(row, order.drop_front(), effort))
       return true;
   }
   row[order[1]] = nullptr;

@@ -47,7 +47,7 @@ struct NestEstimate {
 /// The samples of one nest, from which any placement of it can be estimated.
 class NestProfile {
 public:
-  explicit NestProfile(Model model);
+  explicit NestProfile(Model analysed);
 
   const Model &getModel() const { return model; }
   /// The range of each loop of a statement.
