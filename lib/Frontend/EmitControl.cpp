@@ -96,9 +96,11 @@ FailureOr<Values> Emitter::emitIf(Location loc, Value condition,
     Formula formula = formulas.lookup(condition);
     Disjunction holds = getCondition(formula, true);
     Disjunction fails = getCondition(formula, false);
-    return holds.size() <= fails.size()
-               ? branch(loc, holds, types, onTrue, onFalse)
-               : branch(loc, fails, types, onFalse, onTrue);
+    if (fails.size() < holds.size()) {
+      std::swap(holds, fails);
+      std::swap(onTrue, onFalse);
+    }
+    return branch(loc, holds, types, onTrue, onFalse);
   }
   auto op = scf::IfOp::create(builder, loc, types, condition,
                               /*withElseRegion=*/true);
