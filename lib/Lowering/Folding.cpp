@@ -171,7 +171,7 @@ void Conflicts::addWindow(const Group &group, unsigned depth, int64_t part) {
     live = live.hull();
 
   unsigned rank = numKeys - numCoordinates;
-  Exprs gaps = live.getDims(count, rank);
+  Exprs gaps = live.getDims(live.getNumDims(), rank);
   Exprs shifted = live.getDims();
   for (unsigned k = 0; k < rank; ++k)
     shifted[numCoordinates + k] = shifted[numCoordinates + k] + gaps[k];

@@ -15,9 +15,9 @@ static void emitHome(func::FuncOp function, Buffer &buffer, BufferType type,
                      OpBuilder &builder) {
   LayoutAttr layout = getLayout(buffer.array);
   unsigned rank = layout.getMap().getNumDims();
-  unsigned count = layout.getMap().getNumResults();
+  unsigned numSymbols = layout.getMap().getNumResults();
   Exprs names;
-  for (unsigned axis = 0; axis < count; ++axis)
+  for (unsigned axis = 0; axis < numSymbols; ++axis)
     names.push_back(builder.getAffineSymbolExpr(axis));
   names.append(getDims(builder.getContext(), 0, rank));
   Exprs slot = llvm::map_to_vector(buffer.folding.slot, [&](AffineExpr expr) {
@@ -32,9 +32,9 @@ static void emitHome(func::FuncOp function, Buffer &buffer, BufferType type,
     function.removeArgAttr(cast<BlockArgument>(buffer.array).getArgNumber(),
                            GridDialect::kLayoutAttr);
   }
-  buffer.value =
-      HomeOp::create(builder, buffer.array.getLoc(), type, buffer.array, layout,
-                     AffineMap::get(rank, count, slot, builder.getContext()));
+  buffer.value = HomeOp::create(
+      builder, buffer.array.getLoc(), type, buffer.array, layout,
+      AffineMap::get(rank, numSymbols, slot, builder.getContext()));
 }
 
 static void emitBuffers(func::FuncOp function, Storage &storage) {

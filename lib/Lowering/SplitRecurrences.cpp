@@ -44,8 +44,8 @@ private:
   Value combine(Value left, Value right);
   template <typename Tree>
   Operation *emitTree();
-  void emitCopy(StringRef role, Value from, ArrayRef<AffineExpr> fromWord,
-                Value to, ArrayRef<AffineExpr> toWord);
+  NestOp emitCopy(StringRef role, Value from, ArrayRef<AffineExpr> fromWord,
+                  Value to, ArrayRef<AffineExpr> toWord);
   std::string getLabel(StringRef role) const {
     return (StmtOp(statement.op).getLabel() + "." + role).str();
   }
@@ -77,7 +77,7 @@ void RecurrenceSplitter::createPartials(Curve curve,
         builder, location,
         arith::getNeutralElement(combiner).value_or(nullptr));
     affine::AffineStoreOp::create(builder, location, identity, partials, at);
-  });
+  }).setNote("each processor starts a partial result");
 }
 
 Value RecurrenceSplitter::combine(Value left, Value right) {
@@ -98,10 +98,10 @@ Operation *RecurrenceSplitter::emitTree() {
   return tree;
 }
 
-void RecurrenceSplitter::emitCopy(StringRef role, Value from,
-                                  ArrayRef<AffineExpr> fromWord, Value to,
-                                  ArrayRef<AffineExpr> toWord) {
-  emitBoxNest(builder, location, getLabel(role), {}, [&](ValueRange) {
+NestOp RecurrenceSplitter::emitCopy(StringRef role, Value from,
+                                    ArrayRef<AffineExpr> fromWord, Value to,
+                                    ArrayRef<AffineExpr> toWord) {
+  return emitBoxNest(builder, location, getLabel(role), {}, [&](ValueRange) {
     emitStore(builder, location,
               emitLoad(builder, location, from, fromWord, {}), to, toWord, {});
   });
@@ -114,14 +114,18 @@ Operation *RecurrenceSplitter::splitReduction(Curve curve,
   redirect(write.op, partials, place);
   builder.setInsertionPointAfter(model.nest);
   Operation *tree = emitTree<ReduceOp>();
-  emitBoxNest(builder, location, getLabel("total"), {}, [&](ValueRange) {
-    ArrayRef<AffineExpr> word = write.subscripts.getResults();
-    Exprs root(place.size(), builder.getAffineConstantExpr(0));
-    Value initial = emitLoad(builder, location, write.array, word, {});
-    Value total = emitLoad(builder, location, partials, root, {});
-    emitStore(builder, location, combine(initial, total), write.array, word,
-              {});
-  });
+  emitBoxNest(builder, location, getLabel("total"), {},
+              [&](ValueRange) {
+                ArrayRef<AffineExpr> word = write.subscripts.getResults();
+                Exprs root(place.size(), builder.getAffineConstantExpr(0));
+                Value initial =
+                    emitLoad(builder, location, write.array, word, {});
+                Value total = emitLoad(builder, location, partials, root, {});
+                emitStore(builder, location, combine(initial, total),
+                          write.array, word, {});
+              })
+      .setNote("a quadrant tree has combined the partial results, and their "
+               "total joins the initial value");
   return tree;
 }
 
@@ -132,7 +136,8 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
   };
   Exprs seed = applyMap(running.subscripts, at(range.min));
   createPartials(Curve::ZOrder, position);
-  emitCopy("seed", running.array, seed, partials, at(0));
+  emitCopy("seed", running.array, seed, partials, at(0))
+      .setNote("the first takes the initial value");
 
   bool isAccumulator = write.subscripts.isConstant();
   redirect(running.op, partials, position);
@@ -141,6 +146,8 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
   redirect(write.op, partials, position);
   {
     auto nest = NestOp::create(builder, location);
+    nest.setNote("each totals its own block, and a quadrant tree gives it the "
+                 "total of the blocks before");
     OpBuilder::InsertionGuard restore(builder);
     builder.setInsertionPointToStart(nest.getBody());
     auto loop = affine::AffineForOp::create(builder, location, range.min,
@@ -154,7 +161,8 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
       copies.lookup(original)->erase();
   }
   Operation *tree = emitTree<ScanOp>();
-  emitCopy("reseed", running.array, seed, partials, at(0));
+  emitCopy("reseed", running.array, seed, partials, at(0))
+      .setNote("the first goes back to the initial value");
   if (!isAccumulator)
     return tree;
 
@@ -163,7 +171,8 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
   builder.setInsertionPointAfter(model.nest);
   if (isLiveAfter(write.array, model.nest))
     emitCopy("total", partials, position.replaceDims(at(range.max)),
-             write.array, write.subscripts.getResults());
+             write.array, write.subscripts.getResults())
+        .setNote("the last partial result is the total");
   return tree;
 }
 

@@ -104,6 +104,8 @@ IntSet Router::getLinkUses(const Moves &all, unsigned firstAxis, unsigned axis,
 /// later use of that link, in the same `scope` of time.
 bool Router::mixesValues(const IntSet &uses, const IntSet &first,
                          const IntSet &writes, unsigned scope) const {
+  if (writes.getNumPieces() == 0)
+    return false;
   unsigned rank = writes.getNumDims() - length;
   unsigned numKeys = rank + numCoordinates;
   unsigned count = uses.getNumDims() + length;

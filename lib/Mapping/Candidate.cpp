@@ -251,6 +251,9 @@ FailureOr<BitVector> Candidate::measure() {
   }
   if (tooIntricate.none() && (!leastPeak || peak.words < leastPeak->words))
     leastPeak = peak;
+  trial.reset();
+  if (indices.size() == nests.size() && tooIntricate.none())
+    trial = std::move(draft);
   return tooIntricate;
 }
 

@@ -53,6 +53,8 @@ public:
   int64_t getWords(size_t nest) const { return nests[nest].words; }
   /// After `fit`, whether a nest spends its budget even on one processor.
   bool isHopeless(size_t nest) const { return nests[nest].isHopeless; }
+  /// After `fit`, the lowered copy; null if that lacks a nest.
+  func::FuncOp getTrial() const { return trial ? trial->function : nullptr; }
   std::string describe(size_t nest) const;
   /// The nest that takes the most steps.
   size_t getHeaviestNest() const;
@@ -82,6 +84,7 @@ private:
   Placement placement;
   std::vector<Nest> nests;
   double homeWords = 0;
+  std::optional<Draft> trial;
   MemoryNeed peak;
   std::optional<MemoryNeed> leastPeak;
 };

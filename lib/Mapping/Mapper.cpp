@@ -27,8 +27,8 @@ struct Entry {
 
 class Mapper {
 public:
-  Mapper(func::FuncOp function, bool reassociate)
-      : function(function), reassociate(reassociate),
+  Mapper(func::FuncOp function, bool reassociate, bool keepsTrial)
+      : function(function), reassociate(reassociate), keepsTrial(keepsTrial),
         machine(getMachine(function)), isElastic(!machine.getMemoryAttr()) {}
 
   LogicalResult run();
@@ -45,6 +45,7 @@ private:
 
   func::FuncOp function;
   bool reassociate;
+  bool keepsTrial;
   MachineOp machine;
   /// Whether the memory is the default, which a fallback may raise.
   bool isElastic;
@@ -293,7 +294,9 @@ void Mapper::commit(Entry &winner) {
   for (auto [index, nest] : llvm::enumerate(mapped.getOps<NestOp>())) {
     if (warnOfFallback(nest, candidate, index))
       continue;
-    std::string note = candidate.describe(index);
+    // A nest that a rewrite made says what it is for.
+    std::string note =
+        nest.getNote() ? nest.getNoteAttr().str() : candidate.describe(index);
     if (index == candidate.getHeaviestNest())
       note += why;
     emitRemark(nest.getLoc(), note);
@@ -301,7 +304,13 @@ void Mapper::commit(Entry &winner) {
   }
   candidate.apply(mapped);
   machine.setMemory(std::max(getMemory(function), candidate.getPeak().words));
-  if (winner.draft) {
+  if (func::FuncOp trial = keepsTrial ? candidate.getTrial() : nullptr) {
+    for (auto [nest, lowered] :
+         llvm::zip_equal(mapped.getOps<NestOp>(), trial.getOps<NestOp>()))
+      lowered.setNoteAttr(nest.getNoteAttr());
+    mapped = trial;
+  }
+  if (mapped != function) {
     function.getBody().takeBody(mapped.getBody());
     function.setArgAttrsAttr(mapped.getArgAttrsAttr());
   }
@@ -311,11 +320,14 @@ LogicalResult Mapper::run() {
   FailureOr<SmallVector<Curve>> curves = getCurves();
   if (failed(curves))
     return failure();
-  for (NestOp nest : llvm::to_vector(function.getOps<NestOp>()))
+  for (NestOp nest : llvm::to_vector(function.getOps<NestOp>())) {
     if (llvm::any_of(nest.getOps<StmtOp>(), [](StmtOp statement) {
           return !statement.getMapping() && isOpaque(statement);
         }))
       confineNest(nest);
+    else
+      nest.removeNoteAttr();
+  }
   splitFeeds(function, reassociate);
 
   // Each repeat follows the confinement of a further nest.
@@ -339,8 +351,9 @@ LogicalResult Mapper::run() {
   }
 }
 
-LogicalResult chooseMapping(func::FuncOp function, bool reassociate) {
-  return Mapper(function, reassociate).run();
+LogicalResult chooseMapping(func::FuncOp function, bool reassociate,
+                            bool keepsTrial) {
+  return Mapper(function, reassociate, keepsTrial).run();
 }
 
 } // namespace mlir::grid

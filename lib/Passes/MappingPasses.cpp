@@ -61,8 +61,9 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
     if (memory > 0)
       options.memory = memory;
     return forEachFunction(
-        module, Stage::Normal, Stage::Messages,
-        [&](func::FuncOp function) { return mapFunction(function, options); });
+        module, Stage::Normal, Stage::Messages, [&](func::FuncOp function) {
+          return mapFunction(function, options, Stage::Mapped);
+        });
   }
 
   void runOnOperation() override {

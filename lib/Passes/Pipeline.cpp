@@ -25,8 +25,8 @@ static MachineOp createMachine(func::FuncOp function, Geometry grid) {
   return machine;
 }
 
-LogicalResult mapFunction(func::FuncOp function,
-                          const CompileOptions &options) {
+LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options,
+                          Stage last) {
   MachineOp machine = getMachine(function);
   if (!machine)
     machine = createMachine(function, options.grid.value_or(Geometry{8, 8}));
@@ -40,7 +40,8 @@ LogicalResult mapFunction(func::FuncOp function,
     machine.setMemory(options.memory);
   if (getStage(function) != Stage::Normal)
     return success();
-  return chooseMapping(function, options.reassociate);
+  return chooseMapping(function, options.reassociate,
+                       /*keepsTrial=*/last >= Stage::Distributed);
 }
 
 LogicalResult compile(func::FuncOp function, const CompileOptions &options,
@@ -58,7 +59,8 @@ LogicalResult compile(func::FuncOp function, const CompileOptions &options,
                 return success(succeeded(formNests(function)) &&
                                succeeded(privatize(function)));
               }) &&
-      (last <= Stage::Normal || succeeded(mapFunction(function, options))) &&
+      (last <= Stage::Normal ||
+       succeeded(mapFunction(function, options, last))) &&
       advance(Stage::Mapped, onNests(tile)) &&
       advance(Stage::Tiled, onNests(parallelize)) &&
       advance(Stage::Placed, onNests(distribute)) &&

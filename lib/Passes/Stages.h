@@ -8,8 +8,9 @@
 namespace mlir::grid {
 
 /// Makes the machine of `function` agree with `options`, and maps the function
-/// if it is in normal form.
-LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options);
+/// if it is in normal form. It may get as far as stage `last`.
+LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options,
+                          Stage last);
 
 /// Makes `--grid-map` known to the command line.
 void registerMapPipeline();

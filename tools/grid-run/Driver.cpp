@@ -57,7 +57,7 @@ LogicalResult Driver::compileProgram() {
     report.check.verdict = Check::Verdict::NoSequentialRun;
 
   // The nests, and their notes, are gone from the final program.
-  if (failed(compile(function, options.compile, Stage::Mapped)))
+  if (failed(compile(function, options.compile, Stage::Distributed)))
     return failure();
   report.nests = summarizeNests(function);
   if (failed(compile(function, options.compile)))

@@ -11,7 +11,11 @@ namespace mlir::grid {
 /// mapping, keeping those that it has. The function must name its machine. If
 /// that has no memory yet it gets the default, or what a fallback to one
 /// processor needs.
-LogicalResult chooseMapping(func::FuncOp function, bool reassociate);
+///
+/// The mapper distributes and uniformizes a copy to see that it fits. With
+/// `keepsTrial` the function becomes that copy, which saves doing so again.
+LogicalResult chooseMapping(func::FuncOp function, bool reassociate,
+                            bool keepsTrial);
 
 } // namespace mlir::grid
 

@@ -5,11 +5,12 @@
 #include <gtest/gtest.h>
 
 namespace mlir::grid {
-namespace {
 
-Point at(Geometry grid, Curve curve, int64_t position) {
+static Point at(Geometry grid, Curve curve, int64_t position) {
   return grid.locate(curve, position).value_or(Point{-1, -1});
 }
+
+namespace {
 
 TEST(Geometry, ParsesRowsByColumns) {
   EXPECT_EQ(llvm::cantFail(Geometry::parse("3x5")), (Geometry{3, 5}));

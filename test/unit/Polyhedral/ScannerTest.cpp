@@ -8,12 +8,11 @@
 #include <random>
 
 namespace mlir::grid {
-namespace {
 
-constexpr unsigned kDepth = 3;
+static constexpr unsigned kDepth = 3;
 
 /// A box cut by a few random constraints, some of them on remainders.
-IntSet makePolyhedron(MLIRContext *context, std::mt19937 &random) {
+static IntSet makePolyhedron(MLIRContext *context, std::mt19937 &random) {
   auto draw = [&](int low, int high) -> int64_t {
     return low + static_cast<int>(random() % (high - low + 1));
   };
@@ -32,6 +31,8 @@ IntSet makePolyhedron(MLIRContext *context, std::mt19937 &random) {
   }
   return points;
 }
+
+namespace {
 
 TEST(Scanner, VisitsEachPointOnce) {
   MLIRContext context;
