@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import itertools
 import os
 import statistics
 import subprocess
@@ -13,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import Path
 
 import kernels
@@ -67,10 +67,10 @@ class Bench:
         runs = (self.run(program, "-", *flags, given=given) for _ in range(self.repeats))
         return min(runs, key=lambda usage: usage.seconds)
 
-    def native(self, source: str) -> float:
+    def native(self, source: str, *tuning: str) -> float:
         """The least number that a C program prints in several runs."""
         program = self.scratch / "native"
-        flags = ["-O3", "-march=native", "-ffp-contract=off", "-x", "c", "-"]
+        flags = ["-O3", *tuning, "-ffp-contract=off", "-x", "c", "-"]
         self.run(self.clang, *flags, "-o", program, given=source)
         return min(float(self.run(program).output) for _ in range(self.repeats))
 
@@ -78,11 +78,13 @@ class Bench:
 def simulation(bench: Bench) -> Iterator[Result]:
     """A whole grid-run process against the same nest as native code."""
     n, flags = 512, ("--no-check", "--grid=16x16")
-    orders = map("".join, itertools.permutations("ijp"))
-    native, order = min((bench.native(kernels.matmul_in_c(n, order)), order) for order in orders)
+    sources = {"".join(order): kernels.matmul_in_c(n, "".join(order)) for order in permutations("ijp")}
     whole = bench.tool("grid-run", *flags, given=kernels.matmul(n, n, n))
-    detail = f"{whole.seconds:.3f} s; clang takes {native:.3f} s in order {order}"
-    yield Result(f"matmul {n}, time", whole.seconds / native, 10, "x native", detail)
+    for tuning in [], ["-march=native"]:
+        native, order = min((bench.native(source, *tuning), order) for order, source in sources.items())
+        name = " ".join([f"matmul {n} over -O3", *tuning])
+        detail = f"{whole.seconds:.3f} s; clang takes {native:.3f} s in order {order}"
+        yield Result(name, whole.seconds / native, 10, "x native", detail)
 
     # The tool's own memory includes the code of LLVM's optimiser, which a much
     # smaller problem would never page in.

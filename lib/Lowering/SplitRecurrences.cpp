@@ -190,12 +190,10 @@ Operation *splitRecurrence(const Model &model, const Recurrence &recurrence,
   const IntSet &domain = model.statements[recurrence.statement].domain;
   AffineExpr next = domain.getDims().front() + 1;
   AffineExpr position = place.getResult(0);
-  Interval stride = (domain & domain.preimage(1, next))
-                        .getRange(position.replaceDims(next) - position);
-  if (stride.min < 0 && stride.max > 0)
+  if (!(domain & domain.preimage(1, next))
+           .where(position - position.replaceDims(next) - 1)
+           .isEmpty())
     return nullptr;
-  if (stride.min < 0)
-    position = domain.getMax(position) - position;
   return RecurrenceSplitter(model, recurrence).splitScan(position);
 }
 

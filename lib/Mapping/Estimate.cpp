@@ -60,6 +60,18 @@ static double countOps(const Statement &statement) {
   return statement.reads.empty() ? 0 : ops * instances;
 }
 
+/// Sampling ignores strides, so it may find more last values than `array` has
+/// words.
+static void limitWeight(MutableArrayRef<Sample> samples, Value array) {
+  auto words =
+      static_cast<double>(cast<MemRefType>(array.getType()).getNumElements());
+  double total = 0;
+  for (const Sample &each : samples)
+    total += each.weight;
+  for (Sample &each : samples)
+    each.weight *= std::min(1.0, words / total);
+}
+
 NestProfile::NestProfile(Model analysed) : model(std::move(analysed)) {
   for (const Statement &statement : model.statements) {
     StatementProfile &profile = statements.emplace_back();
@@ -71,6 +83,8 @@ NestProfile::NestProfile(Model analysed) : model(std::move(analysed)) {
                        std::optional<Reference> read, const IntSet &points,
                        unsigned numKeys) {
     streams.push_back({write, read, points, sample(points, numKeys)});
+    if (!read)
+      limitWeight(streams.back().samples, write->access->array);
   };
   for (const auto &[read, points] : model.inputs) {
     ArrayRef<AffineExpr> word = read.access->subscripts.getResults();
@@ -151,7 +165,8 @@ NestProfile::Traffic NestProfile::measure(const Stream &stream,
     }
     double inside = fillsRectangle ? box[0] * box[1] : 0;
     // A word with one user goes straight there, not along the curve.
-    if (topology.curve != Curve::None && users < 2)
+    bool isPipelined = stream.read && users >= 2;
+    if (topology.curve != Curve::None && !isPipelined)
       route = std::min(
           route,
           static_cast<double>(topology.grid.rows + topology.grid.cols) / 2);
@@ -159,7 +174,7 @@ NestProfile::Traffic NestProfile::measure(const Stream &stream,
     traffic.energy += value.weight * (route + inside);
     traffic.sent += value.weight * std::min(route, 1.0);
     traffic.received += value.weight * std::min(route + inside, users + inside);
-    if (users >= 2)
+    if (isPipelined)
       traffic.latency = std::max(traffic.latency, route);
   }
   for (auto [low, high] : llvm::zip_equal(first, last))

@@ -198,6 +198,17 @@ IntSet getUnion(ArrayAttr sets, unsigned numDims) {
   return all;
 }
 
+/// Gives the last dimension of an equality a positive factor, as the parser
+/// does, so that the set prints alike after it is read back.
+static AffineExpr orient(AffineExpr slack, unsigned numDims) {
+  AffineTerms terms(slack);
+  for (unsigned dim = numDims; dim-- > 0;)
+    if (int64_t factor =
+            terms.getFactor(getAffineDimExpr(dim, slack.getContext())))
+      return factor < 0 ? -slack : slack;
+  return slack;
+}
+
 ArrayAttr getSetsAttr(const IntSet &set, unsigned numSymbols) {
   MLIRContext *context = set.getContext();
   unsigned numDims = set.getNumDims() - numSymbols;
@@ -214,9 +225,12 @@ ArrayAttr getSetsAttr(const IntSet &set, unsigned numSymbols) {
   for (const IntSet &piece : rotated.getPieces()) {
     IntegerSet constraints = piece.getConstraints();
     Exprs slacks;
-    for (AffineExpr slack : constraints.getConstraints())
-      slacks.push_back(
-          simplifyAffineExpr(slack.replaceDims(names), numDims, numSymbols));
+    for (auto [slack, isEquality] :
+         llvm::zip(constraints.getConstraints(), constraints.getEqFlags()))
+      slacks.push_back(simplifyAffineExpr(
+          (isEquality ? orient(slack, set.getNumDims()) : slack)
+              .replaceDims(names),
+          numDims, numSymbols));
     sets.push_back(IntegerSetAttr::get(IntegerSet::get(
         numDims, numSymbols, slacks, constraints.getEqFlags())));
   }

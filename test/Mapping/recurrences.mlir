@@ -41,10 +41,11 @@ func.func @exclusive(%x: memref<1009xi32>, %y: memref<1009xi32>, %sum: memref<i3
   return
 }
 
+// A scan that runs downwards needs a layout that does too.
 // REDEFINE: %{entry} = suffixes
 // RUN: %{ops} | FileCheck %s --check-prefix=SCAN
-// RUN: %{run} --grid=3x5
-func.func @suffixes(%x: memref<40000xi64>) {
+// RUN: %{run} --grid=8x8
+func.func @suffixes(%x: memref<40000xi64> {grid.layout = #grid.layout<(i) -> zorder((39999 - i) floordiv 625)>}) {
   affine.for %i = 1 to 40000 {
     %after = affine.load %x[40000 - %i] : memref<40000xi64>
     %own = affine.load %x[39999 - %i] : memref<40000xi64>

@@ -58,8 +58,8 @@ TEST_P(NormalizeTest, KeepsValues) {
   DialectRegistry registry;
   registerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  SmallString<128> path = llvm::sys::path::parent_path(__FILE__);
-  llvm::sys::path::append(path, "../../Frontend", GetParam() + Twine(".mlir"));
+  SmallString<128> path = StringRef(GRIDLOOM_TEST_DIR);
+  llvm::sys::path::append(path, "Frontend", GetParam() + Twine(".mlir"));
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(path, &context);
   ASSERT_TRUE(module);
   FailureOr<SmallVector<func::FuncOp>> entries = findUncalled(*module);
