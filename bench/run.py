@@ -78,10 +78,13 @@ class Bench:
 def simulation(bench: Bench) -> Iterator[Result]:
     """A whole grid-run process against the same nest as native code."""
     n, flags = 512, ("--no-check", "--grid=16x16")
-    sources = {"".join(order): kernels.matmul_in_c(n, "".join(order)) for order in permutations("ijp")}
+    orders = ["".join(order) for order in permutations("ijp")]
     whole = bench.tool("grid-run", *flags, given=kernels.matmul(n, n, n))
-    for tuning in [], ["-march=native"]:
-        native, order = min((bench.native(source, *tuning), order) for order, source in sources.items())
+    tunings: list[list[str]] = [[], ["-march=native"]]
+    for tuning in tunings:
+        native, order = min(
+            (bench.native(kernels.matmul_in_c(n, order), *tuning), order) for order in orders
+        )
         name = " ".join([f"matmul {n} over -O3", *tuning])
         detail = f"{whole.seconds:.3f} s; clang takes {native:.3f} s in order {order}"
         yield Result(name, whole.seconds / native, 10, "x native", detail)
