@@ -27,8 +27,7 @@ namespace {
 /// Redirects the loads and stores of one region to local buffers.
 class Localizer {
 public:
-  explicit Localizer(ParallelOp parallel)
-      : locals(OpBuilder::atBlockBegin(parallel.getBody())) {}
+  explicit Localizer(ParallelOp parallel) : body(parallel.getBody()) {}
 
   Value getLocal(const Buffer &buffer, Location location);
   void rewrite(const LocalAccess &access, ArrayRef<Part> parts);
@@ -37,7 +36,7 @@ private:
   Value emit(const Cursor &cursor, const LocalAccess &access,
              ArrayRef<Part> parts);
 
-  OpBuilder locals;
+  Block *body;
   DenseMap<const Buffer *, Value> memories;
 };
 } // namespace
@@ -45,8 +44,8 @@ private:
 Value Localizer::getLocal(const Buffer &buffer, Location location) {
   Value &memory = memories[&buffer];
   if (!memory) {
-    memory = LocalOp::create(locals, location, buffer.value);
-    locals.setInsertionPoint(memory.getDefiningOp());
+    auto top = OpBuilder::atBlockBegin(body);
+    memory = LocalOp::create(top, location, buffer.value);
   }
   return memory;
 }
