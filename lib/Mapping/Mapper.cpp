@@ -8,7 +8,6 @@
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Rewrites.h"
 
-#include "mlir/IR/IRMapping.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::grid {
@@ -20,7 +19,6 @@ struct Entry {
   /// The rewritten function that it maps, unless that is the original.
   std::unique_ptr<Draft> draft;
   Candidate candidate;
-  double cost;
   /// Whether it has no schedule left that fits.
   bool isOut = false;
 };
@@ -118,9 +116,9 @@ FailureOr<std::shared_ptr<Program>> Mapper::profile(func::FuncOp target) {
   }
   if (tooIntricate.empty())
     return program;
+  if (target != function)
+    return std::shared_ptr<Program>();
   for (NestOp nest : tooIntricate) {
-    if (target != function)
-      break;
     if (confined.contains(nest))
       return emitError(nest.getLoc(), "the arrays of this nest are too large "
                                       "to analyse; use smaller ones");
@@ -151,16 +149,11 @@ LogicalResult Mapper::addEntries(const std::shared_ptr<Program> &program,
   bool addsPlain = curve != Curve::ZOrder || mustUse;
   if (!addsPlain && recurrent.empty())
     return success();
-  auto add = [&](std::string name, std::unique_ptr<Draft> draft,
-                 Candidate candidate) {
-    double cost = candidate.getCost();
-    entries.push_back(
-        {std::move(name), std::move(draft), std::move(candidate), cost});
-  };
   Topology topology{machine.getGeometry(), curve};
   Placement placement = choosePlacement(*program, topology);
   if (addsPlain)
-    add(getName(curve), nullptr, Candidate(program, placement, confined));
+    entries.push_back(
+        {getName(curve), nullptr, Candidate(program, placement, confined)});
   if (recurrent.empty())
     return success();
 
@@ -186,8 +179,10 @@ LogicalResult Mapper::addEntries(const std::shared_ptr<Program> &program,
   FailureOr<std::shared_ptr<Program>> split =
       hasTree ? profile(draft->function) : std::shared_ptr<Program>();
   if (succeeded(split) && *split)
-    add(getName(curve) + " with a quadrant tree", std::move(draft),
-        Candidate(*split, choosePlacement(**split, topology), confinedCopies));
+    entries.push_back({getName(curve) + " with a quadrant tree",
+                       std::move(draft),
+                       Candidate(*split, choosePlacement(**split, topology),
+                                 confinedCopies)});
   return split;
 }
 
@@ -195,7 +190,9 @@ LogicalResult Mapper::addEntries(const std::shared_ptr<Program> &program,
 /// lower.
 FailureOr<Entry *> Mapper::choose() {
   using Fit = Candidate::Fit;
-  auto isCheaper = [](Entry *a, Entry *b) { return a->cost < b->cost; };
+  auto isCheaper = [](Entry *a, Entry *b) {
+    return a->candidate.getCost() < b->candidate.getCost();
+  };
   SmallVector<Entry *> open =
       llvm::to_vector(llvm::make_pointer_range(entries));
   SmallVector<Entry *> plain =
@@ -209,7 +206,6 @@ FailureOr<Entry *> Mapper::choose() {
       return failure();
     if (*fit == Fit::Yes)
       return *cheapest;
-    (*cheapest)->cost = candidate.getCost();
     (*cheapest)->isOut = *fit == Fit::Never;
     if (*fit == Fit::Never)
       open.erase(cheapest);
@@ -256,7 +252,8 @@ std::string Mapper::explain(const Entry &winner) const {
     why += entry.isOut
                ? std::string(" (which does not fit)")
                : llvm::formatv(" ({0:f1} times the estimated energy x steps)",
-                               entry.cost / winner.cost)
+                               entry.candidate.getCost() /
+                                   winner.candidate.getCost())
                      .str();
   }
   return why;
@@ -290,15 +287,15 @@ static bool warnOfFallback(NestOp nest, const Candidate &candidate,
 void Mapper::commit(Entry &winner) {
   const Candidate &candidate = winner.candidate;
   func::FuncOp mapped = candidate.getProgram().function;
-  std::string why = explain(winner);
+  size_t heaviest = candidate.getHeaviestNest();
   for (auto [index, nest] : llvm::enumerate(mapped.getOps<NestOp>())) {
     if (warnOfFallback(nest, candidate, index))
       continue;
     // A nest that a rewrite made says what it is for.
     std::string note =
         nest.getNote() ? nest.getNoteAttr().str() : candidate.describe(index);
-    if (index == candidate.getHeaviestNest())
-      note += why;
+    if (index == heaviest)
+      note += explain(winner);
     emitRemark(nest.getLoc(), note);
     nest.setNote(note);
   }
