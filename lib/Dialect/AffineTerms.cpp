@@ -51,7 +51,7 @@ bool isQuasiAffine(AffineExpr expr) {
   return !result.wasInterrupted();
 }
 
-AffineExpr simplifyTerms(AffineExpr expr) {
+static AffineExpr collectTerms(AffineExpr expr) {
   AffineTerms terms(expr);
   auto sorted = llvm::to_vector(llvm::seq(terms.factors.size()));
   // Dimensions go first and in order, so that equal sums are spelled alike.
@@ -63,9 +63,21 @@ AffineExpr simplifyTerms(AffineExpr expr) {
   AffineExpr sum = getAffineConstantExpr(0, expr.getContext());
   for (size_t index : sorted) {
     auto [atom, factor] = terms.factors.begin()[index];
+    if (auto division = dyn_cast<AffineBinaryOpExpr>(atom))
+      atom = getAffineBinaryOpExpr(
+          atom.getKind(), collectTerms(division.getLHS()), division.getRHS());
     sum = sum + atom * factor;
   }
   return sum + terms.constant;
+}
+
+AffineExpr simplifyTerms(AffineExpr expr) {
+  // MLIR folds an expression as it is built, which can expose further terms.
+  constexpr int kMaxPasses = 8;
+  AffineExpr before;
+  for (int pass = 0; pass < kMaxPasses && expr != before; ++pass)
+    before = std::exchange(expr, collectTerms(expr));
+  return expr;
 }
 
 static StringRef getOperator(AffineExprKind kind) {

@@ -79,7 +79,7 @@ ParseResult parseMap(AsmParser &parser, AsmParser::Delimiter delimiter,
 
 void printMap(AsmPrinter &printer, AffineMap map, const AffineNames &names) {
   llvm::interleaveComma(map.getResults(), printer, [&](AffineExpr expr) {
-    printAffine(printer.getStream(), expr, names);
+    printAffine(printer.getStream(), simplifyTerms(expr), names);
   });
 }
 

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import json
 import re
+import signal
 import struct
 import subprocess
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
 PASSES = (
     "normalize",
-    "choose-mapping=grid={grid}",
+    "choose-mapping",
     "tile",
     "parallelize",
     "distribute",
     "uniformize",
     "lower-collectives",
 )
+SPLIT = "\n// -----\n"
 
 
 class Fault(Exception):
@@ -57,26 +58,25 @@ def read_words(path: Path) -> bytes | list:
 
 
 class Checker:
-    """The runs of one program, which share a time limit."""
+    """The runs of one program."""
 
-    def __init__(self, binaries: Path, grid: str, seconds: float) -> None:
-        self.binaries, self.grid = binaries, grid
-        self.deadline = time.monotonic() + seconds
+    def __init__(self, binaries: Path, grid: str, options: str, seconds: int) -> None:
+        self.binaries, self.grid, self.options = binaries, grid, options
+        self.seconds = seconds
         self.outcome = Outcome()
 
     def invoke(self, text: str, tool: str, *flags: str) -> str:
-        try:
-            done = subprocess.run(
-                [self.binaries / tool, "-", *flags],
-                input=text,
-                capture_output=True,
-                text=True,
-                errors="replace",
-                check=False,
-                timeout=max(0, self.deadline - time.monotonic()),
-            )
-        except subprocess.TimeoutExpired:
-            raise Fault(f"{tool} runs out of time") from None
+        limit = "prlimit", f"--cpu={self.seconds}:{self.seconds}"
+        done = subprocess.run(
+            [*limit, self.binaries / tool, "-", *flags],
+            input=text,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            check=False,
+        )
+        if done.returncode == -signal.SIGKILL:
+            raise Fault(f"{tool} runs out of time")
         if re.search(r"warning: .*\bone processor", done.stderr):
             self.outcome.fell_back = True
         if done.returncode == 0:
@@ -86,10 +86,10 @@ class Checker:
             raise Fault(f"{tool} crashes with status {done.returncode}", done.stderr)
         raise Fault(generalise(error[1]), done.stderr[error.start() :])
 
-    def run(self, text: str) -> tuple[dict, dict]:
+    def run(self, text: str, grid: str) -> tuple[dict, dict]:
         """The report, and the arrays at the end."""
         with tempfile.TemporaryDirectory() as folder:
-            flags = f"--grid={self.grid}", "--json", f"--output-dir={folder}"
+            flags = f"--grid={grid}", "--json", f"--output-dir={folder}"
             report = json.loads(self.invoke(text, "grid-run", *flags))
             arrays = {path.name: read_words(path) for path in Path(folder).iterdir()}
         if report["analysis"] != report["simulation"]:
@@ -98,34 +98,45 @@ class Checker:
             )
         return report, arrays
 
-    def check_stage(self, text: str, figures: dict, arrays: dict) -> None:
-        if self.invoke(text, "grid-opt") != text:
-            raise Fault("the text changes when it is parsed")
-        report, found = self.run(text)
-        if found != arrays:
-            raise Fault("values differ from the pipeline's")
-        if report["simulation"] != figures:
-            detail = f"{report['simulation']} but {figures}"
-            raise Fault("figures differ from the pipeline's", detail)
+    def compile(self, text: str) -> list[str]:
+        """The IR after each pass."""
+        with tempfile.TemporaryDirectory() as folder:
+            self.invoke(
+                text,
+                "grid-opt",
+                f"--grid-map=grid={self.grid} {self.options}",
+                "--mlir-print-ir-after-all",
+                f"--mlir-print-ir-tree-dir={folder}",
+            )
+            paths = sorted(Path(folder).rglob("*.mlir"))
+            return [path.read_text().partition("\n")[2].strip() for path in paths]
+
+    def check_round_trips(self, dumps: list[str]) -> None:
+        again = self.invoke(SPLIT.join(dumps), "grid-opt", "--split-input-file")
+        for name, dump, read in zip(PASSES, dumps, again.split(SPLIT), strict=True):
+            if read.strip() != dump:
+                raise Fault(f"--grid-{name}: the text changes when it is parsed")
 
     def check(self, text: str, stages: bool) -> None:
-        report, arrays = self.run(text)
+        # Distributed IR has no sequential run, so the source runs beside it.
+        report, arrays = self.run(text, "1x1")
         if report["check"]["verdict"] != "identical":
             raise Fault("the values are not checked", report["check"]["verdict"])
-        for name in PASSES if stages else ():
-            flag = "--grid-" + name.format(grid=self.grid)
-            try:
-                text = self.invoke(text, "grid-opt", flag)
-                self.check_stage(text, report["simulation"], arrays)
-            except Fault as fault:
-                kind = f"{flag.split('=')[0]}: {fault.kind}"
-                raise Fault(kind, fault.detail) from None
+        dumps = self.compile(text)
+        self.check_round_trips(dumps)
+        report, found = self.run(dumps[-1], self.grid)
+        if found != arrays:
+            raise Fault("values differ from the sequential run")
+        for name, dump in zip(PASSES[1:-1], dumps[1:]) if stages else ():
+            again, found = self.run(dump, self.grid)
+            if found != arrays or again["simulation"] != report["simulation"]:
+                raise Fault(f"--grid-{name}: its output runs to another result")
 
 
 def check(
-    text: str, grid: str, binaries: Path, seconds: float, stages: bool
+    text: str, grid: str, options: str, binaries: Path, seconds: int, stages: bool
 ) -> Outcome:
-    checker = Checker(binaries, grid, seconds)
+    checker = Checker(binaries, grid, options, seconds)
     try:
         checker.check(text, stages)
     except Fault as fault:

@@ -83,9 +83,9 @@ def cast(value: Node, element: str) -> Node:
 
 
 class Generator:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, size: int) -> None:
         self.random = random.Random(seed)
-        self.names = 0
+        self.names, self.size = 0, size
         self.sizes = [self.pick(SIZES) for _ in range(self.between(1, 3))]
         self.max_rank = self.weighted({1: 2, 2: 6, 3: 2})
         self.max_depth = MAX_DEPTH
@@ -374,7 +374,7 @@ class Generator:
             self.let: 1,
         }
         # The count of names doubles as a bound on the program's size.
-        if self.names > 40 or self.chance(0.02):
+        if self.names > self.size or self.chance(0.02):
             return self.store(scope)
         self.names += 1
         return self.weighted(weights)(scope)
@@ -411,5 +411,5 @@ class Generator:
         return program
 
 
-def generate(seed: int) -> Program:
-    return Generator(seed).program()
+def generate(seed: int, size: int) -> Program:
+    return Generator(seed, size).program()

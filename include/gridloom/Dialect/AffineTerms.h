@@ -30,8 +30,8 @@ std::optional<int64_t> getLinearFactor(AffineExpr expr, unsigned position);
 /// Whether `expr` multiplies only by numbers, and divides by positive ones.
 bool isQuasiAffine(AffineExpr expr);
 
-/// Collects like terms. Unlike `simplifyAffineExpr`, it keeps each division as
-/// it was written.
+/// Collects like terms, so that the printed expression reads back as itself.
+/// Unlike `simplifyAffineExpr`, it keeps remainders and each divisor.
 AffineExpr simplifyTerms(AffineExpr expr);
 
 /// What the dimensions and symbols of an expression are called.
