@@ -8,6 +8,8 @@ grid_generate(Curve.td Machine/Curve.h.inc -gen-enum-decls)
 grid_generate(Curve.td Machine/Curve.cpp.inc -gen-enum-defs)
 grid_generate(GridDialect.td Dialect/GridDialect.h.inc -gen-dialect-decls)
 grid_generate(GridDialect.td Dialect/GridDialect.cpp.inc -gen-dialect-defs)
+grid_generate(GridEnums.td Dialect/GridEnums.h.inc -gen-enum-decls)
+grid_generate(GridEnums.td Dialect/GridEnums.cpp.inc -gen-enum-defs)
 grid_generate(GridAttrs.td Dialect/GridAttrs.h.inc -gen-attrdef-decls)
 grid_generate(GridAttrs.td Dialect/GridAttrs.cpp.inc -gen-attrdef-defs)
 grid_generate(GridTypes.td Dialect/GridTypes.h.inc

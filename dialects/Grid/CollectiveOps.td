@@ -8,12 +8,22 @@ include "OpBase.td"
 def Grid_ExchangeOp : Grid_Op<"exchange", Grid_OneBlock # [NoRegionArguments]> {
   let summary = "Transfers that happen together";
   let description = [{
-    The region holds `grid.halo`, `grid.broadcast` and `grid.redistribute` ops,
-    which become one round. A transfer leaves a copy at its destination and
+    The region holds transfers: `grid.halo`, `grid.broadcast`, `grid.all_gather`,
+    `grid.scatter`, `grid.gather`, `grid.transpose` and `grid.redistribute`. Each
+    names its processors by constraints, and so may span a row, a column or any
+    subgrid. A transfer leaves a copy at its destination and
     changes no value: its source must hold the word's latest value. No two
     transfers of an exchange may bring one word to one processor. Points of a
     transfer's set that lie outside the grid or the array are ignored. The
     curve, if any, is the one along which the transfers count processors.
+
+    A transfer may name its route, before `where`:
+
+    | Route | Each word goes | Default for |
+    |---|---|---|
+    | `via direct` | Straight to each destination, in one round | Transfers that give a word to one processor |
+    | `via pipeline` | From neighbour to neighbour, crossing each link once | Broadcasts and all-gathers; everything on a systolic machine |
+    | `via tree` | By powers of two, the longest first | Broadcasts and all-gathers, if the objective is `depth` |
 
     Stage: Distributed.
 
@@ -34,7 +44,8 @@ def Grid_ExchangeOp : Grid_Op<"exchange", Grid_OneBlock # [NoRegionArguments]> {
 class Grid_TransferOp<string mnemonic, dag extra = (ins)>
     : Grid_Op<mnemonic, [HasParent<"ExchangeOp">, Grid_TransferOpInterface]> {
   let arguments = !con((ins Grid_Array:$array, Variadic<Index>:$times,
-                            Grid_SetsAttr:$words), extra);
+                            Grid_SetsAttr:$words), extra,
+                       (ins OptionalAttr<Grid_RouteAttr>:$route));
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
 }
@@ -65,8 +76,7 @@ def Grid_HaloOp : Grid_TransferOp<"halo", (ins DenseI64ArrayAttr:$offset)> {
 def Grid_BroadcastOp : Grid_TransferOp<"broadcast"> {
   let summary = "Sends each word to many processors";
   let description = [{
-    `--grid-uniformize` turns a broadcast into a pipeline of halos; otherwise
-    each destination gets its own message. `at` names the values, usually those
+    `at` names the values, usually those
     of the time loops, that the constraints use. Here column `t` of the grid
     sends its block along the rows:
 
@@ -85,90 +95,94 @@ def Grid_BroadcastOp : Grid_TransferOp<"broadcast"> {
   }];
 }
 
-def Grid_RedistributeOp : Grid_TransferOp<"redistribute"> {
-  let summary = "Sends words straight to their users, by any affine rule";
+def Grid_AllGatherOp : Grid_TransferOp<"all_gather"> {
+  let summary = "Gives each processor of a group the words of all the others";
   let description = [{
-    A transposition, a gather, or the way home of words that were computed
-    elsewhere. Each word has one destination or a few that lie side by side, so
-    it becomes direct messages.
+    A broadcast in which the destinations are sources too. Here the groups are
+    the rows:
+
+    ```
+    a | b | c   ->   abc | abc | abc
+    ```
 
     Stage: Distributed.
 
     ```mlir
-    grid.redistribute %A[i, j] from (row, col) to (to_row, to_col)
+    grid.all_gather %A[i, j] from (row, col) to (to_row, to_col)
+        where (to_row == row, i == row, j == col) : memref<2x3xf64>
+    ```
+  }];
+}
+
+def Grid_ScatterOp : Grid_TransferOp<"scatter"> {
+  let summary = "Deals the words of one processor out to many";
+  let description = [{
+    Each word has one destination, and each destination one source.
+
+    ```
+    abc | . | .   ->   abc | b | c
+    ```
+
+    Stage: Distributed.
+
+    ```mlir
+    grid.scatter %A[i, j] from (row, col) to (to_row, to_col)
+        where (col == 0, to_row == row, i == row, j == to_col) : memref<2x3xf64>
+    ```
+  }];
+}
+
+def Grid_GatherOp : Grid_TransferOp<"gather"> {
+  let summary = "Brings the words of many processors to one";
+  let description = [{
+    Each source has one destination.
+
+    ```
+    a | b | c   ->   abc | b | c
+    ```
+
+    Stage: Distributed.
+
+    ```mlir
+    grid.gather %A[i, j] from (row, col) to (to_row, to_col)
+        where (to_row == row, to_col == 0, i == row, j == col) : memref<2x3xf64>
+    ```
+  }];
+}
+
+def Grid_TransposeOp : Grid_TransferOp<"transpose"> {
+  let summary = "Sends words to the processor across the diagonal";
+  let description = [{
+    A destination's row is the source's column, and its column the source's row.
+
+    ```
+    a | b        a  | bc
+    --+--   ->   ---+---
+    c | d        bc | d
+    ```
+
+    Stage: Distributed.
+
+    ```mlir
+    grid.transpose %A[i, j] from (row, col) to (to_row, to_col)
         where (to_row == col, to_col == row, i == row, j == col) : memref<8x8xf64>
     ```
   }];
 }
 
-class Grid_TreeOp<string mnemonic>
-    : Grid_Op<mnemonic, [HasParent<"func::FuncOp">, IsolatedFromAbove,
-                         SingleBlock]> {
-  let arguments = (ins Grid_Array:$array);
-  let regions = (region SizedRegion<1>:$combiner);
-  let assemblyFormat = "$array `:` type($array) $combiner attr-dict";
-  let hasRegionVerifier = 1;
-}
-
-def Grid_ReduceOp : Grid_TreeOp<"reduce"> {
-  let summary = "Combines one word from each processor, up a quadrant tree";
+def Grid_RedistributeOp : Grid_TransferOp<"redistribute"> {
+  let summary = "Sends words to their users, by any affine rule";
   let description = [{
-    The first word of the array becomes the combination of all its words, and
-    the others keep their values. The array has the layout `(i) -> zorder(i)` or
-    `(i, j) -> (i, j)`. The combiner must be associative; words are combined in
-    Z-order, the earlier on the left.
+    A change of layout, or the way home of words that were computed elsewhere.
+    Each word has one destination, or a few that lie side by side.
 
-    ```
-    1 2 3 4   ->   10 2 3 4
-    ```
-
-    Stages: Mapped to Distributed.
+    Stage: Distributed.
 
     ```mlir
-    grid.reduce %partials : memref<64xi32> {
-    ^bb0(%a: i32, %b: i32):
-      %sum = arith.addi %a, %b : i32
-      grid.yield %sum : i32
-    }
+    grid.redistribute %A[i, j] from (row, col) to (to_row, to_col)
+        where (to_row == 7 - row, to_col == col, i == row, j == col) : memref<8x8xf64>
     ```
   }];
-}
-
-def Grid_ScanOp : Grid_TreeOp<"scan"> {
-  let summary = "An exclusive scan over Z-order, up and down a quadrant tree";
-  let description = [{
-    Each word but the first becomes the combination of the words before it, and
-    the first keeps its value. The array has the layout `(i) -> zorder(i)`. The
-    combiner must be associative, and gets the earlier operand on the left.
-
-    ```
-    1 2 3 4   ->   1 1 3 6
-    ```
-
-    Stages: Mapped to Distributed.
-
-    ```mlir
-    grid.scan %partials : memref<64xi32> {
-    ^bb0(%a: i32, %b: i32):
-      %sum = arith.addi %a, %b : i32
-      grid.yield %sum : i32
-    }
-    ```
-  }];
-}
-
-def Grid_YieldOp : Grid_Op<"yield", [Pure, Terminator,
-                                     ParentOneOf<["ReduceOp", "ScanOp"]>]> {
-  let summary = "Gives the result of a combiner";
-  let description = [{
-    Stages: Mapped to Distributed.
-
-    ```mlir
-    grid.yield %sum : i32
-    ```
-  }];
-  let arguments = (ins AnyType:$value);
-  let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
 #endif // GRID_COLLECTIVEOPS_TD

@@ -5,6 +5,7 @@
 
 include "Curve.td"
 include "GridDialect.td"
+include "GridEnums.td"
 include "mlir/IR/AttrTypeBase.td"
 
 class Grid_Attr<string name, string attrMnemonic>
@@ -13,6 +14,14 @@ class Grid_Attr<string name, string attrMnemonic>
 }
 
 def Grid_CurveAttr : EnumAttr<Grid_Dialect, Grid_Curve, "curve"> {
+  let assemblyFormat = "`<` $value `>`";
+}
+
+def Grid_RouteAttr : EnumAttr<Grid_Dialect, Grid_Route, "route"> {
+  let assemblyFormat = "`<` $value `>`";
+}
+
+def Grid_LineAttr : EnumAttr<Grid_Dialect, Grid_Line, "line"> {
   let assemblyFormat = "`<` $value `>`";
 }
 

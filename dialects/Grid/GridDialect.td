@@ -35,6 +35,7 @@ def Grid_Dialect : Dialect {
     |---|---|---|
     | `grid.machine = @chip` | function | The machine that it runs on |
     | `grid.words = 27648` | function | The words in the source's arrays, from which the default memory follows |
+    | `grid.objective = "depth"` | function | What it is compiled for, if not `energy-steps` |
     | `grid.cost = {...}` | function | The figures from `--grid-cost` |
     | `grid.layout = #grid.layout<...>` | argument, `memref.alloc`, `memref.get_global` | The homes of the array's words |
     | `grid.result = 0` | argument | The array stands for that result of the source, and starts unwritten |
@@ -61,6 +62,7 @@ def Grid_Dialect : Dialect {
     static constexpr StringLiteral kCostAttr = "grid.cost";
     static constexpr StringLiteral kLayoutAttr = "grid.layout";
     static constexpr StringLiteral kMachineAttr = "grid.machine";
+    static constexpr StringLiteral kObjectiveAttr = "grid.objective";
     static constexpr StringLiteral kResultAttr = "grid.result";
     static constexpr StringLiteral kValueAttr = "grid.value";
     static constexpr StringLiteral kWordsAttr = "grid.words";

@@ -31,7 +31,9 @@ def Grid_TransferOpInterface : OpInterface<"TransferOpInterface"> {
     InterfaceMethod<[{
         Integer sets over the source, the destination (unless the op has an
         offset) and the subscripts, whose union is what moves.
-      }], "::mlir::ArrayAttr", "getWords">
+      }], "::mlir::ArrayAttr", "getWords">,
+    InterfaceMethod<"The route that the op asks for.",
+                    "std::optional<::mlir::grid::Route>", "getRoute">
   ];
 }
 

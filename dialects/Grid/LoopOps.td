@@ -17,7 +17,8 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     A processor normally receives a value once and keeps it until its last use,
     and last values go home when the nest ends. `refetch N` saves memory: a value
     is kept only while the first N entries of the time stay the same, and a last
-    value goes home right after the step that makes it.
+    value goes home right after the step that makes it. `via` gives the route of
+    each broadcast in the nest that names none itself.
 
     Stages: Normal to Distributed.
 
@@ -30,9 +31,12 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     ```
   }];
   let arguments = (ins OptionalAttr<StrAttr>:$note,
-                       OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>:$refetch);
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>:$refetch,
+                       OptionalAttr<Grid_RouteAttr>:$route);
   let regions = (region SizedRegion<1>:$region);
-  let assemblyFormat = "($note^)? (`refetch` $refetch^)? $region attr-dict";
+  let assemblyFormat = [{
+    ($note^)? (`refetch` $refetch^)? (`via` custom<Keyword>($route)^)? $region attr-dict
+  }];
   let builders = [OpBuilder<(ins)>];
   let skipDefaultBuilders = 1;
 }

@@ -11,6 +11,8 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
     A function names its machine with the attribute `grid.machine`. `memory` is
     the words that each processor can hold; without it the machine has the
     cost model's default for that function. `version` is that of the IR format.
+    A message may go from any processor to any, or with `links = "neighbours"`
+    only one hop: the machine is then systolic.
 
     Stages: Mapped and later.
 
@@ -20,10 +22,14 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$version,
                        I64Attr:$rows, I64Attr:$cols,
-                       OptionalAttr<I64Attr>:$memory);
+                       OptionalAttr<I64Attr>:$memory,
+                       OptionalAttr<StrAttr>:$links);
   let hasCustomAssemblyFormat = 1;
   let hasVerifier = 1;
   let extraClassDeclaration = [{
+    static constexpr StringLiteral kNeighbours = "neighbours";
+
+    bool isSystolic() { return getLinks() == kNeighbours; }
     Geometry getGeometry() {
       return {getRowsAttr().getInt(), getColsAttr().getInt()};
     }

@@ -37,6 +37,16 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
            "The grid, as ROWSxCOLS; by default the IR's, or else 8x8">,
     Option<"memory", "memory", "int64_t", "0",
            "The words of each processor; by default the cost model's">,
+    Option<"machine", "machine", "std::string", [{""}],
+           "spatial, or systolic for links between neighbours only">,
+    Option<"objective", "objective", "std::string", [{""}],
+           "energy-steps (the default), energy, depth, wire-depth or steps">,
+    Option<"mapping", "mapping", "std::string", [{""}],
+           "An explicit mapping, in place of the search">,
+    Option<"effort", "effort", "std::string", [{""}],
+           "Scales the length of the search; 1 by default, and 0 takes the first mapping that fits">,
+    Option<"pareto", "pareto", "bool", "false",
+           "Remark on the mappings that no other beats on energy, depth and steps together">,
     Option<"reassociate", "reassociate", "bool", "false",
            "Allow floating-point sums and products to be reordered">
   ];

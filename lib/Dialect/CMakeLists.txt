@@ -1,6 +1,7 @@
 gridloom_library(GridDialect
   AffineTerms.cpp
   CollectiveOps.cpp
+  CombiningOps.cpp
   GridAttrs.cpp
   GridDialect.cpp
   GridTypes.cpp

@@ -3,6 +3,8 @@
 #include "Syntax.h"
 #include "gridloom/Dialect/Program.h"
 
+#include "mlir/IR/DialectImplementation.h"
+
 using namespace mlir;
 using namespace mlir::grid;
 
@@ -24,7 +26,7 @@ LogicalResult ExchangeOp::verify() {
   for (Operation &op : *getBody())
     if (!isa<TransferOpInterface>(op))
       return op.emitOpError("cannot stand in an exchange, which holds only "
-                            "halos, broadcasts and redistributions");
+                            "halos and other transfers");
   return success();
 }
 
@@ -39,6 +41,16 @@ parseTimes(OpAsmParser &parser, Names &symbols,
                    parser.parseEqual() ||
                    parser.parseOperand(operands.emplace_back()));
   });
+}
+
+/// Parses `via tree`, if present.
+static ParseResult parseRoute(OpAsmParser &parser, OperationState &result) {
+  if (failed(parser.parseOptionalKeyword("via")))
+    return success();
+  FailureOr<Route> route = FieldParser<Route>::parse(parser);
+  if (succeeded(route))
+    result.addAttribute("route", RouteAttr::get(parser.getContext(), *route));
+  return success(succeeded(route));
 }
 
 static ParseResult parseTransfer(OpAsmParser &parser, OperationState &result,
@@ -71,7 +83,7 @@ static ParseResult parseTransfer(OpAsmParser &parser, OperationState &result,
   SmallVector<OpAsmParser::UnresolvedOperand> times;
   ArrayAttr words;
   Type type;
-  if (parseTimes(parser, names.symbols, times) ||
+  if (parseTimes(parser, names.symbols, times) || parseRoute(parser, result) ||
       parser.parseKeyword("where") || parseSets(parser, names, words) ||
       parser.parseOptionalAttrDict(result.attributes) ||
       parser.parseColonType(type))
@@ -112,6 +124,8 @@ static void printTransfer(OpAsmPrinter &printer, TransferOpInterface op) {
         });
     printer << ')';
   }
+  if (std::optional<Route> route = op.getRoute())
+    printer << " via " << *route;
   printContinuation(printer);
   printer << "where ";
   printSets(printer, names, op.getWords(), [&] { printContinuation(printer); });
@@ -120,6 +134,11 @@ static void printTransfer(OpAsmPrinter &printer, TransferOpInterface op) {
 }
 
 static LogicalResult verifyTransfer(TransferOpInterface op, unsigned ends) {
+  MachineOp machine = getMachine(op);
+  if (machine && machine.isSystolic() &&
+      op.getRoute().value_or(Route::Pipeline) != Route::Pipeline)
+    return op.emitOpError("asks for a route that a systolic machine has no "
+                          "links for; use 'via pipeline', or leave it out");
   return verifySets(op, op.getWords(),
                     size_t{ends} * getNumCoordinates(op) +
                         op.getArray().getType().getRank(),
@@ -140,53 +159,16 @@ LogicalResult HaloOp::verify() {
   return verifyTransfer(*this, 1);
 }
 
-ParseResult BroadcastOp::parse(OpAsmParser &parser, OperationState &result) {
-  return parseTransfer(parser, result, /*hasOffset=*/false);
-}
+#define GRID_DEFINE_TRANSFER(Op)                                               \
+  ParseResult Op::parse(OpAsmParser &parser, OperationState &result) {         \
+    return parseTransfer(parser, result, /*hasOffset=*/false);                 \
+  }                                                                            \
+  void Op::print(OpAsmPrinter &printer) { printTransfer(printer, *this); }     \
+  LogicalResult Op::verify() { return verifyTransfer(*this, 2); }
 
-void BroadcastOp::print(OpAsmPrinter &printer) {
-  printTransfer(printer, *this);
-}
-
-LogicalResult BroadcastOp::verify() { return verifyTransfer(*this, 2); }
-
-ParseResult RedistributeOp::parse(OpAsmParser &parser, OperationState &result) {
-  return parseTransfer(parser, result, /*hasOffset=*/false);
-}
-
-void RedistributeOp::print(OpAsmPrinter &printer) {
-  printTransfer(printer, *this);
-}
-
-LogicalResult RedistributeOp::verify() { return verifyTransfer(*this, 2); }
-
-/// Checks a reduction or scan. Only a reduction accepts a matrix.
-static LogicalResult verifyTree(Operation *op, bool acceptsMatrix) {
-  Value array = op->getOperand(0);
-  Type word = cast<MemRefType>(array.getType()).getElementType();
-  Block &body = op->getRegion(0).front();
-  auto yield = dyn_cast_or_null<YieldOp>(body.empty() ? nullptr : &body.back());
-  if (!llvm::equal(body.getArgumentTypes(), ArrayRef<Type>{word, word}) ||
-      !yield || yield.getValue().getType() != word)
-    return op->emitOpError("expects a combiner that takes two values of type ")
-           << word << " and yields one";
-  for (Operation &inner : body.without_terminator())
-    if (!isMemoryEffectFree(&inner))
-      return inner.emitOpError("has side effects, which a combiner may not");
-
-  LayoutAttr layout = getLayout(array);
-  if (!layout || !layout.getMap().isIdentity() ||
-      layout.getCurve() == Curve::Snake ||
-      (layout.getCurve() == Curve::None && !acceptsMatrix))
-    return op->emitOpError("expects an array with the layout (i) -> zorder(i)")
-           << (acceptsMatrix ? " or (i, j) -> (i, j)" : "");
-  return success();
-}
-
-LogicalResult ReduceOp::verifyRegions() {
-  return verifyTree(*this, /*acceptsMatrix=*/true);
-}
-
-LogicalResult ScanOp::verifyRegions() {
-  return verifyTree(*this, /*acceptsMatrix=*/false);
-}
+GRID_DEFINE_TRANSFER(BroadcastOp)
+GRID_DEFINE_TRANSFER(AllGatherOp)
+GRID_DEFINE_TRANSFER(ScatterOp)
+GRID_DEFINE_TRANSFER(GatherOp)
+GRID_DEFINE_TRANSFER(TransposeOp)
+GRID_DEFINE_TRANSFER(RedistributeOp)

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/IR/DialectImplementation.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
 using namespace mlir;
@@ -23,7 +24,22 @@ static void printCurve(OpAsmPrinter &printer, Operation *, CurveAttr curve) {
     printer << ' ' << stringifyCurve(curve.getValue());
 }
 
+template <typename EnumAttr>
+static ParseResult parseKeyword(OpAsmParser &parser, EnumAttr &attribute) {
+  auto value = FieldParser<decltype(attribute.getValue())>::parse(parser);
+  if (succeeded(value))
+    attribute = EnumAttr::get(parser.getContext(), *value);
+  return success(succeeded(value));
+}
+
+template <typename EnumAttr>
+static void printKeyword(OpAsmPrinter &printer, Operation *,
+                         EnumAttr attribute) {
+  printer << attribute.getValue();
+}
+
 #include "gridloom/Dialect/GridDialect.cpp.inc"
+#include "gridloom/Dialect/GridEnums.cpp.inc"
 #include "gridloom/Dialect/GridInterfaces.cpp.inc"
 
 #define GET_OP_CLASSES
@@ -130,6 +146,13 @@ LogicalResult GridDialect::verifyOperationAttribute(Operation *op,
   if (name == kLayoutAttr && op->getNumResults() == 1)
     return verifyLayout(op, op->getResult(0).getType(), value);
   bool onFunction = isa<func::FuncOp>(op);
+  if (name == kObjectiveAttr && onFunction) {
+    if (auto text = dyn_cast<StringAttr>(value);
+        text && symbolizeObjective(text))
+      return success();
+    return op->emitError("expected 'grid.objective' to be \"energy-steps\", "
+                         "\"energy\", \"depth\", \"wire-depth\" or \"steps\"");
+  }
   if ((name == kWordsAttr && onFunction && isCount(value)) ||
       (name == kCostAttr && onFunction && isa<DictionaryAttr>(value)) ||
       (name == kAxisAttr && isa<affine::AffineForOp>(op) &&

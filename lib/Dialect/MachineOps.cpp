@@ -24,6 +24,8 @@ void MachineOp::print(OpAsmPrinter &printer) {
           << ", cols = " << getCols();
   if (IntegerAttr memory = getMemoryAttr())
     printer << ", memory = " << memory.getInt();
+  if (StringAttr links = getLinksAttr())
+    printer << ", links = " << links;
   printer << '}';
 }
 
@@ -36,11 +38,14 @@ LogicalResult MachineOp::verify() {
       !extra.empty())
     return emitOpError("has no field ")
            << extra.begin()->getName()
-           << "; expected version, rows, cols and memory";
+           << "; expected version, rows, cols, memory and links";
   if (llvm::Error error = getGeometry().validate())
     return emitError(llvm::toString(std::move(error)));
   if (getMemoryAttr() && getMemoryAttr().getInt() < 1)
     return emitOpError("expects a memory of at least one word");
+  if (getLinks() && getLinks() != "any" && !isSystolic())
+    return emitOpError("expects links = \"any\" or \"neighbours\", but has ")
+           << getLinksAttr();
   return success();
 }
 

@@ -24,7 +24,7 @@ Stage getStage(func::FuncOp function) {
   if (holds<ParallelOp, ExchangeOp>(function))
     return Stage::Distributed;
   if (!function->hasAttr(GridDialect::kWordsAttr) && !holds<NestOp>(function) &&
-      !holds<ReduceOp, ScanOp>(function))
+      !holds<ReduceOp, AllReduceOp, ScanOp>(function))
     return Stage::Source;
 
   SmallVector<Value> arrays = getArrays(function);
@@ -77,6 +77,12 @@ int64_t getMemory(func::FuncOp function) {
   if (IntegerAttr memory = machine.getMemoryAttr())
     return memory.getInt();
   return machine.getGeometry().getDefaultMemory(getSourceWords(function));
+}
+
+Objective getObjective(func::FuncOp function) {
+  auto name = function->getAttrOfType<StringAttr>(GridDialect::kObjectiveAttr);
+  return symbolizeObjective(name ? name.getValue() : "")
+      .value_or(Objective::EnergySteps);
 }
 
 bool isWordType(Type type) {

@@ -19,6 +19,9 @@ LogicalResult rebuildNest(NestOp nest,
 /// Puts the body of `statement` in its place.
 void inlineStatement(StmtOp statement);
 
+/// Spells the subscripts of a statement as they read back once printed.
+void tidySubscripts(StmtOp statement);
+
 /// Erases the unused index computations under `root`.
 void eraseDeadIndices(Operation *root);
 

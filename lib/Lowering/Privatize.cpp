@@ -190,6 +190,8 @@ LogicalResult privatize(func::FuncOp function) {
         expand(*model, web, numCopies);
   }
 
+  for (NestOp nest : nests)
+    nest.walk(tidySubscripts);
   for (auto temporary :
        llvm::make_early_inc_range(function.getOps<memref::AllocOp>()))
     if (temporary.use_empty())

@@ -3,6 +3,7 @@
 #include "Rounds.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
 #include "llvm/ADT/SmallBitVector.h"
@@ -152,6 +153,18 @@ static void emitRound(ExchangeOp exchange, const LoopContext &context,
   scan(cursor, items);
 }
 
+/// The location of a transfer, under a name that says what it is for. The hops
+/// of a route have that of the transfer that they stand for.
+static Location getLabelledLoc(TransferOpInterface transfer) {
+  if (isa<NameLoc>(transfer.getLoc()))
+    return transfer.getLoc();
+  return NameLoc::get(StringAttr::get(transfer.getContext(),
+                                      transfer->getName().stripDialect() +
+                                          " of " +
+                                          getName(transfer.getArray())),
+                      transfer.getLoc());
+}
+
 void lowerExchanges(NestOp nest, const NestStorage &storage) {
   struct Round {
     const LoopContext *context;
@@ -170,8 +183,9 @@ void lowerExchanges(NestOp nest, const NestStorage &storage) {
                                 for (IntSet &piece :
                                      moves.points.coalesce().getPieces()) {
                                   moves.points = std::move(piece);
-                                  round.messages.push_back(
-                                      {moves, op->getLoc(), source, dest});
+                                  round.messages.push_back({moves,
+                                                            getLabelledLoc(op),
+                                                            source, dest});
                                 }
                               });
                 });

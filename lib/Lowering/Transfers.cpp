@@ -68,11 +68,12 @@ void emitTransfer(OpBuilder &builder, Location location,
           count, words.getDims(count - moves.numTimes, moves.numTimes))),
       moves.numTimes);
   if (kind.op == TransferKind::Halo)
-    HaloOp::create(builder, location, array, variables, sets, kind.offset);
+    HaloOp::create(builder, location, array, variables, sets, kind.offset,
+                   nullptr);
   else if (kind.op == TransferKind::Broadcast)
-    BroadcastOp::create(builder, location, array, variables, sets);
+    BroadcastOp::create(builder, location, array, variables, sets, nullptr);
   else
-    RedistributeOp::create(builder, location, array, variables, sets);
+    RedistributeOp::create(builder, location, array, variables, sets, nullptr);
 }
 
 } // namespace mlir::grid

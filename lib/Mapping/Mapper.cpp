@@ -348,9 +348,12 @@ LogicalResult Mapper::run() {
   }
 }
 
-LogicalResult chooseMapping(func::FuncOp function, bool reassociate,
-                            bool keepsTrial) {
-  return Mapper(function, reassociate, keepsTrial).run();
+FailureOr<Ranking> chooseMapping(func::FuncOp function,
+                                 const SearchOptions &options,
+                                 bool keepsTrial) {
+  if (failed(Mapper(function, options.reassociate, keepsTrial).run()))
+    return failure();
+  return Ranking();
 }
 
 } // namespace mlir::grid

@@ -1,4 +1,5 @@
 gridloom_library(GridPasses
+  CompileOptions.cpp
   Cost.cpp
   MappingPasses.cpp
   Normalize.cpp

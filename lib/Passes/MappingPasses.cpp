@@ -49,7 +49,14 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
   using Base::Base;
 
   LogicalResult run(ModuleOp module) {
-    CompileOptions options{.reassociate = reassociate};
+    CompileOptions options{
+        .mapping = mapping,
+        .search = {.reassociate = reassociate, .pareto = pareto}};
+    if (llvm::Error error =
+            llvm::joinErrors(options.setMachine(machine),
+                             llvm::joinErrors(options.setObjective(objective),
+                                              options.setEffort(effort))))
+      return emitError(module.getLoc(), llvm::toString(std::move(error)));
     if (!grid.empty()) {
       llvm::Expected<Geometry> parsed = Geometry::parse(grid);
       if (!parsed)
@@ -62,7 +69,7 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
       options.memory = memory;
     return forEachFunction(
         module, Stage::Normal, Stage::Messages, [&](func::FuncOp function) {
-          return mapFunction(function, options, Stage::Mapped);
+          return LogicalResult(mapFunction(function, options, Stage::Mapped));
         });
   }
 

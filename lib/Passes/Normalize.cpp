@@ -1,9 +1,9 @@
 //===- Normalize.cpp - The --grid-normalize pass --------------------------===//
 
-#include "gridloom/Frontend/Normalize.h"
+#include "Stages.h"
+
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
-#include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Passes/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -55,15 +55,14 @@ struct NormalizePass : impl::NormalizeBase<NormalizePass> {
     return SmallVector{*function};
   }
 
-  LogicalResult normalize(func::FuncOp function) {
+  LogicalResult run(func::FuncOp function) {
     ArgumentFacts facts;
     for (const std::string &text : args)
       if (failed(parseFact(text, function, facts)))
         return failure();
     if (failed(specialize(function, facts)))
       return failure();
-    return success(succeeded(formNests(function)) &&
-                   succeeded(privatize(function)));
+    return normalize(function);
   }
 
   void runOnOperation() override {
@@ -72,7 +71,7 @@ struct NormalizePass : impl::NormalizeBase<NormalizePass> {
       return signalPassFailure();
     fillElidedConstants(getOperation());
     for (func::FuncOp function : *functions)
-      if (getStage(function) == Stage::Source && failed(normalize(function)))
+      if (getStage(function) == Stage::Source && failed(run(function)))
         return signalPassFailure();
     removeUnused(getOperation(), *functions);
   }

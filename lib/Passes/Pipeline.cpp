@@ -5,7 +5,6 @@
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Lowering/Stages.h"
-#include "gridloom/Mapping/Mapper.h"
 #include "gridloom/Passes/Passes.h"
 
 #include "mlir/IR/Verifier.h"
@@ -18,15 +17,21 @@ static MachineOp createMachine(func::FuncOp function, Geometry grid) {
   OpBuilder builder(function.getContext());
   auto machine = MachineOp::create(builder, function.getLoc(), "chip",
                                    GridDialect::kVersion, grid.rows, grid.cols,
-                                   /*memory=*/nullptr);
+                                   /*memory=*/nullptr, /*links=*/nullptr);
   StringAttr name = SymbolTable(function->getParentOp())
                         .insert(machine, function->getIterator());
   function->setAttr(GridDialect::kMachineAttr, FlatSymbolRefAttr::get(name));
   return machine;
 }
 
-LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options,
-                          Stage last) {
+LogicalResult normalize(func::FuncOp function) {
+  return success(succeeded(formNests(function)) &&
+                 succeeded(privatize(function)));
+}
+
+/// Records the machine and the objective, which the later stages read.
+static LogicalResult recordOptions(func::FuncOp function,
+                                   const CompileOptions &options) {
   MachineOp machine = getMachine(function);
   if (!machine)
     machine = createMachine(function, options.grid.value_or(Geometry{8, 8}));
@@ -38,14 +43,31 @@ LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options,
                       machine.getGeometry(), *options.grid));
   if (options.memory)
     machine.setMemory(options.memory);
+  if (options.isSystolic == true)
+    machine.setLinks(MachineOp::kNeighbours);
+  else if (options.isSystolic)
+    machine.removeLinksAttr();
+  if (options.objective == Objective::EnergySteps)
+    function->removeAttr(GridDialect::kObjectiveAttr);
+  else if (options.objective)
+    function->setAttr(GridDialect::kObjectiveAttr,
+                      StringAttr::get(function.getContext(),
+                                      stringifyObjective(*options.objective)));
+  return success();
+}
+
+FailureOr<Ranking> mapFunction(func::FuncOp function,
+                               const CompileOptions &options, Stage last) {
+  if (failed(recordOptions(function, options)))
+    return failure();
   if (getStage(function) != Stage::Normal)
-    return success();
-  return chooseMapping(function, options.reassociate,
+    return Ranking();
+  return chooseMapping(function, options.search,
                        /*keepsTrial=*/last >= Stage::Distributed);
 }
 
-LogicalResult compile(func::FuncOp function, const CompileOptions &options,
-                      Stage last) {
+FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
+                           Stage last) {
   function.getContext()->loadDialect<GridDialect>();
   auto advance = [&](Stage from, function_ref<LogicalResult()> step) {
     return from >= last || getStage(function) != from || succeeded(step());
@@ -53,20 +75,20 @@ LogicalResult compile(func::FuncOp function, const CompileOptions &options,
   auto onNests = [&](auto *stage) {
     return [=] { return forEachNest(function, stage); };
   };
+  if (!advance(Stage::Source, [&] { return normalize(function); }))
+    return failure();
+  FailureOr<Ranking> ranking = Ranking();
+  if (last > Stage::Normal)
+    ranking = mapFunction(function, options, last);
   bool compiled =
-      advance(Stage::Source,
-              [&] {
-                return success(succeeded(formNests(function)) &&
-                               succeeded(privatize(function)));
-              }) &&
-      (last <= Stage::Normal ||
-       succeeded(mapFunction(function, options, last))) &&
-      advance(Stage::Mapped, onNests(tile)) &&
+      succeeded(ranking) && advance(Stage::Mapped, onNests(tile)) &&
       advance(Stage::Tiled, onNests(parallelize)) &&
       advance(Stage::Placed, onNests(distribute)) &&
       advance(Stage::Distributed, onNests(uniformize)) &&
       advance(Stage::Distributed, [&] { return lowerCollectives(function); });
-  return success(compiled && succeeded(verify(function)));
+  if (!compiled || failed(verify(function)))
+    return failure();
+  return ranking;
 }
 
 namespace {
@@ -75,6 +97,16 @@ struct MapOptions : PassPipelineOptions<MapOptions> {
                            llvm::cl::desc("The grid, as ROWSxCOLS")};
   Option<int64_t> memory{*this, "memory",
                          llvm::cl::desc("The words of each processor")};
+  Option<std::string> machine{*this, "machine",
+                              llvm::cl::desc("spatial or systolic")};
+  Option<std::string> objective{*this, "objective",
+                                llvm::cl::desc("What to minimise")};
+  Option<std::string> mapping{*this, "mapping",
+                              llvm::cl::desc("An explicit mapping")};
+  Option<std::string> effort{*this, "effort",
+                             llvm::cl::desc("How long to search")};
+  Option<bool> pareto{*this, "pareto",
+                      llvm::cl::desc("List the best trade-offs")};
   Option<bool> reassociate{
       *this, "reassociate",
       llvm::cl::desc("Allow floating-point sums and products to be reordered")};
@@ -94,6 +126,11 @@ void registerMapPipeline() {
         passes.addPass(
             createChooseMapping({.grid = options.grid,
                                  .memory = options.memory,
+                                 .machine = options.machine,
+                                 .objective = options.objective,
+                                 .mapping = options.mapping,
+                                 .effort = options.effort,
+                                 .pareto = options.pareto,
                                  .reassociate = options.reassociate}));
         passes.addPass(createTile());
         passes.addPass(createParallelize());

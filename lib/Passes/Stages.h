@@ -9,8 +9,11 @@ namespace mlir::grid {
 
 /// Makes the machine of `function` agree with `options`, and maps the function
 /// if it is in normal form. It may get as far as stage `last`.
-LogicalResult mapFunction(func::FuncOp function, const CompileOptions &options,
-                          Stage last);
+FailureOr<Ranking> mapFunction(func::FuncOp function,
+                               const CompileOptions &options, Stage last);
+
+/// Brings a source function whose sizes are known into normal form.
+LogicalResult normalize(func::FuncOp function);
 
 /// Makes `--grid-map` known to the command line.
 void registerMapPipeline();

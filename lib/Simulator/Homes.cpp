@@ -16,18 +16,18 @@ namespace mlir::grid {
 namespace {
 
 /// A value that changes by `slope` with each step along a run.
-struct Line {
+struct Ramp {
   int64_t start = 0;
   int64_t slope = 0;
 };
 
 /// Evaluates affine expressions along a run of words. They are linear only in
 /// pieces, so each evaluation may shorten the run.
-struct LineEvaluator {
-  Line evaluate(AffineExpr expr);
-  Line divide(AffineExprKind kind, Line line, int64_t divisor);
+struct RampEvaluator {
+  Ramp evaluate(AffineExpr expr);
+  Ramp divide(AffineExprKind kind, Ramp line, int64_t divisor);
 
-  SmallVector<Line, 4> dims;
+  SmallVector<Ramp, 4> dims;
   SmallVector<int64_t, 2> symbols;
   int64_t length = 1;
   /// False after an overflow, or a divisor below 1.
@@ -38,8 +38,8 @@ struct LineEvaluator {
 struct Run {
   Point processor;
   /// Counted in words of the array, and of the buffer on all processors.
-  Line word;
-  Line slot;
+  Ramp word;
+  Ramp slot;
   int64_t length;
 };
 
@@ -52,8 +52,8 @@ public:
   InFlightDiagnostic emitErrorAbout(int64_t word) const;
 
 private:
-  LineEvaluator startRun(ArrayRef<int64_t> subscripts) const;
-  SmallVector<int64_t, 2> evaluatePlace(LineEvaluator &run) const;
+  RampEvaluator startRun(ArrayRef<int64_t> subscripts) const;
+  SmallVector<int64_t, 2> evaluatePlace(RampEvaluator &run) const;
   FailureOr<Run> getRun(ArrayRef<int64_t> subscripts) const;
   void chooseDirection();
 
@@ -71,7 +71,7 @@ private:
 
 } // namespace
 
-Line LineEvaluator::evaluate(AffineExpr expr) {
+Ramp RampEvaluator::evaluate(AffineExpr expr) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expr))
     return {constant.getValue()};
   if (auto dim = dyn_cast<AffineDimExpr>(expr))
@@ -79,9 +79,9 @@ Line LineEvaluator::evaluate(AffineExpr expr) {
   if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
     return {symbols[symbol.getPosition()]};
   auto binary = cast<AffineBinaryOpExpr>(expr);
-  Line lhs = evaluate(binary.getLHS());
-  Line rhs = evaluate(binary.getRHS());
-  Line result;
+  Ramp lhs = evaluate(binary.getLHS());
+  Ramp rhs = evaluate(binary.getRHS());
+  Ramp result;
   switch (expr.getKind()) {
   case AffineExprKind::Add:
     isValid &= !llvm::AddOverflow(lhs.start, rhs.start, result.start) &&
@@ -100,12 +100,12 @@ Line LineEvaluator::evaluate(AffineExpr expr) {
   }
 }
 
-Line LineEvaluator::divide(AffineExprKind kind, Line line, int64_t divisor) {
+Ramp RampEvaluator::divide(AffineExprKind kind, Ramp line, int64_t divisor) {
   if (kind == AffineExprKind::CeilDiv)
     isValid &= !llvm::AddOverflow(line.start, divisor - 1, line.start);
-  Line quotient{llvm::divideFloorSigned(line.start, divisor),
+  Ramp quotient{llvm::divideFloorSigned(line.start, divisor),
                 line.slope / divisor};
-  Line remainder{llvm::mod(line.start, divisor), line.slope % divisor};
+  Ramp remainder{llvm::mod(line.start, divisor), line.slope % divisor};
   // Both are linear until the remainder wraps around.
   if (remainder.slope > 0)
     length =
@@ -141,7 +141,7 @@ void Placement::chooseDirection() {
     for (int64_t candidate : steps) {
       dim = k;
       step = candidate;
-      LineEvaluator run = startRun(SmallVector<int64_t>(shape.size(), 0));
+      RampEvaluator run = startRun(SmallVector<int64_t>(shape.size(), 0));
       evaluatePlace(run);
       int64_t length = std::min(run.length, kLongEnough);
       if (step <= shape[dim] && length > std::get<0>(best))
@@ -151,8 +151,8 @@ void Placement::chooseDirection() {
   std::tie(std::ignore, dim, step) = best;
 }
 
-LineEvaluator Placement::startRun(ArrayRef<int64_t> subscripts) const {
-  LineEvaluator run;
+RampEvaluator Placement::startRun(ArrayRef<int64_t> subscripts) const {
+  RampEvaluator run;
   for (int64_t subscript : subscripts)
     run.dims.push_back({subscript});
   if (!shape.empty()) {
@@ -162,10 +162,10 @@ LineEvaluator Placement::startRun(ArrayRef<int64_t> subscripts) const {
   return run;
 }
 
-SmallVector<int64_t, 2> Placement::evaluatePlace(LineEvaluator &run) const {
+SmallVector<int64_t, 2> Placement::evaluatePlace(RampEvaluator &run) const {
   SmallVector<int64_t, 2> place;
   for (AffineExpr expr : layout.getMap().getResults()) {
-    Line coordinate = run.evaluate(expr);
+    Ramp coordinate = run.evaluate(expr);
     place.push_back(coordinate.start);
     if (coordinate.slope != 0)
       run.length = 1;
@@ -180,11 +180,11 @@ InFlightDiagnostic Placement::emitErrorAbout(int64_t word) const {
 }
 
 FailureOr<Run> Placement::getRun(ArrayRef<int64_t> subscripts) const {
-  Line word{linearize(subscripts, strides),
+  Ramp word{linearize(subscripts, strides),
             shape.empty() ? 1 : step * strides[dim]};
-  LineEvaluator run = startRun(subscripts);
+  RampEvaluator run = startRun(subscripts);
   run.symbols = evaluatePlace(run);
-  SmallVector<Line, 4> slot;
+  SmallVector<Ramp, 4> slot;
   for (AffineExpr expr : slots.getResults())
     slot.push_back(run.evaluate(expr));
   if (!run.isValid)
@@ -196,13 +196,13 @@ FailureOr<Run> Placement::getRun(ArrayRef<int64_t> subscripts) const {
                "has its home at {0}, which is off the {1} grid",
                describePlace(layout.getCurve(), run.symbols), grid);
 
-  Line offset{grid.indexOf(*point)};
+  Ramp offset{grid.indexOf(*point)};
   for (auto [line, extent] : llvm::zip_equal(slot, buffer.shape)) {
     if (line.start < 0 || line.start >= extent)
       return emitErrorAbout(word.start)
              << llvm::formatv("has slot {0} on processor {1}, outside {2}",
                               describeList(llvm::map_to_vector(
-                                  slot, [](Line each) { return each.start; })),
+                                  slot, [](Ramp each) { return each.start; })),
                               *point, buffer.describe());
     // The run stops at the buffer's edge; a word past it starts the next one.
     int64_t slope = std::clamp(line.slope, -extent, extent);

@@ -62,21 +62,21 @@ InFlightDiagnostic emitFault(Operation *op, Point processor) {
   return emitError(op->getLoc(), llvm::formatv("processor {0} ", processor));
 }
 
-LogicalResult Network::post(const Route &route, Point sender,
+LogicalResult Network::post(const Channel &channel, Point sender,
                             const int64_t *operands) {
-  const Buffer &source = *route.source;
-  Buffer &dest = *route.dest;
+  const Buffer &source = *channel.source;
+  Buffer &dest = *channel.dest;
   size_t rank = source.shape.size();
   ArrayRef<int64_t> from(operands, rank);
   ArrayRef<int64_t> sizes(from.end(), rank);
   ArrayRef<int64_t> to(sizes.end(), rank);
-  ArrayRef<int64_t> target(to.end(), getNumCoordinates(route.curve));
+  ArrayRef<int64_t> target(to.end(), getNumCoordinates(channel.curve));
   if (llvm::any_of(sizes, [](int64_t size) { return size <= 0; }))
     return success();
 
   auto refuseBox = [&](StringRef way, ArrayRef<int64_t> offsets,
                        const Buffer &buffer) {
-    return emitFault(route.op, sender)
+    return emitFault(channel.op, sender)
            << "sends a box of size " << describeList(sizes) << way
            << describeList(offsets) << ", outside " << buffer.describe();
   };
@@ -84,21 +84,22 @@ LogicalResult Network::post(const Route &route, Point sender,
     return refuseBox(" from ", from, source);
   if (!holdsBox(dest, to, sizes))
     return refuseBox(" to ", to, dest);
-  std::optional<Point> receiver = grid.locate(route.curve, target);
+  std::optional<Point> receiver = grid.locate(channel.curve, target);
   if (!receiver)
-    return emitFault(route.op, sender) << llvm::formatv(
+    return emitFault(channel.op, sender) << llvm::formatv(
                "sends buffer '{0}' to {1}, which is off the {2} grid",
-               getName(source.value), describePlace(route.curve, target), grid);
+               getName(source.value), describePlace(channel.curve, target),
+               grid);
 
   int64_t words = ShapedType::getNumElements(sizes);
   int64_t width = source.wordBytes;
   size_t end = payloads.size() + words * (width + 1);
   size_t headers = messages.size() * (2 * sizeof(Message) + 16 * rank);
   if (failed(memory.touch(dest, *receiver)) ||
-      failed(memory.checkRoom(route.op, static_cast<int64_t>(end + headers))))
+      failed(memory.checkRoom(channel.op, static_cast<int64_t>(end + headers))))
     return failure();
   messages.push_back(
-      {&route, sender, *receiver, words, boxes.size(), payloads.size()});
+      {&channel, sender, *receiver, words, boxes.size(), payloads.size()});
   boxes.insert(boxes.end(), sizes.begin(), to.end());
   payloads.resize_for_overwrite(end);
 
@@ -131,7 +132,7 @@ void Network::noteStore(Operation *op, Buffer &buffer, Point processor,
 
 template <typename Visit>
 void Network::forEachLanding(const Message &message, Visit visit) const {
-  const Buffer &dest = *message.route->dest;
+  const Buffer &dest = *message.channel->dest;
   const int64_t *sizes = boxes.data() + message.box;
   forEachRows(dest, grid.indexOf(message.receiver), sizes + dest.shape.size(),
               sizes, visit);
@@ -146,7 +147,7 @@ static void forEachWord(Rows rows, Visit visit) {
 }
 
 LogicalResult Network::claim(const Message &message) {
-  std::byte *claimed = message.route->dest->claimed;
+  std::byte *claimed = message.channel->dest->claimed;
   std::optional<int64_t> taken;
   forEachLanding(message, [&](Rows rows) {
     forEachWord(rows, [&](int64_t word) {
@@ -159,8 +160,8 @@ LogicalResult Network::claim(const Message &message) {
 
 LogicalResult Network::reportCollision(const Message &message,
                                        int64_t word) const {
-  const Buffer *dest = message.route->dest;
-  InFlightDiagnostic error = emitFault(message.route->op, message.sender);
+  const Buffer *dest = message.channel->dest;
+  InFlightDiagnostic error = emitFault(message.channel->op, message.sender);
   error << llvm::formatv("sends to word {0} of buffer '{1}' on processor {2}",
                          dest->describeWord(word % dest->size),
                          getName(dest->value), message.receiver);
@@ -173,20 +174,20 @@ LogicalResult Network::reportCollision(const Message &message,
   }
   const Message &other = *llvm::find_if(messages, [&](const Message &earlier) {
     bool hits = false;
-    if (earlier.route->dest == dest)
+    if (earlier.channel->dest == dest)
       forEachLanding(earlier, [&](Rows rows) {
         forEachWord(rows, [&](int64_t landed) { hits |= landed == word; });
       });
     return hits;
   });
   error << ", as another send does in the same round";
-  error.attachNote(other.route->op->getLoc()) << llvm::formatv(
+  error.attachNote(other.channel->op->getLoc()) << llvm::formatv(
       "the other send is here, on processor {0}", other.sender);
   return error;
 }
 
 void Network::land(const Message &message) {
-  const Buffer &dest = *message.route->dest;
+  const Buffer &dest = *message.channel->dest;
   int64_t width = dest.wordBytes;
   const std::byte *bits = &payloads[message.payload];
   const std::byte *written = bits + message.words * width;
@@ -202,7 +203,7 @@ void Network::land(const Message &message) {
 
 LogicalResult Network::deliver() {
   auto getWriters = [&](const Message &message) -> uint8_t & {
-    return message.route->dest->parts[grid.indexOf(message.receiver)].writers;
+    return message.channel->dest->parts[grid.indexOf(message.receiver)].writers;
   };
   // A part with one writer has no collision, and needs no claims.
   for (const Message &message : messages)
@@ -212,7 +213,7 @@ LogicalResult Network::deliver() {
     land(message);
     if (getWriters(message) > 1)
       forEachLanding(message, [&](Rows rows) {
-        std::byte *claimed = message.route->dest->claimed;
+        std::byte *claimed = message.channel->dest->claimed;
         forEachWord(rows, [&](int64_t word) { claimed[word] = std::byte{0}; });
       });
   }

@@ -12,7 +12,7 @@ namespace mlir::grid {
 InFlightDiagnostic emitFault(Operation *op, Point processor);
 
 /// What all executions of a `grid.send` share.
-struct Route {
+struct Channel {
   SendOp op;
   Buffer *source;
   Buffer *dest;
@@ -27,7 +27,8 @@ public:
 
   /// `operands` holds the source offsets, the sizes, the destination offsets
   /// and the target, one after the other.
-  LogicalResult post(const Route &route, Point sender, const int64_t *operands);
+  LogicalResult post(const Channel &channel, Point sender,
+                     const int64_t *operands);
   /// Records that `op` stored to a word to which this round may also send.
   void noteStore(Operation *op, Buffer &buffer, Point processor, int64_t word);
   /// Ends the round. Fails if two writers meet in a word.
@@ -35,7 +36,7 @@ public:
 
 private:
   struct Message {
-    const Route *route;
+    const Channel *channel;
     Point sender;
     Point receiver;
     int64_t words;

@@ -36,10 +36,10 @@ Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
       [&](RoundOp op) { rounds[op] = describeRound(op, facts, memory); });
 }
 
-const Route &Runtime::addRoute(SendOp op) {
-  return routes.emplace_back(Route{op, &memory.getBuffer(op.getSource()),
-                                   &memory.getBuffer(op.getDest()),
-                                   op.getCurve()});
+const Channel &Runtime::addChannel(SendOp op) {
+  return channels.emplace_back(Channel{op, &memory.getBuffer(op.getSource()),
+                                       &memory.getBuffer(op.getDest()),
+                                       op.getCurve()});
 }
 
 namespace {
@@ -98,8 +98,8 @@ LogicalResult Runtime::runProcessor(Round &round, ArrayRef<int64_t> coordinates,
   return success();
 }
 
-LogicalResult Runtime::send(const Route *route, const int64_t *operands) {
-  return network.post(*route, processor, operands);
+LogicalResult Runtime::send(const Channel *channel, const int64_t *operands) {
+  return network.post(*channel, processor, operands);
 }
 
 void Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) {

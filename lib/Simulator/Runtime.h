@@ -47,12 +47,12 @@ public:
 
   Round &getRound(RoundOp op) { return rounds.find(op)->second; }
   auto getRounds() { return llvm::make_second_range(rounds); }
-  const Route &addRoute(SendOp op);
+  const Channel &addChannel(SendOp op);
 
   /// `operands` holds the lower bounds, upper bounds and steps, two of each,
   /// and then the captures.
   LogicalResult runRound(Round *round, const int64_t *operands);
-  LogicalResult send(const Route *route, const int64_t *operands);
+  LogicalResult send(const Channel *channel, const int64_t *operands);
   void noteStore(Operation *op, Buffer *buffer, int64_t word);
   int64_t getPosition(int64_t curve, int64_t row, int64_t col) const;
 
@@ -80,7 +80,7 @@ private:
 
   Network network;
   llvm::MapVector<Operation *, Round> rounds;
-  std::deque<Route> routes;
+  std::deque<Channel> channels;
   Point processor;
   int64_t calls = 0;
 };

@@ -123,8 +123,8 @@ LogicalResult Driver::execute() {
     return failure();
 
   if (reference) {
-    FailureOr<Check> check = reference->check(function, arguments, *values,
-                                              options.compile.reassociate);
+    FailureOr<Check> check = reference->check(
+        function, arguments, *values, options.compile.search.reassociate);
     if (failed(check))
       return failure();
     report.check = std::move(*check);

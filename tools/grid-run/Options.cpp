@@ -16,6 +16,23 @@ struct Flags {
       cl::desc("The grid; by default the one that the IR names, or else 8x8")};
   cl::opt<std::string> memory{"memory", cl::value_desc("words"),
                               cl::desc("The memory of each processor")};
+  cl::opt<std::string> machine{"machine", cl::value_desc("name"),
+                               cl::desc("spatial (the default), or systolic "
+                                        "for links between neighbours only")};
+  cl::opt<std::string> objective{
+      "objective", cl::value_desc("name"),
+      cl::desc(
+          "energy-steps (the default), energy, depth, wire-depth or steps")};
+  cl::opt<std::string> mapping{
+      "mapping", cl::value_desc("text"),
+      cl::desc("An explicit mapping, in place of the search")};
+  cl::opt<std::string> effort{"effort", cl::value_desc("number"),
+                              cl::desc("Scale the length of the search; 0 "
+                                       "takes the first mapping that fits")};
+  cl::opt<bool> pareto{
+      "pareto",
+      cl::desc(
+          "List the mappings that no other beats on energy, depth and steps")};
   cl::opt<bool> reassociate{
       "reassociate",
       cl::desc("Allow floating-point sums and products to be reordered")};
@@ -55,7 +72,8 @@ static llvm::Error refuse(StringRef flag, const Twine &message) {
   return llvm::createStringError("--" + flag + ": " + message);
 }
 
-static llvm::Error parseMachine(const Flags &flags, CompileOptions &options) {
+static llvm::Error parseCompilation(const Flags &flags,
+                                    CompileOptions &options) {
   if (flags.grid.getNumOccurrences() > 0) {
     llvm::Expected<Geometry> grid = Geometry::parse(flags.grid);
     if (!grid)
@@ -70,6 +88,12 @@ static llvm::Error parseMachine(const Flags &flags, CompileOptions &options) {
                         flags.memory + "'");
     options.memory = words;
   }
+  if (llvm::Error error = options.setMachine(flags.machine))
+    return refuse("machine", llvm::toString(std::move(error)));
+  if (llvm::Error error = options.setObjective(flags.objective))
+    return refuse("objective", llvm::toString(std::move(error)));
+  if (llvm::Error error = options.setEffort(flags.effort))
+    return refuse("effort", llvm::toString(std::move(error)));
   return llvm::Error::success();
 }
 
@@ -116,14 +140,16 @@ llvm::Expected<RunOptions> parseOptions(int argc, char **argv) {
 
   RunOptions options{.input = flags.input,
                      .entry = StringRef(flags.entry).ltrim('@').str(),
-                     .compile = {.reassociate = flags.reassociate},
+                     .compile = {.mapping = flags.mapping,
+                                 .search = {.reassociate = flags.reassociate,
+                                            .pareto = flags.pareto}},
                      .check = !flags.noCheck && !flags.noSimulate,
                      .simulate = !flags.noSimulate,
                      .json = flags.json,
                      .outputDirectory = flags.outputDirectory,
                      .trace = flags.trace,
                      .emit = flags.emit};
-  if (llvm::Error error = parseMachine(flags, options.compile))
+  if (llvm::Error error = parseCompilation(flags, options.compile))
     return error;
   if (llvm::Error error = parseArguments(flags, options))
     return error;

@@ -30,6 +30,7 @@ struct ProcessorBox {
 } // namespace mlir::grid
 
 #include "gridloom/Dialect/GridDialect.h.inc"
+#include "gridloom/Dialect/GridEnums.h.inc"
 
 #define GET_ATTRDEF_CLASSES
 #include "gridloom/Dialect/GridAttrs.h.inc"

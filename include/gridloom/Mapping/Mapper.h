@@ -4,8 +4,33 @@
 #define GRIDLOOM_MAPPING_MAPPER_H
 
 #include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Machine/Figures.h"
 
 namespace mlir::grid {
+
+struct SearchOptions {
+  bool reassociate = false;
+  /// Searches for every objective, so that the front of trade-offs is known.
+  bool pareto = false;
+  /// Scales the work that the search may spend once some mapping fits.
+  double effort = 1;
+};
+
+/// One way to map the function that the search considered.
+struct Contender {
+  std::string name;
+  /// From the cost analysis, without the memory. A contender that was only
+  /// estimated has none.
+  std::optional<Figures> figures;
+  /// Why it lost; empty for the winner.
+  std::string verdict;
+  /// Whether it fits, and no other beats it on energy, depth and steps
+  /// together.
+  bool isOnFront = false;
+};
+
+/// The winner first, and then the others from the best down.
+using Ranking = SmallVector<Contender, 0>;
 
 /// Gives each array of a function in normal form a layout, and each statement a
 /// mapping, keeping those that it has. The function must name its machine. If
@@ -14,8 +39,8 @@ namespace mlir::grid {
 ///
 /// The mapper distributes and uniformizes a copy to see that it fits. With
 /// `keepsTrial` the function becomes that copy, which saves doing so again.
-LogicalResult chooseMapping(func::FuncOp function, bool reassociate,
-                            bool keepsTrial);
+FailureOr<Ranking> chooseMapping(func::FuncOp function,
+                                 const SearchOptions &options, bool keepsTrial);
 
 } // namespace mlir::grid
 

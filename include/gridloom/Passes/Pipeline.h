@@ -4,21 +4,31 @@
 #define GRIDLOOM_PASSES_PIPELINE_H
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Mapping/Mapper.h"
 
 namespace mlir::grid {
 
-/// What a user may say about compilation.
+/// What a user may say about compilation. Where that is nothing, the IR
+/// decides, and failing that the default.
 struct CompileOptions {
-  /// By default the grid that the IR names, or else 8x8.
   std::optional<Geometry> grid;
-  /// By default the memory that the IR names, or else the cost model's.
   std::optional<int64_t> memory;
-  bool reassociate = false;
+  std::optional<bool> isSystolic;
+  std::optional<Objective> objective;
+  /// The text of an explicit mapping, or nothing.
+  std::string mapping;
+  SearchOptions search;
+
+  /// These read the values of options, and do nothing for an empty one.
+  llvm::Error setMachine(StringRef name);
+  llvm::Error setObjective(StringRef name);
+  llvm::Error setEffort(StringRef number);
 };
 
-/// Runs the stages that `function` has not been through, up to `last`.
-LogicalResult compile(func::FuncOp function, const CompileOptions &options,
-                      Stage last = Stage::Messages);
+/// Runs the stages that `function` has not been through, up to `last`. The
+/// ranking is empty unless the search was among them.
+FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
+                           Stage last = Stage::Messages);
 
 } // namespace mlir::grid
 

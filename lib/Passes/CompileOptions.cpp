@@ -1,0 +1,39 @@
+//===- CompileOptions.cpp - The values of options, from text --------------===//
+
+#include "gridloom/Passes/Pipeline.h"
+
+namespace mlir::grid {
+
+static llvm::Error expected(const Twine &what, StringRef found) {
+  return llvm::createStringError("expected " + what + ", but found '" + found +
+                                 "'");
+}
+
+llvm::Error CompileOptions::setMachine(StringRef name) {
+  if (name.empty())
+    return llvm::Error::success();
+  isSystolic = name.trim().equals_insensitive("systolic");
+  if (!*isSystolic && !name.trim().equals_insensitive("spatial"))
+    return expected("the machine spatial or systolic", name);
+  return llvm::Error::success();
+}
+
+llvm::Error CompileOptions::setObjective(StringRef name) {
+  if (name.empty())
+    return llvm::Error::success();
+  objective = symbolizeObjective(name.trim().lower());
+  if (!objective)
+    return expected(
+        "the objective energy-steps, energy, depth, wire-depth or steps", name);
+  return llvm::Error::success();
+}
+
+llvm::Error CompileOptions::setEffort(StringRef number) {
+  constexpr int kMaxEffort = 1000;
+  if (!number.empty() && (number.trim().getAsDouble(search.effort) ||
+                          !(search.effort >= 0 && search.effort <= kMaxEffort)))
+    return expected("an effort from 0 to " + Twine(kMaxEffort), number);
+  return llvm::Error::success();
+}
+
+} // namespace mlir::grid
