@@ -90,6 +90,12 @@ LogicalResult Network::post(const Channel &channel, Point sender,
                "sends buffer '{0}' to {1}, which is off the {2} grid",
                getName(source.value), describePlace(channel.curve, target),
                grid);
+  if (isSystolic && distance(sender, *receiver) > 1)
+    return emitFault(channel.op, sender) << llvm::formatv(
+               "sends buffer '{0}' over {1} hops to {2}, but a systolic "
+               "machine links only neighbours; forward the words a hop a "
+               "round, or use --machine=spatial",
+               getName(source.value), distance(sender, *receiver), *receiver);
 
   int64_t words = ShapedType::getNumElements(sizes);
   int64_t width = source.wordBytes;

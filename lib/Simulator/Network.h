@@ -22,8 +22,9 @@ struct Channel {
 /// Holds messages from when they are posted until the round ends.
 class Network {
 public:
-  Network(Geometry grid, Memory &memory, Ledger &ledger)
-      : grid(grid), memory(memory), ledger(ledger) {}
+  Network(MachineOp machine, Memory &memory, Ledger &ledger)
+      : grid(machine.getGeometry()), isSystolic(machine.isSystolic()),
+        memory(memory), ledger(ledger) {}
 
   /// `operands` holds the source offsets, the sizes, the destination offsets
   /// and the target, one after the other.
@@ -59,6 +60,7 @@ private:
   void land(const Message &message);
 
   Geometry grid;
+  bool isSystolic;
   Memory &memory;
   Ledger &ledger;
   std::vector<Message> messages;

@@ -31,7 +31,7 @@ static Round describeRound(RoundOp op, const ValueFacts &facts,
 Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
                  raw_ostream *trace)
     : grid(getMachine(function).getGeometry()), memory(function, grid),
-      ledger(grid, trace), network(grid, memory, ledger) {
+      ledger(grid, trace), network(getMachine(function), memory, ledger) {
   function.walk(
       [&](RoundOp op) { rounds[op] = describeRound(op, facts, memory); });
 }

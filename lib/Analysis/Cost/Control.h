@@ -10,7 +10,7 @@
 #define GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H
 
 #include "gridloom/Analysis/Cost.h"
-#include "gridloom/Machine/Geometry.h"
+#include "gridloom/Dialect/GridOps.h"
 
 #include "llvm/ADT/DynamicAPInt.h"
 
@@ -176,7 +176,7 @@ FailureOr<ControlProgram> translate(func::FuncOp function);
 void planLoops(ControlProgram &program);
 
 /// Runs `program`, for every figure but the memory.
-FailureOr<Cost> interpret(const ControlProgram &program, Geometry grid);
+FailureOr<Cost> interpret(const ControlProgram &program, MachineOp machine);
 
 } // namespace mlir::grid::cost
 

@@ -81,7 +81,7 @@ FailureOr<Cost> analyzeCost(func::FuncOp function) {
   if (failed(program))
     return failure();
   cost::planLoops(*program);
-  FailureOr<Cost> result = cost::interpret(*program, machine.getGeometry());
+  FailureOr<Cost> result = cost::interpret(*program, machine);
   if (auto *figures =
           succeeded(result) ? std::get_if<Figures>(&*result) : nullptr)
     figures->peakMemory = *peakMemory;

@@ -39,7 +39,7 @@ struct Progression {
 /// Every `run` adds to a tally, and fails once `stop` says why.
 class Interpreter {
 public:
-  Interpreter(const ControlProgram &program, Geometry grid);
+  Interpreter(const ControlProgram &program, MachineOp machine);
 
   FailureOr<Cost> analyze(const Code &code);
 
@@ -87,6 +87,7 @@ private:
   };
 
   Geometry grid;
+  bool isSystolic;
   Ledger ledger;
   std::vector<int64_t> slots;
   Operation *currentRound = nullptr;
@@ -101,8 +102,9 @@ private:
 
 } // namespace
 
-Interpreter::Interpreter(const ControlProgram &program, Geometry grid)
-    : grid(grid), ledger(grid) {
+Interpreter::Interpreter(const ControlProgram &program, MachineOp machine)
+    : grid(machine.getGeometry()), isSystolic(machine.isSystolic()),
+      ledger(grid) {
   for (std::optional<int64_t> constant : program.constants)
     slots.push_back(constant.value_or(0));
 }
@@ -242,6 +244,13 @@ LogicalResult Interpreter::run(const Send &send, Tally &tally) {
             processor,
             send.curve == Curve::None ? "" : stringifyCurve(send.curve),
             llvm::make_range(coordinates.begin(), coordinates.end()), grid));
+  if (isSystolic && distance(processor, *target) > 1)
+    return fault(
+        send.op,
+        llvm::formatv("processor {0} sends to {1}, which is {2} hops away, but "
+                      "a systolic machine links only neighbours; forward the "
+                      "words a hop a round, or use --machine=spatial",
+                      processor, *target, distance(processor, *target)));
   int64_t words = 1;
   for (Slot size : send.sizes)
     if (llvm::MulOverflow(words, slots[size], words))
@@ -490,8 +499,8 @@ LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
   return advance(left);
 }
 
-FailureOr<Cost> interpret(const ControlProgram &program, Geometry grid) {
-  return Interpreter(program, grid).analyze(program.code);
+FailureOr<Cost> interpret(const ControlProgram &program, MachineOp machine) {
+  return Interpreter(program, machine).analyze(program.code);
 }
 
 } // namespace mlir::grid::cost
