@@ -15,9 +15,11 @@ gridloom_library(GridFrontend
   RaiseArrays.cpp
   RaiseControl.cpp
   RaiseViews.cpp
+  RaiseWhile.cpp
   Source.cpp
   Specialize.cpp
   Statements.cpp
+  Synonyms.cpp
   Tensors.cpp
   Text.cpp
   Views.cpp

@@ -132,6 +132,7 @@ LogicalResult formNests(func::FuncOp function) {
       failed(checkTypes(function)))
     return failure();
   markDeclared<memref::AllocOp, memref::AllocaOp>(function);
+  replaceSynonyms(function);
   if (failed(bufferize(function)) || failed(raise(function)))
     return failure();
 

@@ -219,6 +219,11 @@ LogicalResult Raiser::raise(Operation *op) {
       })
       .Case<memref::CastOp, memref::MemorySpaceCastOp,
             memref::AssumeAlignmentOp>([&](auto) { return raiseAlias(op); })
+      .Case([&](memref::ViewOp) -> LogicalResult {
+        return emitError(loc, "expected the only view of an allocation in the "
+                              "same block, since words have no bytes here; "
+                              "allocate an array of this type instead");
+      })
       .Case<memref::DeallocOp, memref::PrefetchOp, AffinePrefetchOp>(
           [](auto) { return success(); })
       .Case<LLVM::UndefOp, ub::PoisonOp>(

@@ -19,11 +19,9 @@ static LogicalResult refuseArrays(Operation *op) {
          << "' passes on; use one array throughout, and copy into it";
 }
 
-static LogicalResult checkScalarsOnly(Operation *op) {
-  if (llvm::any_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>) ||
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>))
-    return refuseArrays(op);
-  return success();
+static bool passesArrays(Operation *op) {
+  return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>) ||
+         llvm::any_of(op->getResultTypes(), llvm::IsaPred<MemRefType>);
 }
 
 void Raiser::forgetCells(Operation *op) {
@@ -134,8 +132,8 @@ LogicalResult Raiser::raise(scf::IndexSwitchOp op) {
     return emitError(op.getLoc(), "expected at most ")
            << kMaxNesting << " cases, but found " << op.getNumCases()
            << "; look the values up in a table";
-  if (failed(checkScalarsOnly(op)))
-    return failure();
+  if (passesArrays(op))
+    return refuseArrays(op);
   return bindResults(op.getResults(), raiseCases(op, 0));
 }
 
@@ -193,9 +191,7 @@ bool Raiser::bindClosedForm(LoopLikeOpInterface loop, unsigned index,
   std::optional<int64_t> increment = getIncrement(carried[index], next[index]);
   if (!increment || !emitter.isAffine(start))
     return false;
-  Value gain = emitter.apply(loc, count * *increment, trips());
-  scalars[target] = emitter.create<arith::AddIOp>(
-      loc, start, emitter.castIndex(loc, gain, start.getType()));
+  scalars[target] = advance(loc, start, *increment, trips());
   return true;
 }
 
@@ -335,8 +331,8 @@ LogicalResult Raiser::raise(affine::AffineParallelOp op) {
 }
 
 LogicalResult Raiser::raise(scf::ParallelOp op) {
-  if (failed(checkScalarsOnly(op)))
-    return failure();
+  if (passesArrays(op))
+    return refuseArrays(op);
   auto body = [&](ValueRange totals) -> FailureOr<Values> {
     FailureOr<Values> terms = raiseNested(*op.getBody());
     if (failed(terms))
@@ -362,6 +358,9 @@ LogicalResult Raiser::raise(scf::ForallOp op) {
 }
 
 LogicalResult Raiser::raise(scf::WhileOp op) {
+  if (Value trips = passesArrays(op) ? Value() : countTrips(op))
+    return raiseCounted(op, trips);
+
   // Each array must go round the loop in its own place.
   auto bindArrays = [&](ValueRange from, ValueRange to) {
     for (auto [value, given] : llvm::zip_equal(from, to))

@@ -72,6 +72,13 @@ private:
   LogicalResult raise(scf::WhileOp op);
   LogicalResult raise(scf::IndexSwitchOp op);
 
+  // RaiseWhile.cpp
+  /// `start` after `count` additions of `step`, in its own type.
+  Value advance(Location loc, Value start, int64_t step, Value count);
+  /// How often the condition of `op` holds, if that is affine, or else null.
+  Value countTrips(scf::WhileOp op);
+  LogicalResult raiseCounted(scf::WhileOp op, Value trips);
+
   // RaiseArrays.cpp
   LogicalResult bindGlobals();
   LogicalResult bindGlobal(memref::GetGlobalOp op, bool isWritten);

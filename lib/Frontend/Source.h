@@ -44,6 +44,10 @@ LogicalResult inlineCalls(func::FuncOp function);
 /// Replaces the branches between blocks with `scf` ops.
 LogicalResult liftBranches(func::FuncOp function);
 
+/// Replaces the `index` dialect, LLVM's intrinsics for `math`, and the only
+/// view of some bytes, with the ops that raising knows.
+void replaceSynonyms(func::FuncOp function);
+
 /// Replaces tensors with memrefs. No argument that was a tensor is written.
 LogicalResult bufferize(func::FuncOp function);
 

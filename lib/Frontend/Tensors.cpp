@@ -79,19 +79,30 @@ static LogicalResult lowerAffineRegions(func::FuncOp function) {
   return applyPartialConversion(function, target, std::move(patterns));
 }
 
+static LogicalResult decompose(RewriterBase &rewriter, Operation *op) {
+  if (auto pack = dyn_cast<linalg::PackOp>(op))
+    return linalg::lowerPack(rewriter, pack);
+  if (auto unpack = dyn_cast<linalg::UnPackOp>(op))
+    return linalg::lowerUnPack(rewriter, unpack);
+  FailureOr<SmallVector<Value>> results =
+      cast<linalg::SoftmaxOp>(op).decomposeOperation(rewriter);
+  if (succeeded(results))
+    rewriter.replaceOp(op, *results);
+  return results;
+}
+
 static LogicalResult decomposeAggregates(func::FuncOp function) {
   RewritePatternSet patterns(function.getContext());
   linalg::populateElementwiseToLinalgConversionPatterns(patterns);
   walkAndApplyPatterns(function, std::move(patterns));
 
   IRRewriter rewriter(function.getContext());
-  WalkResult result = function.walk([&](linalg::SoftmaxOp op) -> WalkResult {
-    if (!op.hasPureTensorSemantics())
+  WalkResult result = function.walk([&](Operation *op) -> WalkResult {
+    if (!isa<linalg::SoftmaxOp, linalg::PackOp, linalg::UnPackOp>(op))
+      return success();
+    rewriter.setInsertionPoint(op);
+    if (op->getNumResults() == 0 || failed(decompose(rewriter, op)))
       return refuseOperation(op);
-    FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
-    if (failed(results))
-      return refuseOperation(op);
-    rewriter.replaceOp(op, *results);
     return success();
   });
   return failure(result.wasInterrupted());

@@ -94,6 +94,35 @@ static size_t getInertLength(StringRef rest) {
   return end + 1;
 }
 
+/// The start of an op as older front ends wrote it, and as it is now.
+static constexpr std::array<std::pair<StringLiteral, StringLiteral>, 8>
+    kRenamed = {{{"func @", "func.func @"},
+                 {"func private @", "func.func private @"},
+                 {"builtin.func ", "func.func "},
+                 {"call @", "func.call @"},
+                 {"select %", "arith.select %"},
+                 {"arith.maxf %", "arith.maximumf %"},
+                 {"arith.minf %", "arith.minimumf %"},
+                 {"math.abs %", "math.absf %"}}};
+
+static std::string updateNames(StringRef text) {
+  std::string updated;
+  while (!text.empty()) {
+    const auto *renamed = kRenamed.end();
+    if (updated.empty() || llvm::isSpace(updated.back()))
+      renamed = llvm::find_if(kRenamed, [&](const auto &names) {
+        return text.starts_with(names.first);
+      });
+    bool isOld = renamed != kRenamed.end();
+    StringRef taken =
+        text.take_front(isOld ? renamed->first.size()
+                              : std::max<size_t>(getInertLength(text), 1));
+    updated += isOld ? StringRef(renamed->second) : taken;
+    text = text.drop_front(taken.size());
+  }
+  return updated;
+}
+
 namespace {
 /// Follows the brackets and operators on which the parser would recurse.
 class NestingGauge {
@@ -156,7 +185,7 @@ static LogicalResult cleanText(std::string &text, StringRef name,
     }
     ++at;
   }
-  text = updateExpansions(text, expansions);
+  text = updateNames(updateExpansions(text, expansions));
   return success();
 }
 

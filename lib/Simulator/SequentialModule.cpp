@@ -6,6 +6,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -173,13 +174,35 @@ static LogicalResult addEntry(func::FuncOp function,
   return success();
 }
 
+/// No pass of MLIR's lowers these ops. One that stays is reported later.
+static void decomposeAggregates(ModuleOp module) {
+  IRRewriter rewriter(module.getContext());
+  module.walk([&](DestinationStyleOpInterface writer) {
+    if (!writer.hasPureTensorSemantics())
+      return;
+    rewriter.setInsertionPoint(writer);
+    if (auto pack = dyn_cast<linalg::PackOp>(*writer)) {
+      (void)linalg::lowerPack(rewriter, pack);
+    } else if (auto unpack = dyn_cast<linalg::UnPackOp>(*writer)) {
+      (void)linalg::lowerUnPack(rewriter, unpack);
+    } else if (auto softmax = dyn_cast<linalg::SoftmaxOp>(*writer)) {
+      if (auto results = softmax.decomposeOperation(rewriter);
+          succeeded(results))
+        rewriter.replaceOp(softmax, *results);
+    }
+  });
+}
+
 static LogicalResult lowerToLoops(ModuleOp module) {
+  decomposeAggregates(module);
   bufferization::OneShotBufferizePassOptions options;
   options.bufferizeFunctionBoundaries = true;
   options.allowReturnAllocsFromLoops = true;
   options.functionBoundaryTypeConversion =
       bufferization::LayoutMapOption::IdentityLayoutMap;
   PassManager passes(module.getContext());
+  // Bufferization knows only the loops of `scf`.
+  passes.addPass(createLowerAffinePass());
   passes.addPass(createConvertElementwiseToLinalgPass());
   passes.addPass(createConvertTensorToLinalgPass());
   passes.addPass(bufferization::createOneShotBufferizePass(options));
