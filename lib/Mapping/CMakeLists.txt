@@ -4,9 +4,12 @@ gridloom_library(GridMapping
   DependenceGraph.cpp
   Describe.cpp
   Estimate.cpp
+  Explicit.cpp
+  Followers.cpp
   Layouts.cpp
   Mapper.cpp
   Placement.cpp
   Sampling.cpp
   Schedule.cpp
+  Shorthand.cpp
   LINK GridLowering)

@@ -5,6 +5,7 @@
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Mapping/Explicit.h"
 #include "gridloom/Passes/Passes.h"
 
 #include "mlir/IR/Verifier.h"
@@ -60,7 +61,13 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
                                const CompileOptions &options, Stage last) {
   if (failed(recordOptions(function, options)))
     return failure();
-  if (getStage(function) != Stage::Normal)
+  Stage stage = getStage(function);
+  // A caller that stopped to look at the nests goes on with the same options.
+  bool isResumed = stage >= Stage::Distributed && last == Stage::Messages;
+  if (!options.mapping.empty() && !isResumed &&
+      failed(applyExplicitMapping(function, options.mapping)))
+    return failure();
+  if (stage != Stage::Normal)
     return Ranking();
   return chooseMapping(function, options.search,
                        /*keepsTrial=*/last >= Stage::Distributed);

@@ -1,0 +1,250 @@
+//===- Explicit.cpp - Mappings that the user gives as text ----------------===//
+
+#include "gridloom/Mapping/Explicit.h"
+
+#include "Followers.h"
+
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Mapping/Shorthand.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
+
+#include <variant>
+
+namespace mlir::grid {
+
+namespace {
+using Request = std::variant<MappingAttr, Shorthand>;
+/// The statements of one nest that the text speaks of.
+using Requests = llvm::MapVector<Operation *, Request>;
+using Plan = llvm::MapVector<Operation *, Requests>;
+} // namespace
+
+/// MLIR's parser recurses on each bracket and operator.
+static constexpr size_t kMaxLength = 2000;
+
+static InFlightDiagnostic refuse(Operation *op) {
+  return emitError(op->getLoc(), "in the mapping given: ");
+}
+
+static InFlightDiagnostic refuse(StmtOp statement) {
+  return emitError(statement.getLoc(), "in the mapping given for ")
+         << statement.getLabel() << ": ";
+}
+
+static FailureOr<Request> parseAttributeSyntax(func::FuncOp function,
+                                               StringRef text) {
+  std::string full = text.str();
+  if (text.starts_with("("))
+    full = "<" + full + ">";
+  if (!text.starts_with("#"))
+    full = "#grid.mapping" + full;
+
+  // The parser's own locations lie in no file.
+  std::string reason;
+  Attribute parsed;
+  {
+    ScopedDiagnosticHandler keepFirst(function.getContext(),
+                                      [&](Diagnostic &diagnostic) {
+                                        if (reason.empty())
+                                          reason = diagnostic.str();
+                                      });
+    parsed = parseAttribute(full, function.getContext());
+  }
+  if (auto mapping = dyn_cast_if_present<MappingAttr>(parsed))
+    return Request(mapping);
+  return refuse(function)
+         << (reason.empty() ? "expected a #grid.mapping" : reason) << ", in '"
+         << text
+         << "'; write (d0, d1) -> place (ROW, COL) time (...), "
+            "and optionally order (d1, d0)";
+}
+
+static FailureOr<Request> parseRequest(func::FuncOp function, StringRef text) {
+  if (text.size() > kMaxLength)
+    return refuse(function) << "expected at most " << kMaxLength
+                            << " characters for a statement, but found "
+                            << text.size() << "; simplify it";
+  if (text.find_first_of("(<#") == 0)
+    return parseAttributeSyntax(function, text);
+  llvm::Expected<Shorthand> shorthand = Shorthand::parse(text);
+  if (!shorthand)
+    return refuse(function) << llvm::toString(shorthand.takeError());
+  return Request(std::move(*shorthand));
+}
+
+/// Takes a label and its colon off `text`. A factor such as `d0:8` is none.
+static StringRef takeLabel(StringRef &text) {
+  auto [label, rest] = text.split(':');
+  if (!llvm::Regex("^[[:alpha:]][[:alnum:]_.]* *: *[^-0-9 ]").match(text) ||
+      llvm::Regex("^d[0-9]+ *$").match(label))
+    return "";
+  text = rest.trim();
+  return label.trim();
+}
+
+static StmtOp findLabelled(func::FuncOp function, ArrayRef<StmtOp> statements,
+                           StringRef label) {
+  for (StmtOp statement : statements)
+    if (statement.getLabel() == label)
+      return statement;
+  InFlightDiagnostic error = refuse(function);
+  error << "found no statement '" << label
+        << "'; use a label that grid-opt --grid-normalize shows";
+  constexpr size_t kMaxListed = 8;
+  for (StmtOp statement : statements.take_front(kMaxListed))
+    error.attachNote(statement.getLoc()) << "this is " << statement.getLabel();
+  return {};
+}
+
+/// Gives `request` to the first statement of the greatest depth in the function
+/// that each nest has.
+static void addForDeepest(ArrayRef<StmtOp> statements, const Request &request,
+                          Plan &plan) {
+  unsigned depth = 0;
+  for (StmtOp statement : statements)
+    depth = std::max(depth, statement.getNumOperands());
+  for (StmtOp statement : statements) {
+    auto nest = statement->getParentOfType<NestOp>();
+    if (statement.getNumOperands() == depth && !plan.contains(nest))
+      plan[nest][statement] = request;
+  }
+}
+
+static FailureOr<Plan> parsePlan(func::FuncOp function, StringRef text) {
+  SmallVector<StmtOp> statements;
+  function.walk([&](StmtOp statement) { statements.push_back(statement); });
+  if (statements.empty())
+    return refuse(function) << "this function has no statements to map; leave "
+                               "the mapping out";
+
+  SmallVector<StringRef> entries;
+  text.trim("; \t\r\n").split(entries, ';');
+  Plan plan;
+  for (StringRef entry : entries) {
+    entry = entry.trim();
+    StringRef label = takeLabel(entry);
+    if (label.empty() && entries.size() > 1)
+      return refuse(function)
+             << "expected a label on each of several mappings, but found '"
+             << entry << "'; write 'S0: ...; S1: ...'";
+    FailureOr<Request> request = parseRequest(function, entry);
+    if (failed(request))
+      return failure();
+    if (label.empty()) {
+      addForDeepest(statements, *request, plan);
+      continue;
+    }
+    StmtOp statement = findLabelled(function, statements, label);
+    if (!statement)
+      return failure();
+    if (!plan[statement->getParentOfType<NestOp>()]
+             .insert({statement, *request})
+             .second)
+      return refuse(statement) << "found two for this statement; keep one";
+  }
+  return plan;
+}
+
+static LogicalResult checkRequest(StmtOp statement, const Request &request) {
+  if (statement.getMapping())
+    return refuse(statement) << "this statement has a mapping already; edit "
+                                "or remove that one";
+  if (isOpaque(statement))
+    return refuse(statement) << "this code is not affine, so it runs on one "
+                                "processor; leave the mapping out";
+  const auto *mapping = std::get_if<MappingAttr>(&request);
+  if (mapping && mapping->getPlace().getNumDims() != statement.getNumOperands())
+    return refuse(statement)
+           << "expected " << statement.getNumOperands()
+           << " coordinates, one for each loop around it, but found "
+           << mapping->getPlace().getNumDims()
+           << "; name them all, or put another statement's label first";
+  return success();
+}
+
+/// Maps a nest in which only `op` was given a mapping.
+static LogicalResult follow(const Model &model, StmtOp op,
+                            const Request &request) {
+  const Statement *leader = llvm::find_if(
+      model.statements, [&](const Statement &each) { return each.op == op; });
+  if (leader == model.statements.end())
+    return refuse(op) << "this statement never runs; put the label of another "
+                         "before the mapping";
+  Followers followers(model, *leader);
+  const auto *shorthand = std::get_if<Shorthand>(&request);
+  llvm::Expected<MappingAttr> mapping =
+      shorthand ? shorthand->getMapping(op.getContext(), followers.getRanges(),
+                                        getMachine(op).getGeometry())
+                : std::get<MappingAttr>(request);
+  if (!mapping)
+    return refuse(op) << llvm::toString(mapping.takeError());
+  for (auto [statement, own] : llvm::zip_equal(
+           model.statements,
+           followers.extend(*mapping, /*maySkew=*/shorthand != nullptr)))
+    StmtOp(statement.op).setMappingAttr(own);
+  return success();
+}
+
+/// Maps a nest in which several statements were given one.
+static LogicalResult setEach(const Model &model, const Requests &requests) {
+  for (const Statement &statement : model.statements) {
+    const auto *request = requests.find(statement.op);
+    if (request == requests.end() ||
+        !std::holds_alternative<MappingAttr>(request->second))
+      return refuse(statement.op)
+             << "found "
+             << (request == requests.end() ? "none" : "the shorthand")
+             << ", in a nest with several mappings; give each of its "
+                "statements "
+                "a place and a time, or map only one for the others to follow";
+    StmtOp(statement.op).setMappingAttr(std::get<MappingAttr>(request->second));
+  }
+  return success();
+}
+
+static LogicalResult mapNest(NestOp nest, const Requests &requests) {
+  for (const auto &[statement, request] : requests)
+    if (failed(checkRequest(cast<StmtOp>(statement), request)))
+      return failure();
+
+  WorkBudget budget(getWorkLimit(nest));
+  FailureOr<Model> model = Model::get(nest);
+  if (failed(model))
+    return failure();
+  const auto &[first, request] = requests.front();
+  if (!WorkBudget::isSpent() &&
+      failed(requests.size() == 1 ? follow(*model, cast<StmtOp>(first), request)
+                                  : setEach(*model, requests)))
+    return failure();
+  if (WorkBudget::isSpent())
+    return refuse(nest) << "it makes this nest too intricate to analyse; use "
+                           "fewer factors, or leave the mapping out";
+  // The statements that the model lacks have no instances.
+  nest.walk([](StmtOp statement) {
+    if (!statement.getMapping())
+      statement.erase();
+  });
+  return success();
+}
+
+LogicalResult applyExplicitMapping(func::FuncOp function, StringRef text) {
+  if (Stage stage = getStage(function); stage != Stage::Normal)
+    return emitError(function.getLoc(), "a mapping was given, but this "
+                                        "function is in the ")
+           << getStageName(stage)
+           << " stage and has its own; leave the mapping out, or start from "
+              "the source";
+  FailureOr<Plan> plan = parsePlan(function, text);
+  if (failed(plan))
+    return failure();
+  for (const auto &[nest, requests] : *plan)
+    if (failed(mapNest(cast<NestOp>(nest), requests)))
+      return failure();
+  return success();
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,177 @@
+//===- Followers.cpp - One statement's mapping, for its nest --------------===//
+
+#include "Followers.h"
+
+#include "gridloom/Analysis/Legality.h"
+
+namespace mlir::grid {
+
+/// The only loop that `subscript` depends on, if there is one.
+static std::optional<unsigned> getSoleLoop(AffineExpr subscript) {
+  SetVector<unsigned> loops;
+  subscript.walk([&](AffineExpr part) {
+    if (auto dim = dyn_cast<AffineDimExpr>(part))
+      loops.insert(dim.getPosition());
+  });
+  return loops.size() == 1 ? std::optional(loops.front()) : std::nullopt;
+}
+
+/// Pairs loops that run along the same dimension of an array. A loop serves
+/// once, unless it is `shared`, as the pivot's loop is in a factorisation.
+static void pairBySubscripts(const Access &led, const Access &own,
+                             unsigned shared, Exprs &iteration) {
+  if (led.array != own.array)
+    return;
+  for (auto [theirs, ours] : llvm::zip_equal(led.subscripts.getResults(),
+                                             own.subscripts.getResults())) {
+    std::optional<unsigned> target = getSoleLoop(theirs);
+    std::optional<unsigned> loop = getSoleLoop(ours);
+    if (!target || !loop || iteration[*target])
+      continue;
+    AffineExpr variable = getAffineDimExpr(*loop, ours.getContext());
+    if (*loop < shared || !llvm::is_contained(iteration, variable))
+      iteration[*target] = variable;
+  }
+}
+
+/// The loop of `statement` that stands for each loop of `leader`, or null.
+static Exprs pairLoops(const Statement &leader, const Statement &statement) {
+  unsigned shared = getCommonDepth(leader, statement);
+  Exprs iteration = statement.domain.getDims(0, shared);
+  iteration.resize(leader.getDepth());
+  for (const Access &led : leader.writes)
+    for (const Access &own : statement.writes)
+      pairBySubscripts(led, own, shared, iteration);
+  // What is only read says nothing of where a shared loop should run.
+  for (const Access &led :
+       llvm::concat<const Access>(leader.writes, leader.reads))
+    for (const Access &own :
+         llvm::concat<const Access>(statement.writes, statement.reads))
+      pairBySubscripts(led, own, /*shared=*/0, iteration);
+  for (AffineExpr variable : statement.domain.getDims()) {
+    auto *open = llvm::find(iteration, AffineExpr());
+    if (open != iteration.end() && !llvm::is_contained(iteration, variable))
+      *open = variable;
+  }
+  return iteration;
+}
+
+Followers::Followers(const Model &model, const Statement &leader)
+    : model(model), leader(leader) {
+  SmallVector<Interval> own =
+      llvm::map_to_vector(leader.domain.getDims(), [&](AffineExpr loop) {
+        return leader.domain.getRange(loop);
+      });
+  ranges = own;
+  for (const Statement &statement : model.statements) {
+    Exprs &iteration = iterations.emplace_back(pairLoops(leader, statement));
+    for (auto [value, ends, all] : llvm::zip_equal(iteration, own, ranges)) {
+      if (!value)
+        value =
+            getAffineConstantExpr(&statement < &leader ? ends.min : ends.max,
+                                  leader.domain.getContext());
+      Interval range = statement.domain.getRange(value);
+      all = {std::min(all.min, range.min), std::max(all.max, range.max)};
+    }
+  }
+}
+
+SmallVector<MappingAttr>
+Followers::arrange(MappingAttr mapping, ArrayRef<AffineExpr> time,
+                   std::optional<unsigned> turn) const {
+  MLIRContext *context = mapping.getContext();
+  SmallVector<MappingAttr> mappings;
+  for (auto [index, statement, iteration] :
+       llvm::enumerate(model.statements, iterations)) {
+    Exprs own(time);
+    for (AffineExpr &entry : own)
+      entry = entry.replaceDims(iteration);
+    if (turn)
+      own.insert(own.begin() + *turn,
+                 getAffineConstantExpr(static_cast<int64_t>(index), context));
+    Exprs place = applyMap(mapping.getPlace(), iteration);
+    mappings.push_back(MappingAttr::get(
+        context, mapping.getCurve(),
+        AffineMap::get(statement.getDepth(), 0, place, context),
+        AffineMap::get(statement.getDepth(), place.size(), own, context),
+        &statement == &leader ? mapping.getOrder() : ArrayRef<unsigned>()));
+  }
+  return mappings;
+}
+
+/// How many dependences go back in time, or cross processors within a step.
+static unsigned countBroken(const Model &model,
+                            ArrayRef<MappingAttr> mappings) {
+  unsigned length = mappings.front().getTime().getNumResults();
+  auto isBroken = [&](const Dependence &dependence, bool isFlow) {
+    MappingAttr first = mappings[dependence.source.statement];
+    MappingAttr second = mappings[dependence.sink.statement];
+    const IntSet &pairs = dependence.pairs;
+    Exprs x = pairs.getDims(0, first.getPlace().getNumDims());
+    Exprs y = pairs.getDims(x.size(), second.getPlace().getNumDims());
+    Exprs from = applyMap(first.getPlace(), x);
+    Exprs to = applyMap(second.getPlace(), y);
+    Exprs earlier = getTime(first, x, from, length);
+    Exprs later = getTime(second, y, to, length);
+    return !pairs.whereBefore(later, earlier).isEmpty() ||
+           (isFlow &&
+            !pairs.whereEqual(earlier, later).whereUnequal(from, to).isEmpty());
+  };
+  unsigned count = 0;
+  for (const Dependence &flow : model.flows)
+    count += isBroken(flow, /*isFlow=*/true) ? 1 : 0;
+  for (const Dependence &overwrite : model.overwrites)
+    count += isBroken(overwrite, /*isFlow=*/false) ? 1 : 0;
+  return count;
+}
+
+/// The times in which processors along an axis, or both, wait for one another.
+/// Those that let the wavefronts of successive steps overlap come first.
+static SmallVector<Exprs> getWavefronts(AffineMap time) {
+  AffineExpr row;
+  AffineExpr col;
+  bindSymbols(time.getContext(), row, col);
+  ArrayRef<AffineExpr> steps = time.getResults();
+  SmallVector<Exprs> wavefronts;
+  for (AffineExpr delay : {col, row, row + col}) {
+    if (!steps.empty())
+      wavefronts.push_back(join(steps.drop_back(), steps.back() + delay));
+    wavefronts.push_back(join(steps, delay));
+  }
+  return wavefronts;
+}
+
+SmallVector<MappingAttr> Followers::extend(MappingAttr mapping,
+                                           bool maySkew) const {
+  SmallVector<Exprs> times = {Exprs(mapping.getTime().getResults())};
+  if (maySkew)
+    llvm::append_range(times, getWavefronts(mapping.getTime()));
+  bool isAlone = model.statements.size() == 1;
+
+  SmallVector<MappingAttr> nearest;
+  unsigned fewest = std::numeric_limits<unsigned>::max();
+  for (const Exprs &time : times) {
+    // The later the statements take turns, the closer they stay to the time
+    // that was asked for. One with an order of its own cannot share a step.
+    SmallVector<std::optional<unsigned>> turns;
+    if (isAlone || mapping.getOrder().empty())
+      turns.emplace_back();
+    if (!isAlone)
+      llvm::append_range(turns,
+                         llvm::reverse(llvm::seq<unsigned>(time.size() + 1)));
+    for (std::optional<unsigned> turn : turns) {
+      SmallVector<MappingAttr> mappings = arrange(mapping, time, turn);
+      unsigned broken = countBroken(model, mappings);
+      if (broken == 0)
+        return mappings;
+      // An error should speak of the time that the user wrote.
+      if (&time == times.begin() && broken < fewest) {
+        fewest = broken;
+        nearest = std::move(mappings);
+      }
+    }
+  }
+  return nearest;
+}
+
+} // namespace mlir::grid

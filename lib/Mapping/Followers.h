@@ -1,0 +1,40 @@
+//===- Followers.h - One statement's mapping, for its nest ------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_MAPPING_FOLLOWERS_H
+#define GRIDLOOM_LIB_MAPPING_FOLLOWERS_H
+
+#include "gridloom/Polyhedral/Model.h"
+
+namespace mlir::grid {
+
+/// Pairs each instance in a nest with an iteration of the loops around one
+/// statement, the leader, so that a mapping of those loops serves them all.
+class Followers {
+public:
+  Followers(const Model &model, const Statement &leader);
+
+  /// The values that all the statements give each loop of the leader.
+  ArrayRef<Interval> getRanges() const { return ranges; }
+
+  /// A mapping for each statement of the model. It adds to the time of
+  /// `mapping` what orders the statements and, if `maySkew`, a wavefront across
+  /// the processors. Where nothing keeps every dependence it gives the nearest
+  /// miss, for the legality check to explain.
+  SmallVector<MappingAttr> extend(MappingAttr mapping, bool maySkew) const;
+
+private:
+  /// `turn` is the entry of the time at which the statements take turns.
+  SmallVector<MappingAttr> arrange(MappingAttr mapping,
+                                   ArrayRef<AffineExpr> time,
+                                   std::optional<unsigned> turn) const;
+
+  const Model &model;
+  const Statement &leader;
+  /// For each statement, the leader's coordinates in terms of its own.
+  SmallVector<Exprs> iterations;
+  SmallVector<Interval> ranges;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_MAPPING_FOLLOWERS_H
