@@ -4,6 +4,7 @@
 #define GRID_PASSES_TD
 
 include "NormalizePass.td"
+include "DependencesPass.td"
 include "MappingPasses.td"
 include "CostPass.td"
 

@@ -4,10 +4,12 @@ gridloom_library(GridPasses
   MappingPasses.cpp
   Normalize.cpp
   Pipeline.cpp
+  PrintDependences.cpp
   Registration.cpp
   LINK
   GridCost
   GridData
+  GridDependences
   GridDialect
   GridFrontend
   GridMapping

@@ -1,0 +1,6 @@
+gridloom_library(GridDependences
+  Dependences.cpp
+  Print.cpp
+  Relation.cpp
+  Shape.cpp
+  LINK GridPolyhedral)
