@@ -14,7 +14,8 @@ def GridCostPass : Pass<"grid-cost", "::mlir::ModuleOp"> {
     a value, the remark says so and the function has no `grid.cost`.
 
     A program that needs more memory than its machine has, sends off the grid,
-    or has a step below 1 is an error.
+    sends past a neighbour on a systolic machine, or has a step below 1 is an
+    error.
 
     Before:
 
@@ -39,7 +40,9 @@ def GridCostPass : Pass<"grid-cost", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"simulate", "simulate", "bool", "false",
-           "Also run the simulator on seeded data, and fail on any difference">
+           "Also run the simulator on seeded data, and fail on any difference">,
+    Option<"explain", "explain", "bool", "false",
+           "Add notes with the breakdown of the figures, and their lower bounds">
   ];
 }
 

@@ -1,10 +1,14 @@
 //===- Cost.cpp - Reports what a program costs ----------------------------===//
 
 #include "gridloom/Analysis/Cost.h"
+#include "gridloom/Analysis/Breakdown.h"
+#include "gridloom/Analysis/LowerBounds.h"
 #include "gridloom/Data/Random.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/Simulator/Simulator.h"
+
+#include "llvm/ADT/StringExtras.h"
 
 namespace mlir::grid {
 
@@ -47,14 +51,29 @@ static FailureOr<Figures> simulateOnSeededData(func::FuncOp function) {
   return simulate(function, arguments);
 }
 
-static LogicalResult reportCost(func::FuncOp function, bool alsoSimulate) {
-  FailureOr<Cost> cost = analyzeCost(function);
+static void attachNotes(InFlightDiagnostic &remark, const Breakdown &breakdown,
+                        ArrayRef<LowerBound> bounds) {
+  for (const BreakdownTopic &topic : describe(breakdown))
+    remark.attachNote() << topic.title << ": " << llvm::join(topic.items, "; ");
+  for (const LowerBound &bound : bounds)
+    if (bound.getRatio())
+      remark.attachNote() << bound.figure << ": " << describe(bound);
+}
+
+static LogicalResult reportCost(func::FuncOp function, bool alsoSimulate,
+                                bool explain) {
+  Breakdown breakdown;
+  FailureOr<Cost> cost =
+      explain ? analyzeCost(function, breakdown) : analyzeCost(function);
   if (failed(cost))
     return failure();
   Location location = function.getLoc();
   const auto *figures = std::get_if<Figures>(&*cost);
   if (figures) {
-    emitRemark(location, describe(*figures));
+    InFlightDiagnostic remark = emitRemark(location, describe(*figures));
+    if (explain)
+      attachNotes(remark, breakdown,
+                  getLowerBounds(*figures, getMachine(function).getGeometry()));
     function->setAttr(GridDialect::kCostAttr,
                       getAttribute(Builder(function), *figures));
   } else {
@@ -92,7 +111,7 @@ struct GridCostPass : impl::GridCostPassBase<GridCostPass> {
     if (llvm::any_of(functions, isPlaced))
       llvm::erase_if(functions, std::not_fn(isPlaced));
     for (func::FuncOp function : functions)
-      if (failed(reportCost(function, simulate)))
+      if (failed(reportCost(function, simulate, explain)))
         signalPassFailure();
   }
 };

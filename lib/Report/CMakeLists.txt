@@ -3,4 +3,4 @@ gridloom_library(GridReport
   Json.cpp
   Summary.cpp
   Text.cpp
-  LINK GridData GridDialect)
+  LINK GridCost GridData GridDialect)

@@ -50,6 +50,85 @@ static void printCheck(json::OStream &out, const Check &check) {
   }
 }
 
+static json::Object identify(const Breakdown::Op &op) {
+  return json::Object{{"kind", toText(op.kind)},
+                      {"array", toText(op.array)},
+                      {"line", op.line}};
+}
+
+static json::Object toJson(const Breakdown &breakdown) {
+  json::Array arrays;
+  for (auto [array, energy] : breakdown.getEnergyByArray())
+    arrays.push_back(
+        json::Object{{"array", toText(array)}, {"energy", energy}});
+  json::Array ops;
+  for (const Breakdown::Op &op : breakdown.ops) {
+    json::Object entry = identify(op);
+    entry["energy"] = op.energy;
+    entry["words"] = op.words;
+    entry["depth"] = op.depth;
+    entry["redistribution"] = op.isRedistribution();
+    ops.push_back(std::move(entry));
+  }
+  json::Array distances;
+  for (auto [hops, words] : breakdown.wordsByHops)
+    distances.push_back(json::Object{{"hops", hops}, {"words", words}});
+  json::Array chain;
+  for (const Breakdown::Run &run : breakdown.chain) {
+    json::Object entry = identify(breakdown.ops[run.op]);
+    entry["messages"] = run.messages;
+    entry["from"] = json::Array{run.from.row, run.from.col};
+    entry["to"] = json::Array{run.to.row, run.to.col};
+    chain.push_back(std::move(entry));
+  }
+  return json::Object{{"arrays", std::move(arrays)},
+                      {"ops", std::move(ops)},
+                      {"distances", std::move(distances)},
+                      {"chain", std::move(chain)},
+                      {"chain_unlisted", breakdown.unlistedMessages}};
+}
+
+static json::Object toJson(const LowerBound &bound) {
+  return json::Object{{"name", bound.name},       {"figure", bound.figure},
+                      {"formula", bound.formula}, {"holds_for", bound.scope},
+                      {"value", bound.value},     {"ratio", bound.getRatio()}};
+}
+
+static json::Object toJson(const Contender &contender, bool hasFront) {
+  json::Object entry{{"name", toText(contender.name)},
+                     {"verdict", toText(contender.verdict)},
+                     {"figures", nullptr}};
+  if (contender.figures) {
+    json::Object figures;
+    for (auto [name, value] : contender.figures->getNamed())
+      figures[name] = value;
+    // The search does not measure it.
+    figures.erase("peak_memory");
+    entry["figures"] = std::move(figures);
+  }
+  if (hasFront)
+    entry["on_front"] = contender.isOnFront;
+  return entry;
+}
+
+/// The fields that say why the figures are what they are.
+static void printExplanation(json::OStream &out, const Report &report) {
+  out.attribute("machine", report.getMachineName());
+  out.attribute("objective", stringifyObjective(report.objective));
+  if (std::holds_alternative<Figures>(report.analysis))
+    out.attribute("breakdown", toJson(report.breakdown));
+  else
+    out.attribute("breakdown", nullptr);
+  out.attributeArray("lower_bounds", [&] {
+    for (const LowerBound &bound : getLowerBounds(report))
+      out.value(toJson(bound));
+  });
+  out.attributeArray("ranking", [&] {
+    for (const Contender &contender : report.ranking)
+      out.value(toJson(contender, report.hasFront));
+  });
+}
+
 static void printFields(json::OStream &out, const Report &report) {
   out.attribute("function", toText(report.function));
   out.attribute("grid", json::Array{report.grid.rows, report.grid.cols});
@@ -80,7 +159,10 @@ static void printFields(json::OStream &out, const Report &report) {
 
 void printJson(raw_ostream &os, const Report &report) {
   json::OStream out(os, /*IndentSize=*/2);
-  out.object([&] { printFields(out, report); });
+  out.object([&] {
+    printFields(out, report);
+    printExplanation(out, report);
+  });
   os << '\n';
 }
 

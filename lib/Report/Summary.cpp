@@ -1,5 +1,6 @@
 //===- Summary.cpp - The facts of a report, from IR -----------------------===//
 
+#include "gridloom/Analysis/SourceLine.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Report/Report.h"
 
@@ -10,13 +11,8 @@ namespace mlir::grid {
 SmallVector<NestSummary> summarizeNests(func::FuncOp function) {
   SmallVector<NestSummary> nests;
   for (NestOp nest : function.getOps<NestOp>()) {
-    StringAttr note = nest.getNoteAttr();
-    if (!note)
-      continue;
-    NestSummary &summary = nests.emplace_back();
-    summary.note = note.str();
-    if (auto place = nest.getLoc()->findInstanceOf<FileLineColLoc>())
-      summary.line = place.getLine();
+    if (StringAttr note = nest.getNoteAttr())
+      nests.push_back({getSourceLine(nest), note.str()});
   }
   return nests;
 }
@@ -34,6 +30,14 @@ SmallVector<ArraySummary> summarizeArrays(func::FuncOp function) {
                                           GridDialect::kResultAttr)});
   }
   return arrays;
+}
+
+SmallVector<LowerBound, 2> getLowerBounds(const Report &report) {
+  if (const auto *figures = std::get_if<Figures>(&report.analysis))
+    return getLowerBounds(*figures, report.grid);
+  if (report.simulation)
+    return getLowerBounds(*report.simulation, report.grid);
+  return {};
 }
 
 static std::string formatSmall(double value) {

@@ -14,6 +14,8 @@ namespace mlir::grid {
 static constexpr size_t kColumns = 100;
 static constexpr size_t kMappingLines = 10;
 static constexpr size_t kLayoutLines = 8;
+static constexpr size_t kRunnersUp = 3;
+static constexpr size_t kTopicLines = 2;
 
 using Lines = SmallVector<std::string>;
 
@@ -136,12 +138,104 @@ static void printFigures(raw_ostream &os, const Report &report) {
   }
 }
 
+/// Puts as many whole items as fit on a topic's lines, and says if that is all.
+static bool appendTopic(Lines &lines, const BreakdownTopic &topic) {
+  static constexpr StringLiteral kMore = "; ...";
+  static constexpr size_t kWidth = kColumns - kMore.size();
+  ArrayRef<std::string> items = topic.items;
+  for (size_t k = 0; k < kTopicLines && !items.empty(); ++k) {
+    std::string line = llvm::formatv(
+        "  {0,-17}  {1}", k == 0 ? topic.title : "", items.consume_front());
+    while (!items.empty() && line.size() + 2 + items.front().size() <= kWidth)
+      line += "; " + items.consume_front();
+    lines.push_back(fit(line, kWidth));
+  }
+  if (!items.empty())
+    lines.back() += kMore;
+  return items.empty();
+}
+
+static void printBreakdown(raw_ostream &os, const Breakdown &breakdown) {
+  Lines lines;
+  bool isWhole = true;
+  for (const BreakdownTopic &topic : describe(breakdown))
+    isWhole &= appendTopic(lines, topic);
+  if (!lines.empty())
+    os << "\nBreakdown" << (isWhole ? "" : " (--json lists more)") << '\n';
+  printLines(os, lines);
+}
+
+static void printBounds(raw_ostream &os, ArrayRef<LowerBound> bounds) {
+  Lines lines;
+  for (const LowerBound &bound : bounds)
+    if (bound.getRatio())
+      lines.append(wrap(llvm::formatv("  {0,-6}  ", bound.figure).str(),
+                        describe(bound), /*limit=*/2));
+  if (!lines.empty())
+    os << "\nLower bounds\n";
+  printLines(os, lines);
+}
+
+static void printRunnersUp(raw_ostream &os, ArrayRef<Contender> ranking) {
+  if (ranking.size() < 2)
+    return;
+  ArrayRef<Contender> losers = ranking.drop_front();
+  os << "\nRunners-up";
+  if (losers.size() > kRunnersUp)
+    os << llvm::formatv(" ({0} of {1}; --json lists all)", kRunnersUp,
+                        losers.size());
+  os << '\n';
+  for (const Contender &loser : losers.take_front(kRunnersUp)) {
+    std::string figures;
+    if (loser.figures)
+      figures = llvm::formatv(": energy {0}, depth {1}, steps {2}",
+                              loser.figures->energy, loser.figures->depth,
+                              loser.figures->steps);
+    os << "  " << fit(loser.name, kColumns - 2 - figures.size()) << figures
+       << '\n';
+    printLines(os, wrap("    ", loser.verdict, /*limit=*/2));
+  }
+}
+
+/// In order of energy, so that the other columns show what energy buys.
+static void printFront(raw_ostream &os, ArrayRef<Contender> ranking) {
+  SmallVector<const Contender *> front;
+  for (const Contender &contender : ranking)
+    if (contender.isOnFront && contender.figures)
+      front.push_back(&contender);
+  llvm::sort(front, [](const Contender *a, const Contender *b) {
+    return std::pair(a->figures->energy, a) < std::pair(b->figures->energy, b);
+  });
+  os << "\nPareto front\n";
+  if (front.empty()) {
+    os << "  none, since no search compared mappings\n";
+    return;
+  }
+  auto printRow = [&](const auto &...cells) {
+    os << fit(llvm::formatv("  {0,14} {1,9} {2,14}  {3}", cells...).str(),
+              kColumns)
+       << '\n';
+  };
+  printRow("energy", "depth", "steps", "mapping");
+  for (const Contender *entry : front)
+    printRow(entry->figures->energy, entry->figures->depth,
+             entry->figures->steps,
+             (entry == ranking.begin() ? "(chosen) " : "") + entry->name);
+}
+
 void printText(raw_ostream &os, const Report &report) {
   os << '@' << fit(report.function, 32) << " on " << report.grid
-     << " processors with " << report.memory << " words each\n";
+     << " processors with " << report.memory << " words each\n"
+     << "Machine: " << report.getMachineName()
+     << "; objective: " << stringifyObjective(report.objective) << '\n';
   printMapping(os, report.nests);
   printLayouts(os, report.arrays);
   printFigures(os, report);
+  printBreakdown(os, report.breakdown);
+  printBounds(os, getLowerBounds(report));
+  printRunnersUp(os, report.ranking);
+  if (report.hasFront)
+    printFront(os, report.ranking);
   os << '\n';
   if (const auto *unknown = std::get_if<UnknownCost>(&report.analysis))
     printLines(os, wrap("No analysis: ", unknown->reason, /*limit=*/2));

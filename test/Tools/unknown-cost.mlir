@@ -5,11 +5,14 @@
 // RUN: grid-run %s --json | FileCheck %s --check-prefix=JSON
 
 // CHECK: words - 2
+// CHECK-NOT: Breakdown
+// CHECK: 1.00 times the hop bound
 // CHECK: No analysis: {{.+}}
 
 // JSON:      "analysis": null,
 // JSON-NEXT: "analysis_unknown": "{{.+}}",
 // JSON-NEXT: "simulation": {
+// JSON:      "breakdown": null,
 
 grid.machine @chip {version = 1, rows = 2, cols = 3}
 

@@ -57,8 +57,12 @@ LogicalResult Driver::compileProgram() {
     report.check.verdict = Check::Verdict::NoSequentialRun;
 
   // The nests, and their notes, are gone from the final program.
-  if (failed(compile(function, options.compile, Stage::Distributed)))
+  FailureOr<Ranking> ranking =
+      compile(function, options.compile, Stage::Distributed);
+  if (failed(ranking))
     return failure();
+  report.ranking = std::move(*ranking);
+  report.hasFront = options.compile.search.pareto;
   report.nests = summarizeNests(function);
   if (failed(compile(function, options.compile)))
     return failure();
@@ -66,6 +70,8 @@ LogicalResult Driver::compileProgram() {
   report.function = function.getName();
   report.grid = getMachine(function).getGeometry();
   report.memory = getMemory(function);
+  report.isSystolic = getMachine(function).isSystolic();
+  report.objective = getObjective(function);
   if (options.emit.empty())
     return success();
   return diagnose(outputs.write(options.emit, [&](raw_ostream &os) {
@@ -92,7 +98,7 @@ LogicalResult Driver::prepareArrays() {
 }
 
 LogicalResult Driver::analyze() {
-  FailureOr<Cost> cost = analyzeCost(function);
+  FailureOr<Cost> cost = analyzeCost(function, report.breakdown);
   if (failed(cost))
     return failure();
   report.analysis = std::move(*cost);

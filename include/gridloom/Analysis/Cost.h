@@ -11,6 +11,8 @@
 
 namespace mlir::grid {
 
+struct Breakdown;
+
 /// Why the figures cannot be known without running the program.
 struct UnknownCost {
   Location location;
@@ -22,6 +24,9 @@ using Cost = std::variant<Figures, UnknownCost>;
 /// Works out what a message program costs, without touching data. Fails, with
 /// an error, for a program that is sure to stop on a fault.
 FailureOr<Cost> analyzeCost(func::FuncOp function);
+
+/// The same, but slower, and fills in `breakdown` if there are figures.
+FailureOr<Cost> analyzeCost(func::FuncOp function, Breakdown &breakdown);
 
 } // namespace mlir::grid
 

@@ -3,9 +3,12 @@
 #ifndef GRIDLOOM_REPORT_REPORT_H
 #define GRIDLOOM_REPORT_REPORT_H
 
+#include "gridloom/Analysis/Breakdown.h"
 #include "gridloom/Analysis/Cost.h"
+#include "gridloom/Analysis/LowerBounds.h"
 #include "gridloom/Data/Compare.h"
 #include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Mapping/Mapper.h"
 
 namespace mlir::grid {
 
@@ -50,11 +53,22 @@ struct Report {
   std::string function;
   Geometry grid;
   int64_t memory = 0;
+  bool isSystolic = false;
+  Objective objective = Objective::EnergySteps;
   SmallVector<NestSummary> nests;
   SmallVector<ArraySummary> arrays;
+  Ranking ranking;
+  /// Whether the search was asked for the front of trade-offs.
+  bool hasFront = false;
   Cost analysis;
+  /// Empty unless the analysis has figures.
+  Breakdown breakdown;
   std::optional<Figures> simulation;
   Check check;
+
+  StringRef getMachineName() const {
+    return isSystolic ? "systolic" : "spatial";
+  }
 };
 
 /// The nests that have a note, in a function of the Mapped to Distributed
@@ -70,11 +84,14 @@ SmallVector<ArraySummary> summarizeArrays(func::FuncOp function);
 std::optional<int64_t> countHomes(LayoutAttr layout, ArrayRef<int64_t> shape,
                                   Geometry grid);
 
+/// The bounds on the figures of the analysis, or else of the simulation.
+SmallVector<LowerBound, 2> getLowerBounds(const Report &report);
+
 /// One sentence on the outcome of a check.
 std::string describe(const Check &check);
 
-/// Prints at most 40 lines of 100 columns, leaving out nests and arrays if need
-/// be.
+/// Prints at most 70 lines of 100 columns, leaving out the ends of long lists.
+/// The front of trade-offs comes on top of that, in full.
 void printText(raw_ostream &os, const Report &report);
 
 /// Prints the whole report as one object.

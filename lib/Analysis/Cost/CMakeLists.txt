@@ -1,8 +1,12 @@
 gridloom_library(GridCost
+  Breakdown.cpp
+  Chain.cpp
   Cost.cpp
   Emitter.cpp
   Interpreter.cpp
+  Itemizer.cpp
   Ledger.cpp
+  LowerBounds.cpp
   Planner.cpp
   Scalars.cpp
   Slice.cpp

@@ -10,7 +10,7 @@
 #define GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H
 
 #include "gridloom/Analysis/Cost.h"
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Machine/Geometry.h"
 
 #include "llvm/ADT/DynamicAPInt.h"
 
@@ -175,8 +175,10 @@ FailureOr<ControlProgram> translate(func::FuncOp function);
 /// Fills in the plan of each loop.
 void planLoops(ControlProgram &program);
 
-/// Runs `program`, for every figure but the memory.
-FailureOr<Cost> interpret(const ControlProgram &program, MachineOp machine);
+/// Runs the program of `function`, for every figure but the memory. `breakdown`
+/// may be null.
+FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
+                          Breakdown *breakdown);
 
 } // namespace mlir::grid::cost
 

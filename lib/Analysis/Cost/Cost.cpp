@@ -62,14 +62,13 @@ static StringRef getNextPass(Stage stage) {
   return kPasses[llvm::to_underlying(stage)];
 }
 
-FailureOr<Cost> analyzeCost(func::FuncOp function) {
+static FailureOr<Cost> analyze(func::FuncOp function, Breakdown *breakdown) {
   if (Stage stage = getStage(function); stage != Stage::Messages)
     return emitError(function.getLoc())
            << "expected a message program, but @" << function.getName()
            << " is in the " << getStageName(stage) << " stage; run --grid-"
            << getNextPass(stage) << " next, or --grid-map for all that remains";
-  MachineOp machine = getMachine(function);
-  if (!machine)
+  if (!getMachine(function))
     return emitError(function.getLoc(),
                      "a message program needs a machine; name one with "
                      "'grid.machine' on the function");
@@ -81,11 +80,19 @@ FailureOr<Cost> analyzeCost(func::FuncOp function) {
   if (failed(program))
     return failure();
   cost::planLoops(*program);
-  FailureOr<Cost> result = cost::interpret(*program, machine);
+  FailureOr<Cost> result = cost::interpret(*program, function, breakdown);
   if (auto *figures =
           succeeded(result) ? std::get_if<Figures>(&*result) : nullptr)
     figures->peakMemory = *peakMemory;
   return result;
+}
+
+FailureOr<Cost> analyzeCost(func::FuncOp function) {
+  return analyze(function, nullptr);
+}
+
+FailureOr<Cost> analyzeCost(func::FuncOp function, Breakdown &breakdown) {
+  return analyze(function, &breakdown);
 }
 
 } // namespace mlir::grid

@@ -1,7 +1,9 @@
 //===- Interpreter.cpp - Runs a control program ---------------------------===//
 
+#include "Itemizer.h"
 #include "Ledger.h"
 #include "Scalars.h"
+#include "gridloom/Dialect/Program.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -39,9 +41,12 @@ struct Progression {
 /// Every `run` adds to a tally, and fails once `stop` says why.
 class Interpreter {
 public:
-  Interpreter(const ControlProgram &program, MachineOp machine);
+  /// `itemizer` may be null.
+  Interpreter(const ControlProgram &program, MachineOp machine,
+              Itemizer *itemizer);
 
   FailureOr<Cost> analyze(const Code &code);
+  const Ledger &getLedger() const { return ledger; }
 
 private:
   LogicalResult run(const Code &code, Tally &tally);
@@ -89,6 +94,7 @@ private:
   Geometry grid;
   bool isSystolic;
   Ledger ledger;
+  Itemizer *itemizer;
   std::vector<int64_t> slots;
   Operation *currentRound = nullptr;
   Point processor;
@@ -102,9 +108,10 @@ private:
 
 } // namespace
 
-Interpreter::Interpreter(const ControlProgram &program, MachineOp machine)
+Interpreter::Interpreter(const ControlProgram &program, MachineOp machine,
+                         Itemizer *itemizer)
     : grid(machine.getGeometry()), isSystolic(machine.isSystolic()),
-      ledger(grid) {
+      ledger(grid), itemizer(itemizer) {
   for (std::optional<int64_t> constant : program.constants)
     slots.push_back(constant.value_or(0));
 }
@@ -255,7 +262,8 @@ LogicalResult Interpreter::run(const Send &send, Tally &tally) {
   for (Slot size : send.sizes)
     if (llvm::MulOverflow(words, slots[size], words))
       return checkFits(failure());
-  return checkFits(tally.addWords(grid.indexOf(*target), words));
+  unsigned cause = itemizer ? itemizer->getCause(send.op) : 0;
+  return checkFits(tally.addWords({grid.indexOf(*target), cause}, words));
 }
 
 LogicalResult Interpreter::run(const Branch &branch, Tally &tally) {
@@ -269,7 +277,8 @@ LogicalResult Interpreter::run(const Choice &choice, Tally &tally) {
   Tally whenFalse;
   // A fault on one side is no fault of the program, which may take the other.
   if (failed(run(choice.whenTrue, whenTrue)) ||
-      failed(run(choice.whenFalse, whenFalse)) || whenTrue != whenFalse)
+      failed(run(choice.whenFalse, whenFalse)) ||
+      !whenTrue.costsTheSameAs(whenFalse))
     return run(choice.unknown, tally);
   return checkFits(tally.add(whenTrue));
 }
@@ -318,6 +327,8 @@ LogicalResult Interpreter::visitProcessors(const Round &round,
     if (tally.work == 0 && tally.words.empty())
       continue;
     ledger.post(processor, tally);
+    if (itemizer && !ledger.hasOverflowed())
+      itemizer->post(processor, tally, ledger);
     tally.work = 0;
     tally.words.clear();
   }
@@ -340,6 +351,8 @@ LogicalResult Interpreter::run(const Round &round, Tally &) {
   if (failed(spend(round.op, count)) || failed(visitProcessors(round, box, 0)))
     return failure();
   ledger.endRound();
+  if (itemizer)
+    itemizer->endRound();
   return checkFits(failure(ledger.hasOverflowed()));
 }
 
@@ -487,20 +500,35 @@ LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
       return failure();
   for (; left / 2 >= window && window > 0; ++window) {
     Ledger earlier = ledger;
+    if (itemizer)
+      itemizer->openWindow();
     if (failed(advance(window)))
       return failure();
+    int64_t repeats = 0;
     if (ledger.isSteadySince(earlier)) {
-      ledger.repeatSince(earlier, left / window);
+      repeats = left / window;
+      ledger.repeatSince(earlier, repeats);
       left %= window;
     }
+    if (failed(checkFits(failure(ledger.hasOverflowed()))))
+      return failure();
+    if (itemizer)
+      itemizer->closeWindow(repeats);
   }
-  if (failed(checkFits(failure(ledger.hasOverflowed()))))
-    return failure();
   return advance(left);
 }
 
-FailureOr<Cost> interpret(const ControlProgram &program, MachineOp machine) {
-  return Interpreter(program, machine).analyze(program.code);
+FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
+                          Breakdown *breakdown) {
+  MachineOp machine = getMachine(function);
+  if (!breakdown)
+    return Interpreter(program, machine, nullptr).analyze(program.code);
+  Itemizer itemizer(function, machine.getGeometry());
+  Interpreter interpreter(program, machine, &itemizer);
+  FailureOr<Cost> cost = interpreter.analyze(program.code);
+  if (succeeded(cost) && std::holds_alternative<Figures>(*cost))
+    *breakdown = itemizer.getBreakdown(interpreter.getLedger());
+  return cost;
 }
 
 } // namespace mlir::grid::cost

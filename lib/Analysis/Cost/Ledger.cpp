@@ -23,12 +23,12 @@ void Ledger::post(Point processor, const Tally &tally) {
   work = add(work, tally.work);
 
   int64_t sent = 0;
-  for (auto [target, amount] : tally.words)
+  for (auto [key, amount] : tally.words)
     sent = add(sent, amount);
   words = add(words, sent);
-  for (auto [target, amount] : tally.words) {
-    int64_t hops =
-        distance(processor, {target / grid.cols, target % grid.cols});
+  for (auto [key, amount] : tally.words) {
+    int64_t target = key.first;
+    int64_t hops = distance(processor, getPoint(grid, target));
     energy = add(energy, amount, hops);
     accounts[target].received = add(accounts[target].received, amount);
     messages.push_back(

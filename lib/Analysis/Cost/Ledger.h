@@ -11,6 +11,11 @@
 
 namespace mlir::grid::cost {
 
+/// The processor that has a row-major number.
+inline Point getPoint(Geometry grid, int64_t index) {
+  return {index / grid.cols, index % grid.cols};
+}
+
 /// Applies the rules of docs/cost-model.md to one round after another.
 class Ledger {
 public:
@@ -29,6 +34,9 @@ public:
   /// Whether a figure has passed 64 bits.
   bool hasOverflowed() const { return overflowed; }
   Figures getFigures() const;
+  int64_t getDepth(int64_t processor) const {
+    return accounts[processor].clocks.depth;
+  }
 
 private:
   struct Clocks {

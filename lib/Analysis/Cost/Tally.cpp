@@ -16,9 +16,9 @@ LogicalResult Tally::add(const Tally &other, int64_t times) {
   int64_t product = 0;
   if (llvm::MulOverflow(other.work, times, product) || failed(addWork(product)))
     return failure();
-  for (auto [target, amount] : other.words)
+  for (auto [key, amount] : other.words)
     if (llvm::MulOverflow(amount, times, product) ||
-        failed(addWords(target, product)))
+        failed(addWords(key, product)))
       return failure();
   return success();
 }
@@ -50,24 +50,28 @@ LogicalResult Tally::addSeries(ArrayRef<Tally> samples, int64_t count) {
       sumSeries(samples, count, [](const Tally &term) { return term.work; });
   if (!sum || failed(addWork(*sum)))
     return failure();
-  llvm::SmallSetVector<int64_t, 4> targets;
+  llvm::SmallSetVector<Key, 4> keys;
   for (const Tally &sample : samples)
-    targets.insert_range(llvm::make_first_range(sample.words));
-  for (int64_t target : targets) {
-    sum = sumSeries(samples, count, [&](const Tally &term) {
-      return term.words.lookup(target);
-    });
-    if (!sum || failed(addWords(target, *sum)))
+    keys.insert_range(llvm::make_first_range(sample.words));
+  for (Key key : keys) {
+    sum = sumSeries(samples, count,
+                    [&](const Tally &term) { return term.words.lookup(key); });
+    if (!sum || failed(addWords(key, *sum)))
       return failure();
   }
   return success();
 }
 
-bool Tally::operator==(const Tally &other) const {
-  return work == other.work && words.size() == other.words.size() &&
-         llvm::all_of(words, [&](const auto &entry) {
-           return other.words.lookup(entry.first) == entry.second;
-         });
+static llvm::SmallDenseMap<uint32_t, DynamicAPInt>
+sumByTarget(const Tally &tally) {
+  llvm::SmallDenseMap<uint32_t, DynamicAPInt> totals;
+  for (auto [key, amount] : tally.words)
+    totals[key.first] += amount;
+  return totals;
+}
+
+bool Tally::costsTheSameAs(const Tally &other) const {
+  return work == other.work && sumByTarget(*this) == sumByTarget(other);
 }
 
 } // namespace mlir::grid::cost

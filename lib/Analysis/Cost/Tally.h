@@ -11,14 +11,18 @@
 namespace mlir::grid::cost {
 
 /// A round's effect on the clocks depends only on the total words between each
-/// pair of processors, so messages to one target are merged. Whatever changes a
-/// tally fails if a count passes 64 bits.
+/// pair of processors, so messages with one target and cause are merged.
+/// Whatever changes a tally fails if a count passes 64 bits.
 struct Tally {
+  /// The row-major number of a target, and the cause that an `Itemizer` gives
+  /// the send, or else 0.
+  using Key = std::pair<uint32_t, unsigned>;
+
   LogicalResult addWork(int64_t amount) {
     return failure(llvm::AddOverflow(work, amount, work));
   }
-  LogicalResult addWords(int64_t target, int64_t amount) {
-    int64_t &total = words[target];
+  LogicalResult addWords(Key key, int64_t amount) {
+    int64_t &total = words[key];
     return failure(llvm::AddOverflow(total, amount, total));
   }
   LogicalResult add(const Tally &other, int64_t times = 1);
@@ -26,11 +30,12 @@ struct Tally {
   /// and is a polynomial of a degree below their number.
   LogicalResult addSeries(ArrayRef<Tally> samples, int64_t count);
 
-  bool operator==(const Tally &other) const;
+  /// Whether both have the same effect on the clocks, whatever their causes.
+  bool costsTheSameAs(const Tally &other) const;
 
   int64_t work = 0;
-  /// By the row-major number of the target. No entry is zero.
-  llvm::SmallMapVector<int64_t, int64_t, 4> words;
+  /// No entry is zero.
+  llvm::SmallMapVector<Key, int64_t, 4> words;
 };
 
 } // namespace mlir::grid::cost

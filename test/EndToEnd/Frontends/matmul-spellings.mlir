@@ -1,6 +1,6 @@
 // However a product of matrices is written, it costs the same.
 // DEFINE: %{run} = grid-run %s --grid=4x4
-// DEFINE: %{figures} = sed -n '/^Figures/,$p'
+// DEFINE: %{figures} = sed -n '/^Figures/,/^$/p; /^Check/p'
 // RUN: %{run} --entry=ijk | %{figures} > %t
 // RUN: FileCheck %s < %t
 // RUN: %{run} --entry=ikj | %{figures} | diff %t -

@@ -1,6 +1,8 @@
 //===- CostTest.cpp - Closed forms against brute force --------------------===//
 
 #include "gridloom/Analysis/Cost.h"
+#include "gridloom/Analysis/Breakdown.h"
+#include "gridloom/Analysis/LowerBounds.h"
 #include "gridloom/Dialect/GridOps.h"
 
 #include "mlir/Parser/Parser.h"
@@ -25,12 +27,16 @@ struct Execution {
     int64_t source;
     int64_t target;
     int64_t words;
+    /// That of its send.
+    unsigned line;
   };
   struct Processor {
     int64_t depth = 0;
     int64_t wire = 0;
     int64_t time = 0;
     int64_t ops = 0;
+    /// Every message of the first chain to reach this depth.
+    std::vector<Message> chain;
   };
 
   void endRound();
@@ -40,6 +46,8 @@ struct Execution {
   std::array<Processor, kCols> processors;
   std::vector<Message> messages;
   Figures figures{.peakMemory = 1};
+  std::map<unsigned, int64_t> energyByLine;
+  std::map<int64_t, int64_t> wordsByHops;
 };
 
 /// An index, as the name of its value and as a function.
@@ -91,16 +99,22 @@ private:
 void Execution::endRound() {
   std::array<int64_t, kCols> sent = {};
   std::array<int64_t, kCols> received = {};
-  for (auto [source, target, words] : messages) {
+  for (auto [source, target, words, line] : messages) {
     sent[source] += words;
     received[target] += words;
   }
   std::array<Processor, kCols> before = processors;
   auto raise = [](int64_t &clock, int64_t to) { clock = std::max(clock, to); };
-  for (auto [source, target, words] : messages) {
+  for (auto [source, target, words, line] : messages) {
     int64_t hops = std::abs(source - target);
     figures.energy += words * hops;
     figures.words += words;
+    energyByLine[line] += words * hops;
+    wordsByHops[hops] += words;
+    if (before[source].depth >= processors[target].depth) {
+      processors[target].chain = before[source].chain;
+      processors[target].chain.push_back({source, target, words, line});
+    }
     raise(processors[target].depth, before[source].depth + 1);
     raise(processors[target].wire, before[source].wire + hops);
     int64_t finish = std::max(before[source].time, before[target].time) +
@@ -250,6 +264,7 @@ Action Generator::makeSend() {
   Index rows = makeIndex();
   Index cols = makeIndex();
   int64_t target = pick(0, Execution::kCols - 1);
+  unsigned line = llvm::count(text, '\n') + 1;
   text += formatv("grid.send %word[0, 0] size [{0}, {1}] to %word[0, 0] at "
                   "(0, {2}) : !word to !word\n",
                   rows.name, cols.name, target);
@@ -258,7 +273,7 @@ Action Generator::makeSend() {
     int64_t height = rows.evaluate(state);
     int64_t width = cols.evaluate(state);
     if (height > 0 && width > 0 && source != target)
-      state.messages.push_back({source, target, height * width});
+      state.messages.push_back({source, target, height * width, line});
   };
 }
 
@@ -315,7 +330,7 @@ Action Generator::makeProgram() {
                  "affine.for %t = 0 to {1} {{\n",
                  Execution::kCols, repeats);
   std::vector<Action> rounds;
-  for (int64_t count = isDeep ? 1 : pick(2, 9); count > 0; --count)
+  for (int64_t count = isDeep ? 1 : pick(2, 30); count > 0; --count)
     rounds.push_back(makeRound(isDeep ? static_cast<int>(pick(1, 3)) : 0));
   text += "}\nreturn\n}\n";
   return [=](Execution &state) {
@@ -323,6 +338,46 @@ Action Generator::makeProgram() {
       for (const Action &round : rounds)
         round(state);
   };
+}
+
+/// Compares the breakdown's chain with the one that was followed message by
+/// message.
+static void expectChain(const Breakdown &breakdown,
+                        const Execution &execution) {
+  const Execution::Processor &deepest = *std::ranges::max_element(
+      execution.processors, {}, &Execution::Processor::depth);
+  std::map<unsigned, int64_t> depthByLine;
+  for (const Execution::Message &message : deepest.chain)
+    ++depthByLine[message.line];
+  for (const Breakdown::Op &op : breakdown.ops)
+    EXPECT_EQ(op.depth, depthByLine[*op.line]);
+
+  ArrayRef<Execution::Message> rest = deepest.chain;
+  for (const Breakdown::Run &run : breakdown.chain) {
+    ArrayRef<Execution::Message> same =
+        rest.take_while([&](const auto &message) {
+          return message.line == breakdown.ops[run.op].line;
+        });
+    ASSERT_EQ(run.messages, std::ssize(same));
+    EXPECT_EQ(run.from.col, same.front().source);
+    EXPECT_EQ(run.to.col, same.back().target);
+    rest = rest.drop_front(same.size());
+  }
+  EXPECT_EQ(breakdown.unlistedMessages, std::ssize(rest));
+}
+
+static void expectBreakdown(func::FuncOp function, const Execution &execution) {
+  Breakdown breakdown;
+  Cost cost = analyzeCost(function, breakdown).value_or(Figures{.energy = -1});
+  EXPECT_EQ(std::get<Figures>(cost).getNamed(), execution.figures.getNamed());
+  std::map<unsigned, int64_t> energyByLine;
+  for (const Breakdown::Op &op : breakdown.ops)
+    energyByLine[*op.line] = op.energy;
+  EXPECT_EQ(energyByLine, execution.energyByLine);
+  EXPECT_EQ(breakdown.wordsByHops, execution.wordsByHops);
+  // A program of one round has loops, whose sends may be met in any order.
+  if (execution.figures.depth > 1)
+    expectChain(breakdown, execution);
 }
 
 TEST(Cost, ClosedFormsEqualBruteForce) {
@@ -336,9 +391,13 @@ TEST(Cost, ClosedFormsEqualBruteForce) {
 
     auto module = parseSourceString<ModuleOp>(generator.text, &context);
     ASSERT_TRUE(module);
-    Cost cost = analyzeCost(*module->getOps<func::FuncOp>().begin())
-                    .value_or(Figures{.energy = -1});
+    func::FuncOp function = *module->getOps<func::FuncOp>().begin();
+    Cost cost = analyzeCost(function).value_or(Figures{.energy = -1});
     ASSERT_EQ(std::get<Figures>(cost).getNamed(), execution.figures.getNamed())
         << "seed " << seed;
+    expectBreakdown(function, execution);
+    for (const LowerBound &bound :
+         getLowerBounds(execution.figures, {1, Execution::kCols}))
+      EXPECT_LE(bound.value, bound.reached) << bound.name.str();
   }
 }

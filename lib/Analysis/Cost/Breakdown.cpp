@@ -1,0 +1,99 @@
+//===- Breakdown.cpp - Views of a breakdown -------------------------------===//
+
+#include "gridloom/Analysis/Breakdown.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mlir::grid {
+
+using llvm::formatv;
+
+bool Breakdown::Op::isRedistribution() const {
+  return llvm::is_contained<StringRef>(
+      {"redistribute", "transpose", "scatter", "gather"}, kind);
+}
+
+SmallVector<std::pair<StringRef, int64_t>> Breakdown::getEnergyByArray() const {
+  llvm::MapVector<StringRef, int64_t> totals;
+  for (const Op &op : ops)
+    totals[op.array] += op.energy;
+  SmallVector<std::pair<StringRef, int64_t>> arrays = totals.takeVector();
+  llvm::sort(arrays, [](const auto &a, const auto &b) {
+    return std::pair(-a.second, a.first) < std::pair(-b.second, b.first);
+  });
+  return arrays;
+}
+
+static std::string getTitle(const Breakdown::Op &op) {
+  std::string title = op.kind + " of " + op.array;
+  if (op.line)
+    title += formatv(" (line {0})", *op.line);
+  return title;
+}
+
+static std::string formatCount(int64_t count, StringRef noun) {
+  return formatv("{0} {1}{2}", count, noun, count == 1 ? "" : "s");
+}
+
+static BreakdownTopic describeChain(const Breakdown &breakdown) {
+  BreakdownTopic topic{"deepest chain"};
+  for (const Breakdown::Run &run : breakdown.chain)
+    topic.items.push_back(formatv("{0} x {1}, {2} to {3}", run.messages,
+                                  getTitle(breakdown.ops[run.op]), run.from,
+                                  run.to));
+  if (breakdown.unlistedMessages > 0)
+    topic.items.push_back(
+        formatCount(breakdown.unlistedMessages, "further message"));
+  return topic;
+}
+
+/// Empty where the runs of the chain already are these totals.
+static BreakdownTopic describeDepth(const Breakdown &breakdown) {
+  SmallVector<const Breakdown::Op *> ops;
+  for (const Breakdown::Op &op : breakdown.ops)
+    if (op.depth > 0)
+      ops.push_back(&op);
+  if (breakdown.unlistedMessages == 0 && ops.size() == breakdown.chain.size())
+    ops.clear();
+  llvm::sort(ops, [](const Breakdown::Op *a, const Breakdown::Op *b) {
+    return std::pair(-a->depth, a) < std::pair(-b->depth, b);
+  });
+  BreakdownTopic topic{"depth by op"};
+  for (const Breakdown::Op *op : ops)
+    topic.items.push_back(formatv("{0}: {1}", getTitle(*op), op->depth));
+  return topic;
+}
+
+SmallVector<BreakdownTopic, 0> describe(const Breakdown &breakdown) {
+  BreakdownTopic arrays{"energy by array"};
+  for (auto [array, energy] : breakdown.getEnergyByArray())
+    arrays.items.push_back(formatv("{0}: {1}", array, energy));
+
+  BreakdownTopic ops{"energy by op"};
+  BreakdownTopic redistributions{"redistributions"};
+  for (const Breakdown::Op &op : breakdown.ops) {
+    ops.items.push_back(formatv("{0}: {1}", getTitle(op), op.energy));
+    if (op.isRedistribution())
+      redistributions.items.push_back(formatv("{0}: energy {1} for {2}",
+                                              getTitle(op), op.energy,
+                                              formatCount(op.words, "word")));
+  }
+
+  BreakdownTopic distances{"words by distance"};
+  for (auto [hops, words] : breakdown.wordsByHops)
+    distances.items.push_back(
+        formatv("{0}: {1}", formatCount(hops, "hop"), words));
+
+  SmallVector<BreakdownTopic, 0> topics = {arrays,
+                                           ops,
+                                           redistributions,
+                                           distances,
+                                           describeDepth(breakdown),
+                                           describeChain(breakdown)};
+  llvm::erase_if(
+      topics, [](const BreakdownTopic &topic) { return topic.items.empty(); });
+  return topics;
+}
+
+} // namespace mlir::grid

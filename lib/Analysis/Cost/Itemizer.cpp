@@ -1,0 +1,146 @@
+//===- Itemizer.cpp - Books each message to its cause ---------------------===//
+
+#include "Itemizer.h"
+
+#include "gridloom/Analysis/SourceLine.h"
+#include "gridloom/Dialect/Program.h"
+
+namespace mlir::grid::cost {
+
+static constexpr int64_t kMaxExactRuns = 32;
+/// Each processor has a chain, so those of a large grid must be shorter.
+static constexpr int64_t kMaxExactRunsInAll = int64_t{1} << 20;
+
+/// The compiler names the location of a send as in "halo of arg0".
+static Breakdown::Op identify(SendOp send) {
+  Breakdown::Op op{"send", getName(send.getSource()), getSourceLine(send)};
+  if (auto named = dyn_cast<NameLoc>(send.getLoc())) {
+    auto [kind, array] = named.getName().strref().split(" of ");
+    if (!array.empty()) {
+      op.kind = kind;
+      op.array = array;
+    }
+  }
+  return op;
+}
+
+Itemizer::Itemizer(func::FuncOp function, Geometry grid)
+    : grid(grid), numExactRuns(std::clamp<int64_t>(
+                      kMaxExactRunsInAll / grid.size(), 1, kMaxExactRuns)),
+      offered(grid.size()) {
+  std::map<std::tuple<std::string, std::string, std::optional<unsigned>>,
+           unsigned>
+      numbers;
+  function.walk([&](SendOp send) {
+    Breakdown::Op op = identify(send);
+    auto [entry, isNew] =
+        numbers.try_emplace({op.kind, op.array, op.line}, ops.size());
+    if (isNew)
+      ops.push_back(std::move(op));
+    causes[send] = entry->second;
+  });
+  openWindow();
+}
+
+void Itemizer::post(Point processor, const Tally &tally, const Ledger &ledger) {
+  Period &period = periods.back();
+  int64_t source = grid.indexOf(processor);
+  int64_t depth = ledger.getDepth(source) + 1;
+  for (auto [key, words] : tally.words) {
+    auto [target, cause] = key;
+    int64_t hops = distance(processor, getPoint(grid, target));
+    period.energy[cause] += words * hops;
+    period.words[cause] += words;
+    period.wordsByHops[hops] += words;
+    if (depth <= std::max(ledger.getDepth(target), offered[target]))
+      continue;
+    offered[target] = depth;
+    arrivals.emplace_back(target, period.chains[source])
+        .second.append({cause, 1, static_cast<uint32_t>(source), target},
+                       numExactRuns);
+  }
+}
+
+void Itemizer::endRound() {
+  for (auto &[target, chain] : arrivals)
+    periods.back().chains[target] = std::move(chain);
+  arrivals.clear();
+}
+
+void Itemizer::openWindow() {
+  Period &period = periods.emplace_back();
+  period.energy.resize(ops.size());
+  period.words.resize(ops.size());
+  period.wordsByHops.resize(grid.rows + grid.cols);
+  period.chains.resize(grid.size());
+}
+
+/// Puts before each chain of `second` the one of `first` that ends at its
+/// origin.
+Itemizer::Chains Itemizer::concatenate(const Chains &first,
+                                       const Chains &second) const {
+  Chains whole = first;
+  for (auto [joined, chain] : llvm::zip_equal(whole, second)) {
+    if (chain.empty())
+      continue;
+    joined = first[chain.getOrigin()];
+    joined.append(chain, numExactRuns);
+  }
+  return whole;
+}
+
+// Steady rounds find all depths raised by one amount, so the same messages set
+// them each time. Their chains therefore repeat, and are joined by squaring.
+void Itemizer::closeWindow(int64_t repeats) {
+  Period window = periods.pop_back_val();
+  Period &outer = periods.back();
+  int64_t times = repeats + 1;
+  for (auto shares : {&Period::energy, &Period::words, &Period::wordsByHops})
+    for (auto [total, share] : llvm::zip_equal(outer.*shares, window.*shares))
+      total += share * times;
+  for (; times > 0; times /= 2) {
+    if (times % 2 == 1)
+      outer.chains = concatenate(outer.chains, window.chains);
+    if (times > 1)
+      window.chains = concatenate(window.chains, window.chains);
+  }
+}
+
+Breakdown Itemizer::getBreakdown(const Ledger &ledger) const {
+  const Period &whole = periods.front();
+  Breakdown breakdown;
+  for (auto [hops, words] : llvm::enumerate(whole.wordsByHops))
+    if (words > 0)
+      breakdown.wordsByHops[hops] = words;
+
+  auto order = llvm::filter_to_vector(
+      llvm::seq<unsigned>(ops.size()),
+      [&](unsigned cause) { return whole.words[cause] > 0; });
+  llvm::sort(order, [&](unsigned a, unsigned b) {
+    return std::pair(-whole.energy[a], a) < std::pair(-whole.energy[b], b);
+  });
+  SmallVector<unsigned> positions(ops.size());
+  for (unsigned cause : order) {
+    positions[cause] = breakdown.ops.size();
+    Breakdown::Op &op = breakdown.ops.emplace_back(ops[cause]);
+    op.energy = whole.energy[cause];
+    op.words = whole.words[cause];
+  }
+
+  int64_t deepest = 0;
+  for (int64_t processor = 1; processor < grid.size(); ++processor)
+    if (ledger.getDepth(processor) > ledger.getDepth(deepest))
+      deepest = processor;
+  for (Run run : whole.chains[deepest].getRuns()) {
+    unsigned op = positions[run.cause];
+    breakdown.ops[op].depth += run.messages;
+    if (breakdown.chain.size() < numExactRuns)
+      breakdown.chain.push_back(
+          {op, run.messages, getPoint(grid, run.from), getPoint(grid, run.to)});
+    else
+      breakdown.unlistedMessages += run.messages;
+  }
+  return breakdown;
+}
+
+} // namespace mlir::grid::cost
