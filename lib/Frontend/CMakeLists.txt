@@ -7,6 +7,7 @@ gridloom_library(GridFrontend
   EmitControl.cpp
   EmitValues.cpp
   Formulas.cpp
+  IndexTensors.cpp
   Input.cpp
   Normalize.cpp
   Plain.cpp

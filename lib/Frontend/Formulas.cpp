@@ -238,7 +238,14 @@ Formula Formulas::deriveBinary(Operation *op) const {
       return everywhere((left + right) % 2);
     });
   }
-  if (readsUnsigned(op)) {
+  // Reading a number as unsigned adds a multiple of every power of two in
+  // range.
+  auto isPowerOfTwo = [](const Piece &piece) {
+    int64_t divisor = getConstant(piece.value).value_or(0);
+    return divisor > 0 && llvm::isPowerOf2_64(divisor);
+  };
+  if (readsUnsigned(op) &&
+      !(isa<arith::RemUIOp>(op) && llvm::all_of(rhs, isPowerOfTwo))) {
     lhs = asUnsigned(lhs);
     rhs = asUnsigned(rhs);
   }

@@ -48,6 +48,10 @@ LogicalResult liftBranches(func::FuncOp function);
 /// view of some bytes, with the ops that raising knows.
 void replaceSynonyms(func::FuncOp function);
 
+/// Computes the positions that a gather reads in its own body, where they come
+/// from tensors that depend on no data.
+void inlineIndexTensors(func::FuncOp function);
+
 /// Replaces tensors with memrefs. No argument that was a tensor is written.
 LogicalResult bufferize(func::FuncOp function);
 

@@ -8,6 +8,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/Utils/Utils.h"
@@ -46,6 +47,39 @@ static LogicalResult checkSupported(func::FuncOp function) {
              tensor::TensorDialect>(op->getDialect()))
       return refuseOperation(op);
   return success();
+}
+
+/// Passes the tensors in `ml_program` globals, such as a random seed, straight
+/// from each store to the loads that follow. A program runs only once.
+static LogicalResult forwardGlobals(func::FuncOp function) {
+  SymbolTable symbols(function->getParentOp());
+  DenseMap<Operation *, Value> contents;
+  WalkResult result = function.walk([&](Operation *op) -> WalkResult {
+    if (!isa<ml_program::GlobalLoadOp, ml_program::GlobalLoadConstOp,
+             ml_program::GlobalStoreOp>(op))
+      return success();
+    auto global = symbols.lookup<ml_program::GlobalOp>(
+        op->getAttrOfType<SymbolRefAttr>("global").getRootReference());
+    auto initial = dyn_cast_if_present<ElementsAttr>(
+        global ? global.getValueAttr() : nullptr);
+    if (!initial || initial.getType() != global.getType() ||
+        op->getParentOp() != function)
+      return LogicalResult(emitError(
+          op->getLoc(), "expected a global with an initial value, used outside "
+                        "all loops and conditions; use a 'memref.global'"));
+    Value &current = contents[global];
+    OpBuilder builder(op);
+    if (auto store = dyn_cast<ml_program::GlobalStoreOp>(op)) {
+      current = store.getValue();
+    } else {
+      if (!current)
+        current = arith::ConstantOp::create(builder, op->getLoc(), initial);
+      op->getResult(0).replaceAllUsesWith(current);
+    }
+    op->erase();
+    return success();
+  });
+  return failure(result.wasInterrupted());
 }
 
 /// The cost model counts each result of a tensor op as an array, however the
@@ -208,6 +242,8 @@ static void carryInPlace(scf::ForOp loop) {
 }
 
 LogicalResult bufferize(func::FuncOp function) {
+  if (failed(forwardGlobals(function)))
+    return failure();
   SmallVector<Operation *> ops = getTensorOps(function);
   if (ops.empty() && !hasTensor(function.getArgumentTypes()))
     return success();
@@ -220,6 +256,7 @@ LogicalResult bufferize(func::FuncOp function) {
        failed(lowerAffineRegions(function))) ||
       failed(decomposeAggregates(function)) || failed(checkSupported(function)))
     return failure();
+  inlineIndexTensors(function);
   unshareDestinations<linalg::FillOp>(function);
   unshareDestinations<tensor::EmptyOp>(function);
   cutChains(function);
