@@ -1,14 +1,77 @@
 //===- CombiningOps.cpp - Collectives that combine words ------------------===//
 
+#include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"
+
+#include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace mlir::grid;
 
-/// Checks a reduction or scan. Only a reduction accepts a matrix.
-static LogicalResult verifyTree(Operation *op, bool acceptsMatrix) {
-  Value array = op->getOperand(0);
-  Type word = cast<MemRefType>(array.getType()).getElementType();
+/// The home of the first word, if the leading subscripts name the processors of
+/// a subgrid, or a prefix of Z-order.
+static std::optional<Point> findOrigin(LayoutAttr layout) {
+  if (!layout || layout.getCurve() == Curve::Snake)
+    return std::nullopt;
+  SmallVector<int64_t, 2> offsets;
+  for (auto [axis, place] : llvm::enumerate(layout.getMap().getResults())) {
+    auto offset = dyn_cast<AffineConstantExpr>(
+        simplifyTerms(place - getAffineDimExpr(axis, layout.getContext())));
+    if (!offset)
+      return std::nullopt;
+    offsets.push_back(offset.getValue());
+  }
+  if (layout.getCurve() == Curve::None)
+    return Point{offsets[0], offsets[1]};
+  return offsets[0] == 0 ? std::optional(Point()) : std::nullopt;
+}
+
+Combining::Combining(Operation *op, LayoutAttr layout)
+    : op(op), array(op->getOperand(0)) {
+  TypeSwitch<Operation *>(op).Case<ReduceOp, AllReduceOp, ScanOp>(
+      [&](auto known) {
+        line = known.getLine();
+        route = known.getRoute();
+      });
+  curve = layout.getCurve();
+  origin = findOrigin(layout).value_or(Point());
+  ArrayRef<int64_t> shape = cast<MemRefType>(array.getType()).getShape();
+  members = shape.take_front(getNumCoordinates(curve));
+  payload = shape.drop_front(members.size());
+}
+
+LogicalResult Combining::verifyRoute() const {
+  if (route == Route::Direct)
+    return op->emitOpError("combines words on their way, so it has no direct "
+                           "route; use 'via pipeline' or 'via tree'");
+  MachineOp machine = getMachine(op);
+  if (route == Route::Tree && machine && machine.isSystolic())
+    return op->emitOpError("asks for a tree, which a systolic machine has no "
+                           "links for; use 'via pipeline'");
+  return success();
+}
+
+bool Combining::commutes() const {
+  Block &body = op->getRegion(0).front();
+  Operation *last = body.getTerminator()->getOperand(0).getDefiningOp();
+  return last && last->hasTrait<OpTrait::IsCommutative>() &&
+         std::ranges::is_permutation(llvm::to_vector(last->getOperands()),
+                                     SmallVector<Value>(body.getArguments()));
+}
+
+Value Combining::combine(OpBuilder &builder, Value left, Value right) const {
+  Block &body = op->getRegion(0).front();
+  IRMapping values;
+  values.map(body.getArguments(), ArrayRef<Value>{left, right});
+  for (Operation &inner : body.without_terminator())
+    builder.clone(inner, values);
+  return values.lookup(body.getTerminator()->getOperand(0));
+}
+
+static LogicalResult verifyCombiner(Operation *op) {
+  Type word = cast<MemRefType>(op->getOperand(0).getType()).getElementType();
   Block &body = op->getRegion(0).front();
   auto yield = dyn_cast_or_null<YieldOp>(body.empty() ? nullptr : &body.back());
   if (!llvm::equal(body.getArgumentTypes(), ArrayRef<Type>{word, word}) ||
@@ -18,24 +81,25 @@ static LogicalResult verifyTree(Operation *op, bool acceptsMatrix) {
   for (Operation &inner : body.without_terminator())
     if (!isMemoryEffectFree(&inner))
       return inner.emitOpError("has side effects, which a combiner may not");
-
-  LayoutAttr layout = getLayout(array);
-  if (!layout || !layout.getMap().isIdentity() ||
-      layout.getCurve() == Curve::Snake ||
-      (layout.getCurve() == Curve::None && !acceptsMatrix))
-    return op->emitOpError("expects an array with the layout (i) -> zorder(i)")
-           << (acceptsMatrix ? " or (i, j) -> (i, j)" : "");
   return success();
 }
 
-LogicalResult ReduceOp::verifyRegions() {
-  return verifyTree(*this, /*acceptsMatrix=*/true);
+static LogicalResult verifyCombining(Operation *op) {
+  if (failed(verifyCombiner(op)))
+    return failure();
+  LayoutAttr layout = getLayout(op->getOperand(0));
+  if (!findOrigin(layout))
+    return op->emitOpError("expects an array with the layout (i, ...) -> "
+                           "zorder(i) or (i, j, ...) -> (i + ROW, j + COL)");
+  Combining combining(op, layout);
+  if (combining.line && combining.curve != Curve::None)
+    return op->emitOpError("can combine over rows or columns only with the "
+                           "layout (i, j, ...) -> (i + ROW, j + COL)");
+  return combining.verifyRoute();
 }
 
-LogicalResult ScanOp::verifyRegions() {
-  return verifyTree(*this, /*acceptsMatrix=*/false);
-}
+LogicalResult ReduceOp::verifyRegions() { return verifyCombining(*this); }
 
-LogicalResult AllReduceOp::verifyRegions() {
-  return verifyTree(*this, /*acceptsMatrix=*/true);
-}
+LogicalResult ScanOp::verifyRegions() { return verifyCombining(*this); }
+
+LogicalResult AllReduceOp::verifyRegions() { return verifyCombining(*this); }

@@ -16,6 +16,16 @@ static bool holds(func::FuncOp function) {
       .wasInterrupted();
 }
 
+/// Whether `function` does nothing but reduce and scan, and so needs no nests.
+static bool onlyCombines(func::FuncOp function) {
+  return holds<ReduceOp, AllReduceOp, ScanOp>(function) &&
+         function.getNumResults() == 0 &&
+         llvm::all_of(function.getOps(), [](Operation &op) {
+           return isCombining(&op) || op.hasTrait<OpTrait::ConstantLike>() ||
+                  isa<memref::AllocOp, memref::GetGlobalOp, func::ReturnOp>(op);
+         });
+}
+
 Stage getStage(func::FuncOp function) {
   if (holds<HomeOp, AllocOp, RoundOp>(function))
     return Stage::Messages;
@@ -24,7 +34,7 @@ Stage getStage(func::FuncOp function) {
   if (holds<ParallelOp, ExchangeOp>(function))
     return Stage::Distributed;
   if (!function->hasAttr(GridDialect::kWordsAttr) && !holds<NestOp>(function) &&
-      !holds<ReduceOp, AllReduceOp, ScanOp>(function))
+      !onlyCombines(function))
     return Stage::Source;
 
   SmallVector<Value> arrays = getArrays(function);

@@ -2,6 +2,7 @@
 
 #include "Limits.h"
 #include "Source.h"
+#include "gridloom/Dialect/Program.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/IRMapping.h"
@@ -119,6 +120,10 @@ LogicalResult frontend::inlineCalls(func::FuncOp function) {
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
     if (lifted.insert(callee).second && failed(liftBranches(callee)))
       return failure();
+    for (Operation &op : callee.getOps())
+      if (isCombining(&op))
+        return op.emitOpError("must stand in the function that is compiled, "
+                              "not in one that it calls");
     IRMapping mapping;
     mapping.map(callee.getArguments(), call.getOperands());
     OpBuilder builder(call);

@@ -4,7 +4,7 @@
 #include "Limits.h"
 #include "Plain.h"
 #include "Source.h"
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -78,7 +78,7 @@ static void removeEmptyElse(Operation *op) {
 static void groupIntoNests(func::FuncOp function) {
   NestOp run;
   for (Operation &op : llvm::make_early_inc_range(function.front())) {
-    if (isa<NestOp>(op))
+    if (isa<NestOp>(op) || isCombining(&op))
       run = {};
     if (!isa<StmtOp, affine::AffineForOp, affine::AffineIfOp>(op))
       continue;
@@ -90,17 +90,20 @@ static void groupIntoNests(func::FuncOp function) {
   }
 }
 
-/// Lists and names the arrays before the first nest, in order of first use.
+/// Lists and names the arrays before the first work, in order of first use.
 static void arrangeArrays(func::FuncOp function) {
-  auto nests = function.getOps<NestOp>();
+  auto work = llvm::make_filter_range(function.getOps(), [](Operation &op) {
+    return isa<NestOp>(op) || isCombining(&op);
+  });
   SetVector<Operation *> arrays;
-  for (NestOp nest : nests)
-    nest.walk([&](Operation *op) {
-      if (Value array = getAccessedArray(op); array && array.getDefiningOp())
+  for (Operation &top : work)
+    top.walk([&](Operation *op) {
+      Value array = isCombining(op) ? op->getOperand(0) : getAccessedArray(op);
+      if (array && array.getDefiningOp())
         arrays.insert(array.getDefiningOp());
     });
   unsigned count = 0;
-  Operation *first = arrays.empty() ? nullptr : *nests.begin();
+  Operation *first = arrays.empty() ? nullptr : &*work.begin();
   for (Operation *array : arrays) {
     array->moveBefore(first);
     if (!isa<memref::AllocOp>(array))

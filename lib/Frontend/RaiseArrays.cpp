@@ -206,6 +206,19 @@ LogicalResult Raiser::raise(memref::AtomicRMWOp op) {
                       subscripts, next);
 }
 
+LogicalResult Raiser::raiseCombining(Operation *op) {
+  if (op->getBlock() != &source)
+    return op->emitOpError("must run exactly once; move it out of the branch "
+                           "or loop around it");
+  const auto *whole =
+      std::get_if<View::Whole>(&getView(op->getOperand(0))->place);
+  if (!whole || whole->data)
+    return op->emitOpError("expects all of an array that may be written; copy "
+                           "the words into one");
+  emitter.getBuilder().clone(*op)->setOperand(0, whole->array);
+  return success();
+}
+
 LogicalResult Raiser::checkSameExtent(Location loc, Value expected,
                                       Value found) {
   std::optional<int64_t> lhs = getConstantIntValue(expected);

@@ -87,6 +87,7 @@ private:
   LogicalResult raiseAllocation(Operation *op, ValueRange dynamicSizes);
   LogicalResult raiseAccess(Operation *op, Value memref, ValueRange subscripts,
                             Value stored = {});
+  LogicalResult raiseCombining(Operation *op);
   LogicalResult checkSameExtent(Location loc, Value expected, Value found);
   LogicalResult raise(memref::CopyOp op);
   LogicalResult raise(memref::AtomicRMWOp op);

@@ -2,7 +2,7 @@
 
 #include "Limits.h"
 #include "Plain.h"
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/Affine/Analysis/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -94,6 +94,8 @@ void StatementFormer::survey(Block &block) {
         if (isStore(nested))
           stores[getAccessedArray(nested)].push_back(numPositions);
       });
+    } else if (isCombining(&op)) {
+      stores[op.getOperand(0)].push_back(numPositions);
     } else if (!isa<AffineLoadOp, cf::AssertOp, memref::AllocOp,
                     memref::GetGlobalOp>(op)) {
       classify(&op);
@@ -201,7 +203,7 @@ void StatementFormer::divide(Block &block) {
   SmallVector<Operation *> ops(
       llvm::make_pointer_range(block.without_terminator()));
   for (Operation *op : llvm::reverse(ops)) {
-    if (invariant.contains(op) ||
+    if (invariant.contains(op) || isCombining(op) ||
         isa<NestOp, memref::AllocOp, memref::GetGlobalOp>(op))
       continue;
     if (isa<AffineForOp, AffineIfOp>(op)) {

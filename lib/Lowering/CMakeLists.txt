@@ -1,4 +1,6 @@
 gridloom_library(GridLowering
+  Chains.cpp
+  CombiningRounds.cpp
   Communication.cpp
   ComputeRounds.cpp
   Confine.cpp
@@ -6,6 +8,7 @@ gridloom_library(GridLowering
   Events.cpp
   Folding.cpp
   LowerCollectives.cpp
+  LowerCombining.cpp
   Nests.cpp
   Parallelize.cpp
   Privatize.cpp

@@ -1,8 +1,8 @@
 //===- LowerCollectives.cpp - From distributed nests to messages ----------===//
 
+#include "LowerCombining.h"
 #include "Nests.h"
 #include "Rounds.h"
-#include "Trees.h"
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
@@ -69,8 +69,9 @@ LogicalResult lowerCollectives(func::FuncOp function) {
 
   emitBuffers(function, *storage);
   for (Operation &op : llvm::make_early_inc_range(function.getOps()))
-    if (isa<ReduceOp, ScanOp>(op))
-      lowerTree(&op, storage->homes.at(op.getOperand(0))->value);
+    if (isCombining(&op) &&
+        failed(lowerCombining(&op, storage->homes.at(op.getOperand(0))->value)))
+      return failure();
   if (failed(forEachNest(function, [&](NestOp nest) {
         lowerComputation(nest, *storage);
         lowerExchanges(nest, storage->nests.at(nest));

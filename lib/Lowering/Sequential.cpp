@@ -4,11 +4,11 @@
 
 #include "Nests.h"
 
+#include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/IRMapping.h"
 
 namespace mlir::grid {
 
@@ -34,56 +34,113 @@ static LogicalResult restoreLoops(NestOp nest) {
   return result;
 }
 
-/// Replaces a reduction or scan by one pass over the array in row-major order.
-static void restoreTree(Operation *tree) {
-  OpBuilder builder(tree);
-  Location location = tree->getLoc();
-  Value array = tree->getOperand(0);
-  auto type = cast<MemRefType>(array.getType());
-  AffineExpr index = builder.getAffineDimExpr(0);
-  Exprs subscripts = {index};
-  if (type.getRank() == 2)
-    subscripts = {index.floorDiv(type.getDimSize(1)),
-                  index % type.getDimSize(1)};
-  auto word = AffineMap::get(1, 0, subscripts, builder.getContext());
-  auto origin = AffineMap::get(
-      0, 0, Exprs(subscripts.size(), builder.getAffineConstantExpr(0)),
-      builder.getContext());
+/// The point of a rectangle that has `code` in Z-order. The codes of a side
+/// that is no power of two include points beyond it.
+static Exprs decodeZOrder(AffineExpr code, ArrayRef<int64_t> extents) {
+  Exprs point(extents.size(), getAffineConstantExpr(0, code.getContext()));
+  int64_t weight = 1;
+  for (int64_t side = 1; side < *llvm::max_element(extents); side *= 2) {
+    for (auto [coordinate, extent] : llvm::reverse(llvm::zip(point, extents))) {
+      if (side >= extent)
+        continue;
+      coordinate = coordinate + code.floorDiv(weight) % 2 * side;
+      weight *= 2;
+    }
+  }
+  return point;
+}
 
-  Value first =
-      affine::AffineLoadOp::create(builder, location, array, origin, {});
-  auto loop = affine::AffineForOp::create(
-      builder, location, 1, type.getNumElements(), 1, first,
-      [&](OpBuilder &inner, Location, Value position, ValueRange before) {
-        Block &combiner = tree->getRegion(0).front();
-        IRMapping values;
-        values.map(combiner.getArgument(0), before.front());
-        values.map(combiner.getArgument(1),
-                   affine::AffineLoadOp::create(inner, location, array, word,
-                                                position));
-        for (Operation &op : combiner.without_terminator())
-          inner.clone(op, values);
-        if (isa<ScanOp>(tree))
-          affine::AffineStoreOp::create(inner, location, before.front(), array,
-                                        word, position);
-        affine::AffineYieldOp::create(
-            inner, location,
-            values.lookup(combiner.getTerminator()->getOperand(0)));
-      });
-  if (isa<ReduceOp>(tree))
-    affine::AffineStoreOp::create(builder, location, loop.getResult(0), array,
-                                  origin, {});
-  tree->erase();
+/// Emits `body` for each point of a rectangle but the first, in Z-order.
+static void forEachLater(OpBuilder &builder, Location location,
+                         ArrayRef<int64_t> extents,
+                         function_ref<void(ValueRange)> body) {
+  OpBuilder::InsertionGuard restore(builder);
+  int64_t numCodes = 1;
+  for (int64_t extent : extents)
+    numCodes <<= llvm::Log2_64_Ceil(extent);
+  auto loop = affine::AffineForOp::create(builder, location, 1, numCodes);
+  builder.setInsertionPointToStart(loop.getBody());
+  SmallVector<Value> point;
+  for (auto [coordinate, extent] :
+       llvm::zip(decodeZOrder(builder.getAffineDimExpr(0), extents), extents)) {
+    point.push_back(affine::AffineApplyOp::create(
+        builder, location, AffineMap::get(1, 0, coordinate),
+        loop.getInductionVar()));
+    auto inside = affine::AffineIfOp::create(
+        builder, location,
+        IntegerSet::get(1, 0, extent - 1 - builder.getAffineDimExpr(0), false),
+        point.back(), /*withElseRegion=*/false);
+    builder.setInsertionPointToStart(inside.getThenBlock());
+  }
+  body(point);
+}
+
+/// Emits one pass over the words that are combined with one another, for each
+/// value of the other subscripts.
+static void emitPasses(const Combining &combining) {
+  Operation *op = combining.op;
+  OpBuilder builder(op);
+  Location location = op->getLoc();
+  auto type = cast<MemRefType>(combining.array.getType());
+  size_t firstDim = combining.line == Line::Row ? 1 : 0;
+  ArrayRef<int64_t> extents =
+      combining.line ? combining.members.slice(firstDim, 1) : combining.members;
+  Value running = memref::AllocaOp::create(
+      builder, location, MemRefType::get({}, type.getElementType()));
+
+  SmallVector<int64_t> others(type.getShape());
+  std::fill_n(others.begin() + firstDim, extents.size(), 1);
+  SmallVector<Value> first;
+  for (int64_t extent : others) {
+    auto loop = affine::AffineForOp::create(builder, location, 0, extent);
+    first.push_back(loop.getInductionVar());
+    builder.setInsertionPointToStart(loop.getBody());
+  }
+  auto forEachWord = [&](function_ref<void(ValueRange)> body) {
+    forEachLater(builder, location, extents, [&](ValueRange point) {
+      SmallVector<Value> word = first;
+      llvm::copy(point, word.begin() + firstDim);
+      body(word);
+    });
+  };
+  auto load = [&](Value array, ValueRange word) -> Value {
+    return affine::AffineLoadOp::create(builder, location, array, word);
+  };
+  auto store = [&](Value value, Value array, ValueRange word) {
+    affine::AffineStoreOp::create(builder, location, value, array, word);
+  };
+
+  Value array = combining.array;
+  store(load(array, first), running, {});
+  forEachWord([&](ValueRange word) {
+    Value before = load(running, {});
+    store(combining.combine(builder, before, load(array, word)), running, {});
+    if (isa<ScanOp>(op))
+      store(before, array, word);
+  });
+  if (isa<ScanOp>(op))
+    return;
+  Value total = load(running, {});
+  store(total, array, first);
+  if (isa<AllReduceOp>(op))
+    forEachWord([&](ValueRange word) { store(total, array, word); });
 }
 
 LogicalResult makeSequential(func::FuncOp function) {
+  function.getContext()
+      ->loadDialect<affine::AffineDialect, memref::MemRefDialect>();
   if (failed(forEachNest(function, restoreLoops)))
     return failure();
   for (Operation &op : llvm::make_early_inc_range(function.getOps())) {
-    op.removeAttr(GridDialect::kLayoutAttr);
-    if (isa<ReduceOp, ScanOp>(op))
-      restoreTree(&op);
+    if (!isCombining(&op))
+      continue;
+    Combining combining(&op, getLayout(op.getOperand(0)));
+    if (!llvm::is_contained(combining.members, 0))
+      emitPasses(combining);
+    op.erase();
   }
+  for (Operation &op : function.getOps())
+    op.removeAttr(GridDialect::kLayoutAttr);
   function->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   function.removeArgAttrsAttr();
   return success();

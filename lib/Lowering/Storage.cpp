@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Storage.h"
-#include "Trees.h"
+#include "LowerCombining.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
@@ -182,9 +182,8 @@ void StoragePlanner::planArray(NestOp nest, Value array,
   Folding margin = foldToBox(wider, numCoordinates);
   int64_t growth = margin.getNumWords() - home->folding.getNumWords();
   int64_t allowance = isTight ? 0 : home->folding.getNumWords() + 24;
-  // A tree expects its word alone in the home buffer.
-  bool mayGrow =
-      llvm::none_of(array.getUsers(), llvm::IsaPred<ReduceOp, ScanOp>);
+  // A reduction or scan expects its payload alone in the home buffer.
+  bool mayGrow = llvm::none_of(array.getUsers(), isCombining);
   SmallVector<Class> classes;
   if (growth > allowance || !mayGrow) {
     classes =
@@ -235,8 +234,8 @@ void StoragePlanner::countNeeds() {
     words += starting.lookup(&op);
     if (isa<NestOp>(op))
       storage.needs.push_back({&op, words, tooIntricate.contains(&op)});
-    else if (isa<ReduceOp, ScanOp>(op))
-      storage.needs.push_back({&op, words + getTreeWords(&op)});
+    else if (isCombining(&op))
+      storage.needs.push_back({&op, words + getCombiningWords(&op)});
     words -= ending.lookup(&op);
   }
   if (storage.needs.empty())
@@ -250,8 +249,8 @@ void StoragePlanner::countNeeds() {
         (peak.op != function && !peak.op->isBeforeInBlock(buffer.first) &&
          !buffer.last->isBeforeInBlock(peak.op)))
       peak.buffers.push_back({buffer.name, buffer.folding.getNumWords()});
-  if (isa<ReduceOp, ScanOp>(peak.op))
-    peak.buffers.push_back({"the tree", getTreeWords(peak.op)});
+  if (isCombining(peak.op))
+    peak.buffers.push_back({"partial results", getCombiningWords(peak.op)});
 }
 
 FailureOr<Storage> StoragePlanner::plan() {

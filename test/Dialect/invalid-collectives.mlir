@@ -215,7 +215,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) a
 
 grid.machine @chip {version = 1, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
-  // expected-error @below {{expects an array with the layout (i) -> zorder(i) or (i, j) -> (i, j)}}
+  // expected-error @below {{expects an array with the layout (i, ...) -> zorder(i) or (i, j, ...) -> (i + ROW, j + COL)}}
   grid.reduce %x : memref<4xf32> {
   ^bb0(%a: f32, %b: f32):
     grid.yield %a : f32
@@ -226,8 +226,8 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 // -----
 
 grid.machine @chip {version = 1, rows = 2, cols = 2}
-func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
-  // expected-error @below {{expects an array with the layout (i) -> zorder(i)}}
+func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (j, i)>}) attributes {grid.machine = @chip} {
+  // expected-error @below {{expects an array with the layout (i, ...) -> zorder(i)}}
   grid.scan %x : memref<2x2xf32> {
   ^bb0(%a: f32, %b: f32):
     grid.yield %a : f32
@@ -241,7 +241,7 @@ grid.machine @chip {version = 1, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   cf.br ^next(%x, %x : memref<4xf32>, memref<4xf32>)
   ^next(%z: memref<4xf32>, %y: memref<4xf32>):
-  // expected-error @below {{expects an array with the layout (i) -> zorder(i)}}
+  // expected-error @below {{expects an array with the layout (i, ...) -> zorder(i)}}
   grid.scan %y : memref<4xf32> {
   ^bb0(%a: f32, %b: f32):
     grid.yield %a : f32

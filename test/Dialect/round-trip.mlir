@@ -75,6 +75,26 @@ func.func @distributed(%A: memref<8x8xf64>) attributes {grid.machine = @chip} {
   return
 }
 
+// CHECK-LABEL: func @combining
+func.func @combining(%x: memref<2x3x5xi32> {grid.layout = #grid.layout<(i, j, k) -> (i + 1, j + 4)>}) {
+  // CHECK: grid.reduce %{{.*}} over row via tree : memref<2x3x5xi32> {
+  grid.reduce %x over row via tree : memref<2x3x5xi32> {
+  ^bb0(%a: i32, %b: i32):
+    grid.yield %a : i32
+  }
+  // CHECK: grid.all_reduce %{{.*}} over col : memref<2x3x5xi32> {
+  grid.all_reduce %x over col : memref<2x3x5xi32> {
+  ^bb0(%a: i32, %b: i32):
+    grid.yield %a : i32
+  }
+  // CHECK: grid.scan %{{.*}} via pipeline : memref<2x3x5xi32> {
+  grid.scan %x via pipeline : memref<2x3x5xi32> {
+  ^bb0(%a: i32, %b: i32):
+    grid.yield %a : i32
+  }
+  return
+}
+
 // CHECK-LABEL: func @messages
 func.func @messages(%A: memref<96x96xf64>, %n: index) attributes {grid.machine = @chip} {
   // CHECK: %arg0_home = grid.home %arg0[i, j] at (i floordiv 12, j floordiv 12) slot [i - row * 12, j mod 12]

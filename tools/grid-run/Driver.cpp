@@ -51,7 +51,10 @@ private:
 } // namespace
 
 LogicalResult Driver::compileProgram() {
-  if (options.check && getStage(function) < Stage::Distributed)
+  // Reductions and scans are the same at every stage until they are rounds.
+  Stage last =
+      function.getOps<NestOp>().empty() ? Stage::Distributed : Stage::Placed;
+  if (options.check && getStage(function) <= last)
     reference.emplace(function);
   else if (options.check)
     report.check.verdict = Check::Verdict::NoSequentialRun;

@@ -67,7 +67,7 @@ static Check compareArrays(func::FuncOp compiled, ArrayRef<HostArray> expected,
 FailureOr<Check> Reference::check(func::FuncOp compiled,
                                   const Arguments &arguments,
                                   ArrayRef<HostArray> found, bool reassociate) {
-  if (getStage(source) != Stage::Source && failed(makeSequential(source)))
+  if (failed(makeSequential(source)))
     return failure();
   FailureOr<SmallVector<HostArray>> expected =
       arguments.load(compiled, source.getNumArguments());

@@ -7,7 +7,7 @@
 
 namespace mlir::grid {
 
-/// Rewrites a function of the Normal to Placed stages as loops in the source's
+/// Rewrites a function of the Source to Placed stages as loops in the source's
 /// order, without any op or attribute of the grid dialect.
 LogicalResult makeSequential(func::FuncOp function);
 
