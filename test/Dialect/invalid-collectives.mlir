@@ -39,7 +39,7 @@ grid.machine @chip {version = 1, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
-      // expected-error @below {{cannot stand in an exchange, which holds only halos, broadcasts and redistributions}}
+      // expected-error @below {{cannot stand in an exchange, which holds only halos and other transfers}}
       "other.op"() : () -> ()
     }
   }
