@@ -6,11 +6,14 @@ gridloom_library(GridLowering
   Confine.cpp
   Distribute.cpp
   Events.cpp
+  Fission.cpp
   Folding.cpp
+  LineReductions.cpp
   LowerCollectives.cpp
   LowerCombining.cpp
   Nests.cpp
   Parallelize.cpp
+  Polyhedra.cpp
   Privatize.cpp
   Recurrences.cpp
   SendRounds.cpp

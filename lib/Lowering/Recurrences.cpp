@@ -1,6 +1,8 @@
 //===- Recurrences.cpp - Statements that carry a running value ------------===//
 
 #include "Recurrences.h"
+#include "Fission.h"
+#include "LineReductions.h"
 
 #include "gridloom/Dialect/Program.h"
 
@@ -31,22 +33,59 @@ Operation *getCombiner(const Statement &statement) {
   return isBinary ? op : nullptr;
 }
 
-const Access *findRunningValue(const Statement &statement) {
-  Operation *combiner = getCombiner(statement);
-  if (!combiner || statement.getDepth() == 0)
-    return nullptr;
+/// The read of `word`, in the array that `statement` writes, that only its
+/// combiner uses.
+static const Access *findOperand(const Statement &statement,
+                                 ArrayRef<AffineExpr> word) {
   const Access &write = statement.writes.front();
-  Exprs previous = statement.domain.getDims();
-  previous.back() = previous.back() - 1;
-  auto before = simplifyAffineMap(
-      AffineMap::get(previous.size(), 0, applyMap(write.subscripts, previous),
-                     write.op->getContext()));
+  AffineMap wanted = simplifyAffineMap(
+      AffineMap::get(statement.getDepth(), 0, word, write.op->getContext()));
   for (const Access &read : statement.reads)
     if (read.array == write.array && read.op->hasOneUse() &&
-        *read.op->user_begin() == combiner &&
-        simplifyAffineMap(read.subscripts) == before)
+        *read.op->user_begin() == getCombiner(statement) &&
+        simplifyAffineMap(read.subscripts) == wanted)
       return &read;
   return nullptr;
+}
+
+const Access *findRunningValue(const Statement &statement) {
+  if (!getCombiner(statement) || statement.getDepth() == 0)
+    return nullptr;
+  Exprs previous = statement.domain.getDims();
+  previous.back() = previous.back() - 1;
+  return findOperand(statement,
+                     applyMap(statement.writes.front().subscripts, previous));
+}
+
+/// Whether the statement reads what it accumulates, other than as `running`.
+static bool readsOwnResults(const Model &model, Reference running) {
+  // The model has flows for only one of several reads of the same word.
+  auto isTwin = [&](const Access &read) {
+    return &read != running.access && read.array == running.access->array &&
+           read.subscripts == running.access->subscripts;
+  };
+  return llvm::any_of(model.getStatement(running).reads, isTwin) ||
+         llvm::any_of(model.flows, [&](const Dependence &flow) {
+           return flow.source.statement == running.statement &&
+                  flow.sink.statement == running.statement &&
+                  flow.sink.access != running.access;
+         });
+}
+
+/// The running value of a statement that accumulates into the words of an
+/// array, if it can finish before anything else uses them. Otherwise null.
+static const Access *findArrayReduction(const Model &model, unsigned index) {
+  const Statement &statement = model.statements[index];
+  const Access &write = statement.writes.front();
+  ArrayRef<AffineExpr> word = write.subscripts.getResults();
+  const Access *running = findOperand(statement, word);
+  Exprs loops = getWordLoops(statement);
+  bool isReduction =
+      running && !loops.empty() && loops.size() < statement.getDepth() &&
+      !readsOwnResults(model, {index, running}) &&
+      !findFollowers(model, {index, &write}).test(index) &&
+      statement.domain.image(join(word, loops)).isFunction(word.size());
+  return isReduction ? running : nullptr;
 }
 
 /// Whether the statement's loop has no gaps and all of its reads but `running`
@@ -115,9 +154,15 @@ static bool followsScan(const Model &model, Reference reader,
 SmallVector<Recurrence> findRecurrences(const Model &model, bool reassociate) {
   SmallVector<Recurrence> found;
   for (auto [index, statement] : llvm::enumerate(model.statements)) {
+    Operation *combiner = getCombiner(statement);
+    if (!combiner || !mayReorder(combiner, reassociate))
+      continue;
+    if (const Access *word = findArrayReduction(model, index)) {
+      found.push_back({static_cast<unsigned>(index), word, /*isScan=*/false});
+      continue;
+    }
     const Access *running = findRunningValue(statement);
-    if (!running || !mayReorder(getCombiner(statement), reassociate) ||
-        isPrivate(running->array) ||
+    if (!running || isPrivate(running->array) ||
         !hasOneWriter(model, running, &statement.writes.front()))
       continue;
     Reference reference{static_cast<unsigned>(index), running};

@@ -5,8 +5,14 @@
 // same in a pass of its own; an exclusive scan of the words then gives each
 // processor its prefix, from which the original loop carries on.
 //
+// A reduction into an array has a payload of partial results on each processor,
+// and combines them along the rows or the columns. The array keeps its initial
+// values until then, so whatever sets those can stay in the nest.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Fission.h"
+#include "LineReductions.h"
 #include "Nests.h"
 #include "Recurrences.h"
 
@@ -24,7 +30,7 @@ public:
       : model(model), statement(model.statements[recurrence.statement]),
         running(*recurrence.running), write(statement.writes.front()),
         combiner(getCombiner(statement)), location(write.op->getLoc()),
-        builder(model.nest) {
+        nest(statement.op->getParentOfType<NestOp>()), builder(nest) {
     // Promises about overflow and special values held for the source's order.
     if (auto op = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(combiner))
       combiner->setAttr(op.getIntegerOverflowAttrName(),
@@ -37,10 +43,14 @@ public:
   }
 
   Operation *splitReduction(Curve curve, ArrayRef<AffineExpr> place);
+  Operation *splitAlongLines(const LineReduction &plan);
   Operation *splitScan(AffineExpr position);
 
 private:
-  void createPartials(Curve curve, ArrayRef<AffineExpr> place);
+  void createPartials(Curve curve, ArrayRef<AffineExpr> word,
+                      ArrayRef<int64_t> origin = {});
+  void addTotal(ArrayRef<AffineExpr> word, ArrayRef<AffineExpr> total,
+                ValueRange coordinates);
   Value combine(Value left, Value right);
   template <typename Tree>
   Operation *emitTree();
@@ -56,22 +66,28 @@ private:
   const Access &write;
   Operation *combiner;
   Location location;
+  /// Not the model's, if an earlier split has moved the statement.
+  NestOp nest;
   OpBuilder builder;
   Value partials;
 };
 } // namespace
 
-/// Emits the partial results, each set to the operator's identity.
-void RecurrenceSplitter::createPartials(Curve curve,
-                                        ArrayRef<AffineExpr> place) {
-  SmallVector<int64_t> shape = llvm::map_to_vector(place, [&](AffineExpr axis) {
-    return statement.domain.getMax(axis) + 1;
-  });
+/// Emits the partial results, each set to the operator's identity. `word`
+/// gives that of an instance, and starts with its processor less `origin`.
+void RecurrenceSplitter::createPartials(Curve curve, ArrayRef<AffineExpr> word,
+                                        ArrayRef<int64_t> origin) {
+  SmallVector<int64_t> shape = llvm::map_to_vector(
+      word, [&](AffineExpr axis) { return statement.domain.getMax(axis) + 1; });
   partials =
       createTemporary(builder, location, getName(write.array) + "_partial",
                       shape, combiner->getResult(0).getType());
+  Exprs home = getDims(builder.getContext(), 0, getNumCoordinates(curve));
+  for (auto [coordinate, offset] : llvm::zip(home, origin))
+    coordinate = coordinate + offset;
   setLayout(partials, builder.getAttr<LayoutAttr>(
-                          curve, builder.getMultiDimIdentityMap(shape.size())));
+                          curve, AffineMap::get(shape.size(), 0, home,
+                                                builder.getContext())));
   emitBoxNest(builder, location, getLabel("clear"), shape, [&](ValueRange at) {
     Value identity = arith::ConstantOp::create(
         builder, location,
@@ -107,26 +123,60 @@ NestOp RecurrenceSplitter::emitCopy(StringRef role, Value from,
   });
 }
 
+/// Combines a word of the source's array with one of the partial results.
+void RecurrenceSplitter::addTotal(ArrayRef<AffineExpr> word,
+                                  ArrayRef<AffineExpr> total,
+                                  ValueRange coordinates) {
+  Value initial = emitLoad(builder, location, write.array, word, coordinates);
+  Value rest = emitLoad(builder, location, partials, total, coordinates);
+  emitStore(builder, location, combine(initial, rest), write.array, word,
+            coordinates);
+}
+
 Operation *RecurrenceSplitter::splitReduction(Curve curve,
                                               ArrayRef<AffineExpr> place) {
   createPartials(curve, place);
   redirect(running.op, partials, place);
   redirect(write.op, partials, place);
-  builder.setInsertionPointAfter(model.nest);
+  builder.setInsertionPointAfter(nest);
   Operation *tree = emitTree<ReduceOp>();
   emitBoxNest(builder, location, getLabel("total"), {},
               [&](ValueRange) {
-                ArrayRef<AffineExpr> word = write.subscripts.getResults();
                 Exprs root(place.size(), builder.getAffineConstantExpr(0));
-                Value initial =
-                    emitLoad(builder, location, write.array, word, {});
-                Value total = emitLoad(builder, location, partials, root, {});
-                emitStore(builder, location, combine(initial, total),
-                          write.array, word, {});
+                addTotal(write.subscripts.getResults(), root, {});
               })
       .setNote("a quadrant tree has combined the partial results, and their "
                "total joins the initial value");
   return tree;
+}
+
+Operation *RecurrenceSplitter::splitAlongLines(const LineReduction &plan) {
+  auto index = static_cast<unsigned>(&statement - model.statements.data());
+  BitVector waits = findFollowers(model, {index, &write});
+  SmallVector<StmtOp> followers;
+  for (unsigned follower : waits.set_bits())
+    followers.push_back(model.statements[follower].op);
+  moveToNextNest(nest, followers);
+  if (isPrivate(write.array))
+    write.array.getDefiningOp()->moveBefore(nest);
+
+  createPartials(Curve::None, plan.partial, plan.origin);
+  redirect(running.op, partials, plan.partial);
+  redirect(write.op, partials, plan.partial);
+  builder.setInsertionPointAfter(nest);
+  auto reduce = cast<ReduceOp>(emitTree<ReduceOp>());
+  reduce.setLine(plan.line);
+  auto totals = NestOp::create(builder, location);
+  totals.setNote(std::string("each ") +
+                 (plan.line == Line::Row ? "row" : "column") +
+                 " has combined its partial results, and their totals join the "
+                 "initial values");
+  builder.setInsertionPointToStart(totals.getBody());
+  for (auto [number, words] : llvm::enumerate(plan.words))
+    emitStatement(builder, location, getLabel("total") + Twine(number), words,
+                  {},
+                  [&](ValueRange at) { addTotal(plan.word, plan.total, at); });
+  return reduce;
 }
 
 Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
@@ -145,11 +195,11 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
   Operation *original = isAccumulator ? nullptr : inner.clone(*write.op);
   redirect(write.op, partials, position);
   {
-    auto nest = NestOp::create(builder, location);
-    nest.setNote("each totals its own block, and a quadrant tree gives it the "
-                 "total of the blocks before");
+    auto first = NestOp::create(builder, location);
+    first.setNote("each totals its own block, and a quadrant tree gives it the "
+                  "total of the blocks before");
     OpBuilder::InsertionGuard restore(builder);
-    builder.setInsertionPointToStart(nest.getBody());
+    builder.setInsertionPointToStart(first.getBody());
     auto loop = affine::AffineForOp::create(builder, location, range.min,
                                             range.max + 1);
     builder.setInsertionPointToStart(loop.getBody());
@@ -168,8 +218,8 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
 
   for (Reference reader : findReaders(model, &running))
     redirect(reader.access->op, partials, position);
-  builder.setInsertionPointAfter(model.nest);
-  if (isLiveAfter(write.array, model.nest))
+  builder.setInsertionPointAfter(nest);
+  if (isLiveAfter(write.array, nest))
     emitCopy("total", partials, position.replaceDims(at(range.max)),
              write.array, write.subscripts.getResults())
         .setNote("the last partial result is the total");
@@ -180,6 +230,14 @@ Operation *splitRecurrence(const Model &model, const Recurrence &recurrence,
                            Curve curve, AffineMap place) {
   if (place.isConstant() || curve == Curve::Snake)
     return nullptr;
+  const Statement &statement = model.statements[recurrence.statement];
+  if (!recurrence.isScan && !getWordLoops(statement).empty()) {
+    std::optional<LineReduction> plan =
+        curve == Curve::None ? LineReduction::plan(statement, place)
+                             : std::nullopt;
+    return plan ? RecurrenceSplitter(model, recurrence).splitAlongLines(*plan)
+                : nullptr;
+  }
   if (!recurrence.isScan)
     return RecurrenceSplitter(model, recurrence)
         .splitReduction(curve, place.getResults());
@@ -187,7 +245,7 @@ Operation *splitRecurrence(const Model &model, const Recurrence &recurrence,
     return nullptr;
 
   // The partial results must follow one another as the iterations do.
-  const IntSet &domain = model.statements[recurrence.statement].domain;
+  const IntSet &domain = statement.domain;
   AffineExpr next = domain.getDims().front() + 1;
   AffineExpr position = place.getResult(0);
   if (!(domain & domain.preimage(1, next))

@@ -25,12 +25,15 @@ struct Recurrence {
   bool isScan;
 };
 
-/// The recurrences that run through a whole nest and may be reordered.
+/// The recurrences that may be reordered: those that run through a whole nest,
+/// and reductions into the words of an array.
 SmallVector<Recurrence> findRecurrences(const Model &model, bool reassociate);
 
-/// Rewrites a recurrence as local work and a tree, given where its statement
-/// runs. Returns the tree, or null if that placement allows none. The model
-/// stays valid for its other recurrences, and for nothing else.
+/// Rewrites a recurrence as local work and a `grid.reduce` or `grid.scan`,
+/// given where its statement runs. Returns that op, or null if the placement
+/// allows none. Statements that use a reduced array move to a later nest, and
+/// private arrays that several nests then use are left without a layout. The
+/// model stays valid for its other recurrences, and for nothing else.
 Operation *splitRecurrence(const Model &model, const Recurrence &recurrence,
                            Curve curve, AffineMap place);
 
