@@ -6,6 +6,7 @@
 include "NormalizePass.td"
 include "DependencesPass.td"
 include "MappingPasses.td"
+include "WidenHalosPass.td"
 include "CostPass.td"
 
 #endif // GRID_PASSES_TD

@@ -11,6 +11,7 @@ gridloom_library(GridLowering
   LineReductions.cpp
   LowerCollectives.cpp
   LowerCombining.cpp
+  Margins.cpp
   Nests.cpp
   Parallelize.cpp
   Polyhedra.cpp
@@ -25,4 +26,5 @@ gridloom_library(GridLowering
   Transfers.cpp
   Trees.cpp
   Uniformize.cpp
+  WidenHalos.cpp
   LINK GridAnalysis)

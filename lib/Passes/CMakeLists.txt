@@ -6,6 +6,7 @@ gridloom_library(GridPasses
   Pipeline.cpp
   PrintDependences.cpp
   Registration.cpp
+  WidenHalos.cpp
   LINK
   GridCost
   GridData

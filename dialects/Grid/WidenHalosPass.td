@@ -1,0 +1,42 @@
+//===- WidenHalosPass.td - Fewer exchanges for more work ---*- tablegen -*-===//
+
+#ifndef GRID_WIDENHALOSPASS_TD
+#define GRID_WIDENHALOSPASS_TD
+
+include "MappingPasses.td"
+
+def WidenHalos : Grid_StagePass<"grid-widen-halos"> {
+  let summary = "Exchange halos once in several iterations of a time loop";
+  let description = [{
+    Needs Mapped IR, and leaves Mapped IR that computes the same bits with less
+    depth, for more memory and operations. In a nest whose outermost loop runs
+    stencils, each processor copies in a wide halo, recomputes what its
+    neighbours would have sent, and copies out its own words. The places of the
+    statements are kept, and their times are replaced. Any other nest gets a
+    remark.
+
+    With `--grid-widen-halos=iterations=4`,
+
+    ```mlir
+    grid.stmt "S0" (%d0 = %t, %d1 = %i)
+        mapping <(d0, d1) -> place snake(d1 floordiv 12) time (d0, 0)> { ... }
+    ```
+
+    becomes
+
+    ```mlir
+    grid.stmt "S0.in0" (%d0 = %chunk, %d1 = %pos, %d2 = %i)
+        mapping <(d0, d1, d2) -> place snake(d1) time (d0)> { ... }
+    grid.stmt "S0" (%d0 = %chunk, %d1 = %pos, %d2 = %t, %d3 = %i)
+        mapping <(d0, d1, d2, d3) -> place snake(d1) time (d0)> { ... }
+    grid.stmt "S0.out0" (%d0 = %chunk, %d1 = %pos, %d2 = %i)
+        mapping <(d0, d1, d2) -> place snake(d1) time (d0)> { ... }
+    ```
+  }];
+  let options = [
+    Option<"iterations", "iterations", "int64_t", "2",
+           "The iterations of the time loop from one exchange to the next">
+  ];
+}
+
+#endif // GRID_WIDENHALOSPASS_TD
