@@ -145,7 +145,7 @@ Operation *RecurrenceSplitter::splitReduction(Curve curve,
                 Exprs root(place.size(), builder.getAffineConstantExpr(0));
                 addTotal(write.subscripts.getResults(), root, {});
               })
-      .setNote("a quadrant tree has combined the partial results, and their "
+      .setNote("a reduction has combined the partial results, and their "
                "total joins the initial value");
   return tree;
 }
@@ -196,7 +196,7 @@ Operation *RecurrenceSplitter::splitScan(AffineExpr position) {
   redirect(write.op, partials, position);
   {
     auto first = NestOp::create(builder, location);
-    first.setNote("each totals its own block, and a quadrant tree gives it the "
+    first.setNote("each totals its own block, and a scan gives it the "
                   "total of the blocks before");
     OpBuilder::InsertionGuard restore(builder);
     builder.setInsertionPointToStart(first.getBody());
