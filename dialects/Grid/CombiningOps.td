@@ -21,21 +21,31 @@ class Grid_TreeOp<string mnemonic>
 }
 
 def Grid_ReduceOp : Grid_TreeOp<"reduce"> {
-  let summary = "Combines one word from each processor, up a quadrant tree";
+  let summary = "Combines the words of a row, a column or a subgrid in its first processor";
   let description = [{
     The first word of the array becomes the combination of all its words, and
-    the others keep their values. The array has the layout `(i) -> zorder(i)` or
-    `(i, j) -> (i, j)`. The combiner must be associative; words are combined in
-    Z-order, the earlier on the left.
+    the others keep their values.
 
     ```
     1 2 3 4   ->   10 2 3 4
     ```
 
-    Stages: Mapped to Distributed.
+    The array has the layout `(i, j, ...) -> (i + ROW, j + COL)` or
+    `(i, ...) -> zorder(i)`. Further dimensions are a payload, which is combined
+    element by element. With the first layout, `over row` combines each row by
+    itself, and `over col` each column.
+
+    The combiner must be associative. Words are combined in Z-order from the
+    first, which on a line is their own order, with the earlier on the left.
+
+    `via tree` takes the least depth. `via pipeline` takes less energy, and
+    sends only to neighbours. It is the only route on a systolic machine, and
+    the default if the objective is energy. There is no `direct` route.
+
+    Stages: Source to Distributed.
 
     ```mlir
-    grid.reduce %partials : memref<64xi32> {
+    grid.reduce %partials over row via tree : memref<8x8x12xi32> {
     ^bb0(%a: i32, %b: i32):
       %sum = arith.addi %a, %b : i32
       grid.yield %sum : i32
@@ -53,22 +63,30 @@ def Grid_AllReduceOp : Grid_TreeOp<"all_reduce"> {
     1 2 3 4   ->   10 10 10 10
     ```
 
-    Stages: Mapped to Distributed.
+    Stages: Source to Distributed.
+
+    ```mlir
+    grid.all_reduce %partials over col : memref<8x8xi32> {
+    ^bb0(%a: i32, %b: i32):
+      %larger = arith.maxsi %a, %b : i32
+      grid.yield %larger : i32
+    }
+    ```
   }];
 }
 
 def Grid_ScanOp : Grid_TreeOp<"scan"> {
-  let summary = "An exclusive scan over Z-order, up and down a quadrant tree";
+  let summary = "An exclusive scan along a row, a column or Z-order";
   let description = [{
     Each word but the first becomes the combination of the words before it, and
-    the first keeps its value. The array has the layout `(i) -> zorder(i)`. The
-    combiner must be associative, and gets the earlier operand on the left.
+    the first keeps its value. The layouts, the order and the routes are those
+    of `grid.reduce`.
 
     ```
     1 2 3 4   ->   1 1 3 6
     ```
 
-    Stages: Mapped to Distributed.
+    Stages: Source to Distributed.
 
     ```mlir
     grid.scan %partials : memref<64xi32> {
@@ -84,7 +102,7 @@ def Grid_YieldOp : Grid_Op<"yield", [Pure, Terminator,
                                      ParentOneOf<["ReduceOp", "AllReduceOp", "ScanOp"]>]> {
   let summary = "Gives the result of a combiner";
   let description = [{
-    Stages: Mapped to Distributed.
+    Stages: Source to Distributed.
 
     ```mlir
     grid.yield %sum : i32
