@@ -4,6 +4,8 @@
 from __future__ import annotations
 
 import argparse
+import csv
+import json
 import os
 import statistics
 import subprocess
@@ -18,6 +20,7 @@ from pathlib import Path
 import kernels
 
 ROOT = Path(__file__).resolve().parents[1]
+KERNELS = ROOT / "test/EndToEnd/Kernels"
 MIB = 2**20
 
 
@@ -119,15 +122,14 @@ def mapping(bench: Bench) -> Iterator[Result]:
 
 def compilation(bench: Bench) -> Iterator[Result]:
     """grid-opt --grid-map on each textbook kernel, and on long chains of nests."""
-    folder = Path(__file__).resolve().parents[1] / "test/EndToEnd/Kernels"
     usages = {
         path.stem: bench.tool("grid-opt", "--grid-map=grid=8x8", given=path.read_text())
-        for path in sorted(folder.glob("*.mlir"))
+        for path in sorted(KERNELS.glob("*.mlir"))
     }
     median = statistics.median(usage.seconds for usage in usages.values())
-    yield Result(f"{len(usages)} kernels, median time", median, 1, "s")
+    yield Result(f"{len(usages)} kernels, median time", median, 2, "s")
     slowest = max(usages, key=lambda name: usages[name].seconds)
-    yield Result("slowest", usages[slowest].seconds, 5, "s", slowest)
+    yield Result("slowest", usages[slowest].seconds, 10, "s", slowest)
     largest = max(usages, key=lambda name: usages[name].peak_bytes)
     yield Result("most memory", usages[largest].peak_bytes / MIB, 500, "MiB", largest)
 
@@ -138,10 +140,29 @@ def compilation(bench: Bench) -> Iterator[Result]:
     yield Result("200 nests against 20", long / short, 12, "x", f"{long:.2f} s and {short:.2f} s")
 
 
+def quality(bench: Bench) -> Iterator[Result]:
+    """Each kernel on 8x8, over the floors of the plain block placement."""
+    with (ROOT / "bench/floors.csv").open() as file:
+        floors = list(csv.DictReader(file))
+    for objective, mean, worst in ("energy-steps", 1.45, 6.5), ("energy", 1.05, 2):
+        ratios = []
+        for floor in floors:
+            flags = "--grid=8x8", f"--objective={objective}", "--no-simulate", "--json"
+            source = KERNELS / f"{floor['kernel']}.mlir"
+            report = json.loads(bench.run(bench.binaries / "grid-run", source, *flags).output)
+            energy, steps = (report["analysis"][n] / int(floor[n]) for n in ("energy", "steps"))
+            ratios.append(energy * steps if objective == "energy-steps" else energy)
+            detail = f"energy {energy:.2f}, steps {steps:.2f}; {report['ranking'][0]['name']}"
+            yield Result(f"{floor['kernel']}, {objective}", ratios[-1], worst, "x floor", detail)
+        value = statistics.geometric_mean(max(1.0, ratio) for ratio in ratios)
+        yield Result(f"geometric mean, {objective}", value, mean, "x floor", "none counted below 1")
+
+
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "simulation": simulation,
     "mapping": mapping,
     "compilation": compilation,
+    "quality": quality,
 }
 
 

@@ -117,7 +117,7 @@ def Grid_AllGatherOp : Grid_TransferOp<"all_gather"> {
 def Grid_ScatterOp : Grid_TransferOp<"scatter"> {
   let summary = "Deals the words of one processor out to many";
   let description = [{
-    Each word has one destination, and each destination one source.
+    Each destination has one source.
 
     ```
     abc | . | .   ->   abc | b | c

@@ -17,8 +17,8 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     A processor normally receives a value once and keeps it until its last use,
     and last values go home when the nest ends. `refetch N` saves memory: a value
     is kept only while the first N entries of the time stay the same, and a last
-    value goes home right after the step that makes it. `via` gives the route of
-    each broadcast in the nest that names none itself.
+    value goes home right after the step that makes it. `via` gives the route of each
+    transfer in the nest that names none itself.
 
     Stages: Normal to Distributed.
 

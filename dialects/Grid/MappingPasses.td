@@ -14,9 +14,10 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
   let description = [{
     Needs Normal IR, and leaves Mapped IR that is legal and fits the memory.
     Layouts and mappings that are already there are kept. Each nest gets a note
-    and a remark that say what was chosen. A recurrence may first be split into
-    local work and a `grid.reduce` or `grid.scan`, and a nest that is not affine
-    is moved to one processor with a warning.
+    and a remark that say what was chosen, and the remark on the heaviest lists
+    the runners-up. A recurrence may first be split into local work and a
+    `grid.reduce` or `grid.scan`, and a nest that is not affine is moved to one
+    processor with a warning.
 
     `--grid-map` takes the same options and those of `--grid-normalize`, and
     runs all passes from that one to `--grid-lower-collectives`.
@@ -107,7 +108,8 @@ def Distribute : Grid_StagePass<"grid-distribute"> {
     IR. Each value goes from where it is made to each processor that uses it,
     just before the first step that does, and last values go home when the nest
     ends. Moves between neighbours or by a constant offset become `grid.halo`,
-    moves to users far apart `grid.broadcast`, and others `grid.redistribute`.
+    moves to users far apart `grid.broadcast` or `grid.all_gather`, and others
+    `grid.transpose`, `grid.scatter`, `grid.gather` or `grid.redistribute`.
 
     ```mlir
     grid.step [%t] {
@@ -129,9 +131,11 @@ def Distribute : Grid_StagePass<"grid-distribute"> {
 def Uniformize : Grid_StagePass<"grid-uniformize"> {
   let summary = "Turn broadcasts into pipelines between neighbours";
   let description = [{
-    Needs Distributed IR, and leaves it without broadcasts. A word travels along
-    one axis and then the other, a hop a round, and crosses no link twice, even
-    if its users need it in different steps.
+    Needs Distributed IR, and replaces each transfer whose route is a pipeline by
+    halos of one hop. That is each broadcast unless it asks otherwise, and on a
+    systolic machine everything. A word travels along one axis and then the
+    other, a hop a round, and crosses no link twice, even if its users need it in
+    different steps. Each collective that stays gets a remark that says why.
 
     ```mlir
     grid.exchange {

@@ -4,6 +4,7 @@ gridloom_library(GridLowering
   Communication.cpp
   ComputeRounds.cpp
   Confine.cpp
+  Digits.cpp
   Distribute.cpp
   Events.cpp
   Fission.cpp
@@ -14,9 +15,11 @@ gridloom_library(GridLowering
   Margins.cpp
   Nests.cpp
   Parallelize.cpp
+  Patterns.cpp
   Polyhedra.cpp
   Privatize.cpp
   Recurrences.cpp
+  Router.cpp
   SendRounds.cpp
   Sequential.cpp
   SplitFeeds.cpp

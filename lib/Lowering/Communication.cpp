@@ -2,6 +2,7 @@
 
 #include "Communication.h"
 #include "Nests.h"
+#include "Patterns.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
@@ -85,7 +86,7 @@ static bool hasDistantUsers(const IntSet &uses, unsigned rank,
 void Planner::addUses(const void *key, Values values, const IntSet &points,
                       ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
                       function_ref<Exprs(ArrayRef<AffineExpr>)> timeAt) {
-  if (points.whereUnequal(applyMap(values.origin, name), place).isEmpty())
+  if (!points.hasUnequal(applyMap(values.origin, name), place))
     return;
   Exprs processor = points.getDims(points.getNumDims(), numCoordinates);
   values.uses = points.widen(points.getNumDims() + numCoordinates)
@@ -216,8 +217,10 @@ Communication Planner::plan() {
 
   for (const auto &[key, values] : producers)
     addFamilies(values);
-  for (Family &family : result.families)
+  for (Family &family : result.families) {
     family.moves.points = family.moves.points.coalesce();
+    family.kind.op = refine(family.kind.op, family.moves);
+  }
   return std::move(result);
 }
 

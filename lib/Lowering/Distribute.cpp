@@ -18,13 +18,13 @@ struct Step {
 };
 } // namespace
 
-/// Finds the steps of the nest. The loops are kept as they are, so they must
-/// run each statement just where and when its mapping says.
-static FailureOr<SmallVector<Step, 0>> findSteps(const Model &model) {
+/// Finds the steps of the nest. If `executed` is given, it gets the time, the
+/// processor and the coordinates of all that the loops run of each statement.
+static FailureOr<SmallVector<Step, 0>>
+findSteps(const Model &model, llvm::StringMap<IntSet> *executed) {
   unsigned length = getTimeLength(model.statements);
   AffineExpr zero = getAffineConstantExpr(0, model.nest->getContext());
   SmallVector<Step, 0> steps;
-  llvm::StringMap<IntSet> executed;
   auto visit = [&](Operation *op, const LoopContext &context) -> WalkResult {
     if (auto step = dyn_cast<StepOp>(op)) {
       std::optional<Exprs> time = context.express(step.getMixedTime());
@@ -33,6 +33,7 @@ static FailureOr<SmallVector<Step, 0>> findSteps(const Model &model) {
                                "around it, and no longer than the mappings'");
       time->resize(length, zero);
       steps.push_back({step, context, *time});
+      return executed ? WalkResult::advance() : WalkResult::skip();
     }
     auto statement = dyn_cast<StmtOp>(op);
     if (!statement)
@@ -48,14 +49,23 @@ static FailureOr<SmallVector<Step, 0>> findSteps(const Model &model) {
                              "in its loops");
     IntSet points = context.domain.image(
         join(steps.back().time, context.getProcessor(), *coordinates));
-    auto [entry, isNew] = executed.try_emplace(statement.getLabel(), points);
+    auto [entry, isNew] = executed->try_emplace(statement.getLabel(), points);
     if (!isNew)
       entry->second = entry->second | points;
     return WalkResult::advance();
   };
   if (failed(walkLoops(model.nest, visit)))
     return failure();
+  return steps;
+}
 
+/// The loops are kept as they are, so they must run each statement just where
+/// and when its mapping says.
+static LogicalResult checkLoops(const Model &model) {
+  unsigned length = getTimeLength(model.statements);
+  llvm::StringMap<IntSet> executed;
+  if (failed(findSteps(model, &executed)))
+    return failure();
   for (const Statement &statement : model.statements) {
     StmtOp op = statement.op;
     MappingAttr mapping = statement.getMapping();
@@ -73,7 +83,7 @@ static FailureOr<SmallVector<Step, 0>> findSteps(const Model &model) {
                             "mapping; after editing those, run --grid-tile and "
                             "--grid-parallelize again");
   }
-  return steps;
+  return success();
 }
 
 /// Emits the moves that have `time`, if there are any.
@@ -95,18 +105,14 @@ static void emitExchange(OpBuilder &builder, Curve curve,
   }
 }
 
-LogicalResult distribute(NestOp nest) {
-  FailureOr<Model> model = Model::get(nest);
-  if (failed(model) || failed(checkMapping(*model)))
-    return failure();
-  if (model->statements.empty())
-    return success();
-  FailureOr<SmallVector<Step, 0>> steps = findSteps(*model);
+static LogicalResult emitTransfers(const Model &model) {
+  NestOp nest = model.nest;
+  FailureOr<SmallVector<Step, 0>> steps = findSteps(model, nullptr);
   if (failed(steps))
     return failure();
 
-  Communication communication = planCommunication(*model);
-  Curve curve = model->statements.front().getMapping().getCurve();
+  Communication communication = planCommunication(model);
+  Curve curve = model.statements.front().getMapping().getCurve();
   OpBuilder builder(nest.getContext());
   for (Step &step : *steps) {
     builder.setInsertionPoint(step.op);
@@ -127,6 +133,23 @@ LogicalResult distribute(NestOp nest) {
   nest.walk(inlineStatement);
   eraseDeadIndices(nest);
   return success();
+}
+
+LogicalResult distribute(NestOp nest) {
+  FailureOr<Model> model = Model::get(nest);
+  if (failed(model) || failed(checkMapping(*model)))
+    return failure();
+  if (model->statements.empty())
+    return success();
+  return success(succeeded(checkLoops(*model)) &&
+                 succeeded(emitTransfers(*model)));
+}
+
+LogicalResult distributeUnchecked(Model &model) {
+  if (failed(emitTiles(model)) || failed(parallelize(model.nest)))
+    return failure();
+  FailureOr<Model> tiled = Model::getForCopy(model.nest, model);
+  return success(succeeded(tiled) && succeeded(emitTransfers(*tiled)));
 }
 
 } // namespace mlir::grid

@@ -4,6 +4,7 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Polyhedral/Model.h"
 
 #include <map>
 
@@ -90,14 +91,6 @@ private:
 };
 } // namespace
 
-static unsigned getCommonDepth(const Event &a, const Event &b) {
-  unsigned depth = 0;
-  while (depth < std::min(a.getDepth(), b.getDepth()) &&
-         a.path[depth] == b.path[depth])
-    ++depth;
-  return depth;
-}
-
 /// The outermost level that separates an instance of `read` from the last write
 /// before it.
 unsigned Conflicts::findOutermostFlow(const Event &read) const {
@@ -108,7 +101,7 @@ unsigned Conflicts::findOutermostFlow(const Event &read) const {
     bool isLoop = level % 2 == 1;
     unsigned count = read.points.getNumDims();
     for (const Event &write : events) {
-      unsigned common = getCommonDepth(read, write);
+      unsigned common = getCommonDepth(read.path, write.path);
       bool precedes =
           isLoop ? depth < common
                  : depth == common && write.path[depth] < read.path[depth];

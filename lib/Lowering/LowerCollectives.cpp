@@ -1,9 +1,12 @@
 //===- LowerCollectives.cpp - From distributed nests to messages ----------===//
 
+#include "Digits.h"
 #include "LowerCombining.h"
 #include "Nests.h"
+#include "Patterns.h"
 #include "Rounds.h"
 
+#include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
 
@@ -19,9 +22,10 @@ static void emitHome(func::FuncOp function, Buffer &buffer, BufferType type,
   Exprs names;
   for (unsigned axis = 0; axis < numSymbols; ++axis)
     names.push_back(builder.getAffineSymbolExpr(axis));
-  names.append(getDims(builder.getContext(), 0, rank));
+  names.append(
+      Digits(buffer.array).split(getDims(builder.getContext(), 0, rank)));
   Exprs slot = llvm::map_to_vector(buffer.folding.slot, [&](AffineExpr expr) {
-    return expr.replaceDims(names);
+    return simplifyTerms(expr.replaceDims(names));
   });
 
   OpBuilder::InsertionGuard restore(builder);
@@ -56,7 +60,29 @@ static void emitBuffers(func::FuncOp function, Storage &storage) {
   }
 }
 
+static LogicalResult emitMessages(func::FuncOp function, Storage &storage) {
+  emitBuffers(function, storage);
+  for (Operation &op : llvm::make_early_inc_range(function.getOps()))
+    if (isCombining(&op) &&
+        failed(lowerCombining(&op, storage.homes.at(op.getOperand(0))->value)))
+      return failure();
+  if (failed(forEachNest(function, [&](NestOp nest) {
+        lowerComputation(nest, storage);
+        lowerExchanges(nest, storage.nests.at(nest));
+        nest->getBlock()->getOperations().splice(
+            nest->getIterator(), nest.getBody()->getOperations());
+        nest.erase();
+        return success();
+      })))
+    return failure();
+  function.walk([](memref::AllocOp temporary) { temporary.erase(); });
+  eraseDeadIndices(function);
+  return success();
+}
+
 LogicalResult lowerCollectives(func::FuncOp function) {
+  if (failed(forEachNest(function, finishRoutes)))
+    return failure();
   FailureOr<Storage> storage = Storage::plan(function);
   if (failed(storage))
     return failure();
@@ -67,23 +93,23 @@ LogicalResult lowerCollectives(func::FuncOp function) {
       return reportOverflow(need, getMemory(function));
   }
 
-  emitBuffers(function, *storage);
-  for (Operation &op : llvm::make_early_inc_range(function.getOps()))
-    if (isCombining(&op) &&
-        failed(lowerCombining(&op, storage->homes.at(op.getOperand(0))->value)))
-      return failure();
-  if (failed(forEachNest(function, [&](NestOp nest) {
-        lowerComputation(nest, *storage);
-        lowerExchanges(nest, storage->nests.at(nest));
-        nest->getBlock()->getOperations().splice(
-            nest->getIterator(), nest.getBody()->getOperations());
-        nest.erase();
-        return success();
-      })))
-    return failure();
-  function.walk([](memref::AllocOp temporary) { temporary.erase(); });
-  eraseDeadIndices(function);
-  return success();
+  for (NestOp nest : function.getOps<NestOp>()) {
+    WorkBudget budget(getWorkLimit(nest));
+    for (const Transfer &transfer : storage->nests.at(nest).activity.transfers)
+      if (failed(checkPattern(transfer.op, transfer.moves)))
+        return failure();
+  }
+  return emitMessages(function, *storage);
+}
+
+LogicalResult sketchMessages(func::FuncOp function) {
+  FailureOr<Storage> storage = Storage::planWhole(function);
+  return success(succeeded(storage) &&
+                 llvm::none_of(storage->needs,
+                               [](const MemoryNeed &need) {
+                                 return need.isTooIntricate;
+                               }) &&
+                 succeeded(emitMessages(function, *storage)));
 }
 
 } // namespace mlir::grid

@@ -8,13 +8,13 @@
 
 namespace mlir::grid {
 
-/// Reports that the nest at `location` has spent its budget.
-LogicalResult reportTooIntricate(Location location);
-
 /// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
 /// loops. The old statements stay alive until then.
 LogicalResult rebuildNest(NestOp nest,
                           function_ref<LogicalResult(const Cursor &)> emit);
+
+/// Rebuilds the loops of a mapped nest that has statements, as `tile` does.
+LogicalResult emitTiles(Model &model);
 
 /// Puts the body of `statement` in its place.
 void inlineStatement(StmtOp statement);

@@ -3,7 +3,6 @@
 #include "Rounds.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
-#include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
 #include "llvm/ADT/SmallBitVector.h"
@@ -151,18 +150,6 @@ static void emitRound(ExchangeOp exchange, const LoopContext &context,
        llvm::zip(round.getBody()->getArguments(), senders))
     cursor = cursor.bind(argument, bounds);
   scan(cursor, items);
-}
-
-/// The location of a transfer, under a name that says what it is for. The hops
-/// of a route have that of the transfer that they stand for.
-static Location getLabelledLoc(TransferOpInterface transfer) {
-  if (isa<NameLoc>(transfer.getLoc()))
-    return transfer.getLoc();
-  return NameLoc::get(StringAttr::get(transfer.getContext(),
-                                      transfer->getName().stripDialect() +
-                                          " of " +
-                                          getName(transfer.getArray())),
-                      transfer.getLoc());
 }
 
 void lowerExchanges(NestOp nest, const NestStorage &storage) {

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Storage.h"
+#include "Digits.h"
 #include "LowerCombining.h"
 
 #include "gridloom/Analysis/Legality.h"
@@ -26,10 +27,13 @@ struct Class {
   Folding folding;
 };
 
+/// How much analysis and plain indexing to spend on saving memory.
+enum class Packing : uint8_t { Whole, Plain, Tight };
+
 class StoragePlanner {
 public:
-  StoragePlanner(func::FuncOp function, bool isTight)
-      : function(function), isTight(isTight) {}
+  StoragePlanner(func::FuncOp function, Packing packing, bool isThorough)
+      : function(function), packing(packing), isThorough(isThorough) {}
 
   FailureOr<Storage> plan();
 
@@ -40,11 +44,15 @@ private:
   SmallVector<Class> foldClasses(SmallVector<Class> classes, IntSet taken,
                                  ArrayRef<Event> events,
                                  unsigned numCoordinates) const;
+  void planWholeArrays(NestOp nest);
+  LogicalResult planHome(Value array);
+  int64_t countWords(size_t firstOwn) const;
   void countNeeds();
+  bool isTight() const { return packing == Packing::Tight; }
 
   func::FuncOp function;
-  /// Whether to spend analysis and plain indexing on saving memory.
-  bool isTight;
+  Packing packing;
+  bool isThorough;
   Storage storage;
   /// For each array, the words that each processor keeps in its home buffer.
   DenseMap<Value, IntSet> held;
@@ -125,9 +133,9 @@ Folding StoragePlanner::fold(ArrayRef<Event> events,
                              unsigned numCoordinates) const {
   constexpr int64_t kNegligibleWords = 8;
   Folding box = foldToBox(getFootprint(events), numCoordinates);
-  if (box.getNumWords() <= (isTight ? 1 : kNegligibleWords))
+  if (box.getNumWords() <= (isTight() ? 1 : kNegligibleWords))
     return box;
-  return foldByLifetime(box, events, numCoordinates, isTight);
+  return foldByLifetime(box, events, numCoordinates, isTight());
 }
 
 /// Folds the copies outside `taken` by class, and drops the empty classes.
@@ -170,7 +178,7 @@ void StoragePlanner::planArray(NestOp nest, Value array,
     return;
   }
 
-  LayoutAttr layout = getLayout(array);
+  LayoutAttr layout = Digits(array).getLayout();
   IntSet atHome = getAtHome(layout);
   if (llvm::all_of(events, [&](const Event &event) {
         return event.points.isSubsetOf(atHome.widen(event.points.getNumDims()));
@@ -181,14 +189,14 @@ void StoragePlanner::planArray(NestOp nest, Value array,
   IntSet wider = (held[array] | getFootprint(events)).coalesce();
   Folding margin = foldToBox(wider, numCoordinates);
   int64_t growth = margin.getNumWords() - home->folding.getNumWords();
-  int64_t allowance = isTight ? 0 : home->folding.getNumWords() + 24;
+  int64_t allowance = isTight() ? 0 : home->folding.getNumWords() + 24;
   // A reduction or scan expects its payload alone in the home buffer.
   bool mayGrow = llvm::none_of(array.getUsers(), isCombining);
   SmallVector<Class> classes;
   if (growth > allowance || !mayGrow) {
     classes =
         foldClasses(getLineClasses(layout), atHome, events, numCoordinates);
-    SmallVector<Class> sides = isTight
+    SmallVector<Class> sides = isTight()
                                    ? foldClasses(getSideClasses(layout), atHome,
                                                  events, numCoordinates)
                                    : classes;
@@ -208,15 +216,58 @@ void StoragePlanner::planArray(NestOp nest, Value array,
   llvm::for_each(classes, addPart);
 }
 
+static Folding getWhole(Value array, Curve curve) {
+  auto shape = llvm::to_vector(Digits(array).getShape());
+  return {shape,
+          getDims(array.getContext(), getNumCoordinates(curve), shape.size())};
+}
+
+void StoragePlanner::planWholeArrays(NestOp nest) {
+  NestStorage &plan = storage.nests[nest];
+  nest.walk([&](Operation *op) {
+    for (Value array : op->getOperands()) {
+      if (!isa<MemRefType>(array.getType()) || plan.parts.contains(array))
+        continue;
+      Buffer *buffer = storage.homes.lookup(array);
+      if (!buffer)
+        buffer = &storage.buffers.emplace_back(
+            getName(array), array, getWhole(array, plan.activity.curve), nest,
+            nest);
+      plan.parts[array].push_back(
+          {IntSet::universe(nest.getContext(),
+                            getNumCoordinates(plan.activity.curve) +
+                                buffer->folding.shape.size()),
+           buffer});
+    }
+  });
+}
+
+/// At least the words that are held during the nest whose own buffers start at
+/// `firstOwn`.
+int64_t StoragePlanner::countWords(size_t firstOwn) const {
+  int64_t words = 0;
+  for (const Buffer &buffer : llvm::drop_begin(storage.buffers, firstOwn))
+    words += buffer.folding.getNumWords();
+  for (Value argument : func::FuncOp(function).getArguments())
+    if (Buffer *home = storage.homes.lookup(argument))
+      words += home->folding.getNumWords();
+  return words;
+}
+
 LogicalResult StoragePlanner::planNest(NestOp nest) {
-  WorkBudget budget(getWorkLimit(nest));
-  FailureOr<Activity> activity = Activity::get(nest);
-  if (failed(activity))
+  WorkBudget budget(getWorkLimit(nest) / 2);
+  FailureOr<Activity> found = Activity::get(nest);
+  if (failed(found))
     return failure();
-  auto events = getEvents(*activity);
-  storage.nests[nest].activity = std::move(*activity);
-  for (const auto &[array, list] : events)
-    planArray(nest, array, list);
+  Activity &activity = storage.nests[nest].activity = std::move(*found);
+  splitWords(activity);
+  size_t firstOwn = storage.buffers.size();
+  if (packing == Packing::Whole)
+    planWholeArrays(nest);
+  else
+    for (const auto &[array, events] : getEvents(activity))
+      if (isThorough || countWords(firstOwn) <= getMemory(function))
+        planArray(nest, array, events);
   if (WorkBudget::isSpent())
     tooIntricate.insert(nest);
   return success();
@@ -253,37 +304,46 @@ void StoragePlanner::countNeeds() {
     peak.buffers.push_back({"partial results", getCombiningWords(peak.op)});
 }
 
-FailureOr<Storage> StoragePlanner::plan() {
-  Geometry grid = getMachine(function).getGeometry();
-  for (Value array : getArrays(function)) {
-    bool isTemporary = isa_and_present<memref::AllocOp>(array.getDefiningOp());
-    if (isTemporary && array.use_empty())
-      continue;
-    LayoutAttr layout = getLayout(array);
-    if (!layout)
-      return emitError(array.getLoc(), "expected a 'grid.layout' for ")
-             << getName(array) << "; --grid-choose-mapping chooses one";
-    if (failed(checkLayout(array, grid)))
+LogicalResult StoragePlanner::planHome(Value array) {
+  bool isTemporary = isa_and_present<memref::AllocOp>(array.getDefiningOp());
+  if (isTemporary && array.use_empty())
+    return success();
+  if (!getLayout(array))
+    return emitError(array.getLoc(), "expected a 'grid.layout' for ")
+           << getName(array) << "; --grid-choose-mapping chooses one";
+  Curve curve = getLayout(array).getCurve();
+  Buffer &home = storage.buffers.emplace_back(getName(array), array,
+                                              getWhole(array, curve));
+  storage.homes[array] = &home;
+  if (packing != Packing::Whole ||
+      llvm::any_of(array.getUsers(), isCombining)) {
+    if (failed(checkLayout(array, getMachine(function).getGeometry())))
       return failure();
-    unsigned count = getNumCoordinates(layout.getCurve());
-    IntSet words = IntSet::box(function.getContext(),
-                               cast<MemRefType>(array.getType()).getShape());
-    held[array] = getAtHome(layout) &
+    Digits digits(array);
+    unsigned count = getNumCoordinates(curve);
+    IntSet words = digits.split(IntSet::box(
+        function.getContext(), cast<MemRefType>(array.getType()).getShape()));
+    held[array] = getAtHome(digits.getLayout()) &
                   words.preimage(count + words.getNumDims(),
                                  words.getDims(count, words.getNumDims()));
-    Buffer &home = storage.buffers.emplace_back(getName(array), array,
-                                                foldToBox(held[array], count));
-    storage.homes[array] = &home;
-    if (!isTemporary)
-      continue;
-    for (Operation *user : array.getUsers()) {
-      Operation *top = function.front().findAncestorOpInBlock(*user);
-      if (!home.first || top->isBeforeInBlock(home.first))
-        home.first = top;
-      if (!home.last || home.last->isBeforeInBlock(top))
-        home.last = top;
-    }
+    home.folding = foldToBox(held[array], count);
   }
+  if (!isTemporary)
+    return success();
+  for (Operation *user : array.getUsers()) {
+    Operation *top = function.front().findAncestorOpInBlock(*user);
+    if (!home.first || top->isBeforeInBlock(home.first))
+      home.first = top;
+    if (!home.last || home.last->isBeforeInBlock(top))
+      home.last = top;
+  }
+  return success();
+}
+
+FailureOr<Storage> StoragePlanner::plan() {
+  for (Value array : getArrays(function))
+    if (failed(planHome(array)))
+      return failure();
   for (NestOp nest : function.getOps<NestOp>())
     if (failed(planNest(nest)))
       return failure();
@@ -298,19 +358,22 @@ static int64_t getPeak(const Storage &storage) {
   return peak;
 }
 
-FailureOr<Storage> Storage::plan(func::FuncOp function) {
-  FailureOr<Storage> plain = StoragePlanner(function, /*isTight=*/false).plan();
+FailureOr<Storage> Storage::plan(func::FuncOp function, bool isThorough) {
+  FailureOr<Storage> plain =
+      StoragePlanner(function, Packing::Plain, /*isThorough=*/false).plan();
   if (failed(plain) || getPeak(*plain) <= getMemory(function) ||
       getPeak(*plain) == kMaxArrayWords)
     return plain;
-  FailureOr<Storage> tight = StoragePlanner(function, /*isTight=*/true).plan();
-  if (succeeded(tight) && getPeak(*tight) > getPeak(*plain))
-    return plain;
-  return tight;
+  return StoragePlanner(function, Packing::Tight, isThorough).plan();
 }
 
-FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function) {
-  FailureOr<Storage> storage = Storage::plan(function);
+FailureOr<Storage> Storage::planWhole(func::FuncOp function) {
+  return StoragePlanner(function, Packing::Whole, /*isThorough=*/true).plan();
+}
+
+FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
+                                                     bool isThorough) {
+  FailureOr<Storage> storage = Storage::plan(function, isThorough);
   if (failed(storage))
     return failure();
   return std::move(storage->needs);

@@ -38,7 +38,10 @@ struct NestStorage {
 /// The buffers of a distributed function.
 struct Storage {
   /// Favours few and plainly indexed buffers, unless they overflow the memory.
-  static FailureOr<Storage> plan(func::FuncOp function);
+  /// Unless it `isThorough`, a nest is left unfinished once it overflows.
+  static FailureOr<Storage> plan(func::FuncOp function, bool isThorough = true);
+  /// Gives each array one buffer of its full size.
+  static FailureOr<Storage> planWhole(func::FuncOp function);
 
   Storage() = default;
   Storage(Storage &&) noexcept = default;

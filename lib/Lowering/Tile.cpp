@@ -3,8 +3,10 @@
 #include "Nests.h"
 
 #include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Polyhedral/Cycles.h"
 #include "gridloom/Polyhedral/Loops.h"
 
 #include <map>
@@ -13,6 +15,14 @@ namespace mlir::grid {
 
 namespace {
 using Group = SmallVector<const Statement *>;
+
+/// The number of a cycle's period, times `sign`, grows with the cycle's loop.
+struct Period {
+  Cycle cycle;
+  int64_t sign;
+};
+/// By the path of the loop.
+using Periods = std::map<SmallVector<int64_t>, Period>;
 
 /// Builds the loops over time from the outside in, and a step at each leaf.
 class Tiler {
@@ -29,7 +39,7 @@ private:
   LogicalResult emitStep(const Cursor &cursor, const Group &group,
                          const Exprs &time);
   ScanItem getItem(const Cursor &cursor, const Statement &statement,
-                   Exprs time) const;
+                   const Periods &periods, Exprs time) const;
 
   unsigned length;
   Curve curve;
@@ -74,23 +84,78 @@ LogicalResult Tiler::emitTimes(const Cursor &cursor, const Group &group,
                    join(time, builder.getAffineDimExpr(cursor.values.size())));
 }
 
+/// The loops of a statement from the outermost inward, as its mapping orders
+/// them.
+static SmallVector<unsigned> getOrder(const Statement &statement) {
+  ArrayRef<unsigned> order = statement.getMapping().getOrder();
+  return order.empty() ? llvm::to_vector(llvm::seq(statement.getDepth()))
+                       : llvm::to_vector(order);
+}
+
+static SmallVector<int64_t> getLoopName(const Statement &statement,
+                                        size_t position) {
+  return llvm::to_vector(ArrayRef(statement.path).take_front(position + 1));
+}
+
+/// A loop that is dealt out in cycles gets a loop over its periods around it,
+/// so that a processor visits only its own blocks.
+static Periods findPeriods(const Group &group) {
+  Periods periods;
+  for (const Statement *statement : group) {
+    SmallVector<unsigned> order = getOrder(*statement);
+    for (const Cycle &cycle :
+         findCycles(statement->getMapping().getPlace().getResults())) {
+      size_t end = order.size();
+      while (end > 0 && !cycle.index.isFunctionOfDim(order[end - 1]))
+        --end;
+      int64_t factor =
+          end == 0 ? 0
+                   : getLinearFactor(cycle.index, order[end - 1]).value_or(0);
+      if (factor != 0)
+        periods.try_emplace(getLoopName(*statement, end - 1),
+                            Period{cycle, factor > 0 ? 1 : -1});
+    }
+  }
+  return periods;
+}
+
 /// The instances of one step, over the time loops, the processor, and the
 /// statement's loops in the order that its mapping gives.
 ScanItem Tiler::getItem(const Cursor &cursor, const Statement &statement,
-                        Exprs time) const {
+                        const Periods &periods, Exprs time) const {
   MLIRContext *context = cursor.builder->getContext();
   MappingAttr mapping = statement.getMapping();
-  unsigned first = cursor.values.size() + getNumCoordinates(curve);
   Exprs processor =
       getDims(context, cursor.values.size(), getNumCoordinates(curve));
-  Exprs coordinates = getDims(context, first, statement.getDepth());
-  for (auto [position, loop] : llvm::enumerate(mapping.getOrder()))
-    coordinates[loop] = getAffineDimExpr(first + position, context);
+  unsigned count = cursor.values.size() + processor.size();
+  Exprs coordinates(statement.getDepth());
+  SmallVector<int64_t> path = {statement.path.front()};
+  SmallVector<std::pair<Cycle, AffineExpr>> numbers;
+  for (auto [position, loop] : llvm::enumerate(getOrder(statement))) {
+    if (auto found = periods.find(getLoopName(statement, position));
+        found != periods.end()) {
+      numbers.push_back(
+          {found->second.cycle,
+           getAffineDimExpr(count++, context) * found->second.sign});
+      path.push_back(0);
+    }
+    coordinates[loop] = getAffineDimExpr(count++, context);
+    path.push_back(statement.path[position + 1]);
+  }
   time.resize(length, getAffineConstantExpr(0, context));
 
-  IntSet points =
-      statement.domain.preimage(first + statement.getDepth(), coordinates)
-          .whereEqual(processor, applyMap(mapping.getPlace(), coordinates))
+  IntSet points = statement.domain.preimage(count, coordinates);
+  Exprs place = applyMap(mapping.getPlace(), coordinates);
+  for (auto [cycle, number] : numbers) {
+    AffineExpr offset =
+        cycle.index.replaceDims(coordinates) - number * cycle.getPeriod();
+    points = points.where(offset).where(cycle.getPeriod() - 1 - offset);
+    for (AffineExpr &axis : place)
+      axis = axis.replace(cycle.term.replaceDims(coordinates),
+                          offset.floorDiv(cycle.block));
+  }
+  points =
+      points.whereEqual(processor, place)
           .whereEqual(time, getTime(mapping, coordinates, processor, length));
   auto emit = [&statement, coordinates](const Cursor &leaf) {
     auto copy = cast<StmtOp>(leaf.builder->clone(*statement.op));
@@ -98,20 +163,21 @@ ScanItem Tiler::getItem(const Cursor &cursor, const Statement &statement,
       copy.setOperand(
           k, leaf.values[cast<AffineDimExpr>(coordinate).getPosition()]);
   };
-  return {points, statement.path, emit};
+  return {points, path, emit};
 }
 
 LogicalResult Tiler::emitStep(const Cursor &cursor, const Group &group,
                               const Exprs &time) {
   SmallVector<ScanItem> items;
   SmallVector<IntSet> sets;
+  Periods periods = findPeriods(group);
   for (const Statement *statement : group) {
     if (group.size() > 1 && !statement->getMapping().getOrder().empty())
       return emitError(statement->op->getLoc(),
                        "a statement with an order of its own must be alone in "
                        "its step; give it another time, or remove the order");
     sets.push_back(
-        items.emplace_back(getItem(cursor, *statement, time)).points);
+        items.emplace_back(getItem(cursor, *statement, periods, time)).points);
   }
 
   OpBuilder &builder = *cursor.builder;
@@ -138,23 +204,26 @@ LogicalResult Tiler::emitStep(const Cursor &cursor, const Group &group,
   return success();
 }
 
-LogicalResult tile(NestOp nest) {
-  FailureOr<Model> model = Model::get(nest);
-  if (failed(model) || failed(checkMapping(*model)))
-    return failure();
-  if (model->statements.empty()) {
-    nest.erase();
-    return success();
-  }
+LogicalResult emitTiles(Model &model) {
   Group all;
-  for (Statement &statement : model->statements) {
+  for (Statement &statement : model.statements) {
     statement.op.setDomainAttr(getSetsAttr(statement.domain));
     statement.op.setPath(statement.path);
     all.push_back(&statement);
   }
-  return rebuildNest(nest, [&](const Cursor &cursor) {
-    return Tiler(*model).emitTimes(cursor, all, {});
+  return rebuildNest(model.nest, [&](const Cursor &cursor) {
+    return Tiler(model).emitTimes(cursor, all, {});
   });
+}
+
+LogicalResult tile(NestOp nest) {
+  FailureOr<Model> model = Model::get(nest);
+  if (failed(model) || failed(checkMapping(*model)))
+    return failure();
+  if (!model->statements.empty())
+    return emitTiles(*model);
+  nest.erase();
+  return success();
 }
 
 } // namespace mlir::grid

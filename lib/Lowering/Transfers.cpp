@@ -67,13 +67,34 @@ void emitTransfer(OpBuilder &builder, Location location,
       words.gist(known.preimage(
           count, words.getDims(count - moves.numTimes, moves.numTimes))),
       moves.numTimes);
+  static constexpr std::array kNames = {
+      HaloOp::getOperationName(),        BroadcastOp::getOperationName(),
+      AllGatherOp::getOperationName(),   ScatterOp::getOperationName(),
+      GatherOp::getOperationName(),      TransposeOp::getOperationName(),
+      RedistributeOp::getOperationName()};
+  OperationState state(location, kNames[kind.op]);
+  state.addOperands(array);
+  state.addOperands(variables);
+  state.addAttribute("words", sets);
   if (kind.op == TransferKind::Halo)
-    HaloOp::create(builder, location, array, variables, sets, kind.offset,
-                   nullptr);
-  else if (kind.op == TransferKind::Broadcast)
-    BroadcastOp::create(builder, location, array, variables, sets, nullptr);
-  else
-    RedistributeOp::create(builder, location, array, variables, sets, nullptr);
+    state.addAttribute("offset", builder.getDenseI64ArrayAttr(kind.offset));
+  if (kind.route)
+    state.addAttribute("route", builder.getAttr<RouteAttr>(*kind.route));
+  builder.create(state);
+}
+
+StringAttr getPurpose(TransferOpInterface transfer) {
+  return StringAttr::get(transfer.getContext(),
+                         transfer->getName().stripDialect() + " of " +
+                             getName(transfer.getArray()));
+}
+
+Location getLabelledLoc(TransferOpInterface transfer) {
+  auto named = dyn_cast<NameLoc>(transfer.getLoc());
+  if (named &&
+      named.getName().strref().ends_with(" of " + getName(transfer.getArray())))
+    return named;
+  return NameLoc::get(getPurpose(transfer), transfer.getLoc());
 }
 
 } // namespace mlir::grid

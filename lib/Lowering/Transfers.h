@@ -32,15 +32,31 @@ struct Moves {
 FailureOr<Moves> getMoves(TransferOpInterface transfer,
                           const LoopContext &context);
 
+/// What a transfer is for, as in "broadcast of arg0".
+StringAttr getPurpose(TransferOpInterface transfer);
+
+/// The location of a transfer, named by its purpose. The hops of a route keep
+/// that of the transfer that they stand for.
+Location getLabelledLoc(TransferOpInterface transfer);
+
 /// The form that moves take in the IR.
 struct TransferKind {
-  enum Op : uint8_t { Halo, Broadcast, Redistribute };
+  enum Op : uint8_t {
+    Halo,
+    Broadcast,
+    AllGather,
+    Scatter,
+    Gather,
+    Transpose,
+    Redistribute
+  };
 
   bool operator==(const TransferKind &) const = default;
 
   Op op;
   /// From the source of a halo to its destination.
   SmallVector<int64_t, 2> offset;
+  std::optional<Route> route;
 };
 
 /// Emits a transfer in loops with these variables, of which `known` holds.

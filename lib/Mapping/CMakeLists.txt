@@ -5,11 +5,18 @@ gridloom_library(GridMapping
   Describe.cpp
   Estimate.cpp
   Explicit.cpp
+  Flows.cpp
   Followers.cpp
   Layouts.cpp
   Mapper.cpp
   Placement.cpp
   Sampling.cpp
   Schedule.cpp
+  Score.cpp
+  Search.cpp
   Shorthand.cpp
-  LINK GridLowering)
+  Topologies.cpp
+  Topology.cpp
+  Trial.cpp
+  Variations.cpp
+  LINK GridCost GridLowering)

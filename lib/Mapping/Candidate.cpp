@@ -1,23 +1,13 @@
 //===- Candidate.cpp - One way to map a whole function --------------------===//
 
 #include "Candidate.h"
-#include "Describe.h"
 #include "Layouts.h"
 
-#include "gridloom/Analysis/Legality.h"
-#include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Stages.h"
+#include "gridloom/Lowering/WidenHalos.h"
 
-#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mlir::grid {
-
-Draft::Draft(func::FuncOp original)
-    : module(ModuleOp::create(original.getLoc())), function(original.clone()) {
-  module->push_back(getMachine(original).clone());
-  module->push_back(function);
-}
 
 namespace {
 /// What a nest gives up for memory.
@@ -40,45 +30,78 @@ static constexpr std::array<Frugality, 5> kFrugalities = {
      {0.5, Frugality::Step, true, false, 3},
      {0, Frugality::Step, true, true, 4}}};
 
-/// Whether the user has mapped the nest.
-static bool isPinned(const Model &model) {
-  return !model.statements.empty() && model.statements.front().getMapping();
-}
-
-Candidate::Candidate(std::shared_ptr<const Program> program,
-                     Placement placement, const DenseSet<Operation *> &confined)
-    : program(std::move(program)), placement(std::move(placement)),
-      nests(this->placement.places.size()) {
-  for (Value array : getArrays(this->program->function)) {
+Candidate::Candidate(std::shared_ptr<const Program> source, Placement chosen)
+    : shared(std::make_shared<Shared>(std::move(source), std::move(chosen))),
+      nests(getProgram().nests.size()) {
+  const Placement &placement = getPlacement();
+  for (Value array : getArrays(getProgram().function)) {
     auto type = cast<MemRefType>(array.getType());
-    homeWords += static_cast<double>(type.getNumElements()) /
-                 getSpan(type, this->placement.layouts.at(array));
+    shared->homeWords += static_cast<double>(type.getNumElements()) /
+                         getSpan(type, placement.layouts.at(array));
   }
-  for (auto [index, profile] : llvm::enumerate(this->program->nests)) {
-    if (confined.contains(profile.getModel().nest))
-      nests[index].fallback = Fallback::Confined;
-    schedule(index);
+  shared->graphs.resize(nests.size());
+  for (auto [profile, places, nest] :
+       llvm::zip_equal(getProgram().nests, placement.places, nests)) {
+    shared->estimates.push_back(
+        profile.estimate(placement.topology, placement.layouts, places));
+    if (getProgram().confined.contains(profile.getModel().nest))
+      nest.tuning.fallback = Fallback::Confined;
   }
 }
 
-double Candidate::getCost() const {
-  auto energy = static_cast<double>(placement.topology.grid.size());
-  double steps = 0;
-  for (const Nest &nest : nests) {
-    energy += nest.estimate.energy * kFrugalities[nest.frugality].penalty;
-    steps += nest.schedule.steps;
-  }
-  // A quadrant tree takes about two hops for each word, and six steps a level.
-  for (Operation &op : func::FuncOp(program->function).getOps()) {
-    if (!isa<ReduceOp, ScanOp>(op))
+bool Candidate::isFree(size_t nest) const {
+  const Model &model = getProgram().nests[nest].getModel();
+  return !model.statements.empty() && !model.statements.front().getMapping() &&
+         getTuning(nest).fallback == Fallback::None;
+}
+
+bool Candidate::hasFallback(Fallback least) const {
+  return llvm::any_of(
+      nests, [&](const Nest &nest) { return nest.tuning.fallback >= least; });
+}
+
+Tuning &Candidate::retune(size_t nest) {
+  nests[nest].isScheduled = false;
+  return nests[nest].tuning;
+}
+
+/// A tree takes at least a hop for each word, and each level passes on the
+/// words of one processor.
+Forecast Candidate::addTrees(Forecast nestsAlone) const {
+  Forecast total = nestsAlone;
+  for (Operation &op : func::FuncOp(getProgram().function).getOps()) {
+    if (!isCombining(&op))
       continue;
-    auto words = static_cast<double>(
-        cast<MemRefType>(op.getOperand(0).getType()).getNumElements());
-    double sweeps = isa<ScanOp>(op) ? 2 : 1;
-    energy += sweeps * 2 * words;
-    steps += sweeps * 3 * std::log2(words);
+    Value array = op.getOperand(0);
+    auto type = cast<MemRefType>(array.getType());
+    auto words = static_cast<double>(type.getNumElements());
+    double members = getSpan(type, getPlacement().layouts.at(array));
+    double sweeps = isa<ReduceOp>(op) ? 1 : 2;
+    total.energy += sweeps * 1.5 * words;
+    total.steps += sweeps * std::log2(members) * words / members;
   }
-  return energy * steps;
+  // Whatever moves takes a message at least.
+  total.depth = total.wireDepth = std::min(total.energy, 1.0);
+  return total;
+}
+
+Forecast Candidate::getIdeal() const {
+  Forecast total;
+  for (const NestEstimate &estimate : shared->estimates) {
+    total.energy += estimate.energy;
+    total.steps += estimate.steps + estimate.waiting;
+  }
+  return addTrees(total);
+}
+
+Forecast Candidate::getForecast() const {
+  Forecast total;
+  for (auto [nest, estimate] : llvm::zip_equal(nests, shared->estimates)) {
+    total.energy +=
+        estimate.energy * kFrugalities[nest.tuning.frugality].penalty;
+    total.steps += nest.steps;
+  }
+  return addTrees(total);
 }
 
 static std::optional<uint64_t> getRefetch(const Frugality &frugality,
@@ -101,93 +124,147 @@ static std::optional<uint64_t> getRefetch(const Frugality &frugality,
                                             : std::min(length, outerLoop);
 }
 
-void Candidate::schedule(size_t index) {
-  const NestProfile &profile = program->nests[index];
-  const Model &model = profile.getModel();
+/// Keeps the mappings that the user wrote, or runs a nest in one step.
+void Candidate::keepOrGather(size_t index) {
+  const NestProfile &profile = getProgram().nests[index];
   Nest &nest = nests[index];
-  MLIRContext *context = model.nest->getContext();
-  Curve curve = placement.topology.curve;
+  MLIRContext *context = profile.getModel().nest->getContext();
+  Curve curve = getPlacement().topology.curve;
   // The copies around a confined nest have no dependences, and stay spread.
-  if (nest.fallback != Fallback::None && nest.fallback != Fallback::Confined)
-    for (AffineMap &place : placement.places[index])
-      place = getOrigin(context, place.getNumDims(), curve);
-  ArrayRef<AffineMap> places = placement.places[index];
+  bool gathers = nest.tuning.fallback > Fallback::Confined;
+  nest.steps = getEstimate(index).steps;
+  for (auto [number, statement, place] : llvm::enumerate(
+           profile.getModel().statements, getPlacement().places[index])) {
+    auto atOnce =
+        AffineMap::get(place.getNumDims(), place.getNumResults(), context);
+    MappingAttr mapping = statement.getMapping();
+    if (!mapping)
+      mapping = MappingAttr::get(
+          context, curve,
+          gathers ? getOrigin(context, place.getNumDims(), curve) : place,
+          atOnce, {});
+    nest.plan.mappings.push_back(mapping);
+    nest.steps += gathers ? profile.getOps(number) : 0;
+  }
+}
 
-  WorkBudget budget(getWorkLimit(model.nest) / 2);
-  nest.estimate = profile.estimate(placement.topology, placement.layouts,
-                                   places, /*isCareful=*/true);
-  nest.refetch = NestOp(model.nest).getRefetch();
-  nest.schedule = {{}, nest.estimate.steps};
-  if (isPinned(model) || nest.fallback != Fallback::None) {
-    for (auto [statement, place] : llvm::zip_equal(model.statements, places)) {
-      auto atOnce =
-          AffineMap::get(place.getNumDims(), place.getNumResults(), context);
-      nest.schedule.mappings.push_back(
-          isPinned(model)
-              ? statement.getMapping()
-              : MappingAttr::get(context, curve, place, atOnce, {}));
-    }
+void Candidate::schedule(size_t index) {
+  const NestProfile &profile = getProgram().nests[index];
+  NestOp op = profile.getModel().nest;
+  Nest &nest = nests[index];
+  const Tuning &tuning = nest.tuning;
+  const Frugality &frugality = kFrugalities[tuning.frugality];
+  nest.isScheduled = true;
+  nest.turns.clear();
+  nest.plan = {{},
+               op.getRefetch(),
+               op.getRoute() ? op.getRoute() : tuning.route,
+               tuning.widening};
+  if (!isFree(index)) {
+    keepOrGather(index);
+    if (!nest.plan.refetch)
+      nest.plan.refetch = getRefetch(frugality, nest.plan.mappings);
     return;
   }
 
-  auto memory = static_cast<double>(getMemory(program->function));
-  double staging =
-      std::min((memory - homeWords) / 2, std::max(16.0, homeWords / 4));
-  const Frugality &frugality = kFrugalities[nest.frugality];
+  auto memory = static_cast<double>(getMemory(getProgram().function));
+  double room = (memory - shared->homeWords) / 2;
+  double staging = tuning.grain == Grain::Fine ? 0
+                   : tuning.grain == Grain::Usual
+                       ? std::min(room, std::max(16.0, shared->homeWords / 4))
+                       : room;
   staging *= frugality.staging;
   // Steps of a word or two would make a program too long to run.
   if (frugality.serialize)
     staging = std::max(staging, 32.0);
-  nest.schedule = chooseSchedule(
-      profile, placement.topology, places, nest.estimate,
-      {staging, frugality.fuse, !nest.isPlain, frugality.serialize});
-  if (!nest.refetch)
-    nest.refetch = getRefetch(frugality, nest.schedule.mappings);
+
+  WorkBudget budget(getWorkLimit(op) / 4);
+  ArrayRef<AffineMap> places = getPlacement().places[index];
+  std::optional<DependenceGraph> &graph = shared->graphs[index];
+  if (!graph)
+    graph.emplace(profile.getModel(), places);
+  Schedule schedule = chooseSchedule(profile, getPlacement().topology, places,
+                                     *graph, getEstimate(index),
+                                     {staging, tuning.grain, frugality.fuse,
+                                      frugality.serialize, tuning.picks});
   if (WorkBudget::isSpent()) {
-    nest.fallback = Fallback::TooIntricate;
-    schedule(index);
+    graph.reset();
+    nest.tuning.fallback = Fallback::TooIntricate;
+    keepOrGather(index);
+    return;
   }
+  nest.plan.mappings = std::move(schedule.mappings);
+  nest.turns = std::move(schedule.turns);
+  nest.steps = schedule.steps;
+  if (!nest.plan.refetch)
+    nest.plan.refetch = getRefetch(frugality, nest.plan.mappings);
+  if (!nest.plan.refetch && tuning.returnsEarly)
+    nest.plan.refetch = 0;
 }
 
-/// Moves a nest to its next schedule that differs. False if there is none.
-bool Candidate::economize(size_t index, bool isTooIntricate, bool mayFallBack) {
+void Candidate::schedule() {
+  for (size_t index = 0; index < nests.size(); ++index)
+    if (!nests[index].isScheduled)
+      schedule(index);
+}
+
+bool Candidate::hasSamePlans(const Candidate &other) const {
+  return sharesPlacement(other) &&
+         std::ranges::equal(nests, other.nests, {}, &Nest::plan, &Nest::plan);
+}
+
+size_t Candidate::getHeaviestNest() const {
+  return std::ranges::max_element(nests, {}, &Nest::steps) - nests.begin();
+}
+
+bool Candidate::saveMemory(size_t index, bool hurries) {
   Nest &nest = nests[index];
-  if (isPinned(program->nests[index].getModel()))
-    return false;
-  SmallVector<MappingAttr> mappings = nest.schedule.mappings;
-  std::optional<uint64_t> refetch = nest.refetch;
-  while (nest.fallback == Fallback::None) {
-    if (isTooIntricate && !nest.isPlain)
-      nest.isPlain = true;
-    else if (!isTooIntricate && nest.frugality + 1 < kFrugalities.size())
-      ++nest.frugality;
-    else if (mayFallBack)
-      nest.fallback =
-          isTooIntricate ? Fallback::TooIntricate : Fallback::TooLarge;
-    else
-      return false;
+  NestPlan before = nest.plan;
+  while (nest.tuning.fallback == Fallback::None &&
+         nest.tuning.frugality + 1 < kFrugalities.size()) {
+    if (kFrugalities[++nest.tuning.frugality].serialize)
+      nest.tuning.picks.clear();
+    else if (hurries)
+      continue;
     schedule(index);
-    if (nest.schedule.mappings != mappings || nest.refetch != refetch ||
-        nest.fallback != Fallback::None)
+    if (nest.plan != before)
       return true;
   }
-  nest.isHopeless = isTooIntricate;
   return false;
 }
 
+bool Candidate::saveAnalysis(size_t index) {
+  Nest &nest = nests[index];
+  if (!isFree(index) || nest.tuning.grain == Grain::Whole)
+    return false;
+  NestPlan before = nest.plan;
+  nest.tuning.grain = Grain::Whole;
+  nest.tuning.route = Route::Direct;
+  schedule(index);
+  return nest.plan != before;
+}
+
+FailureOr<Model> Candidate::getModel(size_t index, NestOp applied) const {
+  if (getPlan(index).widening > 1)
+    return Model::get(applied);
+  return Model::getForCopy(applied, getProgram().nests[index].getModel());
+}
+
 void Candidate::apply(func::FuncOp function) const {
+  const Placement &placement = getPlacement();
   for (auto [original, array] :
-       llvm::zip_equal(getArrays(program->function), getArrays(function)))
+       llvm::zip_equal(getArrays(getProgram().function), getArrays(function)))
     if (!getLayout(array))
       setLayout(array,
                 LayoutAttr::get(function.getContext(), placement.topology.curve,
                                 placement.layouts.at(original)));
   for (auto [op, profile, nest] :
-       llvm::zip_equal(function.getOps<NestOp>(), program->nests, nests)) {
-    op.setRefetch(nest.refetch);
+       llvm::zip_equal(function.getOps<NestOp>(), getProgram().nests, nests)) {
+    op.setRefetch(nest.plan.refetch);
+    op.setRoute(nest.plan.route);
     llvm::StringMap<MappingAttr> byLabel;
     for (auto [statement, mapping] :
-         llvm::zip_equal(profile.getModel().statements, nest.schedule.mappings))
+         llvm::zip_equal(profile.getModel().statements, nest.plan.mappings))
       byLabel[StmtOp(statement.op).getLabel()] = mapping;
     op.walk([&](StmtOp statement) {
       // A statement that the model lacks has no instances.
@@ -196,102 +273,13 @@ void Candidate::apply(func::FuncOp function) const {
       else
         statement.erase();
     });
-  }
-}
-
-/// Records what each nest needs, and returns those that spent their budget. The
-/// trial gets half of what the passes will, so that they are sure to finish.
-FailureOr<BitVector> Candidate::measure() {
-  Draft draft(program->function);
-  apply(draft.function);
-  BitVector tooIntricate(nests.size());
-  DenseMap<Operation *, Operation *> originals;
-  for (auto [copy, original] : llvm::zip_equal(
-           draft.function.getOps(), func::FuncOp(program->function).getOps()))
-    originals[&copy] = &original;
-
-  DenseMap<Operation *, size_t> indices;
-  for (auto [index, nest] :
-       llvm::enumerate(llvm::to_vector(draft.function.getOps<NestOp>()))) {
-    nests[index].words = 0;
-    if (nests[index].schedule.mappings.empty()) {
-      nest.erase();
+    if (nest.plan.widening == 1)
       continue;
-    }
-    indices[nest] = index;
-    for (auto *stage : {tile, parallelize, distribute, uniformize}) {
-      WorkBudget budget(getWorkLimit(nest) / 2);
-      ScopedDiagnosticHandler quiet(nest.getContext(), [](Diagnostic &) {
-        return success(WorkBudget::isSpent());
-      });
-      LogicalResult result = stage(nest);
-      if (WorkBudget::isSpent()) {
-        tooIntricate.set(index);
-        nest.erase();
-        break;
-      }
-      if (failed(result))
-        return failure();
-    }
+    WorkBudget budget(getWorkLimit(op) / 4);
+    if (FailureOr<Model> model = Model::getForCopy(op, profile.getModel());
+        succeeded(model))
+      widenHalos(*model, nest.plan.mappings, nest.plan.widening);
   }
-
-  FailureOr<SmallVector<MemoryNeed, 0>> needs = getMemoryNeeds(draft.function);
-  if (failed(needs))
-    return failure();
-  for (MemoryNeed &need : *needs) {
-    if (isa<NestOp>(need.op)) {
-      size_t index = indices.at(need.op);
-      nests[index].words = need.words;
-      tooIntricate[index] = need.isTooIntricate;
-    }
-    if (need.isPeak) {
-      peak = std::move(need);
-      peak.op = originals.lookup_or(peak.op, program->function);
-    }
-  }
-  if (tooIntricate.none() && (!leastPeak || peak.words < leastPeak->words))
-    leastPeak = peak;
-  trial.reset();
-  if (indices.size() == nests.size() && tooIntricate.none())
-    trial = std::move(draft);
-  return tooIntricate;
-}
-
-FailureOr<Candidate::Fit> Candidate::fit(bool mayFallBack, bool isElastic) {
-  FailureOr<BitVector> tooIntricate = measure();
-  if (failed(tooIntricate))
-    return failure();
-  int64_t memory = getMemory(program->function);
-  for (const Nest &nest : nests)
-    if (isElastic && nest.fallback != Fallback::None)
-      memory = std::max(memory, nest.words);
-
-  bool changed = false;
-  for (auto [index, nest] : llvm::enumerate(nests)) {
-    bool isTooIntricate = tooIntricate->test(index);
-    if (!isTooIntricate && nest.words <= memory)
-      continue;
-    bool retries = economize(index, isTooIntricate,
-                             mayFallBack && (isTooIntricate || isElastic));
-    if (!retries && !mayFallBack)
-      return Fit::Never;
-    changed |= retries;
-  }
-  if (changed)
-    return Fit::NotYet;
-  return tooIntricate->none() && peak.words <= memory ? Fit::Yes : Fit::Never;
-}
-
-size_t Candidate::getHeaviestNest() const {
-  auto isLighter = [](const Nest &a, const Nest &b) {
-    return a.schedule.steps < b.schedule.steps;
-  };
-  return llvm::max_element(nests, isLighter) - nests.begin();
-}
-
-std::string Candidate::describe(size_t nest) const {
-  return describeNest(program->nests[nest].getModel(),
-                      nests[nest].schedule.mappings, nests[nest].estimate);
 }
 
 } // namespace mlir::grid

@@ -6,87 +6,108 @@
 #include "Placement.h"
 #include "Schedule.h"
 
-#include "gridloom/Lowering/Memory.h"
-
-#include "mlir/IR/OwningOpRef.h"
-
 #include <memory>
 
 namespace mlir::grid {
 
-/// A copy of a function, in a module of its own with the machine.
-struct Draft {
-  explicit Draft(func::FuncOp original);
-
-  OwningOpRef<ModuleOp> module;
-  func::FuncOp function;
-};
-
 /// Why a nest runs on one processor.
 enum class Fallback : uint8_t { None, Confined, TooIntricate, TooLarge };
 
-/// A placement of a function with a schedule for each nest.
+/// What the search may vary about a nest once it is placed.
+struct Tuning {
+  std::map<Fork, Pick> picks;
+  Grain grain = Grain::Usual;
+  std::optional<Route> route;
+  /// Whether last values go home at once, and not when the nest ends.
+  bool returnsEarly = false;
+  /// How many iterations of a time loop share one exchange of halos.
+  int64_t widening = 1;
+  /// How hard the schedule tries to save memory.
+  unsigned frugality = 0;
+  Fallback fallback = Fallback::None;
+};
+
+/// All that a candidate writes on a nest.
+struct NestPlan {
+  bool operator==(const NestPlan &) const = default;
+
+  SmallVector<MappingAttr> mappings;
+  std::optional<uint64_t> refetch;
+  std::optional<Route> route;
+  int64_t widening = 1;
+};
+
+/// A placement of a function with a schedule for each nest. Copies are cheap,
+/// and share what is known about the placement.
 class Candidate {
 public:
-  /// `confined` has the nests of `program` that belong to a fallback already.
-  Candidate(std::shared_ptr<const Program> program, Placement placement,
-            const DenseSet<Operation *> &confined);
+  Candidate(std::shared_ptr<const Program> program, Placement placement);
 
-  const Program &getProgram() const { return *program; }
-  const Placement &getPlacement() const { return placement; }
-  /// The estimate of (energy + processors) times steps.
-  double getCost() const;
+  const Program &getProgram() const { return *shared->program; }
+  const Placement &getPlacement() const { return shared->placement; }
+  bool sharesPlacement(const Candidate &other) const {
+    return shared == other.shared;
+  }
+  size_t getNumNests() const { return nests.size(); }
+  const NestEstimate &getEstimate(size_t nest) const {
+    return shared->estimates[nest];
+  }
+  /// Whether the search may change the times of a nest.
+  bool isFree(size_t nest) const;
+  /// Whether some nest has this fallback, or one that is listed after it.
+  bool hasFallback(Fallback least) const;
+  const Tuning &getTuning(size_t nest) const { return nests[nest].tuning; }
+  /// The nest must be scheduled again after this.
+  Tuning &retune(size_t nest);
+  /// The cost if nothing had to wait.
+  Forecast getIdeal() const;
 
-  enum class Fit : uint8_t { Yes, NotYet, Never };
-
-  /// Lowers a copy of the function, and gives the nests that overflow their
-  /// next more frugal schedule. With `mayFallBack` a nest that has none goes to
-  /// one processor, which may exceed the memory if it `isElastic`.
-  FailureOr<Fit> fit(bool mayFallBack, bool isElastic);
-
-  /// After `fit`, the greatest need of memory, at an op of the program.
-  const MemoryNeed &getPeak() const { return peak; }
-  /// The least of those over all calls of `fit`, if any lowered every nest.
-  const std::optional<MemoryNeed> &getLeastPeak() const { return leastPeak; }
-  Fallback getFallback(size_t nest) const { return nests[nest].fallback; }
-  /// After `fit`, the memory that a nest needs.
-  int64_t getWords(size_t nest) const { return nests[nest].words; }
-  /// After `fit`, whether a nest spends its budget even on one processor.
-  bool isHopeless(size_t nest) const { return nests[nest].isHopeless; }
-  /// After `fit`, the lowered copy; null if that lacks a nest.
-  func::FuncOp getTrial() const { return trial ? trial->function : nullptr; }
-  std::string describe(size_t nest) const;
+  /// Chooses the times that are missing. The functions below need them.
+  void schedule();
+  const NestPlan &getPlan(size_t nest) const { return nests[nest].plan; }
+  ArrayRef<Schedule::Turn> getTurns(size_t nest) const {
+    return nests[nest].turns;
+  }
+  bool hasSamePlans(const Candidate &other) const;
+  /// The cost if processors wait as the times demand.
+  Forecast getForecast() const;
   /// The nest that takes the most steps.
   size_t getHeaviestNest() const;
 
-  /// Writes the layouts and mappings into `function`, which is the program's or
-  /// a copy of it.
+  /// Gives a nest the next plan that needs less memory, or with `hurries` one
+  /// of the last. False if there is none.
+  bool saveMemory(size_t nest, bool hurries);
+  /// Gives a nest a plan that is easier to analyse. False if there is none.
+  bool saveAnalysis(size_t nest);
+
+  /// Writes the layouts and plans into `function`, which is the program's or a
+  /// copy of it. A nest whose halos are widened gets other statements.
   void apply(func::FuncOp function) const;
+  /// The model of a nest to which this has been applied.
+  FailureOr<Model> getModel(size_t index, NestOp applied) const;
 
 private:
+  struct Shared {
+    std::shared_ptr<const Program> program;
+    Placement placement;
+    std::vector<NestEstimate> estimates;
+    std::vector<std::optional<DependenceGraph>> graphs;
+    double homeWords = 0;
+  };
   struct Nest {
-    NestEstimate estimate;
-    Schedule schedule;
-    std::optional<uint64_t> refetch;
-    /// How hard the schedule tries to save memory, or analysis.
-    unsigned frugality = 0;
-    bool isPlain = false;
-    Fallback fallback = Fallback::None;
-    bool isHopeless = false;
-    int64_t words = 0;
+    Tuning tuning;
+    bool isScheduled = false;
+    NestPlan plan;
+    SmallVector<Schedule::Turn, 2> turns;
+    double steps = 0;
   };
 
   void schedule(size_t index);
-  bool economize(size_t index, bool isTooIntricate, bool mayFallBack);
-  FailureOr<BitVector> measure();
+  void keepOrGather(size_t index);
+  Forecast addTrees(Forecast nestsAlone) const;
 
-  std::shared_ptr<const Program> program;
-  Placement placement;
+  std::shared_ptr<Shared> shared;
   std::vector<Nest> nests;
-  double homeWords = 0;
-  std::optional<Draft> trial;
-  MemoryNeed peak;
-  std::optional<MemoryNeed> leastPeak;
 };
 
 } // namespace mlir::grid

@@ -9,23 +9,14 @@
 namespace mlir::grid {
 
 DependenceGraph::DependenceGraph(const Model &model, ArrayRef<AffineMap> places)
-    : model(&model), numCoordinates(places.front().getNumResults()),
+    : model(&model), places(places),
       statements(llvm::to_vector(llvm::seq<unsigned>(places.size()))) {
   auto add = [&](const Dependence &dependence, bool isFlow) {
-    unsigned count = dependence.pairs.getNumDims();
-    Edge edge{dependence.source.statement,
-              dependence.sink.statement,
-              isFlow,
-              isPrivate(dependence.source.access->array),
-              isFlow,
-              dependence.pairs.widen(count + 2 * numCoordinates)};
-    unsigned depth = model.getStatement(dependence.source).getDepth();
-    edge.pairs = edge.pairs.whereEqual(
-        edge.pairs.getDims(count, 2 * numCoordinates),
-        join(places[edge.source].getResults(),
-             applyMap(places[edge.sink],
-                      edge.pairs.getDims(depth, count - depth))));
-    keep(std::move(edge));
+    Edge &edge = edges.emplace_back(dependence.source.statement,
+                                    dependence.sink.statement, isFlow,
+                                    isPrivate(dependence.source.access->array),
+                                    /*crosses=*/false, dependence.pairs);
+    edge.crosses = isFlow && crosses(edge);
   };
   for (const Dependence &flow : model.flows)
     add(flow, /*isFlow=*/true);
@@ -35,8 +26,7 @@ DependenceGraph::DependenceGraph(const Model &model, ArrayRef<AffineMap> places)
 
 DependenceGraph::DependenceGraph(const DependenceGraph &whole,
                                  ArrayRef<unsigned> statements)
-    : model(whole.model), numCoordinates(whole.numCoordinates),
-      statements(statements) {
+    : model(whole.model), places(whole.places), statements(statements) {
   for (const Edge &edge : whole.edges)
     if (llvm::is_contained(statements, edge.source) &&
         llvm::is_contained(statements, edge.sink))
@@ -44,9 +34,15 @@ DependenceGraph::DependenceGraph(const DependenceGraph &whole,
 }
 
 Exprs DependenceGraph::getProcessor(const Edge &edge, bool ofSink) const {
-  return edge.pairs.getDims(edge.pairs.getNumDims() -
-                                (ofSink ? 1 : 2) * numCoordinates,
-                            numCoordinates);
+  AffineMap place = places[ofSink ? edge.sink : edge.source];
+  return applyMap(
+      place, edge.pairs.getDims(ofSink ? places[edge.source].getNumDims() : 0,
+                                place.getNumDims()));
+}
+
+bool DependenceGraph::crosses(const Edge &edge) const {
+  return edge.pairs.hasUnequal(getProcessor(edge, false),
+                               getProcessor(edge, true));
 }
 
 AffineExpr DependenceGraph::getDelay(const Edge &edge, AffineExpr source,
@@ -61,10 +57,7 @@ AffineExpr DependenceGraph::getDelay(const Edge &edge, AffineExpr source,
 void DependenceGraph::keep(Edge edge) {
   if (edge.pairs.isEmpty())
     return;
-  edge.crosses = edge.crosses && !edge.pairs
-                                      .whereUnequal(getProcessor(edge, false),
-                                                    getProcessor(edge, true))
-                                      .isEmpty();
+  edge.crosses = edge.crosses && crosses(edge);
   edges.push_back(std::move(edge));
 }
 
@@ -72,37 +65,45 @@ bool DependenceGraph::hasCrossingFlow() const {
   return llvm::any_of(edges, [](const Edge &edge) { return edge.crosses; });
 }
 
+DependenceGraph::Answers &DependenceGraph::recall(const TimeRow &row) const {
+  return answers[llvm::map_to_vector(
+      row, [](AffineExpr entry) { return entry.getAsOpaquePointer(); })];
+}
+
 bool DependenceGraph::allows(const TimeRow &row) const {
-  return llvm::all_of(edges, [&](const Edge &edge) {
-    return edge.pairs
-        .where(-getDelay(edge, row[edge.source], row[edge.sink]) - 1)
-        .isEmpty();
-  });
+  std::optional<bool> &answer = recall(row).allows;
+  if (!answer)
+    answer = llvm::all_of(edges, [&](const Edge &edge) {
+      return edge.pairs
+          .where(-getDelay(edge, row[edge.source], row[edge.sink]) - 1)
+          .isEmpty();
+    });
+  return *answer;
 }
 
-bool DependenceGraph::carries(const TimeRow &row, bool crossing) const {
-  return llvm::any_of(edges, [&](const Edge &edge) {
-    if (crossing && !edge.crosses)
-      return false;
-    IntSet later =
-        edge.pairs.where(getDelay(edge, row[edge.source], row[edge.sink]) - 1);
-    if (crossing)
-      later = later.whereUnequal(getProcessor(edge, false),
-                                 getProcessor(edge, true));
-    return !later.isEmpty();
-  });
+bool DependenceGraph::carries(const TimeRow &row) const {
+  std::optional<bool> &answer = recall(row).carries;
+  if (!answer)
+    answer = llvm::any_of(edges, [&](const Edge &edge) {
+      return !edge.pairs
+                  .where(getDelay(edge, row[edge.source], row[edge.sink]) - 1)
+                  .isEmpty();
+    });
+  return *answer;
 }
 
-DependenceGraph DependenceGraph::after(const TimeRow &row) const {
-  DependenceGraph rest = *this;
-  rest.edges.clear();
+const DependenceGraph &DependenceGraph::after(const TimeRow &row) const {
+  std::unique_ptr<DependenceGraph> &rest = recall(row).after;
+  if (rest)
+    return *rest;
+  rest = std::make_unique<DependenceGraph>(DependenceGraph(*this, statements));
   AffineExpr zero = getAffineConstantExpr(0, model->nest->getContext());
-  for (Edge edge : edges) {
+  for (Edge &edge : std::exchange(rest->edges, {})) {
     edge.pairs = edge.pairs.whereEqual(
         getDelay(edge, row[edge.source], row[edge.sink]), zero);
-    rest.keep(std::move(edge));
+    rest->keep(std::move(edge));
   }
-  return rest;
+  return *rest;
 }
 
 bool DependenceGraph::allowsOrder(ArrayRef<unsigned> order) const {
@@ -156,7 +157,9 @@ bool DependenceGraph::extendRow(TimeRow &row, ArrayRef<unsigned> order,
   return false;
 }
 
-SmallVector<TimeRow, 0> DependenceGraph::findLoopRows() const {
+ArrayRef<TimeRow> DependenceGraph::getLoopRows() const {
+  if (loopRows)
+    return *loopRows;
   // The deepest statement leads, and the others are matched to it.
   SmallVector<unsigned> order = statements;
   auto *leader = llvm::max_element(order, [&](unsigned a, unsigned b) {
@@ -164,7 +167,7 @@ SmallVector<TimeRow, 0> DependenceGraph::findLoopRows() const {
   });
   std::rotate(order.begin(), leader, leader + 1);
 
-  SmallVector<TimeRow, 0> rows;
+  SmallVector<TimeRow, 0> &rows = loopRows.emplace();
   for (AffineExpr loop : model->statements[order.front()].domain.getDims()) {
     for (AffineExpr entry : {loop, -loop}) {
       TimeRow row(model->statements.size());
@@ -221,8 +224,7 @@ std::optional<unsigned> DependenceGraph::findCarryingLoop() const {
                                   model->statements[statements.back()]);
   for (unsigned loop = 0; loop < depth; ++loop)
     if (carries(TimeRow(model->statements.size(),
-                        getAffineDimExpr(loop, model->nest->getContext())),
-                /*crossing=*/false))
+                        getAffineDimExpr(loop, model->nest->getContext()))))
       return loop;
   return std::nullopt;
 }
@@ -265,8 +267,12 @@ SmallVector<SmallVector<unsigned>> DependenceGraph::findParts(bool fuse) const {
   return parts;
 }
 
-SmallVector<DependenceGraph, 0> DependenceGraph::split(bool fuse) const {
-  SmallVector<DependenceGraph, 0> parts;
+ArrayRef<DependenceGraph> DependenceGraph::split(bool fuse) const {
+  if (statements.size() == 1)
+    return *this;
+  std::vector<DependenceGraph> &parts = splits[fuse ? 1 : 0];
+  if (!parts.empty())
+    return parts;
   auto isInSameBody = [&](const Edge &edge) {
     const Statement &source = model->statements[edge.source];
     const Statement &sink = model->statements[edge.sink];

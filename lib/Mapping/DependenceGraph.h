@@ -5,6 +5,8 @@
 
 #include "gridloom/Polyhedral/Model.h"
 
+#include <map>
+#include <memory>
 #include <vector>
 
 namespace mlir::grid {
@@ -14,10 +16,14 @@ namespace mlir::grid {
 using TimeRow = SmallVector<AffineExpr>;
 
 /// Some statements of a placed nest, and those dependences among them whose two
-/// ends have had the same time so far.
+/// ends have had the same time so far. The search asks each graph the same
+/// questions for many schedules, so it remembers its answers.
 class DependenceGraph {
 public:
+  /// Both arguments must outlive the graph.
   DependenceGraph(const Model &model, ArrayRef<AffineMap> places);
+  DependenceGraph(DependenceGraph &&) noexcept = default;
+  DependenceGraph &operator=(DependenceGraph &&) noexcept = default;
 
   ArrayRef<unsigned> getStatements() const { return statements; }
   /// Whether a value goes from one processor to another.
@@ -25,11 +31,10 @@ public:
 
   /// Whether no dependence goes back in `row`.
   bool allows(const TimeRow &row) const;
-  /// Whether some dependence goes forward in `row`; with `crossing`, some flow
-  /// between processors.
-  bool carries(const TimeRow &row, bool crossing) const;
+  /// Whether some dependence goes forward in `row`.
+  bool carries(const TimeRow &row) const;
   /// What remains once `row` is part of the time.
-  DependenceGraph after(const TimeRow &row) const;
+  const DependenceGraph &after(const TimeRow &row) const;
   /// Whether the only statement's loops may run in `order` on each processor.
   bool allowsOrder(ArrayRef<unsigned> order) const;
 
@@ -42,12 +47,12 @@ public:
 
   /// Rows that the dependences allow, in which each statement has one of its
   /// loops, forwards or backwards.
-  SmallVector<TimeRow, 0> findLoopRows() const;
+  ArrayRef<TimeRow> getLoopRows() const;
 
   /// Parts that can run one after another, as small as cycles allow. A private
   /// value still stays in one part with its users in the same loop body, or
   /// with all its users if `fuse`, since it would otherwise have to be stored.
-  SmallVector<DependenceGraph, 0> split(bool fuse) const;
+  ArrayRef<DependenceGraph> split(bool fuse) const;
 
 private:
   struct Edge {
@@ -56,7 +61,7 @@ private:
     bool isFlow;
     bool isPrivate;
     bool crosses;
-    /// Over the coordinates of both ends, and then the processors of both.
+    /// Over the coordinates of both ends.
     IntSet pairs;
   };
 
@@ -66,6 +71,7 @@ private:
   /// How much later the sink is than the source.
   AffineExpr getDelay(const Edge &edge, AffineExpr source,
                       AffineExpr sink) const;
+  bool crosses(const Edge &edge) const;
   void keep(Edge edge);
   bool extendRow(TimeRow &row, ArrayRef<unsigned> order, int &effort) const;
   SmallVector<SmallVector<unsigned>>
@@ -73,9 +79,19 @@ private:
   SmallVector<SmallVector<unsigned>> findParts(bool fuse) const;
 
   const Model *model;
-  unsigned numCoordinates;
+  ArrayRef<AffineMap> places;
   SmallVector<unsigned> statements;
   std::vector<Edge> edges;
+
+  struct Answers {
+    std::optional<bool> allows;
+    std::optional<bool> carries;
+    std::unique_ptr<DependenceGraph> after;
+  };
+  Answers &recall(const TimeRow &row) const;
+  mutable std::map<SmallVector<const void *>, Answers> answers;
+  mutable std::optional<SmallVector<TimeRow, 0>> loopRows;
+  mutable std::array<std::vector<DependenceGraph>, 2> splits;
 };
 
 } // namespace mlir::grid

@@ -1,4 +1,4 @@
-//===- Describe.cpp - A mapping in words ----------------------------------===//
+//===- Describe.cpp - A mapping, and the search for it, in words ----------===//
 
 #include "Describe.h"
 
@@ -6,6 +6,9 @@
 #include "gridloom/Dialect/Program.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <set>
 
 namespace mlir::grid {
 
@@ -51,30 +54,88 @@ static void describeStatement(raw_ostream &os, StmtOp op, MappingAttr mapping) {
   os << ')';
 }
 
-std::string describeNest(const Model &model, ArrayRef<MappingAttr> mappings,
-                         const NestEstimate &estimate) {
-  if (mappings.empty())
+std::string describeNest(const Trial &trial, size_t nest) {
+  const Candidate &candidate = trial.getCandidate();
+  const Model &model = candidate.getProgram().nests[nest].getModel();
+  if (model.statements.empty())
     return "nothing runs";
   std::string text;
   llvm::raw_string_ostream os(text);
-  size_t heaviest = llvm::max_element(estimate.statementSteps) -
-                    estimate.statementSteps.begin();
-  describeStatement(os, model.statements[heaviest].op, mappings[heaviest]);
+  ArrayRef<double> steps = candidate.getEstimate(nest).statementSteps;
+  size_t heaviest = llvm::max_element(steps) - steps.begin();
+  describeStatement(os, model.statements[heaviest].op,
+                    candidate.getPlan(nest).mappings[heaviest]);
 
-  // Less than this is the estimate's rounding, not a word that moves.
-  constexpr double kLeastEnergy = 0.05;
-  for (bool travels : {false, true}) {
-    SmallVector<std::string> arrays;
-    for (auto [array, energy] : estimate.arrayEnergy)
-      if ((energy > kLeastEnergy) == travels && (travels || !isPrivate(array)))
-        arrays.push_back(getName(array));
-    llvm::sort(arrays);
-    arrays.erase(llvm::unique(arrays), arrays.end());
+  std::set<std::string> travelling;
+  std::set<std::string> staying;
+  trial.getNest(nest).walk([&](TransferOpInterface transfer) {
+    travelling.insert(getName(transfer.getArray()));
+  });
+  for (const Statement &statement : model.statements)
+    for (const Access &access :
+         llvm::concat<const Access>(statement.reads, statement.writes))
+      if (!isPrivate(access.array) &&
+          !travelling.contains(getName(access.array)))
+        staying.insert(getName(access.array));
+  auto list = [&](const std::set<std::string> &arrays, StringRef verb) {
     if (!arrays.empty())
-      os << "; " << listInWords(arrays) << (travels ? " travel" : " stay")
+      os << "; " << listInWords(llvm::to_vector(arrays)) << ' ' << verb
          << (arrays.size() == 1 ? "s" : "");
-  }
+  };
+  list(staying, "stay");
+  list(travelling, "travel");
   return text;
+}
+
+/// The figures of an entry, or what it would cost at best.
+static const Forecast &getCost(const Entry &entry) {
+  return entry.trial ? entry.cost : entry.hope;
+}
+
+static std::string getVerdict(const Entry &entry, const Entry &winner,
+                              Goal goal) {
+  if (entry.state == Entry::State::Overflows)
+    return llvm::formatv("needs at least {0} words of memory",
+                         entry.trial->getPeak().words);
+  if (entry.state == Entry::State::TooIntricate)
+    return "too intricate to analyse";
+  double value = goal.getValue(getCost(entry));
+  double best = goal.getValue(winner.cost);
+  if (entry.figures && value == best)
+    return ("ties on " + goal.getName() + ", and is no better otherwise").str();
+  std::string ratio = llvm::formatv("{0:f2} times the {1}",
+                                    (value + 1) / (best + 1), goal.getName());
+  if (entry.figures)
+    return ratio;
+  return (entry.trial ? "estimated at " : "not tried; estimated at ") + ratio;
+}
+
+Ranking rankEntries(const Search &search, const Entry &winner,
+                    ArrayRef<const Entry *> front, Goal goal) {
+  // Those that were costed come first. Of the others, only placements count.
+  SmallVector<std::pair<std::tuple<bool, bool, double, size_t>, const Entry *>>
+      ranked;
+  for (auto [index, entry] : llvm::enumerate(search.getEntries()))
+    if (entry.trial || (!entry.parent && entry.isOpen()))
+      ranked.push_back({{&entry != &winner, !entry.figures,
+                         goal.getBlend(getCost(entry)), index},
+                        &entry});
+  llvm::sort(ranked, llvm::less_first());
+
+  Ranking ranking;
+  for (const Entry *entry : llvm::make_second_range(ranked))
+    ranking.push_back({entry->getName(), entry->figures,
+                       entry == &winner ? "" : getVerdict(*entry, winner, goal),
+                       llvm::is_contained(front, entry)});
+  return ranking;
+}
+
+std::string describe(const Contender &contender) {
+  if (!contender.figures)
+    return contender.name;
+  return llvm::formatv("{0} (energy {1}, depth {2}, steps {3})", contender.name,
+                       contender.figures->energy, contender.figures->depth,
+                       contender.figures->steps);
 }
 
 } // namespace mlir::grid

@@ -1,17 +1,21 @@
-//===- Describe.h - A mapping in words --------------------------*- C++ -*-===//
+//===- Describe.h - A mapping, and the search for it, in words --*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_MAPPING_DESCRIBE_H
 #define GRIDLOOM_LIB_MAPPING_DESCRIBE_H
 
-#include "Estimate.h"
-
-#include <string>
+#include "Search.h"
 
 namespace mlir::grid {
 
-/// Which loops of the heaviest statement go where, and which arrays travel.
-std::string describeNest(const Model &model, ArrayRef<MappingAttr> mappings,
-                         const NestEstimate &estimate);
+/// Where and when the heaviest statement of a nest runs, and which arrays move.
+std::string describeNest(const Trial &trial, size_t nest);
+
+/// The winner, and each other entry with why it lost.
+Ranking rankEntries(const Search &search, const Entry &winner,
+                    ArrayRef<const Entry *> front, Goal goal);
+
+/// The name and the figures.
+std::string describe(const Contender &contender);
 
 } // namespace mlir::grid
 

@@ -2,6 +2,8 @@
 
 #include "Layouts.h"
 
+#include "gridloom/Dialect/AffineTerms.h"
+
 #include <numeric>
 
 namespace mlir::grid {
@@ -14,10 +16,7 @@ AffineMap getOrigin(MLIRContext *context, unsigned numDims, Curve curve) {
 }
 
 double getSpan(MemRefType type, AffineMap layout) {
-  SmallVector<Interval> words;
-  for (int64_t extent : type.getShape())
-    words.push_back({0, extent - 1});
-  return getSpread(layout, words);
+  return getSpread(layout, getWordRanges(type));
 }
 
 /// Blocks whose sizes differ by at most one, on as many processors as there are
@@ -30,6 +29,43 @@ static AffineExpr getBlocks(MemRefType type, unsigned dim, int64_t processors) {
   int64_t common = std::gcd(processors, extent);
   return (getAffineDimExpr(dim, type.getContext()) * (processors / common))
       .floorDiv(extent / common);
+}
+
+namespace {
+/// A way to spread one or two dimensions of an array along an axis.
+struct Cut {
+  AffineExpr coordinate;
+  unsigned dim;
+  std::optional<unsigned> minor;
+
+  bool uses(unsigned other) const { return dim == other || minor == other; }
+};
+} // namespace
+
+static SmallVector<Cut> listCuts(MemRefType type, ArrayRef<unsigned> dims,
+                                 const Topology &topology, unsigned axis) {
+  int64_t processors = topology.getExtents()[axis];
+  int64_t block = topology.blocks[axis];
+  SmallVector<Cut> cuts;
+  for (auto [index, dim] : llvm::enumerate(dims)) {
+    int64_t extent = type.getDimSize(dim);
+    AffineExpr dealt = getAffineDimExpr(dim, type.getContext())
+                           .floorDiv(std::max<int64_t>(block, 1));
+    if (block == 0)
+      cuts.push_back({getBlocks(type, dim, processors), dim});
+    else
+      cuts.push_back(
+          {extent > block * processors ? dealt % processors : dealt, dim});
+    // A short dimension shares its axis with the next, unless the other axis
+    // needs that.
+    if (block == 0 && 2 * extent <= processors && index + 1 < dims.size() &&
+        dims.size() > topology.getExtents().size()) {
+      unsigned next = dims[index + 1];
+      int64_t parts = std::min(processors / extent, type.getDimSize(next));
+      cuts.push_back({dealt * parts + getBlocks(type, next, parts), dim, next});
+    }
+  }
+  return cuts;
 }
 
 SmallVector<AffineMap> getBlockLayouts(MemRefType type,
@@ -52,27 +88,55 @@ SmallVector<AffineMap> getBlockLayouts(MemRefType type,
           {{-getSpan(type, layout), -words, ranked.size()}, layout});
   };
   AffineExpr zero = getAffineConstantExpr(0, context);
-  Geometry grid = topology.grid;
-  for (unsigned first : dims) {
-    int64_t extent = type.getDimSize(first);
+  for (const Cut &first : listCuts(type, dims, topology, 0)) {
+    int64_t extent = type.getDimSize(first.dim);
     if (topology.curve != Curve::None) {
-      add(getBlocks(type, first, grid.size()), extent);
+      add(first.coordinate, extent);
       continue;
     }
-    AffineExpr rows = getBlocks(type, first, grid.rows);
-    for (unsigned second : dims)
-      if (second != first)
-        add({rows, getBlocks(type, second, grid.cols)},
-            extent * type.getDimSize(second));
-    if (dims.size() == 1) {
-      AffineExpr cols = getBlocks(type, first, grid.cols);
-      add({rows, cols}, extent);
-      add({rows, zero}, extent);
-      add({zero, cols}, extent);
+    for (const Cut &second : listCuts(type, dims, topology, 1)) {
+      if (dims.size() == 1) {
+        add({first.coordinate, second.coordinate}, extent);
+        add({first.coordinate, zero}, extent);
+        add({zero, second.coordinate}, extent);
+      } else if (!first.uses(second.dim) &&
+                 !(second.minor && first.uses(*second.minor))) {
+        add({first.coordinate, second.coordinate},
+            extent * type.getDimSize(second.dim));
+      }
     }
   }
   llvm::sort(ranked, llvm::less_first());
   return llvm::to_vector(llvm::make_second_range(ranked));
+}
+
+AffineMap alignLayout(MemRefType type, const Topology &topology,
+                      AffineMap subscripts, AffineMap place,
+                      ArrayRef<Interval> loops, bool atLast) {
+  MLIRContext *context = type.getContext();
+  Exprs coordinates = llvm::map_to_vector(loops, [&](Interval range) {
+    return getAffineConstantExpr(atLast ? range.max : range.min, context);
+  });
+  for (auto [dim, subscript] : llvm::enumerate(subscripts.getResults())) {
+    AffineTerms terms(subscript);
+    if (terms.factors.empty())
+      continue;
+    auto [atom, factor] = terms.factors.front();
+    auto loop = dyn_cast<AffineDimExpr>(atom);
+    if (terms.factors.size() > 1 || !loop || std::abs(factor) != 1)
+      return {};
+    coordinates[loop.getPosition()] =
+        (getAffineDimExpr(dim, context) - terms.constant) * factor;
+  }
+
+  Exprs axes = applyMap(place, coordinates);
+  for (auto [axis, extent] : llvm::zip_equal(axes, topology.getExtents())) {
+    axis = simplifyTerms(axis);
+    Interval bounds = getBounds(axis, getWordRanges(type));
+    if (bounds.min < 0 || bounds.max >= extent)
+      return {};
+  }
+  return AffineMap::get(type.getRank(), 0, axes, context);
 }
 
 } // namespace mlir::grid

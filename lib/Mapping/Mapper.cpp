@@ -2,268 +2,256 @@
 
 #include "gridloom/Mapping/Mapper.h"
 
-#include "Candidate.h"
+#include "Describe.h"
+#include "Topologies.h"
 
 #include "gridloom/Analysis/Legality.h"
-#include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Lowering/Stages.h"
 
 #include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
 
 namespace mlir::grid {
 
 namespace {
-/// A candidate, with what sets it apart from the others.
-struct Entry {
-  std::string name;
-  /// The rewritten function that it maps, unless that is the original.
-  std::unique_ptr<Draft> draft;
-  Candidate candidate;
-  /// Whether it has no schedule left that fits.
-  bool isOut = false;
-};
-
 class Mapper {
 public:
-  Mapper(func::FuncOp function, bool reassociate, bool keepsTrial)
-      : function(function), reassociate(reassociate), keepsTrial(keepsTrial),
-        machine(getMachine(function)), isElastic(!machine.getMemoryAttr()) {}
+  Mapper(func::FuncOp function, const SearchOptions &options, bool keepsTrial)
+      : function(function), options(options), keepsTrial(keepsTrial),
+        machine(getMachine(function)),
+        goal{getObjective(function), machine.getGeometry().size()} {}
 
-  LogicalResult run();
+  FailureOr<Ranking> run();
 
 private:
-  FailureOr<SmallVector<Curve>> getCurves() const;
-  void confineNest(NestOp nest);
-  FailureOr<std::shared_ptr<Program>> profile(func::FuncOp target);
-  LogicalResult addEntries(const std::shared_ptr<Program> &program, Curve curve,
-                           bool mustUse);
-  FailureOr<Entry *> choose();
-  std::string explain(const Entry &winner) const;
-  void commit(Entry &winner);
+  LogicalResult confineNest(NestOp nest);
+  FailureOr<std::shared_ptr<Program>> profileOriginal();
+  SmallVector<size_t> findRecurrentNests(const Program &program) const;
+  std::shared_ptr<Program> splitRecurrences(const Program &program,
+                                            const Placement &placement,
+                                            ArrayRef<size_t> recurrent) const;
+  void addCandidates(Search &search, const std::shared_ptr<Program> &program,
+                     Goal each) const;
+  uint64_t getWork(const Program &program) const;
+  FailureOr<const Entry *> choose(Search &search,
+                                  const std::shared_ptr<Program> &program);
+  FailureOr<const Entry *> rescue(Search &search);
+  void explain(const Entry &winner, const Ranking &ranking) const;
+  LogicalResult commit(const Entry &winner);
 
   func::FuncOp function;
-  bool reassociate;
+  SearchOptions options;
   bool keepsTrial;
   MachineOp machine;
-  /// Whether the memory is the default, which a fallback may raise.
-  bool isElastic;
-  /// The nests that run unanalysed, and those that copy their arrays.
+  Goal goal;
+  SmallVector<Topology> topologies;
   DenseSet<Operation *> confined;
-  std::vector<Entry> entries;
 };
 } // namespace
 
 static constexpr StringLiteral kTooIntricate =
     "its loops and subscripts are too intricate to analyse";
 
-/// The curves to try. Whatever the user has pinned leaves only its own.
-FailureOr<SmallVector<Curve>> Mapper::getCurves() const {
-  std::optional<std::pair<Curve, Location>> pinned;
-  auto pin = [&](Curve curve, Location location) -> LogicalResult {
-    if (pinned && pinned->first != curve)
-      return emitError(location, "the layouts and mappings of a function must "
-                                 "all use (row, col), or all one curve")
-          .attachNote(pinned->second)
-          .append("this one differs");
-    pinned = {curve, location};
-    return success();
-  };
-  for (Value array : getArrays(function))
-    if (LayoutAttr layout = getLayout(array))
-      if (failed(pin(layout.getCurve(), array.getLoc())) ||
-          failed(checkLayout(array, getMachine(function).getGeometry())))
-        return failure();
-  for (NestOp nest : func::FuncOp(function).getOps<NestOp>()) {
-    std::optional<bool> isMapped;
-    WalkResult result = nest.walk([&](StmtOp statement) -> WalkResult {
-      MappingAttr mapping = statement.getMappingAttr();
-      if (isMapped && *isMapped != !!mapping)
-        return emitError(statement.getLoc(),
-                         "expected a mapping on all "
-                         "statements of a nest, or on none");
-      isMapped = !!mapping;
-      return mapping ? pin(mapping.getCurve(), statement.getLoc()) : success();
-    });
-    if (result.wasInterrupted())
-      return failure();
-  }
-  if (pinned)
-    return SmallVector<Curve>{pinned->first};
-  SmallVector<Curve> curves = {Curve::None, Curve::Snake, Curve::ZOrder};
-  llvm::erase_if(curves, [&](Curve curve) {
-    return !canSpan(function, {getMachine(function).getGeometry(), curve});
-  });
-  return curves;
-}
-
-void Mapper::confineNest(NestOp nest) {
-  confined.insert(nest);
+/// Confines a nest that has spent its budget.
+LogicalResult Mapper::confineNest(NestOp nest) {
+  if (!confined.insert(nest).second)
+    return emitError(nest.getLoc(), "the arrays of this nest are too large to "
+                                    "analyse; use smaller ones");
+  nest.setNote(kTooIntricate);
   confined.insert_range(confine(nest));
+  return success();
 }
 
-/// Null if it had to confine a nest first, which only the original allows.
-FailureOr<std::shared_ptr<Program>> Mapper::profile(func::FuncOp target) {
-  auto program = std::make_shared<Program>(target);
+/// Profiles the nests of `program`, and returns those that spend their budget.
+static FailureOr<SmallVector<NestOp>> profile(Program &program) {
   SmallVector<NestOp> tooIntricate;
-  for (NestOp nest : target.getOps<NestOp>()) {
-    WorkBudget budget(getWorkLimit(nest) / 4);
+  for (NestOp nest : program.function.getOps<NestOp>()) {
+    WorkBudget budget(getWorkLimit(nest) / 8);
     FailureOr<Model> model = Model::get(nest);
     if (failed(model))
       return failure();
-    program->nests.emplace_back(std::move(*model));
+    program.nests.emplace_back(std::move(*model));
     if (WorkBudget::isSpent())
       tooIntricate.push_back(nest);
   }
-  if (tooIntricate.empty())
-    return program;
-  if (target != function)
-    return std::shared_ptr<Program>();
-  for (NestOp nest : tooIntricate) {
-    if (confined.contains(nest))
-      return emitError(nest.getLoc(), "the arrays of this nest are too large "
-                                      "to analyse; use smaller ones");
-    nest.setNote(kTooIntricate);
-    confineNest(nest);
+  return tooIntricate;
+}
+
+FailureOr<std::shared_ptr<Program>> Mapper::profileOriginal() {
+  while (true) {
+    auto program = std::make_shared<Program>(function, confined);
+    FailureOr<SmallVector<NestOp>> tooIntricate = profile(*program);
+    if (failed(tooIntricate))
+      return failure();
+    if (tooIntricate->empty())
+      return program;
+    for (NestOp nest : *tooIntricate)
+      if (failed(confineNest(nest)))
+        return failure();
   }
-  return std::shared_ptr<Program>();
 }
 
-static std::string getName(Curve curve) {
-  if (curve == Curve::None)
-    return "blocks";
-  return curve == Curve::Snake ? "strips along the snake"
-                               : "strips along Z-order";
-}
-
-/// Adds the best placement on `curve`, and the same with its recurrences split.
-/// Z-order is only worth its longer hops for the sake of a tree.
-LogicalResult Mapper::addEntries(const std::shared_ptr<Program> &program,
-                                 Curve curve, bool mustUse) {
+SmallVector<size_t> Mapper::findRecurrentNests(const Program &program) const {
   SmallVector<size_t> recurrent;
-  for (auto [index, nest] : llvm::enumerate(program->nests)) {
+  for (auto [index, nest] : llvm::enumerate(program.nests)) {
     const Model &model = nest.getModel();
-    if (curve != Curve::Snake && !findRecurrences(model, reassociate).empty() &&
-        !model.statements.front().getMapping())
+    WorkBudget budget(getWorkLimit(model.nest) / 8);
+    if (!findRecurrences(model, options.reassociate).empty() &&
+        !model.statements.front().getMapping() && !WorkBudget::isSpent())
       recurrent.push_back(index);
   }
-  bool addsPlain = curve != Curve::ZOrder || mustUse;
-  if (!addsPlain && recurrent.empty())
-    return success();
-  Topology topology{machine.getGeometry(), curve};
-  Placement placement = choosePlacement(*program, topology);
-  if (addsPlain)
-    entries.push_back(
-        {getName(curve), nullptr, Candidate(program, placement, confined)});
-  if (recurrent.empty())
-    return success();
+  return recurrent;
+}
 
-  auto draft = std::make_unique<Draft>(function);
+/// A copy of the function with the layouts of `placement`, in which recurrences
+/// are local work and a tree. Null if that placement allows no split.
+std::shared_ptr<Program>
+Mapper::splitRecurrences(const Program &program, const Placement &placement,
+                         ArrayRef<size_t> recurrent) const {
+  Curve curve = placement.topology.curve;
+  auto split = std::make_shared<Program>();
+  split->function = split->draft.emplace(function).function;
   for (auto [original, array] :
-       llvm::zip_equal(getArrays(function), getArrays(draft->function)))
-    setLayout(array, LayoutAttr::get(function.getContext(), curve,
+       llvm::zip_equal(getArrays(function), getArrays(split->function)))
+    setLayout(array, LayoutAttr::get(array.getContext(), curve,
                                      placement.layouts.at(original)));
-  SmallVector<NestOp> nests = llvm::to_vector(draft->function.getOps<NestOp>());
-  DenseSet<Operation *> confinedCopies;
-  for (auto [original, copy] :
-       llvm::zip_equal(function.getOps<NestOp>(), nests))
-    if (confined.contains(original))
-      confinedCopies.insert(copy);
+  auto nests = llvm::to_vector(split->function.getOps<NestOp>());
+  for (auto [original, copy] : llvm::zip_equal(program.nests, nests))
+    if (confined.contains(original.getModel().nest))
+      split->confined.insert(copy);
   bool hasTree = false;
   for (size_t index : recurrent) {
-    FailureOr<Model> model = Model::get(nests[index]);
-    for (const Recurrence &recurrence : findRecurrences(*model, reassociate))
+    WorkBudget budget(getWorkLimit(nests[index]));
+    FailureOr<Model> model =
+        Model::getForCopy(nests[index], program.nests[index].getModel());
+    if (failed(model))
+      return nullptr;
+    for (const Recurrence &recurrence :
+         findRecurrences(*model, options.reassociate))
       hasTree |= splitRecurrence(
                      *model, recurrence, curve,
                      placement.places[index][recurrence.statement]) != nullptr;
+    if (WorkBudget::isSpent())
+      return nullptr;
   }
-  FailureOr<std::shared_ptr<Program>> split =
-      hasTree ? profile(draft->function) : std::shared_ptr<Program>();
-  if (succeeded(split) && *split)
-    entries.push_back({getName(curve) + " with a quadrant tree",
-                       std::move(draft),
-                       Candidate(*split, choosePlacement(**split, topology),
-                                 confinedCopies)});
-  return split;
+  if (!hasTree)
+    return nullptr;
+  FailureOr<SmallVector<NestOp>> tooIntricate = profile(*split);
+  return succeeded(tooIntricate) && tooIntricate->empty() ? split : nullptr;
 }
 
-/// The cheapest entry that fits, or null after confining a nest that none can
-/// lower.
-FailureOr<Entry *> Mapper::choose() {
-  using Fit = Candidate::Fit;
-  auto isCheaper = [](Entry *a, Entry *b) {
-    return a->candidate.getCost() < b->candidate.getCost();
-  };
-  SmallVector<Entry *> open =
-      llvm::to_vector(llvm::make_pointer_range(entries));
-  SmallVector<Entry *> plain =
-      llvm::filter_to_vector(open, [](Entry *each) { return !each->draft; });
-  Entry *entry = *llvm::min_element(plain, isCheaper);
-  while (!open.empty()) {
-    auto *cheapest = llvm::min_element(open, isCheaper);
-    Candidate &candidate = (*cheapest)->candidate;
-    FailureOr<Fit> fit = candidate.fit(/*mayFallBack=*/false, isElastic);
-    if (failed(fit))
-      return failure();
-    if (*fit == Fit::Yes)
-      return *cheapest;
-    (*cheapest)->isOut = *fit == Fit::Never;
-    if (*fit == Fit::Never)
-      open.erase(cheapest);
-  }
+/// Adds the placements of `split`, a rewrite of the candidate `whole`.
+static void addSplits(Search &search, const std::shared_ptr<Program> &split,
+                      const Candidate &whole, Goal goal) {
+  // Partial results are named by strides, which the samples ignore. A tree
+  // moves about as much as the chain that it replaces.
+  double mostEnergy = whole.getIdeal().energy * 1.5;
+  const Topology &topology = whole.getPlacement().topology;
+  for (const Placement &placement : findPlacements(*split, topology, goal))
+    search.add(Candidate(split, placement),
+               getName(topology) + " with a tree" + placement.name, mostEnergy);
+}
 
-  Candidate &candidate = entry->candidate;
-  FailureOr<Fit> fit = Fit::NotYet;
-  while (fit == Fit::NotYet)
-    fit = candidate.fit(/*mayFallBack=*/true, isElastic);
-  if (failed(fit))
-    return failure();
-  if (*fit == Fit::Yes)
-    return entry;
-  bool retries = false;
+void Mapper::addCandidates(Search &search,
+                           const std::shared_ptr<Program> &program,
+                           Goal each) const {
+  auto add = [&](const Placement &placement) {
+    search.add(Candidate(program, placement),
+               getName(placement.topology) + placement.name);
+  };
+  SmallVector<size_t> recurrent = findRecurrentNests(*program);
+  for (const Topology &topology : topologies) {
+    // Z-order is only worth its longer hops for the sake of a tree.
+    bool addsPlain = topology.curve != Curve::ZOrder || topologies.size() == 1;
+    bool seeksSplit = topology.curve != Curve::Snake && !recurrent.empty();
+    if (!addsPlain && !seeksSplit)
+      continue;
+    for (const Placement &placement :
+         findPlacements(*program, topology, each)) {
+      if (addsPlain)
+        add(placement);
+      if (auto split = seeksSplit
+                           ? splitRecurrences(*program, placement, recurrent)
+                           : nullptr) {
+        addSplits(search, split, Candidate(program, placement), each);
+        seeksSplit = false;
+      }
+    }
+    for (const Topology &cyclic : listCyclicTopologies(*program, topology))
+      llvm::for_each(findPlacements(*program, cyclic, each), add);
+  }
+}
+
+/// The work that the search may spend, in isl's operations. A small program on
+/// a small grid has little to gain, and a long one many nests to lower.
+uint64_t Mapper::getWork(const Program &program) const {
+  constexpr double kWork = 4e6;
+  constexpr double kLargeProgram = 1e5;
+  constexpr double kLargeGrid = 256;
+  constexpr double kFewNests = 8;
+  double ops = 0;
+  for (const NestProfile &nest : program.nests)
+    for (size_t index = 0; index < nest.getModel().statements.size(); ++index)
+      ops += nest.getOps(index);
+  if (goal.processors == 1)
+    return 0;
+  double size = std::max(std::sqrt(ops / kLargeProgram),
+                         static_cast<double>(goal.processors) / kLargeGrid);
+  return static_cast<uint64_t>(
+      options.effort * kWork * std::clamp(size, 0.1, 1.0) *
+      std::max(1.0, static_cast<double>(program.nests.size()) / kFewNests));
+}
+
+/// With nothing that fits: a fallback, or null after confining a nest that
+/// cannot even be lowered for one processor.
+FailureOr<const Entry *> Mapper::rescue(Search &search) {
+  FailureOr<const Entry *> last = search.fallBack();
+  if (failed(last) || (*last)->state == Entry::State::Fits)
+    return last;
+  if ((*last)->state == Entry::State::Overflows) {
+    FailureOr<MemoryNeed> least = search.findLeastNeed();
+    if (failed(least))
+      return failure();
+    return reportOverflow(*least, getMemory(function), ", or a larger grid");
+  }
   for (auto [index, nest] :
        llvm::enumerate(llvm::to_vector(function.getOps<NestOp>()))) {
-    if (candidate.isHopeless(index) && !confined.contains(nest)) {
-      nest.setNote(kTooIntricate);
-      confineNest(nest);
-      retries = true;
-    }
+    if (!(*last)->trial->isTooIntricate(index))
+      continue;
+    if ((*last)->candidate.getTuning(index).fallback == Fallback::None)
+      return reportTooIntricate(nest.getLoc());
+    if (failed(confineNest(nest)))
+      return failure();
   }
-  if (retries)
-    return static_cast<Entry *>(nullptr);
-
-  // What is left to blame is a mapping of the user's, and the passes say so.
-  const MemoryNeed *least = &candidate.getPeak();
-  if (least->words <= getMemory(function))
-    return entry;
-  for (const Entry &each : entries)
-    if (const auto &peak = each.candidate.getLeastPeak())
-      least = peak->words < least->words ? &*peak : least;
-  return reportOverflow(*least, getMemory(function), ", or a larger grid");
+  return static_cast<const Entry *>(nullptr);
 }
 
-/// How the other entries compare with `winner`.
-std::string Mapper::explain(const Entry &winner) const {
-  std::string why;
-  for (const Entry &entry : entries) {
-    if (&entry == &winner)
-      continue;
-    why += why.empty() ? "; " + winner.name + " beat " : " and ";
-    why += entry.name;
-    why += entry.isOut
-               ? std::string(" (which does not fit)")
-               : llvm::formatv(" ({0:f1} times the estimated energy x steps)",
-                               entry.candidate.getCost() /
-                                   winner.candidate.getCost())
-                     .str();
+FailureOr<const Entry *>
+Mapper::choose(Search &search, const std::shared_ptr<Program> &program) {
+  SmallVector<Objective> objectives = {goal.objective};
+  if (options.pareto)
+    objectives.append({Objective::EnergySteps, Objective::Energy,
+                       Objective::Depth, Objective::Steps});
+  for (Objective objective : objectives) {
+    Goal each{objective, goal.processors};
+    addCandidates(search, program, each);
+    FailureOr<const Entry *> best = search.run(each, getWork(*program));
+    if (failed(best))
+      return failure();
+    if (!*best)
+      return rescue(search);
   }
-  return why;
+  if (options.pareto && failed(search.findFront()))
+    return failure();
+  return search.getBest(goal);
 }
 
 /// Gives the warning and the note of a nest that runs on one processor. False
 /// for any other nest.
-static bool warnOfFallback(NestOp nest, const Candidate &candidate,
-                           size_t index) {
-  Fallback fallback = candidate.getFallback(index);
+static bool warnOfFallback(NestOp nest, const Trial &trial, size_t index) {
+  Fallback fallback = trial.getCandidate().getTuning(index).fallback;
   Location location = nest.getLoc();
   StringRef reason = kTooIntricate;
   if (fallback == Fallback::TooLarge)
@@ -280,80 +268,111 @@ static bool warnOfFallback(NestOp nest, const Candidate &candidate,
   nest.setNote(("this nest runs on one processor, because " + reason).str());
   emitWarning(location, nest.getNoteAttr().getValue())
       << "; that processor does all of its work, and needs "
-      << candidate.getWords(index) << " words of memory";
+      << trial.getWords(index) << " words of memory";
   return true;
 }
 
-void Mapper::commit(Entry &winner) {
-  const Candidate &candidate = winner.candidate;
-  func::FuncOp mapped = candidate.getProgram().function;
-  size_t heaviest = candidate.getHeaviestNest();
+/// Gives each nest its note and its remark. The heaviest also tells of the
+/// search.
+void Mapper::explain(const Entry &winner, const Ranking &ranking) const {
+  constexpr size_t kRunnersUp = 3;
+  func::FuncOp mapped = winner.candidate.getProgram().function;
   for (auto [index, nest] : llvm::enumerate(mapped.getOps<NestOp>())) {
-    if (warnOfFallback(nest, candidate, index))
+    if (warnOfFallback(nest, *winner.trial, index))
       continue;
     // A nest that a rewrite made says what it is for.
-    std::string note =
-        nest.getNote() ? nest.getNoteAttr().str() : candidate.describe(index);
-    if (index == heaviest)
-      note += explain(winner);
-    emitRemark(nest.getLoc(), note);
+    std::string note = nest.getNote() ? nest.getNoteAttr().str()
+                                      : describeNest(*winner.trial, index);
+    bool tellsOfSearch =
+        index == winner.candidate.getHeaviestNest() && ranking.size() > 1;
+    if (tellsOfSearch)
+      note += llvm::formatv("; the best of {0} candidates by {1}",
+                            ranking.size(), goal.getName());
     nest.setNote(note);
+    InFlightDiagnostic remark = emitRemark(nest.getLoc(), note);
+    if (!tellsOfSearch)
+      continue;
+    for (const Contender &other :
+         ArrayRef(ranking).drop_front().take_front(kRunnersUp))
+      remark.attachNote() << "runner-up: " << describe(other) << ": "
+                          << other.verdict;
+    for (const Contender &each : ranking)
+      if (each.isOnFront)
+        remark.attachNote() << "unbeaten: " << describe(each);
   }
-  candidate.apply(mapped);
-  machine.setMemory(std::max(getMemory(function), candidate.getPeak().words));
-  if (func::FuncOp trial = keepsTrial ? candidate.getTrial() : nullptr) {
-    for (auto [nest, lowered] :
-         llvm::zip_equal(mapped.getOps<NestOp>(), trial.getOps<NestOp>()))
+}
+
+LogicalResult Mapper::commit(const Entry &winner) {
+  func::FuncOp mapped = winner.candidate.getProgram().function;
+  winner.candidate.apply(mapped);
+  machine.setMemory(
+      std::max(getMemory(function), winner.trial->getPeak().words));
+  if (func::FuncOp trial = keepsTrial ? winner.trial->getFunction() : nullptr) {
+    for (auto [index, nest, lowered] :
+         llvm::enumerate(mapped.getOps<NestOp>(), trial.getOps<NestOp>())) {
+      // The passes that would judge the mapping are skipped.
+      WorkBudget budget(getWorkLimit(nest));
+      FailureOr<Model> model = winner.candidate.getModel(index, nest);
+      if (failed(model) || failed(checkMapping(*model)) ||
+          WorkBudget::isSpent())
+        return WorkBudget::isSpent() ? reportTooIntricate(nest.getLoc())
+                                     : failure();
       lowered.setNoteAttr(nest.getNoteAttr());
+    }
     mapped = trial;
   }
   if (mapped != function) {
     function.getBody().takeBody(mapped.getBody());
     function.setArgAttrsAttr(mapped.getArgAttrsAttr());
   }
+  return success();
 }
 
-LogicalResult Mapper::run() {
-  FailureOr<SmallVector<Curve>> curves = getCurves();
-  if (failed(curves))
+FailureOr<Ranking> Mapper::run() {
+  FailureOr<SmallVector<Topology>> listed = listTopologies(function);
+  if (failed(listed))
     return failure();
+  topologies = std::move(*listed);
   for (NestOp nest : llvm::to_vector(function.getOps<NestOp>())) {
     if (llvm::any_of(nest.getOps<StmtOp>(), [](StmtOp statement) {
           return !statement.getMapping() && isOpaque(statement);
-        }))
-      confineNest(nest);
-    else
+        })) {
+      confined.insert(nest);
+      confined.insert_range(confine(nest));
+    } else {
       nest.removeNoteAttr();
+    }
   }
-  splitFeeds(function, reassociate);
+  splitFeeds(function, options.reassociate);
 
   // Each repeat follows the confinement of a further nest.
   while (true) {
-    entries.clear();
-    FailureOr<std::shared_ptr<Program>> program = profile(function);
+    FailureOr<std::shared_ptr<Program>> program = profileOriginal();
     if (failed(program))
       return failure();
-    if (!*program)
-      continue;
-    for (Curve curve : *curves)
-      if (failed(addEntries(*program, curve, curves->size() == 1)))
-        return failure();
-    FailureOr<Entry *> winner = choose();
+    Search search(getMemory(function), /*isElastic=*/!machine.getMemoryAttr());
+    FailureOr<const Entry *> winner = choose(search, *program);
     if (failed(winner))
       return failure();
-    if (*winner) {
-      commit(**winner);
-      return success();
-    }
+    if (!*winner)
+      continue;
+    FailureOr<SmallVector<const Entry *>> front = SmallVector<const Entry *>();
+    if (options.pareto)
+      front = search.findFront();
+    if (failed(front))
+      return failure();
+    Ranking ranking = rankEntries(search, **winner, *front, goal);
+    explain(**winner, ranking);
+    if (failed(commit(**winner)))
+      return failure();
+    return ranking;
   }
 }
 
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
                                  const SearchOptions &options,
                                  bool keepsTrial) {
-  if (failed(Mapper(function, options.reassociate, keepsTrial).run()))
-    return failure();
-  return Ranking();
+  return Mapper(function, options, keepsTrial).run();
 }
 
 } // namespace mlir::grid

@@ -8,24 +8,6 @@
 
 namespace mlir::grid {
 
-namespace {
-/// A polyhedron as bounds on each dimension in terms of those before it.
-class Polyhedron {
-public:
-  explicit Polyhedron(IntSet points);
-
-  /// The range of the dimension that follows `prefix`.
-  Interval getRange(ArrayRef<int64_t> prefix) const;
-  void addCorners(Coordinates &point, unsigned numKeys, Sample &sample) const;
-
-private:
-  /// The factors of the dimensions and then a constant, whose sum is not
-  /// negative.
-  using Row = SmallVector<double, 8>;
-  std::vector<std::vector<Row>> rows;
-};
-} // namespace
-
 Polyhedron::Polyhedron(IntSet points) : rows(points.getNumDims()) {
   for (unsigned dim = points.getNumDims(); dim-- > 0;) {
     points = points.shadow(dim + 1).relax();
@@ -65,51 +47,81 @@ Interval Polyhedron::getRange(ArrayRef<int64_t> prefix) const {
   return {static_cast<int64_t>(low), static_cast<int64_t>(high)};
 }
 
-void Polyhedron::addCorners(Coordinates &point, unsigned numKeys,
-                            Sample &sample) const {
+std::vector<Polyhedron> Polyhedron::split(const IntSet &points) {
+  std::vector<Polyhedron> pieces;
+  for (const IntSet &piece : points.relax().coalesce().getOverlappingPieces())
+    pieces.push_back(Polyhedron(piece));
+  return pieces;
+}
+
+bool Polyhedron::contains(ArrayRef<int64_t> key) const {
+  return llvm::all_of(llvm::seq(key.size()), [&](size_t dim) {
+    Interval range = getRange(key.take_front(dim));
+    return range.min <= key[dim] && key[dim] <= range.max;
+  });
+}
+
+void Polyhedron::addCorners(Coordinates &point, size_t numKeys,
+                            SmallVectorImpl<Coordinates> &corners) const {
   constexpr size_t kMaxCorners = 32;
   if (point.size() == rows.size()) {
-    sample.corners.emplace_back(point.begin() + numKeys, point.end());
+    corners.emplace_back(point.begin() + numKeys, point.end());
     return;
   }
   Interval range = getRange(point);
-  for (int64_t end = 0; end < std::min<int64_t>(range.size(), 2) &&
-                        sample.corners.size() < kMaxCorners;
+  for (int64_t end = 0;
+       end < std::min<int64_t>(range.size(), 2) && corners.size() < kMaxCorners;
        ++end) {
     point.push_back(end == 0 ? range.min : range.max);
-    addCorners(point, numKeys, sample);
+    addCorners(point, numKeys, corners);
     point.pop_back();
   }
 }
 
-/// Coordinate `dim` of point `index` of a Kronecker sequence in the unit cube,
-/// which covers it more evenly than random points do.
-static double getSpreadFraction(unsigned index, unsigned dim) {
-  constexpr std::array kPrimes = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31};
-  return std::fmod(0.5 + index * std::sqrt(kPrimes[dim % kPrimes.size()]), 1);
+void Polyhedron::addCorners(ArrayRef<int64_t> key,
+                            SmallVectorImpl<Coordinates> &corners) const {
+  Coordinates point(key);
+  addCorners(point, key.size(), corners);
 }
 
-std::vector<Sample> sample(const IntSet &points, unsigned numKeys) {
-  constexpr unsigned kSamplesPerPiece = 48;
+double getSpreadFraction(unsigned index, unsigned dim) {
+  constexpr std::array kPrimes = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31};
+  double position = 0.5 + index * std::sqrt(kPrimes[dim % kPrimes.size()]);
+  return position - std::floor(position);
+}
+
+std::vector<Sample> Polyhedron::sample(unsigned numKeys, unsigned count) const {
+  if (numKeys == 0)
+    return {{1, {}}};
   std::vector<Sample> samples;
-  for (const IntSet &piece : points.relax().coalesce().getOverlappingPieces()) {
-    Polyhedron polyhedron(piece);
-    for (unsigned index = 0; index < kSamplesPerPiece; ++index) {
-      Sample found{1.0 / kSamplesPerPiece, {}, {}};
-      while (found.key.size() < numKeys && found.weight > 0) {
-        Interval range = polyhedron.getRange(found.key);
-        auto size = static_cast<double>(range.size());
-        found.weight *= size;
-        found.key.push_back(
-            range.min + static_cast<int64_t>(
-                            size * getSpreadFraction(index, found.key.size())));
-      }
-      Coordinates point = found.key;
-      if (found.weight > 0)
-        polyhedron.addCorners(point, numKeys, found);
-      if (!found.corners.empty())
-        samples.push_back(std::move(found));
+  for (unsigned index = 0; index < count; ++index) {
+    Sample found{1.0 / count, {}};
+    while (found.key.size() < numKeys && found.weight > 0) {
+      Interval range = getRange(found.key);
+      auto size = static_cast<double>(range.size());
+      found.weight *= size;
+      found.key.push_back(
+          range.min + static_cast<int64_t>(
+                          size * getSpreadFraction(index, found.key.size())));
     }
+    if (found.weight > 0)
+      samples.push_back(std::move(found));
+  }
+  return samples;
+}
+
+std::vector<Sample> sampleUnion(ArrayRef<const Polyhedron *> pieces,
+                                unsigned numKeys, unsigned count) {
+  constexpr size_t kFewestPerPiece = 12;
+  std::vector<Sample> samples;
+  for (auto [index, piece] : llvm::enumerate(pieces)) {
+    // A point belongs to the first piece that has it.
+    for (Sample &each :
+         piece->sample(numKeys, std::max(kFewestPerPiece, count / (index + 1))))
+      if (llvm::none_of(pieces.take_front(index), [&](const Polyhedron *other) {
+            return other->contains(each.key);
+          }))
+        samples.push_back(std::move(each));
   }
   return samples;
 }

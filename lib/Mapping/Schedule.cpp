@@ -3,13 +3,13 @@
 // Times are built an entry at a time. Statements that form no cycle follow one
 // another. A cycle that crosses processors gets either a wavefront over the
 // processors or one of its loops as the next entry, whichever leaves fewer of
-// them idle. Once nothing crosses, a loop is cut into chunks if the words that
-// a step receives would otherwise crowd the memory.
+// them idle unless the search picks another. Once nothing crosses, a loop is
+// cut into chunks if the words that a step receives would otherwise crowd the
+// memory.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Schedule.h"
-#include "DependenceGraph.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
 
@@ -26,14 +26,20 @@ struct Timing {
   SmallVector<Interval> ranges;
   /// How much longer wavefronts make it take.
   double stretch = 1;
+  /// At the forks that this statement names.
+  SmallVector<Schedule::Turn, 1> turns;
 };
 using Plan = std::vector<Timing>;
 
-/// The cheapest of some plans, with the dependences that it leaves.
-struct Choice {
+/// A way on from a fork.
+struct Way {
   Plan plan;
-  std::optional<DependenceGraph> rest;
-  double steps = std::numeric_limits<double>::infinity();
+  /// The entry of time that it has added to the plan.
+  TimeRow row;
+  bool isLoop;
+  double steps;
+  /// Whether it is known to be valid, and its plan is complete.
+  bool isSettled = false;
 };
 
 struct Wavefront {
@@ -46,10 +52,10 @@ struct Wavefront {
 class Scheduler {
 public:
   Scheduler(const NestProfile &profile, const Topology &topology,
-            ArrayRef<AffineMap> places, const NestEstimate &estimate,
-            const ScheduleOptions &options)
+            ArrayRef<AffineMap> places, const DependenceGraph &whole,
+            const NestEstimate &estimate, const ScheduleOptions &options)
       : profile(profile), model(profile.getModel()), topology(topology),
-        places(places), estimate(estimate), options(options),
+        places(places), whole(whole), estimate(estimate), options(options),
         context(model.nest->getContext()) {}
 
   Schedule run();
@@ -57,15 +63,18 @@ public:
 private:
   void sequence(Plan &plan, const DependenceGraph &graph);
   void carry(Plan &plan, const DependenceGraph &graph);
-  Choice chooseWavefront(const Plan &plan, const DependenceGraph &graph,
-                         ArrayRef<TimeRow> loopRows);
-  void consider(Choice &best, Plan plan, const DependenceGraph &graph,
-                const Wavefront &front, TimeRow row, int64_t chunks);
-  void considerPipelines(Choice &best, const Plan &plan,
-                         const DependenceGraph &graph, const Wavefront &front,
-                         ArrayRef<TimeRow> loopRows);
-  Choice chooseLoop(const Plan &plan, const DependenceGraph &graph,
-                    ArrayRef<TimeRow> loopRows);
+  void addWavefronts(std::vector<Way> &ways, const Plan &plan,
+                     const DependenceGraph &graph) const;
+  Way getWavefront(Plan plan, const DependenceGraph &graph,
+                   const Wavefront &front, TimeRow row, int64_t chunks) const;
+  void addPipelines(std::vector<Way> &ways, const Plan &plan,
+                    const DependenceGraph &graph, const Wavefront &front) const;
+  int64_t countChunks(const Plan &plan, const DependenceGraph &graph,
+                      const Wavefront &front) const;
+  void addLoops(std::vector<Way> &ways, const Plan &plan,
+                const DependenceGraph &graph) const;
+  std::optional<Way> takeBest(std::vector<Way> &ways,
+                              const DependenceGraph &graph);
   TimeRow chooseCut(const Plan &plan, const DependenceGraph &graph) const;
   int64_t chooseChunk(const Plan &plan, const DependenceGraph &graph,
                       const TimeRow &row) const;
@@ -79,6 +88,7 @@ private:
                          unsigned axis) const;
   double getChainLength(const Plan &plan, const DependenceGraph &graph,
                         unsigned axis) const;
+  bool runsAhead(const Timing &timing, AffineExpr place, unsigned axis) const;
   double getSteps(const Plan &plan, const DependenceGraph &graph) const;
   double getStaging(const Plan &plan, const DependenceGraph &graph) const;
 
@@ -86,8 +96,9 @@ private:
   const Model &model;
   const Topology &topology;
   ArrayRef<AffineMap> places;
+  const DependenceGraph &whole;
   const NestEstimate &estimate;
-  ScheduleOptions options;
+  const ScheduleOptions &options;
   MLIRContext *context;
 };
 } // namespace
@@ -168,14 +179,41 @@ TimeRow Scheduler::getPositionRow(const DependenceGraph &graph, unsigned axis,
   return row;
 }
 
+/// Whether, along `axis`, processors can go on to the next iteration of the
+/// outermost loop in a statement's time while others finish this one. Rounds
+/// are no barriers, so they can if no dependence there ever turns back.
+bool Scheduler::runsAhead(const Timing &timing, AffineExpr place,
+                          unsigned axis) const {
+  auto loops = llvm::make_filter_range(
+      timing.time, std::not_fn(llvm::IsaPred<AffineConstantExpr>));
+  if (!llvm::hasNItemsOrMore(loops, 2) ||
+      llvm::any_of(llvm::seq(timing.ranges.size()), [&](unsigned loop) {
+        return loops.begin()->isFunctionOfDim(loop) &&
+               place.isFunctionOfDim(loop);
+      }))
+    return false;
+  AffineExpr coordinate = getAffineSymbolExpr(axis, context);
+  return whole.allows(getUniformRow(whole, coordinate)) ||
+         whole.allows(getUniformRow(whole, -coordinate));
+}
+
 double Scheduler::getSteps(const Plan &plan,
                            const DependenceGraph &graph) const {
+  constexpr double kIdlingAhead = 1.3;
   double steps = 0;
-  for (unsigned statement : graph.getStatements())
-    steps += (estimate.statementSteps[statement] + 1) *
-             getSpread(places[statement], profile.getRanges(statement)) /
-             getSpread(places[statement], plan[statement].ranges) *
-             plan[statement].stretch;
+  for (unsigned statement : graph.getStatements()) {
+    const Timing &timing = plan[statement];
+    ArrayRef<Interval> ranges = profile.getRanges(statement);
+    double idling = getSpread(places[statement], ranges) /
+                    getSpread(places[statement], timing.ranges);
+    for (auto [axis, place] : llvm::enumerate(places[statement].getResults())) {
+      double share =
+          countValues(place, ranges) / countValues(place, timing.ranges);
+      if (share > kIdlingAhead && runsAhead(timing, place, axis))
+        idling = std::max(1.0, idling * kIdlingAhead / share);
+    }
+    steps += (estimate.statementSteps[statement] + 1) * idling * timing.stretch;
+  }
   return steps;
 }
 
@@ -228,63 +266,73 @@ double Scheduler::getChainLength(const Plan &plan, const DependenceGraph &graph,
   return processors - 1;
 }
 
-/// Replaces `best` if the wavefront, delayed by `row`, is valid and cheaper.
-void Scheduler::consider(Choice &best, Plan plan, const DependenceGraph &graph,
-                         const Wavefront &front, TimeRow row, int64_t chunks) {
+/// The wavefront, delayed by `row`.
+Way Scheduler::getWavefront(Plan plan, const DependenceGraph &graph,
+                            const Wavefront &front, TimeRow row,
+                            int64_t chunks) const {
   for (unsigned statement : graph.getStatements()) {
     row[statement] = row[statement] + front.time;
     plan[statement].stretch *= 1 + front.hops / static_cast<double>(chunks);
   }
-  double steps = getSteps(plan, graph);
-  if (steps >= best.steps || !graph.allows(row))
-    return;
-  DependenceGraph rest = graph.after(row);
-  if (rest.hasCrossingFlow())
-    return;
   append(plan, row);
-  best = {std::move(plan), std::move(rest), steps};
+  double steps = getSteps(plan, graph);
+  return {std::move(plan), std::move(row), /*isLoop=*/false, steps};
 }
 
-/// Tries cutting the work into chunks, so that a processor can start before its
+/// A message costs no more than its words, so the finest chunks take the fewest
+/// steps. Their price is depth, and rounds for the simulator to visit.
+int64_t Scheduler::countChunks(const Plan &plan, const DependenceGraph &graph,
+                               const Wavefront &front) const {
+  constexpr double kVisits = 1 << 18;
+  double hops = std::max(1.0, front.hops);
+  if (options.grain != Grain::Usual)
+    return std::llround(hops * (options.grain == Grain::Coarse ? 1 : 64));
+  auto visits = static_cast<double>(topology.grid.size());
+  unsigned first = graph.getStatements().front();
+  for (auto [all, left] :
+       llvm::zip_equal(profile.getRanges(first), plan[first].ranges))
+    visits *=
+        static_cast<double>(all.size()) / static_cast<double>(left.size());
+  return std::llround(std::clamp(kVisits / visits, 4 * hops, 32 * hops));
+}
+
+/// Cuts the work into chunks, so that a processor can start before its
 /// neighbour is done.
-void Scheduler::considerPipelines(Choice &best, const Plan &plan,
-                                  const DependenceGraph &graph,
-                                  const Wavefront &front,
-                                  ArrayRef<TimeRow> loopRows) {
-  constexpr int64_t kChunksPerHop = 4;
-  int64_t wanted =
-      kChunksPerHop * std::max<int64_t>(1, std::llround(front.hops));
-  for (const TimeRow &loops : loopRows) {
+void Scheduler::addPipelines(std::vector<Way> &ways, const Plan &plan,
+                             const DependenceGraph &graph,
+                             const Wavefront &front) const {
+  int64_t wanted = countChunks(plan, graph, front);
+  for (const TimeRow &loops : graph.getLoopRows()) {
     int64_t extent = getExtent(plan, loops);
+    if (extent == 1)
+      continue;
     int64_t size = llvm::divideCeilSigned(extent, wanted);
     Plan trial = plan;
     TimeRow row = cutLoops(trial, loops, size);
-    consider(best, trial, graph, front, row,
-             llvm::divideCeilSigned(extent, size));
+    ways.push_back(getWavefront(trial, graph, front, row,
+                                llvm::divideCeilSigned(extent, size)));
   }
   for (unsigned axis = 0; axis < getNumCoordinates(topology.curve); ++axis) {
-    // Blocks that an outer entry has cut already have nothing left to cut.
-    if (countProcessors(plan, graph, axis) == 1)
-      continue;
     int64_t chunks = wanted;
     TimeRow row = getPositionRow(graph, axis, chunks);
-    consider(best, plan, graph, front, row, chunks);
+    // Blocks that an outer entry has cut already have nothing left to cut.
+    if (chunks == 1 || countProcessors(plan, graph, axis) == 1)
+      continue;
+    ways.push_back(getWavefront(plan, graph, front, row, chunks));
     for (unsigned statement : graph.getStatements())
       row[statement] = -row[statement];
-    consider(best, plan, graph, front, row, chunks);
+    ways.push_back(getWavefront(plan, graph, front, row, chunks));
   }
 }
 
-Choice Scheduler::chooseWavefront(const Plan &plan,
-                                  const DependenceGraph &graph,
-                                  ArrayRef<TimeRow> loopRows) {
+void Scheduler::addWavefronts(std::vector<Way> &ways, const Plan &plan,
+                              const DependenceGraph &graph) const {
   using Direction = SmallVector<int64_t, 2>;
   SmallVector<Direction> directions = {{1}, {-1}};
   if (topology.curve == Curve::None)
     directions = {{1, 0}, {0, 1},  {-1, 0}, {0, -1},
                   {1, 1}, {1, -1}, {-1, 1}, {-1, -1}};
 
-  Choice best;
   AffineExpr zero = getAffineConstantExpr(0, context);
   for (const Direction &direction : directions) {
     Wavefront front{zero};
@@ -296,60 +344,85 @@ Choice Scheduler::chooseWavefront(const Plan &plan,
     for (auto [axis, sign] : llvm::enumerate(direction))
       front.hops += sign == 0 ? 0 : getChainLength(plan, graph, axis);
 
-    consider(best, plan, graph, front, getUniformRow(graph, zero), 1);
-    if (options.pipeline)
-      considerPipelines(best, plan, graph, front, loopRows);
+    ways.push_back(
+        getWavefront(plan, graph, front, getUniformRow(graph, zero), 1));
+    if (options.grain != Grain::Whole)
+      addPipelines(ways, plan, graph, front);
     // A front along one axis that does the job beats the diagonal ones.
     if (llvm::is_contained(direction, 0))
       break;
   }
-  return best;
 }
 
-Choice Scheduler::chooseLoop(const Plan &plan, const DependenceGraph &graph,
-                             ArrayRef<TimeRow> loopRows) {
-  Choice best;
-  TimeRow chosen;
-  auto consider = [&](const TimeRow &row, bool crossing) {
+void Scheduler::addLoops(std::vector<Way> &ways, const Plan &plan,
+                         const DependenceGraph &graph) const {
+  size_t before = ways.size();
+  auto add = [&](const TimeRow &row) {
     Plan trial = plan;
     append(trial, cutLoops(trial, row, 1));
     double steps = getSteps(trial, graph);
-    if (steps < best.steps && graph.carries(row, crossing)) {
-      best = {std::move(trial), std::nullopt, steps};
-      chosen = row;
-    }
+    ways.push_back({std::move(trial), row, /*isLoop=*/true, steps});
   };
-  for (const TimeRow &row : loopRows)
-    consider(row, /*crossing=*/true);
-
+  for (const TimeRow &row : graph.getLoopRows())
+    if (graph.carries(row))
+      add(row);
   // A cycle lies within some loop of the source, and the outermost one that
   // carries anything is always allowed.
   if (std::optional<unsigned> loop =
-          chosen.empty() ? graph.findCarryingLoop() : std::nullopt)
-    consider(getUniformRow(graph, getAffineDimExpr(*loop, context)),
-             /*crossing=*/false);
-  if (!chosen.empty())
-    best.rest = graph.after(chosen);
-  return best;
+          ways.size() == before ? graph.findCarryingLoop() : std::nullopt)
+    add(getUniformRow(graph, getAffineDimExpr(*loop, context)));
+}
+
+/// Removes and returns the valid way with the fewest steps. Settling a way can
+/// only add to them, so the others need not be settled.
+std::optional<Way> Scheduler::takeBest(std::vector<Way> &ways,
+                                       const DependenceGraph &graph) {
+  while (!ways.empty()) {
+    auto best = std::ranges::min_element(ways, {}, &Way::steps);
+    if (!best->isSettled && best->isLoop) {
+      sequence(best->plan, graph.after(best->row));
+      best->steps = getSteps(best->plan, graph);
+      best->isSettled = true;
+      continue;
+    }
+    Way way = std::move(*best);
+    ways.erase(best);
+    if (way.isLoop)
+      return way;
+    if (graph.allows(way.row) && !graph.after(way.row).hasCrossingFlow()) {
+      stream(way.plan, graph.after(way.row));
+      return way;
+    }
+  }
+  return std::nullopt;
 }
 
 void Scheduler::carry(Plan &plan, const DependenceGraph &graph) {
-  SmallVector<TimeRow, 0> loopRows = graph.findLoopRows();
-  Choice wavefront =
-      options.serialize ? Choice() : chooseWavefront(plan, graph, loopRows);
-  Choice loop = chooseLoop(plan, graph, loopRows);
-  if (loop.rest && loop.steps < wavefront.steps) {
-    sequence(loop.plan, *loop.rest);
-    if (getSteps(loop.plan, graph) < wavefront.steps) {
-      plan = std::move(loop.plan);
-      return;
-    }
+  unsigned first = graph.getStatements().front();
+  Fork fork{first, plan[first].time.size()};
+  std::optional<Way> way;
+  std::vector<Way> ways;
+  unsigned rank = 0;
+  if (auto pick = options.picks.find(fork); pick != options.picks.end()) {
+    if (pick->second.isLoop)
+      addLoops(ways, plan, graph);
+    else
+      addWavefronts(ways, plan, graph);
+    for (unsigned skipped = 0; skipped <= pick->second.rank; ++skipped)
+      way = takeBest(ways, graph);
+    rank = way ? pick->second.rank : 0;
   }
-  // Only a spent budget leaves neither.
-  if (!wavefront.rest)
+  if (!way) {
+    if (!options.serialize)
+      addWavefronts(ways, plan, graph);
+    addLoops(ways, plan, graph);
+    way = takeBest(ways, graph);
+  }
+  // Only a spent budget leaves none.
+  if (!way)
     return;
-  plan = std::move(wavefront.plan);
-  stream(plan, *wavefront.rest);
+  plan = std::move(way->plan);
+  plan[first].turns.push_back({fork, {way->isLoop, rank}, way->steps});
 }
 
 /// The loops whose cutting shrinks the staging most, or none if that is small
@@ -361,7 +434,7 @@ TimeRow Scheduler::chooseCut(const Plan &plan,
     return {};
   TimeRow best;
   std::pair<bool, double> least = {true, staging};
-  for (const TimeRow &row : graph.findLoopRows()) {
+  for (const TimeRow &row : graph.getLoopRows()) {
     Plan trial = plan;
     cutLoops(trial, row, 1);
     bool idles = getSteps(trial, graph) > getSteps(plan, graph) * 1.05;
@@ -436,7 +509,7 @@ void Scheduler::reorder(Plan &plan, const DependenceGraph &graph) {
 }
 
 void Scheduler::sequence(Plan &plan, const DependenceGraph &graph) {
-  SmallVector<DependenceGraph, 0> parts = graph.split(options.fuse);
+  ArrayRef<DependenceGraph> parts = graph.split(options.fuse);
   for (auto [number, part] : llvm::enumerate(parts)) {
     if (parts.size() > 1)
       append(plan,
@@ -453,26 +526,26 @@ Schedule Scheduler::run() {
   Plan plan(places.size());
   for (auto [statement, timing] : llvm::enumerate(plan))
     llvm::append_range(timing.ranges, profile.getRanges(statement));
-  DependenceGraph graph(model, places);
-  sequence(plan, graph);
+  sequence(plan, whole);
 
-  Schedule schedule{{}, getSteps(plan, graph)};
-  for (auto [timing, place] : llvm::zip_equal(plan, places))
+  Schedule schedule{{}, getSteps(plan, whole)};
+  for (auto [timing, place] : llvm::zip_equal(plan, places)) {
+    schedule.turns.append(timing.turns);
     schedule.mappings.push_back(MappingAttr::get(
         context, topology.curve, place,
         AffineMap::get(place.getNumDims(), place.getNumResults(), timing.time,
                        context),
         timing.order));
+  }
   return schedule;
 }
 
 Schedule chooseSchedule(const NestProfile &profile, const Topology &topology,
                         ArrayRef<AffineMap> places,
+                        const DependenceGraph &graph,
                         const NestEstimate &estimate,
                         const ScheduleOptions &options) {
-  if (places.empty())
-    return {};
-  return Scheduler(profile, topology, places, estimate, options).run();
+  return Scheduler(profile, topology, places, graph, estimate, options).run();
 }
 
 } // namespace mlir::grid

@@ -105,7 +105,10 @@ struct DistributePass : impl::DistributeBase<DistributePass> {
 struct UniformizePass : impl::UniformizeBase<UniformizePass> {
   void runOnOperation() override {
     if (failed(runOnNests(getOperation(), Stage::Distributed,
-                          Stage::Distributed, uniformize)))
+                          Stage::Distributed, [](NestOp nest) {
+                            explainRoutes(nest);
+                            return uniformize(nest);
+                          })))
       signalPassFailure();
   }
 };

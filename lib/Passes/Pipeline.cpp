@@ -62,9 +62,7 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
   if (failed(recordOptions(function, options)))
     return failure();
   Stage stage = getStage(function);
-  // A caller that stopped to look at the nests goes on with the same options.
-  bool isResumed = stage >= Stage::Distributed && last == Stage::Messages;
-  if (!options.mapping.empty() && !isResumed &&
+  if (!options.mapping.empty() &&
       failed(applyExplicitMapping(function, options.mapping)))
     return failure();
   if (stage != Stage::Normal)

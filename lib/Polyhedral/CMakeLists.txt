@@ -1,4 +1,5 @@
 gridloom_library(GridPolyhedral
+  Cycles.cpp
   Dataflow.cpp
   IntSet.cpp
   IslBridge.cpp

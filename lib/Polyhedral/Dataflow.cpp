@@ -108,6 +108,32 @@ static IntSet addOverwrites(Model &model, const Tag &access,
   return lasting;
 }
 
+FailureOr<Model> Model::getForCopy(NestOp nest, const Model &original) {
+  FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
+  // Only a spent budget loses statements.
+  if (failed(statements) || statements->size() != original.statements.size())
+    return failure();
+  Model model;
+  model.nest = nest;
+  model.statements = std::move(*statements);
+  DenseMap<const Access *, const Access *> copies;
+  for (auto [from, to] : llvm::zip_equal(original.statements, model.statements))
+    for (auto [old, copy] :
+         llvm::zip(llvm::concat<const Access>(from.reads, from.writes),
+                   llvm::concat<const Access>(to.reads, to.writes)))
+      copies[&old] = &copy;
+  auto rebind = [&](Reference old) {
+    return Reference{old.statement, copies.at(old.access)};
+  };
+  for (auto list : {&Model::flows, &Model::overwrites})
+    for (const auto &[source, sink, pairs] : original.*list)
+      (model.*list).push_back({rebind(source), rebind(sink), pairs});
+  for (auto list : {&Model::inputs, &Model::outputs})
+    for (const auto &[reference, points] : original.*list)
+      (model.*list).push_back({rebind(reference), points});
+  return model;
+}
+
 FailureOr<Model> Model::get(NestOp nest) {
   FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
   if (failed(statements))

@@ -167,6 +167,10 @@ IntSet IntSet::coalesce() const {
   return {context, numDims, isl_set_coalesce(isl_set_copy(set))};
 }
 
+IntSet IntSet::tighten() const {
+  return {context, numDims, isl_set_detect_equalities(isl_set_copy(set))};
+}
+
 IntSet IntSet::gist(const IntSet &known) const {
   return {context, numDims,
           isl_set_gist(isl_set_copy(set), isl_set_copy(known.set))};
@@ -264,6 +268,14 @@ IntSet IntSet::getOuterConstraints(unsigned count) const {
 }
 
 bool IntSet::isEmpty() const { return isl_set_is_empty(set) != isl_bool_false; }
+
+bool IntSet::hasUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const {
+  return llvm::any_of(llvm::zip_equal(a, b), [&](auto pair) {
+    auto [left, right] = pair;
+    return left != right && (!where(left - right - 1).isEmpty() ||
+                             !where(right - left - 1).isEmpty());
+  });
+}
 
 bool IntSet::isSubsetOf(const IntSet &other) const {
   return isl_set_is_subset(set, other.set) != isl_bool_false;

@@ -26,23 +26,39 @@ static void spendBudget() {
   isl_ctx_set_error(IslBridge::getContext(), isl_error_quota);
 }
 
+static thread_local uint64_t workDone = 0;
+
+/// Adds isl's count of operations to `workDone`, and restarts it under `limit`.
+/// isl does not give the count out, but refuses to allocate once it has reached
+/// the limit, so bisection finds it.
+static void restartCount(uint64_t limit) {
+  isl_ctx *context = IslBridge::getContext();
+  uint64_t count = 0;
+  for (uint64_t bit = uint64_t{1} << 40; bit >= 64; bit /= 2) {
+    isl_ctx_set_max_operations(context, count + bit);
+    isl_val *probe = isl_val_zero(context);
+    count += probe ? 0 : bit;
+    isl_val_free(probe);
+  }
+  workDone += count;
+  isl_ctx_reset_error(context);
+  isl_ctx_reset_operations(context);
+  isl_ctx_set_max_operations(context, limit);
+}
+
 WorkBudget::WorkBudget(uint64_t operations)
     : outerOperations(isl_ctx_get_max_operations(IslBridge::getContext())),
       outerSpent(isSpent()) {
-  isl_ctx *context = IslBridge::getContext();
-  isl_ctx_reset_error(context);
-  isl_ctx_reset_operations(context);
-  isl_ctx_set_max_operations(context, operations);
+  restartCount(operations);
 }
 
 WorkBudget::~WorkBudget() {
-  isl_ctx *context = IslBridge::getContext();
-  isl_ctx_reset_error(context);
-  isl_ctx_reset_operations(context);
-  isl_ctx_set_max_operations(context, outerOperations);
+  restartCount(outerOperations);
   if (outerSpent)
     spendBudget();
 }
+
+uint64_t WorkBudget::getWorkDone() { return workDone; }
 
 bool WorkBudget::isSpent() {
   return isl_ctx_last_error(IslBridge::getContext()) != isl_error_none;

@@ -28,10 +28,9 @@ Exprs Statement::getSourceOrder(ArrayRef<AffineExpr> coordinates,
   return order;
 }
 
-unsigned getCommonDepth(const Statement &a, const Statement &b) {
+unsigned getCommonDepth(ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
   unsigned depth = 0;
-  while (depth < std::min(a.getDepth(), b.getDepth()) &&
-         a.path[depth] == b.path[depth])
+  while (depth + 1 < std::min(a.size(), b.size()) && a[depth] == b[depth])
     ++depth;
   return depth;
 }

@@ -30,22 +30,35 @@ void Ledger::addMessage(Point source, Point dest, int64_t words) {
   if (source == dest)
     return;
   Message message{&accounts[grid.indexOf(source)],
-                  &accounts[grid.indexOf(dest)], distance(source, dest)};
+                  &accounts[grid.indexOf(dest)], distance(source, dest), words};
   message.source->sent += words;
   message.dest->received += words;
   figures.words += words;
   figures.energy += words * message.distance;
+  size_t &latest = message.dest->latest;
+  if (latest < messages.size() && messages[latest].source == message.source &&
+      messages[latest].dest == message.dest) {
+    messages[latest].words += words;
+    return;
+  }
+  latest = messages.size();
   messages.push_back(message);
-  writeRow(source, dest, words, 0);
+}
+
+Point Ledger::getPoint(const Account *account) const {
+  int64_t index = account - accounts.data();
+  return {index / grid.cols, index % grid.cols};
 }
 
 void Ledger::endRound() {
   // Every message reads the clocks before any of them moves one.
-  for (auto &[source, dest, distance, arrival] : messages)
+  for (auto &[source, dest, distance, words, arrival] : messages)
     arrival = {source->clocks.depth + 1, source->clocks.wireDepth + distance,
                std::max(source->clocks.time, dest->clocks.time) +
                    std::max(source->sent, dest->received)};
-  for (const auto &[source, dest, distance, arrival] : messages) {
+  for (const auto &[source, dest, distance, words, arrival] : messages) {
+    if (trace)
+      writeRow(getPoint(source), getPoint(dest), words, 0);
     raise(dest->clocks.depth, arrival.depth);
     raise(dest->clocks.wireDepth, arrival.wireDepth);
     raise(dest->clocks.time, arrival.time);

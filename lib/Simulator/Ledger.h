@@ -16,6 +16,8 @@ public:
   Ledger(Geometry grid, raw_ostream *trace);
 
   void addWork(Point processor, int64_t ops);
+  /// Merges the messages between two processors in a round. Those of one source
+  /// must be added one after another.
   void addMessage(Point source, Point dest, int64_t words);
   void endRound();
 
@@ -34,14 +36,18 @@ private:
     /// Words in this round.
     int64_t sent = 0;
     int64_t received = 0;
+    /// Where its latest message is among those of that message's round.
+    size_t latest = 0;
   };
   struct Message {
     Account *source;
     Account *dest;
     int64_t distance;
+    int64_t words;
     Clocks arrival;
   };
 
+  Point getPoint(const Account *account) const;
   void writeRow(Point source, Point dest, int64_t words, int64_t ops);
 
   Geometry grid;

@@ -20,7 +20,7 @@ grid.machine @chip {version = 1, rows = 2, cols = 2, memory = "much"}
 
 // -----
 
-// expected-error @below {{has no field "depth"; expected version, rows, cols and memory}}
+// expected-error @below {{has no field "depth"; expected version, rows, cols, memory and links}}
 grid.machine @chip {version = 1, rows = 2, cols = 2, depth = 2}
 
 // -----
@@ -150,3 +150,15 @@ func.func @f() attributes {grid.machine = @chip} {
 grid.machine @chip {version = 1, rows = 2, cols = 2}
 // expected-error @below {{requires one region}}
 "func.func"() <{sym_name = "f", function_type = () -> ()}> {grid.machine = @chip} : () -> ()
+
+// -----
+
+// expected-error @below {{expects links = "any" or "neighbours", but has "torus"}}
+grid.machine @chip {version = 1, rows = 2, cols = 2, links = "torus"}
+
+// -----
+
+// expected-error @below {{expected 'grid.objective' to be "energy-steps", "energy", "depth", "wire-depth" or "steps"}}
+func.func @f() attributes {grid.objective = "speed"} {
+  return
+}

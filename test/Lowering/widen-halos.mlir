@@ -91,7 +91,9 @@ func.func @staggered(%e: memref<62xi32>, %h: memref<61xi32>, %flux: memref<61xi3
     affine.for %i = 1 to 61 {
       %own = affine.load %e[%i] : memref<62xi32>
       %west = affine.load %h[%i - 1] : memref<61xi32>
-      %new = arith.addi %own, %west : i32
+      %east = affine.load %h[%i] : memref<61xi32>
+      %both = arith.subi %west, %east : i32
+      %new = arith.addi %own, %both : i32
       affine.store %new, %e[%i] : memref<62xi32>
     }
     %edge = affine.load %e[60] : memref<62xi32>

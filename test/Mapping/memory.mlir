@@ -8,7 +8,7 @@
 // SMALL: note: the buffers take: arg0 144, arg1 144, arg2 144, arg0_row 12, arg1_col 12
 // RUN: grid-run %root/examples/matmul.mlir --memory=456
 
-// RUN: grid-run %root/examples/lu.mlir --json | FileCheck %s --check-prefix=LU
+// RUN: grid-run %root/examples/lu.mlir --objective=energy --json | FileCheck %s --check-prefix=LU
 // LU: "energy": 44352
 // LU: "peak_memory": 168
 

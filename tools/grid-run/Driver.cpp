@@ -67,7 +67,7 @@ LogicalResult Driver::compileProgram() {
   report.ranking = std::move(*ranking);
   report.hasFront = options.compile.search.pareto;
   report.nests = summarizeNests(function);
-  if (failed(compile(function, options.compile)))
+  if (failed(compile(function, CompileOptions())))
     return failure();
 
   report.function = function.getName();

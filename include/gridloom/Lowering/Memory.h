@@ -26,8 +26,10 @@ struct MemoryNeed {
   SmallVector<Buffer, 0> buffers;
 };
 
-/// What `lowerCollectives` would allocate, op by op.
-FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function);
+/// What `lowerCollectives` would allocate for finished routes, op by op. Unless
+/// it `isThorough`, it stops counting the words of a nest once they overflow.
+FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
+                                                     bool isThorough);
 
 /// Reports that `need` is more than `memory`, listing its buffers. `remedy` is
 /// any way out besides a larger memory.

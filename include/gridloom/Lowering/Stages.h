@@ -8,7 +8,7 @@
 #ifndef GRIDLOOM_LOWERING_STAGES_H
 #define GRIDLOOM_LOWERING_STAGES_H
 
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Polyhedral/Model.h"
 
 namespace mlir::grid {
 
@@ -21,11 +21,31 @@ LogicalResult parallelize(NestOp nest);
 /// Replaces steps and statements by plain code and the transfers it needs.
 LogicalResult distribute(NestOp nest);
 
-/// Turns broadcasts into pipelines of halos between neighbours.
+/// The three steps above, on a nest that has statements. It reuses the dataflow
+/// of `model`, and takes the mapping to be legal.
+LogicalResult distributeUnchecked(Model &model);
+
+/// Turns transfers into pipelines of halos between neighbours, where that pays
+/// or is asked for.
 LogicalResult uniformize(NestOp nest);
+
+/// Remarks on each collective that `uniformize` leaves.
+void explainRoutes(NestOp nest);
+
+/// Turns into halos the trees, and the pipelines that are not optional. Any
+/// other transfer is direct messages.
+LogicalResult finishRoutes(NestOp nest);
 
 /// Gives every array local buffers, and leaves only rounds.
 LogicalResult lowerCollectives(func::FuncOp function);
+
+/// Like `lowerCollectives` on finished routes, but gives each processor room
+/// for whole arrays. That is much quicker, and changes no figure but the
+/// memory.
+LogicalResult sketchMessages(func::FuncOp function);
+
+/// Reports that the nest at `location` has spent its budget.
+LogicalResult reportTooIntricate(Location location);
 
 /// Runs `stage` on each nest under a budget, and reports one that spends it.
 LogicalResult forEachNest(func::FuncOp function,

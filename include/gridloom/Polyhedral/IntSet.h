@@ -47,6 +47,8 @@ public:
 
   /// Whether the budget in force has run out, or a number has overflowed.
   static bool isSpent();
+  /// The operations of all budgets that have ended on this thread.
+  static uint64_t getWorkDone();
 
 private:
   uint64_t outerOperations;
@@ -108,6 +110,9 @@ public:
 
   /// The same points in as few polyhedra as can be found.
   IntSet coalesce() const;
+  /// The same points, with the equalities that they imply made explicit. That
+  /// removes the divisions that can take only one value.
+  IntSet tighten() const;
   /// A simpler set that has the same points within `known`.
   IntSet gist(const IntSet &known) const;
   /// Disjoint polyhedra, each of which has constraints.
@@ -129,6 +134,8 @@ public:
   IntSet getOuterConstraints(unsigned count) const;
 
   bool isEmpty() const;
+  /// Whether `a` and `b` differ at some point.
+  bool hasUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
   bool isSubsetOf(const IntSet &other) const;
   /// Whether the first `numKeys` dimensions determine the rest.
   bool isFunction(unsigned numKeys) const;

@@ -9,7 +9,7 @@
 namespace mlir::grid {
 
 /// The work that one pass may spend on the sets of a nest, for each statement.
-inline constexpr uint64_t kWorkPerStatement = 3'000'000;
+inline constexpr uint64_t kWorkPerStatement = 6'000'000;
 
 /// That work for all the statements, placed loops and transfers of `nest`.
 uint64_t getWorkLimit(NestOp nest);
@@ -36,8 +36,11 @@ struct Statement {
   Exprs getSourceOrder(ArrayRef<AffineExpr> coordinates, unsigned length) const;
 };
 
-/// How many loops of the source hold both statements.
-unsigned getCommonDepth(const Statement &a, const Statement &b);
+/// How many loops hold both of two ops, from their paths.
+unsigned getCommonDepth(ArrayRef<int64_t> a, ArrayRef<int64_t> b);
+inline unsigned getCommonDepth(const Statement &a, const Statement &b) {
+  return getCommonDepth(a.path, b.path);
+}
 
 /// Whether the body of `statement` is more than affine loads, arithmetic and
 /// then affine stores. The model knows no accesses of such a statement.
@@ -69,6 +72,9 @@ struct Instances {
 /// A nest with its exact dataflow. References point into `statements`.
 struct Model {
   static FailureOr<Model> get(NestOp nest);
+  /// The model of a nest with the same statements as that of `original`, whose
+  /// dataflow it takes over.
+  static FailureOr<Model> getForCopy(NestOp nest, const Model &original);
 
   Model() = default;
   Model(Model &&) noexcept = default;

@@ -175,10 +175,13 @@ FailureOr<ControlProgram> translate(func::FuncOp function);
 /// Fills in the plan of each loop.
 void planLoops(ControlProgram &program);
 
-/// Runs the program of `function`, for every figure but the memory. `breakdown`
-/// may be null.
+/// The most iterations and processors that are visited one by one.
+inline constexpr int64_t kMaxVisits = int64_t{1} << 30;
+
+/// Runs the program of `function`, for every figure but the memory, and takes
+/// its visits from `visits`. `breakdown` may be null.
 FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
-                          Breakdown *breakdown);
+                          Breakdown *breakdown, int64_t &visits);
 
 } // namespace mlir::grid::cost
 

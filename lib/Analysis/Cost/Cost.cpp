@@ -62,7 +62,8 @@ static StringRef getNextPass(Stage stage) {
   return kPasses[llvm::to_underlying(stage)];
 }
 
-static FailureOr<Cost> analyze(func::FuncOp function, Breakdown *breakdown) {
+static FailureOr<Cost> analyze(func::FuncOp function, Breakdown *breakdown,
+                               int64_t &visits) {
   if (Stage stage = getStage(function); stage != Stage::Messages)
     return emitError(function.getLoc())
            << "expected a message program, but @" << function.getName()
@@ -80,7 +81,8 @@ static FailureOr<Cost> analyze(func::FuncOp function, Breakdown *breakdown) {
   if (failed(program))
     return failure();
   cost::planLoops(*program);
-  FailureOr<Cost> result = cost::interpret(*program, function, breakdown);
+  FailureOr<Cost> result =
+      cost::interpret(*program, function, breakdown, visits);
   if (auto *figures =
           succeeded(result) ? std::get_if<Figures>(&*result) : nullptr)
     figures->peakMemory = *peakMemory;
@@ -88,11 +90,17 @@ static FailureOr<Cost> analyze(func::FuncOp function, Breakdown *breakdown) {
 }
 
 FailureOr<Cost> analyzeCost(func::FuncOp function) {
-  return analyze(function, nullptr);
+  int64_t visits = cost::kMaxVisits;
+  return analyze(function, nullptr, visits);
+}
+
+FailureOr<Cost> analyzeCostWithin(func::FuncOp function, int64_t &visits) {
+  return analyze(function, nullptr, visits);
 }
 
 FailureOr<Cost> analyzeCost(func::FuncOp function, Breakdown &breakdown) {
-  return analyze(function, &breakdown);
+  int64_t visits = cost::kMaxVisits;
+  return analyze(function, &breakdown, visits);
 }
 
 } // namespace mlir::grid

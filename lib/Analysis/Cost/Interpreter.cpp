@@ -11,8 +11,6 @@
 
 namespace mlir::grid::cost {
 
-/// The most iterations and processors that are visited one by one.
-static constexpr int64_t kMaxVisits = int64_t{1} << 30;
 /// The most iterations of one `scf.while`, whose end cannot be foreseen.
 static constexpr int64_t kMaxWhileTrips = int64_t{1} << 24;
 /// Loops no longer than this are cheaper to walk than to plan or look up.
@@ -43,7 +41,7 @@ class Interpreter {
 public:
   /// `itemizer` may be null.
   Interpreter(const ControlProgram &program, MachineOp machine,
-              Itemizer *itemizer);
+              Itemizer *itemizer, int64_t &visitsLeft);
 
   FailureOr<Cost> analyze(const Code &code);
   const Ledger &getLedger() const { return ledger; }
@@ -102,16 +100,16 @@ private:
   std::map<std::pair<const Loop *, SmallVector<int64_t, 4>>, Remembered> walked;
   /// How often a value has left the range of its type.
   int64_t wraps = 0;
-  int64_t visits = 0;
+  int64_t &visitsLeft;
   std::optional<Stop> stop;
 };
 
 } // namespace
 
 Interpreter::Interpreter(const ControlProgram &program, MachineOp machine,
-                         Itemizer *itemizer)
+                         Itemizer *itemizer, int64_t &visitsLeft)
     : grid(machine.getGeometry()), isSystolic(machine.isSystolic()),
-      ledger(grid), itemizer(itemizer) {
+      ledger(grid), itemizer(itemizer), visitsLeft(visitsLeft) {
   for (std::optional<int64_t> constant : program.constants)
     slots.push_back(constant.value_or(0));
 }
@@ -139,12 +137,12 @@ LogicalResult Interpreter::checkFits(LogicalResult fits) {
 }
 
 LogicalResult Interpreter::spend(Operation *op, int64_t count) {
-  if (count > kMaxVisits - visits)
+  if (count > visitsLeft)
     return fault(op, "the cost analysis would have to visit more than " +
                          Twine(kMaxVisits) +
                          " iterations and processors one by one; use a smaller "
                          "problem or grid");
-  visits += count;
+  visitsLeft -= count;
   return success();
 }
 
@@ -494,7 +492,7 @@ LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
   };
   // A window must outweigh copying the ledger.
   int64_t window = 0;
-  for (int64_t start = visits; left > 0 && visits - start < grid.size();
+  for (int64_t start = visitsLeft; left > 0 && start - visitsLeft < grid.size();
        ++window)
     if (failed(advance(1)))
       return failure();
@@ -519,12 +517,12 @@ LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
 }
 
 FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
-                          Breakdown *breakdown) {
+                          Breakdown *breakdown, int64_t &visits) {
   MachineOp machine = getMachine(function);
   if (!breakdown)
-    return Interpreter(program, machine, nullptr).analyze(program.code);
+    return Interpreter(program, machine, nullptr, visits).analyze(program.code);
   Itemizer itemizer(function, machine.getGeometry());
-  Interpreter interpreter(program, machine, &itemizer);
+  Interpreter interpreter(program, machine, &itemizer, visits);
   FailureOr<Cost> cost = interpreter.analyze(program.code);
   if (succeeded(cost) && std::holds_alternative<Figures>(*cost))
     *breakdown = itemizer.getBreakdown(interpreter.getLedger());

@@ -1,0 +1,185 @@
+//===- Topologies.cpp - The families of layouts worth trying --------------===//
+
+#include "Topologies.h"
+#include "Layouts.h"
+
+#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Polyhedral/Cycles.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace mlir::grid {
+
+static MemRefType getType(Value array) {
+  return cast<MemRefType>(array.getType());
+}
+
+SmallVector<Value> getLargestArguments(func::FuncOp function) {
+  SmallVector<Value> largest;
+  int64_t most = 2;
+  for (BlockArgument argument : function.getArguments()) {
+    auto type = dyn_cast<MemRefType>(argument.getType());
+    if (!type || type.getNumElements() < most ||
+        function.getArgAttr(argument.getArgNumber(), GridDialect::kResultAttr))
+      continue;
+    if (type.getNumElements() > most)
+      largest.clear();
+    most = type.getNumElements();
+    largest.push_back(argument);
+  }
+  return largest;
+}
+
+static double getWidestSpan(Value array, const Topology &topology) {
+  return getSpan(getType(array),
+                 getBlockLayouts(getType(array), topology).front());
+}
+
+/// Whether blocks on `topology` can spread the largest arguments as widely as
+/// the cost model demands.
+static bool canSpan(func::FuncOp function, const Topology &topology) {
+  Topology other{topology.grid,
+                 topology.curve == Curve::None ? Curve::Snake : Curve::None};
+  SmallVector<Value> largest = getLargestArguments(function);
+  auto isWidest = [&](Value array) {
+    return getWidestSpan(array, topology) >= getWidestSpan(array, other);
+  };
+  auto isNarrower = [&](Value array) {
+    return getWidestSpan(array, topology) > getWidestSpan(array, other);
+  };
+  // Where arguments of one size disagree, either topology serves one of them.
+  return llvm::all_of(largest, isWidest) || llvm::any_of(largest, isNarrower);
+}
+
+/// The curve of the layouts and mappings that `function` has, if it has any.
+static FailureOr<std::optional<Curve>> getPinnedCurve(func::FuncOp function) {
+  std::optional<std::pair<Curve, Location>> pinned;
+  auto pin = [&](Curve curve, Location location) -> LogicalResult {
+    if (pinned && pinned->first != curve)
+      return emitError(location, "the layouts and mappings of a function must "
+                                 "all use (row, col), or all one curve")
+          .attachNote(pinned->second)
+          .append("this one differs");
+    pinned = {curve, location};
+    return success();
+  };
+  for (Value array : getArrays(function))
+    if (LayoutAttr layout = getLayout(array))
+      if (failed(pin(layout.getCurve(), array.getLoc())) ||
+          failed(checkLayout(array, getMachine(function).getGeometry())))
+        return failure();
+  for (NestOp nest : function.getOps<NestOp>()) {
+    std::optional<bool> isMapped;
+    WalkResult result = nest.walk([&](StmtOp statement) -> WalkResult {
+      MappingAttr mapping = statement.getMappingAttr();
+      if (isMapped && *isMapped != !!mapping)
+        return emitError(statement.getLoc(),
+                         "expected a mapping on all "
+                         "statements of a nest, or on none");
+      isMapped = !!mapping;
+      return mapping ? pin(mapping.getCurve(), statement.getLoc()) : success();
+    });
+    if (result.wasInterrupted())
+      return failure();
+  }
+  return pinned ? std::optional(pinned->first) : std::nullopt;
+}
+
+/// The blocks that the user's mappings deal out in cycles, as in a `Topology`.
+static std::array<int64_t, 2> getPinnedBlocks(func::FuncOp function) {
+  std::array<int64_t, 2> blocks = {0, 0};
+  function.walk([&](StmtOp statement) {
+    if (MappingAttr mapping = statement.getMappingAttr())
+      for (auto [block, axis] :
+           llvm::zip(blocks, mapping.getPlace().getResults()))
+        for (const Cycle &cycle : findCycles(axis))
+          block = cycle.block;
+  });
+  return blocks;
+}
+
+FailureOr<SmallVector<Topology>> listTopologies(func::FuncOp function) {
+  FailureOr<std::optional<Curve>> pinned = getPinnedCurve(function);
+  if (failed(pinned))
+    return failure();
+  MachineOp machine = getMachine(function);
+  SmallVector<Topology> topologies;
+  for (Curve curve : {Curve::None, Curve::Snake, Curve::ZOrder}) {
+    Topology topology{machine.getGeometry(), curve, machine.isSystolic(),
+                      getPinnedBlocks(function)};
+    // Z-order takes long hops.
+    if (*pinned ? *pinned == curve
+                : canSpan(function, topology) &&
+                      !(curve == Curve::ZOrder && topology.isSystolic))
+      topologies.push_back(topology);
+  }
+  return topologies;
+}
+
+/// The most indices of any dimension of `arrays` that the program uses.
+static int64_t getUsedExtent(const Program &program, ArrayRef<Value> arrays) {
+  int64_t extent = 0;
+  for (const NestProfile &nest : program.nests)
+    for (auto [index, statement] : llvm::enumerate(nest.getModel().statements))
+      for (const Access &access :
+           llvm::concat<const Access>(statement.reads, statement.writes))
+        if (llvm::is_contained(arrays, access.array))
+          for (AffineExpr subscript : access.subscripts.getResults())
+            extent = std::max(
+                extent, getBounds(subscript, nest.getRanges(index)).size());
+  return extent;
+}
+
+SmallVector<Topology> listCyclicTopologies(const Program &program,
+                                           const Topology &plain) {
+  constexpr int64_t kBlocksPerProcessor = 3;
+  SmallVector<Value> largest = getLargestArguments(program.function);
+  SmallVector<int64_t, 2> extents = plain.getExtents();
+  if (largest.empty() || plain.curve == Curve::ZOrder || plain.isCyclic())
+    return {};
+  int64_t used = getUsedExtent(program, largest);
+  SmallVector<std::array<int64_t, 2>> choices;
+  if (2 * used <= *llvm::max_element(getType(largest.front()).getShape())) {
+    choices.push_back({llvm::divideCeilSigned(used, extents.front()),
+                       llvm::divideCeilSigned(used, extents.back())});
+  } else if (llvm::any_of(program.nests, std::mem_fn(&NestProfile::isUneven))) {
+    int64_t block = used / *llvm::max_element(extents) / kBlocksPerProcessor;
+    choices = {{1, 1}, {0, 1}, {1, 0}, {block, block}};
+  }
+
+  SmallVector<Topology> topologies;
+  for (std::array<int64_t, 2> blocks : choices) {
+    for (auto [axis, size] : llvm::enumerate(blocks))
+      size = axis < extents.size() && extents[axis] > 1 ? size : 0;
+    Topology topology = plain;
+    topology.blocks = blocks;
+    if (blocks != plain.blocks &&
+        llvm::none_of(
+            topologies,
+            [&](const Topology &each) { return each.blocks == blocks; }) &&
+        llvm::all_of(largest, [&](Value array) {
+          return getWidestSpan(array, topology) >= getWidestSpan(array, plain);
+        }))
+      topologies.push_back(topology);
+  }
+  return topologies;
+}
+
+std::string getName(const Topology &topology) {
+  auto [rows, cols] = topology.blocks;
+  int64_t block = std::max(rows, cols);
+  if (topology.curve != Curve::None)
+    return llvm::formatv("{0}strips along {1}",
+                         block == 0   ? ""
+                         : block == 1 ? "cyclic "
+                                      : "block-cyclic ",
+                         topology.curve == Curve::Snake ? "the snake"
+                                                        : "Z-order");
+  if (block > 1)
+    return llvm::formatv("cycles of blocks of {0}", block);
+  static constexpr std::array<StringLiteral, 4> kNames = {
+      "blocks", "cyclic columns", "cyclic rows", "cyclic rows and columns"};
+  return kNames[2 * rows + cols].str();
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,27 @@
+//===- Topologies.h - The families of layouts worth trying ------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_MAPPING_TOPOLOGIES_H
+#define GRIDLOOM_LIB_MAPPING_TOPOLOGIES_H
+
+#include "Subject.h"
+
+namespace mlir::grid {
+
+/// The largest of the source's arguments, which must span the grid.
+SmallVector<Value> getLargestArguments(func::FuncOp function);
+
+/// The topologies with one block to a processor. Whatever the user has pinned
+/// leaves only its own curve, and its own cycles.
+FailureOr<SmallVector<Topology>> listTopologies(func::FuncOp function);
+
+/// The cyclic and block-cyclic relatives of `plain`, if they may even out the
+/// work: where domains are no boxes, or only a corner of the arrays is used.
+SmallVector<Topology> listCyclicTopologies(const Program &program,
+                                           const Topology &plain);
+
+/// Such as "blocks" or "cyclic strips along the snake".
+std::string getName(const Topology &topology);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_MAPPING_TOPOLOGIES_H
