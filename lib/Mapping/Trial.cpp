@@ -43,8 +43,15 @@ void Trial::copyNests(const Trial &relative, BitVector &isDone) {
   }
 }
 
-/// The passes repeat this with further checks, so it gets a quarter of their
-/// budget, and they are sure to finish.
+/// The passes repeat a trial's work with further checks, so it gets at most a
+/// quarter of their budget, and they are sure to finish. Where the search has
+/// other plans to try, it gives up on one much sooner.
+static uint64_t getAllowance(NestOp nest, bool isFree) {
+  constexpr uint64_t kLeast = 1'000'000;
+  uint64_t most = getWorkLimit(nest) / 4;
+  return isFree ? std::min(most, kLeast + most / 10) : most;
+}
+
 LogicalResult Trial::lowerNest(size_t index) {
   Nest &nest = nests[index];
   const Model &model = candidate.getProgram().nests[index].getModel();
@@ -59,7 +66,7 @@ LogicalResult Trial::lowerNest(size_t index) {
            distribute, uniformize, finishRoutes}) {
     if (model.statements.empty() || nest.isTooIntricate)
       break;
-    WorkBudget budget(getWorkLimit(nest.op) / 4);
+    WorkBudget budget(getAllowance(nest.op, candidate.isFree(index)));
     ScopedDiagnosticHandler quiet(nest.op.getContext(), [](Diagnostic &) {
       return success(WorkBudget::isSpent());
     });
