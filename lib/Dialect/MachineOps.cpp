@@ -44,7 +44,7 @@ LogicalResult MachineOp::verify() {
   if (getMemoryAttr() && getMemoryAttr().getInt() < 1)
     return emitOpError("expects a memory of at least one word");
   if (getLinks() && getLinks() != "any" && !isSystolic())
-    return emitOpError("expects links = \"any\" or \"neighbours\", but has ")
+    return emitOpError(R"(expects links = "any" or "neighbours", but has )")
            << getLinksAttr();
   return success();
 }

@@ -169,10 +169,9 @@ void Candidate::schedule(size_t index) {
 
   auto memory = static_cast<double>(getMemory(getProgram().function));
   double room = (memory - shared->homeWords) / 2;
-  double staging = tuning.grain == Grain::Fine ? 0
-                   : tuning.grain == Grain::Usual
-                       ? std::min(room, std::max(16.0, shared->homeWords / 4))
-                       : room;
+  double staging = tuning.grain == Grain::Fine ? 0 : room;
+  if (tuning.grain == Grain::Usual)
+    staging = std::min(room, std::max(16.0, shared->homeWords / 4));
   staging *= frugality.staging;
   // Steps of a word or two would make a program too long to run.
   if (frugality.serialize)

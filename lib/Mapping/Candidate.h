@@ -41,7 +41,7 @@ struct NestPlan {
 /// and share what is known about the placement.
 class Candidate {
 public:
-  Candidate(std::shared_ptr<const Program> program, Placement placement);
+  Candidate(std::shared_ptr<const Program> source, Placement chosen);
 
   const Program &getProgram() const { return *shared->program; }
   const Placement &getPlacement() const { return shared->placement; }
@@ -76,9 +76,9 @@ public:
 
   /// Gives a nest the next plan that needs less memory, or with `hurries` one
   /// of the last. False if there is none.
-  bool saveMemory(size_t nest, bool hurries);
+  bool saveMemory(size_t index, bool hurries);
   /// Gives a nest a plan that is easier to analyse. False if there is none.
-  bool saveAnalysis(size_t nest);
+  bool saveAnalysis(size_t index);
 
   /// Writes the layouts and plans into `function`, which is the program's or a
   /// copy of it. A nest whose halos are widened gets other statements.

@@ -28,7 +28,7 @@ private:
     SmallVector<unsigned> anchors;
     /// The nest runs as if these arrays had other layouts, and so redistributes
     /// them.
-    Layouts views = Layouts();
+    Layouts views;
   };
   struct Nest {
     const NestProfile *profile;
@@ -116,7 +116,7 @@ PlacementSearch::PlacementSearch(const Program &program,
     this->goal.objective = Objective::EnergySteps;
   listLayouts(program.function);
   for (const NestProfile &profile : program.nests)
-    nests.push_back({&profile, listAnchors(profile)});
+    nests.push_back({&profile, listAnchors(profile), Choices()});
   double mostOps = -1;
   for (Nest &nest : nests) {
     SetVector<Value> used;
@@ -316,7 +316,8 @@ void PlacementSearch::descend(size_t start) {
   for (const auto &[value, array] : arrays)
     setLayout(value, array.layouts[std::min(start, array.layouts.size() - 1)]);
   for (Nest &nest : nests) {
-    nest.choices = {SmallVector<unsigned>(nest.anchors.size())};
+    nest.choices.anchors.assign(nest.anchors.size(), 0);
+    nest.choices.views.clear();
     if (&nest == leadNest)
       nest.choices.anchors[lead] = leadAnchor;
     refresh(nest);

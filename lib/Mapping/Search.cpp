@@ -231,9 +231,9 @@ FailureOr<const Entry *> Search::run(Goal goal, uint64_t work) {
   // phase.
   constexpr std::array<uint64_t, 3> kPatience = {0, 1'500'000, 8'000'000};
   uint64_t start = getWork();
-  for (size_t index = 0, end = entries.size(); index < end; ++index)
-    if (entries[index].figures)
-      addVariations(entries[index], goal);
+  for (const Entry *entry : llvm::to_vector(llvm::make_pointer_range(entries)))
+    if (entry->figures)
+      addVariations(*entry, goal);
   uint64_t scale =
       std::max<uint64_t>(1, entries.front().candidate.getNumNests() / 4);
   while (true) {
@@ -259,6 +259,28 @@ FailureOr<const Entry *> Search::run(Goal goal, uint64_t work) {
   }
 }
 
+/// The candidate of `trial`, in which each nest that is in the way is more
+/// frugal, or else runs on one processor. Nothing if none can change.
+std::optional<Candidate> Search::giveWay(const Trial &trial) const {
+  Candidate next = trial.getCandidate();
+  bool changed = false;
+  for (size_t nest = 0; nest < next.getNumNests(); ++nest) {
+    bool isTooIntricate = trial.isTooIntricate(nest);
+    if (!next.isFree(nest) ||
+        (!isTooIntricate && trial.getWords(nest) <= getRoom(trial)))
+      continue;
+    if (isTooIntricate ? next.saveAnalysis(nest)
+                       : next.saveMemory(nest, /*hurries=*/true)) {
+      changed = true;
+    } else if (isTooIntricate || isElastic) {
+      next.retune(nest) = {.fallback = isTooIntricate ? Fallback::TooIntricate
+                                                      : Fallback::TooLarge};
+      changed = true;
+    }
+  }
+  return changed ? std::optional(std::move(next)) : std::nullopt;
+}
+
 FailureOr<const Entry *> Search::fallBack() {
   // The user's own function, in the most frugal form of its likeliest
   // placement.
@@ -267,40 +289,17 @@ FailureOr<const Entry *> Search::fallBack() {
     if (entry.trial && !entry.candidate.getProgram().draft &&
         (!last || (entry.parent == last && !entry.isVariation)))
       last = &entry;
-  if (!last) {
-    Entry &first = entries.front();
-    first.candidate.schedule();
-    if (failed(tryEntry(first, {}, /*isCosted=*/false)))
-      return failure();
-    last = &first;
-  }
 
-  for (bool changed = true; changed;) {
-    changed = false;
-    Candidate next = last->candidate;
-    for (size_t nest = 0; nest < next.getNumNests(); ++nest) {
-      bool isTooIntricate = last->trial->isTooIntricate(nest);
-      if (!next.isFree(nest) ||
-          (!isTooIntricate &&
-           last->trial->getWords(nest) <= getRoom(*last->trial)))
-        continue;
-      if (isTooIntricate ? next.saveAnalysis(nest)
-                         : next.saveMemory(nest, /*hurries=*/true)) {
-        changed = true;
-      } else if (isTooIntricate || isElastic) {
-        next.retune(nest) = {.fallback = isTooIntricate ? Fallback::TooIntricate
-                                                        : Fallback::TooLarge};
-        changed = true;
-      }
-    }
-    if (!changed)
-      break;
-    next.schedule();
+  std::string family = (last ? *last : entries.front()).family;
+  std::optional<Candidate> next =
+      last ? giveWay(*last->trial) : entries.front().candidate;
+  for (; next; next = giveWay(*last->trial)) {
+    next->schedule();
     FailureOr<std::shared_ptr<Trial>> trial =
-        Trial::lower(next, last->trial.get());
+        Trial::lower(*next, last ? last->trial.get() : nullptr);
     if (failed(trial))
       return failure();
-    Entry &entry = entries.emplace_back(std::move(next), last->family);
+    Entry &entry = entries.emplace_back(std::move(*next), family);
     entry.trial = std::move(*trial);
     entry.cost = entry.candidate.getForecast();
     if (failed(checkFit(entry)))

@@ -86,6 +86,7 @@ private:
   LogicalResult tryEntry(Entry &entry, Goal goal, bool isCosted);
   LogicalResult checkFit(Entry &entry);
   int64_t getRoom(const Trial &trial) const;
+  std::optional<Candidate> giveWay(const Trial &trial) const;
   double getCrowding(const Entry &entry) const;
   void addVariations(const Entry &entry, Goal goal);
   void addFrugalForm(const Entry &entry, bool hurries);

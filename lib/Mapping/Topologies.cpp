@@ -110,7 +110,7 @@ FailureOr<SmallVector<Topology>> listTopologies(func::FuncOp function) {
     // Z-order takes long hops.
     if (*pinned ? *pinned == curve
                 : canSpan(function, topology) &&
-                      !(curve == Curve::ZOrder && topology.isSystolic))
+                      (curve != Curve::ZOrder || !topology.isSystolic))
       topologies.push_back(topology);
   }
   return topologies;
@@ -168,11 +168,10 @@ SmallVector<Topology> listCyclicTopologies(const Program &program,
 std::string getName(const Topology &topology) {
   auto [rows, cols] = topology.blocks;
   int64_t block = std::max(rows, cols);
+  static constexpr std::array<StringLiteral, 3> kStrips = {
+      "strips", "cyclic strips", "block-cyclic strips"};
   if (topology.curve != Curve::None)
-    return llvm::formatv("{0}strips along {1}",
-                         block == 0   ? ""
-                         : block == 1 ? "cyclic "
-                                      : "block-cyclic ",
+    return llvm::formatv("{0} along {1}", kStrips[std::min<int64_t>(block, 2)],
                          topology.curve == Curve::Snake ? "the snake"
                                                         : "Z-order");
   if (block > 1)

@@ -2,6 +2,8 @@
 
 #include "gridloom/Passes/Pipeline.h"
 
+#include <cmath>
+
 namespace mlir::grid {
 
 static llvm::Error expected(const Twine &what, StringRef found) {
@@ -30,8 +32,9 @@ llvm::Error CompileOptions::setObjective(StringRef name) {
 
 llvm::Error CompileOptions::setEffort(StringRef number) {
   constexpr int kMaxEffort = 1000;
-  if (!number.empty() && (number.trim().getAsDouble(search.effort) ||
-                          !(search.effort >= 0 && search.effort <= kMaxEffort)))
+  if (!number.empty() &&
+      (number.trim().getAsDouble(search.effort) || std::isnan(search.effort) ||
+       search.effort < 0 || search.effort > kMaxEffort))
     return expected("an effort from 0 to " + Twine(kMaxEffort), number);
   return llvm::Error::success();
 }
