@@ -145,8 +145,11 @@ bool DependenceGraph::extendRow(TimeRow &row, ArrayRef<unsigned> order,
          ++loop)
       if (row[other].isFunctionOfDim(loop))
         options.insert(row[other]);
-  for (AffineExpr loop : next.domain.getDims())
-    options.insert_range(ArrayRef{loop, -loop});
+  // A loop that is spread leaves processors idle once it is part of the time.
+  for (bool isSpread : {false, true})
+    for (auto [number, loop] : llvm::enumerate(next.domain.getDims()))
+      if (places[order[1]].isFunctionOfDim(number) == isSpread)
+        options.insert_range(ArrayRef{loop, -loop});
   for (AffineExpr option : options) {
     row[order[1]] = option;
     --effort;

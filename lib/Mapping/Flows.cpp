@@ -48,8 +48,7 @@ void Flow::drawSamples() {
   SmallVector<const Polyhedron *> all;
   for (const Use &use : uses)
     pieces.push_back(Polyhedron::split(use.points));
-  // The way home goes first: its few values would be lost among the others.
-  for (const std::vector<Polyhedron> &list : llvm::reverse(pieces))
+  for (const std::vector<Polyhedron> &list : pieces)
     llvm::append_range(all, llvm::make_pointer_range(list));
   samples = sampleUnion(
       all, write ? write->access->subscripts.getNumDims() : type.getRank(),

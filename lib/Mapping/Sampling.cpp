@@ -113,16 +113,29 @@ std::vector<Sample> Polyhedron::sample(unsigned numKeys, unsigned count) const {
 std::vector<Sample> sampleUnion(ArrayRef<const Polyhedron *> pieces,
                                 unsigned numKeys, unsigned count) {
   constexpr size_t kFewestPerPiece = 12;
+  struct Drawn {
+    const Polyhedron *piece;
+    std::vector<Sample> samples;
+    double size = 0;
+  };
+  std::vector<Drawn> all;
+  for (const Polyhedron *piece : pieces) {
+    Drawn &drawn = all.emplace_back(
+        piece, piece->sample(numKeys, std::clamp<size_t>(size_t{3} * count / pieces.size(),
+                                                         kFewestPerPiece, count)));
+    for (const Sample &each : drawn.samples)
+      drawn.size += each.weight;
+  }
+  // A point belongs to the smallest piece that has it, or it would be lost among
+  // the points of a larger one.
+  auto rank = [&](const Drawn &drawn) { return std::pair(drawn.size, &drawn); };
   std::vector<Sample> samples;
-  for (auto [index, piece] : llvm::enumerate(pieces)) {
-    // A point belongs to the first piece that has it.
-    for (Sample &each :
-         piece->sample(numKeys, std::max(kFewestPerPiece, count / (index + 1))))
-      if (llvm::none_of(pieces.take_front(index), [&](const Polyhedron *other) {
-            return other->contains(each.key);
+  for (Drawn &drawn : all)
+    for (Sample &each : drawn.samples)
+      if (llvm::none_of(all, [&](const Drawn &other) {
+            return rank(other) < rank(drawn) && other.piece->contains(each.key);
           }))
         samples.push_back(std::move(each));
-  }
   return samples;
 }
 
