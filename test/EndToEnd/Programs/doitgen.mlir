@@ -1,4 +1,6 @@
 // RUN: grid-run %s --grid=8x8 2>&1 | FileCheck %s --implicit-check-not=warning
+// Only the matrix moves: a word to each other processor.
+// CHECK: energy 56700 56700
 // CHECK: values match the sequential run, bit for bit
 
 func.func @doitgen(%A: memref<25x20x30xf64>, %C: memref<30x30xf64>, %total: memref<30xf64>) {

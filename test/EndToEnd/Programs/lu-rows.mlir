@@ -1,6 +1,10 @@
 // RUN: grid-run %s --grid=8x8 2>&1 | FileCheck %s --implicit-check-not=warning
 // CHECK: values match the sequential run, bit for bit
 
+// All three statements take their steps by the pivot, so every word takes its shortest way.
+// RUN: grid-run %s --objective=energy --no-simulate | FileCheck %s --check-prefix=PIVOT
+// PIVOT: energy 17444
+
 func.func @lu_rows(%A: memref<60x60xf64>) {
   affine.for %i = 0 to 60 {
     affine.for %j = 0 to affine_map<(i) -> (i)>(%i) {
