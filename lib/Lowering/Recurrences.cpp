@@ -94,6 +94,7 @@ static bool canRunAhead(const Model &model, Reference running) {
   const Statement &statement = model.getStatement(running);
   const IntSet &domain = statement.domain;
   return statement.getDepth() == 1 && domain.hull().isSubsetOf(domain) &&
+         !readsOwnResults(model, running) &&
          llvm::none_of(model.flows, [&](const Dependence &flow) {
            return flow.sink.statement == running.statement &&
                   flow.sink.access != running.access;

@@ -238,7 +238,8 @@ bool Candidate::saveAnalysis(size_t index) {
     return false;
   NestPlan before = nest.plan;
   nest.tuning.grain = Grain::Whole;
-  nest.tuning.route = Route::Direct;
+  if (!getPlacement().topology.isSystolic)
+    nest.tuning.route = Route::Direct;
   schedule(index);
   return nest.plan != before;
 }

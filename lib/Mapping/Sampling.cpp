@@ -121,13 +121,14 @@ std::vector<Sample> sampleUnion(ArrayRef<const Polyhedron *> pieces,
   std::vector<Drawn> all;
   for (const Polyhedron *piece : pieces) {
     Drawn &drawn = all.emplace_back(
-        piece, piece->sample(numKeys, std::clamp<size_t>(size_t{3} * count / pieces.size(),
-                                                         kFewestPerPiece, count)));
+        piece, piece->sample(numKeys, std::clamp<size_t>(
+                                          size_t{3} * count / pieces.size(),
+                                          kFewestPerPiece, count)));
     for (const Sample &each : drawn.samples)
       drawn.size += each.weight;
   }
-  // A point belongs to the smallest piece that has it, or it would be lost among
-  // the points of a larger one.
+  // A point belongs to the smallest piece that has it, or it would be lost
+  // among the points of a larger one.
   auto rank = [&](const Drawn &drawn) { return std::pair(drawn.size, &drawn); };
   std::vector<Sample> samples;
   for (Drawn &drawn : all)

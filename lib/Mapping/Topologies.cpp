@@ -85,15 +85,21 @@ static FailureOr<std::optional<Curve>> getPinnedCurve(func::FuncOp function) {
   return pinned ? std::optional(pinned->first) : std::nullopt;
 }
 
-/// The blocks that the user's mappings deal out in cycles, as in a `Topology`.
+/// The blocks that a layout or a place deals out in cycles, as in a `Topology`.
+static std::array<int64_t, 2> getBlocks(AffineMap map) {
+  std::array<int64_t, 2> blocks = {0, 0};
+  for (auto [block, axis] : llvm::zip(blocks, map.getResults()))
+    for (const Cycle &cycle : findCycles(axis))
+      block = cycle.block;
+  return blocks;
+}
+
+/// Those of the user's mappings.
 static std::array<int64_t, 2> getPinnedBlocks(func::FuncOp function) {
   std::array<int64_t, 2> blocks = {0, 0};
   function.walk([&](StmtOp statement) {
     if (MappingAttr mapping = statement.getMappingAttr())
-      for (auto [block, axis] :
-           llvm::zip(blocks, mapping.getPlace().getResults()))
-        for (const Cycle &cycle : findCycles(axis))
-          block = cycle.block;
+      blocks = std::max(blocks, getBlocks(mapping.getPlace()));
   });
   return blocks;
 }
@@ -139,12 +145,17 @@ SmallVector<Topology> listCyclicTopologies(const Program &program,
     return {};
   int64_t used = getUsedExtent(program, largest);
   SmallVector<std::array<int64_t, 2>> choices;
+  for (Value array : getArrays(program.function))
+    if (LayoutAttr pinned = getLayout(array); pinned && choices.empty())
+      if (std::array<int64_t, 2> blocks = getBlocks(pinned.getMap());
+          blocks != plain.blocks)
+        choices.push_back(blocks);
   if (2 * used <= *llvm::max_element(getType(largest.front()).getShape())) {
     choices.push_back({llvm::divideCeilSigned(used, extents.front()),
                        llvm::divideCeilSigned(used, extents.back())});
   } else if (llvm::any_of(program.nests, std::mem_fn(&NestProfile::isUneven))) {
     int64_t block = used / *llvm::max_element(extents) / kBlocksPerProcessor;
-    choices = {{1, 1}, {0, 1}, {1, 0}, {block, block}};
+    choices.append({{1, 1}, {0, 1}, {1, 0}, {block, block}});
   }
 
   SmallVector<Topology> topologies;

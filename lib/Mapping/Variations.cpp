@@ -119,7 +119,8 @@ SmallVector<Variation, 0> Varier::run(bool isPromising) {
   vary(rescheduled, 1.15, [&](size_t nest, Tuning &tuning) {
     return !candidate.getPlan(nest).refetch &&
            !std::exchange(tuning.returnsEarly, true) &&
-           has<RedistributeOp, TransposeOp, ScatterOp, GatherOp>(nest);
+           (candidate.getPlacement().topology.isSystolic || tuning.route ||
+            has<RedistributeOp, TransposeOp, ScatterOp, GatherOp>(nest));
   });
   if (wantsDepth) {
     varyGrain(Grain::Coarse, 1);

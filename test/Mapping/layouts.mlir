@@ -6,6 +6,7 @@
 // TURNED-NOT: halo
 // SHARED: on 64
 // SHARED: energy 0 0
+// FOLLOWS: energy 0 0
 // CHECK: values match the sequential run, bit for bit
 
 // Blocks of the whole array would leave all the work to one processor.
@@ -51,5 +52,12 @@ func.func @short(%A: memref<4x4x4x4xf32>) {
       }
     }
   }
+  return
+}
+
+// RUN: grid-run %s --entry=follows --grid=4x4 | FileCheck %s --check-prefixes=CHECK,FOLLOWS
+func.func @follows(%A: memref<32x32xi32> {grid.layout = #grid.layout<(i, j) -> (i mod 4, j mod 4)>},
+                   %B: memref<32x32xi32>) {
+  linalg.add ins(%A, %A : memref<32x32xi32>, memref<32x32xi32>) outs(%B : memref<32x32xi32>)
   return
 }

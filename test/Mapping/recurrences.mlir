@@ -89,3 +89,19 @@ func.func @alternating(%x: memref<1009xi32>) {
   }
   return
 }
+
+// A second read of the running value makes the term depend on it.
+// REDEFINE: %{entry} = reads_twice
+// REDEFINE: %{flags} =
+// RUN: %{ops} | FileCheck %s --check-prefix=CHAIN
+// RUN: %{run}
+func.func @reads_twice(%x: memref<4096xi32>, %factor: i32) {
+  affine.for %i = 0 to 4095 {
+    %running = affine.load %x[%i] : memref<4096xi32>
+    %again = affine.load %x[%i] : memref<4096xi32>
+    %term = arith.muli %factor, %again : i32
+    %next = arith.addi %running, %term : i32
+    affine.store %next, %x[%i + 1] : memref<4096xi32>
+  }
+  return
+}
