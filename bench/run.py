@@ -117,7 +117,7 @@ def mapping(bench: Bench) -> Iterator[Result]:
     for kernel, extents, grid in cases:
         usage = bench.tool("grid-opt", f"--grid-map=grid={grid}", given=kernel(*extents))
         name = f"{kernel.__name__} {'x'.join(map(str, extents))} on {grid}"
-        yield Result(name, usage.seconds, 1, "s")
+        yield Result(name, usage.seconds, 2, "s")
 
 
 def compilation(bench: Bench) -> Iterator[Result]:
