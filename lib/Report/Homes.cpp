@@ -34,9 +34,10 @@ struct Repetition {
 /// home. That takes a few boxes a processor for block and cyclic layouts.
 class HomeCounter {
 public:
-  HomeCounter(LayoutAttr layout, Geometry grid)
-      : map(layout.getMap()), extents(grid.getExtents(layout.getCurve())),
-        isHome(grid.size()), budget((1 << 20) + (64 * grid.size())) {}
+  /// `map` has a result for each of the one or two `extents`.
+  HomeCounter(AffineMap map, ArrayRef<int64_t> extents)
+      : map(map), extents(extents), isHome(llvm::product_of(extents)),
+        budget((1 << 20) + (int64_t{64} * isHome.size())) {}
 
   std::optional<llvm::BitVector> find(const Box &box);
 
@@ -223,7 +224,24 @@ findHomes(LayoutAttr layout, ArrayRef<int64_t> shape, Geometry grid) {
   Box box;
   for (int64_t period : getPeriods(layout, shape))
     box.push_back({0, period - 1});
-  return HomeCounter(layout, grid).find(box);
+  AffineMap map = layout.getMap();
+  if (map.getNumResults() == 1 ||
+      llvm::any_of(llvm::seq(map.getNumDims()), [&](unsigned subscript) {
+        return map.getResult(0).isFunctionOfDim(subscript) &&
+               map.getResult(1).isFunctionOfDim(subscript);
+      }))
+    return HomeCounter(map, grid.getExtents(layout.getCurve())).find(box);
+
+  // The row and the column vary independently.
+  auto rows = HomeCounter(map.getSubMap(0), grid.rows).find(box);
+  auto cols = HomeCounter(map.getSubMap(1), grid.cols).find(box);
+  if (!rows || !cols)
+    return std::nullopt;
+  llvm::BitVector homes(grid.size());
+  for (unsigned row : rows->set_bits())
+    for (unsigned col : cols->set_bits())
+      homes.set(grid.indexOf({row, col}));
+  return homes;
 }
 
 std::optional<Point> findHome(LayoutAttr layout, ArrayRef<int64_t> subscripts,

@@ -66,6 +66,7 @@ struct Geometry {
   }
   /// The row-major number of a processor.
   int64_t indexOf(Point point) const { return point.row * cols + point.col; }
+  Point pointAt(int64_t index) const { return {index / cols, index % cols}; }
 
   /// The range of each coordinate that names a processor.
   SmallVector<int64_t, 2> getExtents(Curve curve) const;

@@ -3,14 +3,19 @@ gridloom_library(GridCost
   Chain.cpp
   Cost.cpp
   Emitter.cpp
+  Guards.cpp
   Interpreter.cpp
   Itemizer.cpp
   Ledger.cpp
+  Loops.cpp
   LowerBounds.cpp
   Planner.cpp
+  Repeats.cpp
   Runs.cpp
   Scalars.cpp
+  Separator.cpp
   Slice.cpp
+  Tables.cpp
   Tally.cpp
   Tariff.cpp
   Translate.cpp

@@ -15,21 +15,19 @@ void Chain::push(Run run, unsigned limit) {
   last = std::move(link);
 }
 
-void Chain::append(Run run, unsigned numExact) {
-  unsigned limit = last ? last->limit : 2 * numExact;
-  if (last && last->run.cause == run.cause) {
-    run.messages += last->run.messages;
-    run.from = last->run.from;
-    last = last->previous;
+void Chain::start(Run run, unsigned numExact) {
+  if (!empty()) {
+    unsigned limit = last ? last->limit : 2 * numExact;
+    push(open, limit);
+    if (last->length > limit)
+      compact(numExact);
   }
-  push(run, limit);
-  if (last->length > limit)
-    compact(numExact);
+  open = run;
 }
 
 void Chain::append(const Chain &other, unsigned numExact) {
   if (empty()) {
-    last = other.last;
+    *this = other;
     return;
   }
   for (Run run : other.getRuns())
@@ -42,7 +40,7 @@ void Chain::append(const Chain &other, unsigned numExact) {
 void Chain::compact(unsigned numExact) {
   llvm::SmallMapVector<unsigned, int64_t, 8> totals;
   SmallVector<Run, 16> runs = getRuns();
-  for (Run run : llvm::drop_begin(runs, numExact))
+  for (Run run : ArrayRef(runs).drop_front(numExact).drop_back())
     totals[run.cause] += run.messages;
   while (last->length > numExact)
     last = last->previous;
@@ -56,10 +54,14 @@ SmallVector<Run, 16> Chain::getRuns() const {
   SmallVector<Run, 16> runs(last ? last->length : 0);
   for (const Link *link = last.get(); link; link = link->previous.get())
     runs[link->length - 1] = link->run;
+  if (!empty())
+    runs.push_back(open);
   return runs;
 }
 
 uint32_t Chain::getOrigin() const {
+  if (!last)
+    return open.from;
   const Link *first = last.get();
   while (first->previous)
     first = first->previous.get();

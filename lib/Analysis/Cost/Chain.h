@@ -8,6 +8,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <cstdint>
+#include <vector>
 
 namespace mlir::grid::cost {
 
@@ -21,16 +22,28 @@ struct Run {
 
 /// Messages, each of which leaves where the one before landed. The first
 /// `numExact` runs are kept as they are; later ones only add up to the right
-/// number for each cause. Chains share their common beginnings, so a copy is a
-/// pointer.
+/// number for each cause. Chains share all but their last runs, so a copy is
+/// small, and a message of the same cause allocates nothing.
 class Chain {
 public:
-  void append(Run run, unsigned numExact);
+  void append(Run run, unsigned numExact) {
+    if (empty() || open.cause != run.cause)
+      return start(run, numExact);
+    open.messages += run.messages;
+    open.to = run.to;
+  }
   void append(const Chain &other, unsigned numExact);
+  /// Becomes `other` and then `run`.
+  void follow(const Chain &other, Run run, unsigned numExact) {
+    if (last != other.last)
+      last = other.last;
+    open = other.open;
+    append(run, numExact);
+  }
 
   /// From the first to the last.
   SmallVector<Run, 16> getRuns() const;
-  bool empty() const { return !last; }
+  bool empty() const { return open.messages == 0; }
   /// The processor that a chain of at least one message leaves first.
   uint32_t getOrigin() const;
 
@@ -44,10 +57,24 @@ private:
     unsigned limit;
   };
 
+  void start(Run run, unsigned numExact);
   void push(Run run, unsigned limit);
   void compact(unsigned numExact);
 
   llvm::IntrusiveRefCntPtr<const Link> last;
+  /// The run that follows the links.
+  Run open{};
+};
+
+/// For each node, a deepest chain that ends there.
+using Chains = std::vector<Chain>;
+
+/// The chains while the messages of a round extend them.
+struct ChainsInRound {
+  Chains &now;
+  /// Of the nodes that both send and get a deeper chain, those that they had.
+  Chains &before;
+  unsigned numExact;
 };
 
 } // namespace mlir::grid::cost

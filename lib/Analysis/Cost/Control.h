@@ -107,10 +107,24 @@ struct Send {
   std::optional<UnknownCost> unknown;
 };
 
+/// A condition `a < b` or `a == b`, in which `b - a` changes by `slope` from
+/// one processor of a row to the next.
+struct Guard {
+  /// For how many more processors it stays false, given those two values.
+  int64_t getReach(int64_t left, int64_t right) const;
+
+  Slot a = kZero;
+  Slot b = kZero;
+  int64_t slope = 0;
+  bool isEquality = false;
+};
+
 struct Branch {
   Slot condition;
   Code whenTrue;
   Code whenFalse;
+  /// Only where there is nothing to do if the condition is false.
+  std::optional<Guard> guard;
 };
 
 /// A branch on an unknown condition, whose sides must cost the same.
@@ -203,11 +217,15 @@ void planLoops(ControlProgram &program);
 /// Gives a loop of rounds that carries nothing the plan `Runs`, if that fits.
 void planRuns(Loop &loop);
 
+/// Gives the branches on the last axis of a round their guards.
+void findGuards(const ControlProgram &program, Axis &axis);
+
 /// The most iterations and processors that are visited one by one.
 inline constexpr int64_t kMaxVisits = int64_t{1} << 30;
 
-/// Runs the program of `function`, for every figure but the memory, and takes
-/// its visits from `visits`. `breakdown` may be null.
+/// Runs the program of `function`, for every figure but the memory. Takes each
+/// iteration and each processor of a round from `visits`, however it is
+/// visited. `breakdown` may be null.
 FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
                           Breakdown *breakdown, int64_t &visits);
 

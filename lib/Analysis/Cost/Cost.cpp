@@ -106,7 +106,7 @@ static FailureOr<Cost> analyze(func::FuncOp function, Breakdown *breakdown,
 }
 
 FailureOr<Cost> analyzeCost(func::FuncOp function) {
-  int64_t visits = cost::kMaxVisits;
+  int64_t visits = std::numeric_limits<int64_t>::max();
   return analyze(function, nullptr, visits);
 }
 
@@ -115,7 +115,7 @@ FailureOr<Cost> analyzeCostWithin(func::FuncOp function, int64_t &visits) {
 }
 
 FailureOr<Cost> analyzeCost(func::FuncOp function, Breakdown &breakdown) {
-  int64_t visits = cost::kMaxVisits;
+  int64_t visits = std::numeric_limits<int64_t>::max();
   return analyze(function, &breakdown, visits);
 }
 

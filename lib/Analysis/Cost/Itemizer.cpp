@@ -14,7 +14,7 @@ Itemizer::Itemizer(func::FuncOp function, const Tariff &tariff)
     : tariff(tariff), grid(tariff.machine.grid),
       numExactRuns(std::clamp<int64_t>(kMaxExactRunsInAll / grid.size(), 1,
                                        kMaxExactRuns)),
-      offered(tariff.getNumNodes()) {
+      spareChains(tariff.getNumNodes()) {
   std::map<std::tuple<std::string, std::string, std::optional<unsigned>>,
            unsigned>
       numbers;
@@ -36,7 +36,7 @@ Itemizer::Itemizer(func::FuncOp function, const Tariff &tariff)
   openWindow();
 }
 
-void Itemizer::post(Point processor, const Tally &tally, const Ledger &ledger) {
+void Itemizer::post(Point processor, const Tally &tally) {
   Period &period = periods.back();
   for (const auto &[key, words] : tally.words) {
     auto [target, flow, cause] = key;
@@ -46,21 +46,18 @@ void Itemizer::post(Point processor, const Tally &tally, const Ledger &ledger) {
     period.energy[cause] += words * leg.price;
     period.words[cause] += words;
     period.wordsByHops[leg.hops] += words;
-    int64_t depth = ledger.getDepth(leg.source) + 1;
-    if (depth <= std::max(ledger.getDepth(leg.target), offered[leg.target]))
-      continue;
-    offered[leg.target] = depth;
-    arrivals.emplace_back(leg.target, period.chains[leg.source])
-        .second.append({cause, 1, static_cast<uint32_t>(leg.source),
-                        static_cast<uint32_t>(leg.target)},
-                       numExactRuns);
   }
 }
 
-void Itemizer::endRound() {
-  for (auto &[target, chain] : arrivals)
-    periods.back().chains[target] = std::move(chain);
-  arrivals.clear();
+void Itemizer::post(const Product &sends, unsigned cause) {
+  Period &period = periods.back();
+  sends.forEachDistance([&](int64_t hops, int64_t words) {
+    if (hops == 0)
+      return;
+    period.energy[cause] += words * hops * tariff.machine.prices.hop;
+    period.words[cause] += words;
+    period.wordsByHops[hops] += words;
+  });
 }
 
 void Itemizer::openWindow() {
@@ -73,8 +70,7 @@ void Itemizer::openWindow() {
 
 /// Puts before each chain of `second` the one of `first` that ends at its
 /// origin.
-Itemizer::Chains Itemizer::concatenate(const Chains &first,
-                                       const Chains &second) const {
+Chains Itemizer::concatenate(const Chains &first, const Chains &second) const {
   Chains whole = first;
   for (auto [joined, chain] : llvm::zip_equal(whole, second)) {
     if (chain.empty())

@@ -3,7 +3,6 @@
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_ITEMIZER_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_ITEMIZER_H
 
-#include "Chain.h"
 #include "Ledger.h"
 #include "gridloom/Analysis/Breakdown.h"
 
@@ -20,9 +19,12 @@ public:
 
   unsigned getCause(Operation *send) const { return causes.lookup(send); }
 
-  /// Records the messages of a processor, before `ledger` ends their round.
-  void post(Point processor, const Tally &tally, const Ledger &ledger);
-  void endRound();
+  void post(Point processor, const Tally &tally);
+  void post(const Product &sends, unsigned cause);
+  /// For the ledger to extend.
+  ChainsInRound getChains() {
+    return {periods.back().chains, spareChains, numExactRuns};
+  }
 
   /// Starts rounds that may turn out to be steady. Windows nest.
   void openWindow();
@@ -32,9 +34,6 @@ public:
   Breakdown getBreakdown(const Ledger &ledger) const;
 
 private:
-  /// For each node, a deepest chain that ends there.
-  using Chains = std::vector<Chain>;
-
   /// What has happened since the innermost window was opened.
   struct Period {
     /// By cause.
@@ -54,11 +53,7 @@ private:
   SmallVector<Breakdown::Op, 0> ops;
   /// The whole program, and then each open window.
   SmallVector<Period, 2> periods;
-  /// The greatest depth that a message has brought to each node.
-  std::vector<int64_t> offered;
-  /// The chains that the round makes, each deeper than those before it that end
-  /// on the same node.
-  std::vector<std::pair<int64_t, Chain>> arrivals;
+  Chains spareChains;
 };
 
 } // namespace mlir::grid::cost

@@ -3,6 +3,8 @@
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_LEDGER_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_LEDGER_H
 
+#include "Chain.h"
+#include "Product.h"
 #include "Tally.h"
 #include "Tariff.h"
 
@@ -37,7 +39,9 @@ public:
 
   /// Records all that a processor does in the current round.
   void post(Point processor, const Tally &tally);
-  void endRound();
+  /// Records what one instruction does there on many.
+  void post(const Product &product, unsigned cause);
+  void endRound(std::optional<ChainsInRound> chains);
 
   Pace getPaceSince(const Ledger &earlier) const;
   /// Holds the messages from now on against `pace`. Watches nest.
@@ -58,28 +62,40 @@ public:
 private:
   struct Account {
     Clocks clocks;
-    int64_t work = 0;
-    /// In the current round.
+    /// The last round in which the node sent or received. The next four members
+    /// are of that round.
+    int64_t lastExchange = -1;
+    /// The clocks that its messages read.
+    Clocks before;
     int64_t sent = 0;
     int64_t received = 0;
-    /// The last round in which the node sent or received.
-    int64_t lastExchange = -1;
+    /// The sender and the cause of the message that set the depth. The least
+    /// wins a tie.
+    uint64_t deepest = 0;
+    int64_t work = 0;
   };
-
-  struct Message {
-    int64_t source;
-    int64_t target;
-    /// When it is posted, the sender's depth and wire-depth with this message,
-    /// and its latency. When the round ends, the time at which it is through
-    /// takes the place of that.
-    Clocks arrival;
+  /// `count` messages, each `stride` nodes on from the last at both ends.
+  struct Messages {
+    int32_t source;
+    int32_t target;
+    int32_t count;
+    int32_t stride;
+    int32_t hops;
+    unsigned cause;
+    int64_t latency;
   };
 
   int64_t add(int64_t a, int64_t b, int64_t times = 1);
+  void addWork(int64_t node, int64_t amount, int64_t steps);
+  void addWords(int64_t source, int64_t target, int64_t amount);
+  void postMessages(const Product &product, unsigned cause);
+  template <typename Extend>
+  void deliver(Messages run, Extend extend);
+  static bool overtakes(Messages run, const Pace &pace);
 
   const Tariff *tariff;
   std::vector<Account> accounts;
-  std::vector<Message> messages;
+  std::vector<Messages> messages;
   std::vector<int64_t> flowWords;
   SmallVector<Pace *> watched;
   int64_t round = 0;

@@ -10,7 +10,7 @@ namespace {
 class Planner {
 public:
   explicit Planner(const ControlProgram &program)
-      : constants(program.constants) {}
+      : program(program), constants(program.constants) {}
 
   void visit(Code &code, Variation &variation) {
     for (Instruction &instruction : llvm::reverse(code))
@@ -44,6 +44,7 @@ private:
   void addCarrier(Variation inner, ArrayRef<Slot> carried,
                   Variation &variation);
 
+  const ControlProgram &program;
   ArrayRef<std::optional<int64_t>> constants;
   /// The loops of a processor around the code that is being visited.
   unsigned depth = 0;
@@ -165,6 +166,7 @@ void Planner::visit(While &loop, Variation &variation) {
 }
 
 void Planner::visit(Round &round, Variation &variation) {
+  findGuards(program, round.axes.back());
   Variation inner;
   for (Axis &axis : llvm::reverse(round.axes)) {
     visit(axis.body, inner);

@@ -16,7 +16,7 @@ Point Tariff::getPoint(int64_t node) const {
   Geometry grid = machine.grid;
   if (node >= grid.size())
     return machine.stores[node - grid.size()].getPort(grid, {});
-  return {node / grid.cols, node % grid.cols};
+  return grid.pointAt(node);
 }
 
 std::string Tariff::describe(int64_t node, StringRef noun) const {

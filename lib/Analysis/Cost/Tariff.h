@@ -36,10 +36,8 @@ public:
   /// Of a message that `poster` posts. `target` is the processor that gets it,
   /// or the poster again if a store does.
   Leg getLeg(unsigned flow, Point poster, int64_t target) const;
-  /// The steps in which `node` sends or receives `words`.
+  /// The steps in which the store at `node` sends or receives `words`.
   int64_t getSteps(int64_t node, int64_t words) const {
-    if (node < machine.grid.size())
-      return words;
     const Store &store = machine.stores[node - machine.grid.size()];
     return store.bandwidth ? llvm::divideCeilSigned(words, *store.bandwidth)
                            : 0;

@@ -36,7 +36,7 @@ public:
     auto shrink = [&](ArrayRef<int64_t> values) {
       std::vector<int64_t> cells(blocks.cells.size());
       for (int64_t k : llvm::seq(grid.size())) {
-        int64_t &cell = cells[blocks.getCell({k / grid.cols, k % grid.cols})];
+        int64_t &cell = cells[blocks.getCell(grid.pointAt(k))];
         cell = std::max(cell, values[k]);
       }
       return cells;

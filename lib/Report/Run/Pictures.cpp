@@ -74,9 +74,8 @@ static std::set<unsigned> findCells(const ArraySummary &array, Geometry grid) {
   llvm::BitVector homes = *findHomes(array.layout, array.type.getShape(), grid);
   std::set<unsigned> cells;
   for (int64_t k : homes.set_bits())
-    cells.insert(blocks.getCell(curve == Curve::None
-                                    ? Point{k / grid.cols, k % grid.cols}
-                                    : *grid.locate(curve, k)));
+    cells.insert(blocks.getCell(curve == Curve::None ? grid.pointAt(k)
+                                                     : *grid.locate(curve, k)));
   return cells;
 }
 

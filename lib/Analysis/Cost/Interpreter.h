@@ -1,0 +1,112 @@
+//===- Interpreter.h - Runs a control program -------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_INTERPRETER_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_INTERPRETER_H
+
+#include "Itemizer.h"
+#include "Ledger.h"
+#include "Separator.h"
+
+namespace mlir::grid::cost {
+
+/// Every `run` adds to a tally, and fails once `stop` says why.
+class Interpreter {
+public:
+  /// `itemizer` may be null.
+  Interpreter(const ControlProgram &program, const Tariff &tariff,
+              Itemizer *itemizer, int64_t &visitsLeft);
+
+  FailureOr<Cost> analyze(const Code &code);
+  const Ledger &getLedger() const { return ledger; }
+
+private:
+  LogicalResult run(const Code &code, Tally &tally);
+  LogicalResult run(const Compute &compute, Tally &);
+  LogicalResult run(const Apply &apply, Tally &);
+  LogicalResult run(const Work &work, Tally &tally);
+  LogicalResult run(const Touch &touch, Tally &tally);
+  LogicalResult run(const Send &send, Tally &tally);
+  LogicalResult run(const Branch &branch, Tally &tally);
+  LogicalResult run(const Choice &choice, Tally &tally);
+  LogicalResult run(const Loop &loop, Tally &tally);
+  LogicalResult run(const While &loop, Tally &tally);
+  LogicalResult run(const Round &round, Tally &);
+  LogicalResult run(const UnknownCost &unknown, Tally &);
+
+  int64_t evaluate(const Compute &compute) {
+    return cost::evaluate(compute.opcode, slots[compute.a], slots[compute.b],
+                          slots[compute.c], wraps);
+  }
+  FailureOr<Progression> clip(const Round &round, const Axis &axis,
+                              int64_t extent);
+  LogicalResult visitProcessors(const Round &round, ArrayRef<Progression> box,
+                                size_t axis);
+  FailureOr<std::vector<Product>> separate(const Round &round,
+                                           ArrayRef<Progression> box);
+  LogicalResult postProducts(ArrayRef<Product> products);
+
+  // Loops.cpp
+  LogicalResult walk(const Loop &loop, Progression values, Tally &tally);
+  LogicalResult walkOrRecall(const Loop &loop, Progression values,
+                             Tally &tally);
+  LogicalResult sumPieces(const Loop &loop, Progression values, Tally &tally);
+  LogicalResult sumPolynomial(const Loop &loop, Progression values,
+                              Tally &tally);
+
+  // Repeats.cpp
+  /// The products of each of some rounds.
+  using Rehearsal = std::vector<std::vector<Product>>;
+  std::optional<Rehearsal> rehearse(const Loop &loop, int64_t value);
+  LogicalResult repeatEqualCosts(const Loop &loop, Progression values);
+  LogicalResult repeatRuns(const Loop &loop, Progression values);
+  LogicalResult repeatRounds(const Loop &loop, Progression values);
+  LogicalResult runWindow(const Loop &loop, Progression window, int64_t &left,
+                          std::optional<Ledger::Pace> &pace);
+
+  SmallVector<int64_t, 4> read(ArrayRef<Slot> list) const {
+    return llvm::map_to_vector<4>(list, [&](Slot slot) { return slots[slot]; });
+  }
+  /// Takes `count` from the caller's allowance, of which `singly` are visited
+  /// one by one.
+  LogicalResult spend(Operation *op, int64_t count, int64_t singly);
+  LogicalResult spend(Operation *op, int64_t count) {
+    return spend(op, count, count);
+  }
+  LogicalResult fault(Operation *op, const Twine &message);
+  LogicalResult checkFits(LogicalResult fits);
+
+  struct Stop {
+    UnknownCost why;
+    bool isFault;
+  };
+  struct Remembered {
+    Tally tally;
+    int64_t wraps;
+  };
+
+  const Tariff &tariff;
+  Geometry grid;
+  Ledger ledger;
+  Itemizer *itemizer;
+  std::vector<int64_t> slots;
+  Operation *currentRound = nullptr;
+  Point processor;
+  /// How far the last axis can go on with no processor doing anything, as far
+  /// as the guards that this one has failed say.
+  int64_t idleReach = 0;
+  /// The loops that the current processor has walked, by their inputs.
+  std::map<std::pair<const Loop *, SmallVector<int64_t, 4>>, Remembered> walked;
+  /// How often a value has left the range of its type.
+  int64_t wraps = 0;
+  int64_t &visitsLeft;
+  int64_t singleVisitsLeft = kMaxVisits;
+  DenseMap<const Round *, std::unique_ptr<Separator>> separators;
+  /// While it is set, rounds go here instead of to the ledger. Any that cannot
+  /// fails, with no `stop`.
+  Rehearsal *rehearsal = nullptr;
+  std::optional<Stop> stop;
+};
+
+} // namespace mlir::grid::cost
+
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_INTERPRETER_H

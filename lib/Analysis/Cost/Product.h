@@ -1,0 +1,61 @@
+//===- Product.h - A cost that is a row's part times a column's -*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_PRODUCT_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_PRODUCT_H
+
+#include "mlir/Support/LLVM.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <optional>
+#include <vector>
+
+namespace mlir::grid::cost {
+
+/// What one instruction costs on the processors where some rows meet some
+/// columns. Each has the weight of its row times that of its column, and these
+/// amounts add up to less than 2^62.
+struct Product {
+  /// A row or a column.
+  struct Line {
+    bool operator==(const Line &) const = default;
+    int64_t getHops() const { return std::abs(target - place); }
+
+    int32_t place;
+    /// Where the words go, or else `place` again.
+    int32_t target;
+    int64_t weight;
+  };
+
+  bool operator==(const Product &) const = default;
+  int64_t size() const { return std::ssize(rows) * std::ssize(cols); }
+
+  /// Calls `visit` with numbers of hops, and with amounts that go so far.
+  void forEachDistance(function_ref<void(int64_t, int64_t)> visit) const {
+    auto group = [](ArrayRef<Line> lines) {
+      llvm::SmallMapVector<int64_t, int64_t, 4> sums;
+      for (size_t k = 0; k < lines.size();) {
+        int64_t hops = lines[k].getHops();
+        int64_t sum = 0;
+        for (; k < lines.size() && lines[k].getHops() == hops; ++k)
+          sum += lines[k].weight;
+        sums[hops] += sum;
+      }
+      return sums;
+    };
+    auto across = group(cols);
+    for (auto [rowHops, rowSum] : group(rows))
+      for (auto [colHops, colSum] : across)
+        visit(rowHops + colHops, rowSum * colSum);
+  }
+
+  /// That of the words. Without one, the amounts are operations.
+  std::optional<unsigned> flow;
+  /// Null unless they are sent.
+  Operation *send = nullptr;
+  std::vector<Line> rows;
+  std::vector<Line> cols;
+};
+
+} // namespace mlir::grid::cost
+
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_PRODUCT_H

@@ -1,0 +1,122 @@
+//===- Repeats.cpp - Multiplies out the rounds that repeat ----------------===//
+
+#include "Interpreter.h"
+
+namespace mlir::grid::cost {
+
+/// Nothing unless the iteration is a few rounds that all separate.
+std::optional<Interpreter::Rehearsal> Interpreter::rehearse(const Loop &loop,
+                                                            int64_t value) {
+  Rehearsal rounds;
+  Tally none;
+  rehearsal = &rounds;
+  slots[loop.variable] = value;
+  LogicalResult result = run(loop.body, none);
+  rehearsal = nullptr;
+  // The iteration meets its fault again once its turn has come.
+  stop.reset();
+  return succeeded(result) ? std::optional(std::move(rounds)) : std::nullopt;
+}
+
+/// Finds the runs of iterations that differ in the code, but not in cost. Each
+/// try that finds none doubles the iterations that are walked before the next.
+LogicalResult Interpreter::repeatEqualCosts(const Loop &loop,
+                                            Progression values) {
+  Tally none;
+  for (int64_t begin = 0, end = 0, pause = 1; begin < values.count;
+       begin = end) {
+    std::optional<Rehearsal> first = rehearse(loop, values[end++]);
+    for (; first && end < values.count && rehearse(loop, values[end]) == first;
+         ++end)
+      if (failed(spend(loop.op, 1, grid.rows + grid.cols)))
+        return failure();
+    if (end - begin > 1) {
+      pause = 1;
+      if (failed(repeatRounds(loop, values.slice(begin, end))))
+        return failure();
+      continue;
+    }
+    end = begin + std::min(pause, values.count - begin);
+    pause *= 2;
+    if (failed(walk(loop, values.slice(begin, end), none)))
+      return failure();
+  }
+  return success();
+}
+
+/// Cuts a loop of rounds into runs of identical iterations.
+LogicalResult Interpreter::repeatRuns(const Loop &loop, Progression values) {
+  if (failed(spend(loop.op, values.count)))
+    return failure();
+  auto getKeys = [&](int64_t k) {
+    slots[loop.variable] = values[k];
+    for (const Compute &compute : loop.plan.header)
+      slots[compute.result] = evaluate(compute);
+    return read(loop.plan.keys);
+  };
+  for (int64_t begin = 0, end = 0; begin < values.count; begin = end) {
+    SmallVector<int64_t, 4> keys = getKeys(end++);
+    while (end < values.count && getKeys(end) == keys)
+      ++end;
+    if (failed(repeatRounds(loop, values.slice(begin, end))))
+      return failure();
+  }
+  return success();
+}
+
+/// Runs a window of identical iterations, and if they are steady as many more
+/// windows as are left. `pace` is that of the window before, if there is one,
+/// and becomes that of this one.
+LogicalResult Interpreter::runWindow(const Loop &loop, Progression window,
+                                     int64_t &left,
+                                     std::optional<Ledger::Pace> &pace) {
+  Ledger earlier = ledger;
+  if (itemizer)
+    itemizer->openWindow();
+  if (pace)
+    ledger.watch(*pace);
+  Tally none;
+  LogicalResult result = walk(loop, window, none);
+  if (pace)
+    ledger.stopWatching();
+  if (failed(result))
+    return failure();
+  left -= window.count;
+  int64_t repeats = 0;
+  if (ledger.isSteadySince(earlier, pace ? &*pace : nullptr)) {
+    repeats = left / window.count;
+    ledger.repeatSince(earlier, repeats);
+    left %= window.count;
+  } else {
+    pace = ledger.getPaceSince(earlier);
+  }
+  if (failed(checkFits(failure(ledger.hasOverflowed()))))
+    return failure();
+  if (itemizer)
+    itemizer->closeWindow(repeats);
+  return success();
+}
+
+/// Runs identical iterations of rounds until the clocks advance steadily, and
+/// multiplies out the rest. The clocks may take several iterations to repeat
+/// their advance, so ever longer windows are tried, each a few times.
+LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
+  constexpr int kTries = 3;
+  Tally none;
+  int64_t left = values.count;
+  // A window must outweigh copying the ledger.
+  int64_t window = 0;
+  for (int64_t start = singleVisitsLeft;
+       left > 0 && start - singleVisitsLeft < grid.size(); ++window, --left)
+    if (failed(walk(loop, values.slice(0, 1), none)))
+      return failure();
+  for (; left / 2 >= window && window > 0; ++window) {
+    std::optional<Ledger::Pace> pace;
+    for (int tries = 0; tries < kTries && left / 2 >= window; ++tries)
+      if (failed(runWindow(loop, values.slice(0, window), left, pace)))
+        return failure();
+  }
+  return walk(loop, values.slice(0, left), none);
+}
+
+} // namespace mlir::grid::cost
