@@ -22,6 +22,8 @@ endif()
 
 option(GRIDLOOM_BUILD_TESTS "Build the lit and GoogleTest suites" ON)
 option(GRIDLOOM_WERROR "Treat compiler warnings as errors" OFF)
+set(GRIDLOOM_SANITIZE "" CACHE STRING
+  "'address', which includes undefined behaviour and the fuzzer, or 'thread'")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

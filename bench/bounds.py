@@ -119,19 +119,19 @@ def find_crossover(slow: Subject, fast: Subject, figure: str) -> str:
     for n, own, other in zip(slow.sizes, ours, theirs):
         if own < other:
             since = "at every size run" if n == slow.sizes[0] else f"from n = {n:,} on"
-            return f"It is the lower {since}."
+            return f"The first is the lower {since}."
     ratio = ours[-1] / theirs[-1]
     return (
-        f"At n = {slow.sizes[-1]:,} it is still {ratio:.2f} times the other, so the crossover lies "
-        "beyond the sizes run."
+        f"At n = {slow.sizes[-1]:,} the first is still {ratio:.2f} times the other, so the "
+        "crossover lies beyond the sizes run."
     )
 
 
 def compare(title: str, slow: Subject, fast: Subject, figure: str = "energy") -> str:
     return claim(
         fit(slow, figure) < fit(fast, figure),
-        f"**{title}.** The {figure} grows as n^{fit(slow, figure):.2f}, against "
-        f"n^{fit(fast, figure):.2f}. {find_crossover(slow, fast, figure)}",
+        f"**{title}.** The {figure} of `{slow.name}` grows as n^{fit(slow, figure):.2f}, against "
+        f"n^{fit(fast, figure):.2f} for `{fast.name}`. {find_crossover(slow, fast, figure)}",
     )
 
 
@@ -160,7 +160,7 @@ def describe_claims() -> Iterator[str]:
     cannon = find("Matmul", "cannon")
     title = "S3MM's depth grows more slowly than Cannon's"
     yield compare(title, find("Matmul", "s3mm"), cannon, "depth")
-    title = "In three batches it pays energy for still less depth"
+    title = "S3MM in three batches pays energy for still less depth"
     yield compare(title, find("Matmul", "s3mm:batches=3"), cannon, "depth")
 
 

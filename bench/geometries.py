@@ -59,7 +59,7 @@ PROBLEMS = [
     Problem(
         "Bitonic sort",
         kernels.sort,
-        Method("bitonic-z", "n^1.5", "7"),
+        Method("bitonic-z", "n^1.5"),
         Method("bitonic", "n^1.5 log² n"),
         (256, *WORDS[:-1]),
     ),

@@ -57,9 +57,10 @@ class Bench:
         runs = (self.run(program, "-", *flags, given=given) for _ in range(self.repeats))
         return min(runs, key=lambda usage: usage.seconds)
 
-    def native(self, source: str, *tuning: str) -> float:
-        """The least number that a C program prints in several runs."""
+    def native(self, source: str) -> list[str]:
+        """The words that a C++ program prints, in the run that prints the least number first."""
         program = self.scratch / "native"
-        flags = ["-O3", *tuning, "-ffp-contract=off", "-x", "c", "-"]
+        flags = ["--driver-mode=g++", "-O3", "-march=native", "-ffp-contract=off", "-x", "c++", "-"]
         self.run(self.clang, *flags, "-o", program, given=source)
-        return min(float(self.run(program).output) for _ in range(self.repeats))
+        runs = (self.run(program).output.split() for _ in range(self.repeats))
+        return min(runs, key=lambda words: float(words[0]))

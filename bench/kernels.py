@@ -24,29 +24,58 @@ func.func @matmul(%A: {a}, %B: {b}, %C: {c}) {{
 """
 
 
-def matmul_in_c(n: int, order: str) -> str:
-    """A program that prints the seconds of the nest, with loops i, j and p in `order`."""
-    loops = " ".join(f"for (int {v} = 0; {v} < {n}; ++{v})" for v in order)
+def stencil(n: int, sweeps: int) -> str:
+    """Five-point sweeps, back and forth between two arrays."""
+    plane = f"memref<{n}x{n}xf64>"
+    body = "".join(
+        f"""
+    affine.for %i = 1 to {n - 1} {{
+      affine.for %j = 1 to {n - 1} {{
+        %north = affine.load {old}[%i - 1, %j] : {plane}
+        %south = affine.load {old}[%i + 1, %j] : {plane}
+        %west = affine.load {old}[%i, %j - 1] : {plane}
+        %east = affine.load {old}[%i, %j + 1] : {plane}
+        %two = arith.addf %north, %south : f64
+        %three = arith.addf %two, %west : f64
+        %four = arith.addf %three, %east : f64
+        %mean = arith.mulf %four, %quarter : f64
+        affine.store %mean, {new}[%i, %j] : {plane}
+      }}
+    }}"""
+        for old, new in (("%A", "%B"), ("%B", "%A"))
+    )
     return f"""
-#include <stdio.h>
-#include <time.h>
-
-double A[{n}][{n}], B[{n}][{n}], C[{n}][{n}];
-
-static double now(void) {{
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return time.tv_sec + time.tv_nsec * 1e-9;
+func.func @stencil(%A: {plane}, %B: {plane}) {{
+  %quarter = arith.constant 0.25 : f64
+  affine.for %t = 0 to {sweeps // 2} {{{body}
+  }}
+  return
 }}
+"""
 
-int main(void) {{
-  for (int i = 0; i < {n}; ++i)
-    for (int j = 0; j < {n}; ++j)
-      A[i][j] = B[j][i] = C[i][j] = 1.0 / (i + j + 1);
-  double start = now();
-  {loops}
-    C[i][j] += A[i][p] * B[p][j];
-  printf("%f\\n", now() - start);
+
+def lu(n: int) -> str:
+    a = f"memref<{n}x{n}xf64>"
+    return f"""
+#next = affine_map<(k) -> (k + 1)>
+func.func @lu(%A: {a}) {{
+  affine.for %k = 0 to {n} {{
+    affine.for %i = #next(%k) to {n} {{
+      %below = affine.load %A[%i, %k] : {a}
+      %pivot = affine.load %A[%k, %k] : {a}
+      %factor = arith.divf %below, %pivot : f64
+      affine.store %factor, %A[%i, %k] : {a}
+      affine.for %j = #next(%k) to {n} {{
+        %left = affine.load %A[%i, %k] : {a}
+        %above = affine.load %A[%k, %j] : {a}
+        %old = affine.load %A[%i, %j] : {a}
+        %product = arith.mulf %left, %above : f64
+        %new = arith.subf %old, %product : f64
+        affine.store %new, %A[%i, %j] : {a}
+      }}
+    }}
+  }}
+  return
 }}
 """
 

@@ -10,39 +10,16 @@ import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from itertools import permutations
 from pathlib import Path
 
 import kernels
+import speed
 from accelerators import accelerators, searches
 from harness import MIB, Bench, Result
 from single_core import records, single_core
 
 ROOT = Path(__file__).resolve().parents[1]
 KERNELS = ROOT / "test/EndToEnd/Kernels"
-
-
-def simulation(bench: Bench) -> Iterator[Result]:
-    """A whole grid-run process against the same nest as native code."""
-    n, flags = 512, ("--no-check", "--grid=16x16")
-    orders = ["".join(order) for order in permutations("ijp")]
-    whole = bench.tool("grid-run", *flags, given=kernels.matmul(n, n, n))
-    tunings: list[list[str]] = [[], ["-march=native"]]
-    for tuning in tunings:
-        native, order = min(
-            (bench.native(kernels.matmul_in_c(n, order), *tuning), order) for order in orders
-        )
-        name = " ".join([f"matmul {n} over -O3", *tuning])
-        detail = f"{whole.seconds:.3f} s; clang takes {native:.3f} s in order {order}"
-        yield Result(name, whole.seconds / native, 10, "x native", detail)
-
-    # The tool's own memory includes the code of LLVM's optimiser, which a much
-    # smaller problem would never page in.
-    small = 128
-    own = bench.tool("grid-run", *flags, given=kernels.matmul(small, small, small)).peak_bytes
-    growth = (whole.peak_bytes - own) / (3 * 8 * (n**2 - small**2))
-    detail = f"{whole.peak_bytes / MIB:.1f} MiB; {own / MIB:.1f} MiB at extents of {small}"
-    yield Result(f"matmul {n}, memory", growth, 3, "x arrays", detail)
 
 
 def mapping(bench: Bench) -> Iterator[Result]:
@@ -112,7 +89,12 @@ def quality(bench: Bench) -> Iterator[Result]:
 
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
-    "simulation": simulation,
+    "simulation": speed.simulation,
+    "threads": speed.threads,
+    "messages": speed.messages,
+    "analysis": speed.analysis,
+    "wafer": speed.wafer,
+    "growth": speed.growth,
     "mapping": mapping,
     "compilation": compilation,
     "algorithms": algorithms,
@@ -142,7 +124,7 @@ def main() -> int:
             for result in BENCHMARKS[name](bench):
                 verdict = "ok" if result.value <= result.target else "MISSED"
                 missed |= verdict != "ok"
-                figure = f"{result.value:6.2f} {result.unit:8} target {result.target:<2g}"
+                figure = f"{result.value:6.2f} {result.unit:9} target {result.target:<2g}"
                 line = f"  {verdict:6} {result.name:36} {figure} {result.detail}"
                 print(line.rstrip(), flush=True)
     return int(missed)

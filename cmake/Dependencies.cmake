@@ -28,3 +28,6 @@ add_library(Gridloom::MLIR INTERFACE IMPORTED)
 target_include_directories(Gridloom::MLIR INTERFACE
   ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 target_link_libraries(Gridloom::MLIR INTERFACE MLIR LLVM)
+
+# Optional. -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON builds without it.
+find_package(MPI QUIET COMPONENTS C)

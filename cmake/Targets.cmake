@@ -11,6 +11,17 @@ target_compile_options(GridOptions INTERFACE
   $<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>)
 target_link_libraries(GridOptions INTERFACE Gridloom::MLIR)
 
+if(GRIDLOOM_SANITIZE)
+  set(flags -fsanitize=${GRIDLOOM_SANITIZE} -fno-sanitize-recover=all)
+  if(GRIDLOOM_SANITIZE STREQUAL "address")
+    # The check of virtual tables needs the type information that LLVM may lack.
+    list(APPEND flags -fsanitize=undefined -fno-sanitize=vptr
+      -fsanitize-coverage=inline-8bit-counters,pc-table)
+  endif()
+  target_compile_options(GridOptions INTERFACE -O1 ${flags})
+  target_link_options(GridOptions INTERFACE ${flags})
+endif()
+
 # Parsing MLIR's headers dominates compile time, so all targets share one
 # precompiled header.
 file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")

@@ -1,3 +1,4 @@
+add_subdirectory(Fuzz)
 add_subdirectory(unit)
 
 find_program(LIT_EXECUTABLE NAMES lit llvm-lit

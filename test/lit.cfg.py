@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 import sys
 
 import lit.formats
@@ -20,6 +21,22 @@ config.environment["PATH"] = os.pathsep.join(
 config.substitutions.append(("%root", shlex.quote(config.gridloom_source_dir)))
 config.substitutions.append(("%build", shlex.quote(config.gridloom_binary_dir)))
 config.substitutions.append(("%python", shlex.quote(sys.executable) + " -B"))
+
+if config.has_mpi and shutil.which("mpirun"):
+    config.available_features.add("mpi")
+    # Any user may start any number of ranks, which share memory and need no ssh.
+    config.environment.update(
+        OMPI_ALLOW_RUN_AS_ROOT="1",
+        OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
+        OMPI_MCA_btl="self,vader",
+        OMPI_MCA_btl_vader_single_copy_mechanism="none",
+        OMPI_MCA_mpi_yield_when_idle="1",
+        OMPI_MCA_plm="isolated",
+        OMPI_MCA_pml="ob1",
+        OMPI_MCA_rmaps_base_oversubscribe="1",
+    )
+
+config.environment.update({k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")})
 
 # lit does not quote the paths that it substitutes.
 if " " in config.test_source_root + config.test_exec_root:

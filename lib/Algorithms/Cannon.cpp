@@ -22,9 +22,16 @@ namespace mlir::grid {
 namespace {
 /// `extent` indices in `count` blocks, whose sizes differ by at most one.
 struct Blocks {
-  Num getStart(Num block) const { return divideUp(block * extent, count); }
-  Num getSize(Num block) const { return getStart(block + 1) - getStart(block); }
-  Num getBlock(Num index) const { return index * count / extent; }
+  bool isEven() const { return extent % count == 0; }
+  Num getStart(Num block) const {
+    return isEven() ? block * getLargest() : divideUp(block * extent, count);
+  }
+  Num getSize(Num block) const {
+    return isEven() ? getLargest() : getStart(block + 1) - getStart(block);
+  }
+  Num getBlock(Num index) const {
+    return isEven() ? index / getLargest() : index * count / extent;
+  }
   int64_t getLargest() const { return llvm::divideCeilSigned(extent, count); }
 
   int64_t extent;
@@ -124,7 +131,8 @@ void Cannon::takeTurn(Num turn, Num row, Num col) {
   Num numRows = rows.getSize(row);
   Num numCols = cols.getSize(col);
   auto forEachIndex = [&](function_ref<void(Num)> body) {
-    script.loop("k", units.getStart(unit), units.getStart(unit + 1), body);
+    script.loop("k", units.getSize(unit),
+                [&](Num k) { body(units.getStart(unit) + k); });
   };
   script.loop("i", numRows, [&](Num i) {
     forEachIndex([&](Num k) {

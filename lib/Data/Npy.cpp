@@ -54,15 +54,20 @@ llvm::Error checkNpyType(const NpyHeader &header, Type elementType) {
                     getNumpyName(header.kind, header.itemBytes)));
 }
 
-/// Fills `array` from `data`, whose first subscript varies fastest.
-static void readFortranOrder(StringRef data, HostArray &array) {
-  ArrayRef<int64_t> shape = array.shape;
+/// Fills `array` from word `first` on of `data`, whose first subscript varies
+/// fastest.
+static void readFortranOrder(StringRef data, ArrayRef<int64_t> shape,
+                             int64_t first, HostArray &array) {
   int64_t size = getWordBytes(array.elementType);
   SmallVector<int64_t> strides = {size};
   for (int64_t extent : shape)
     strides.push_back(strides.back() * extent);
   SmallVector<int64_t> subscripts(shape.size());
   int64_t offset = 0;
+  for (size_t dim = shape.size(); dim-- > 0; first /= shape[dim]) {
+    subscripts[dim] = first % shape[dim];
+    offset += subscripts[dim] * strides[dim];
+  }
   fillWords(array, [&](int64_t) {
     uint64_t bits = 0;
     std::memcpy(&bits, data.begin() + offset, size);
@@ -79,7 +84,9 @@ static void readFortranOrder(StringRef data, HostArray &array) {
 
 /// The words of a file in the host's order, with the type that they have there.
 static llvm::Expected<HostArray> readStored(const NpyHeader &header,
-                                            StringRef data, Type storedType) {
+                                            StringRef data, Type storedType,
+                                            int64_t first,
+                                            std::optional<int64_t> count) {
   auto bytes = static_cast<uint64_t>(header.itemBytes);
   for (int64_t extent : header.shape)
     bytes = llvm::SaturatingMultiply<uint64_t>(bytes, extent);
@@ -88,13 +95,15 @@ static llvm::Expected<HostArray> readStored(const NpyHeader &header,
         llvm::formatv("expected {0} bytes of data after the header, but found "
                       "{1}; the file is cut short",
                       bytes, data.size()));
-  HostArray array(storedType, header.shape);
-  if (bytes == 0)
+  HostArray array(storedType,
+                  count ? ArrayRef(*count) : ArrayRef(header.shape));
+  if (array.bytes.empty())
     return array;
   if (header.fortranOrder)
-    readFortranOrder(data, array);
+    readFortranOrder(data, header.shape, first, array);
   else
-    std::memcpy(array.bytes.data(), data.data(), bytes);
+    std::memcpy(array.bytes.data(), data.begin() + first * header.itemBytes,
+                array.bytes.size());
   if (header.bigEndian)
     for (auto word = array.bytes.begin(); word != array.bytes.end();
          word += header.itemBytes)
@@ -104,7 +113,8 @@ static llvm::Expected<HostArray> readStored(const NpyHeader &header,
 
 /// Clears the bits that a narrow integer does not use. Fails if that would lose
 /// part of a value.
-static llvm::Error narrow(HostArray &array, const NpyHeader &header) {
+static llvm::Error narrow(HostArray &array, const NpyHeader &header,
+                          int64_t first) {
   unsigned width = getBitWidth(array.elementType);
   for (int64_t index = 0, end = array.getNumWords(); index < end; ++index) {
     std::byte *word = &array.bytes[index * header.itemBytes];
@@ -118,7 +128,7 @@ static llvm::Error narrow(HostArray &array, const NpyHeader &header) {
     if (!llvm::isUIntN(width, bits))
       return llvm::createStringError(llvm::formatv(
           "expected values that fit in {0}, but word {1} is {2}",
-          array.elementType, index,
+          array.elementType, first + index,
           header.kind == 'i' ? std::to_string(value) : std::to_string(bits)));
     std::memcpy(word, &bits, header.itemBytes);
   }
@@ -136,22 +146,35 @@ static HostArray roundToBF16(const HostArray &wide, Type type) {
   return array;
 }
 
-llvm::Expected<HostArray> readNpy(StringRef file, Type elementType) {
+/// Without a count, it reads the whole in its own shape.
+static llvm::Expected<HostArray> read(StringRef file, Type elementType,
+                                      int64_t first,
+                                      std::optional<int64_t> count) {
   llvm::Expected<NpyHeader> header = parseNpyHeader(file);
   if (!header)
     return header.takeError();
   if (llvm::Error error = checkNpyType(*header, elementType))
     return error;
-  llvm::Expected<HostArray> array = readStored(
-      *header, file.drop_front(header->dataOffset), getStoredType(elementType));
+  llvm::Expected<HostArray> array =
+      readStored(*header, file.drop_front(header->dataOffset),
+                 getStoredType(elementType), first, count);
   if (!array)
     return array;
   if (elementType.isBF16())
     return roundToBF16(*array, elementType);
   if (isNarrow(elementType))
-    if (llvm::Error error = narrow(*array, *header))
+    if (llvm::Error error = narrow(*array, *header, first))
       return error;
   return array;
+}
+
+llvm::Expected<HostArray> readNpy(StringRef file, Type elementType) {
+  return read(file, elementType, 0, std::nullopt);
+}
+
+llvm::Expected<HostArray> readNpy(StringRef file, Type elementType,
+                                  int64_t first, int64_t count) {
+  return read(file, elementType, first, count);
 }
 
 static void writeHeader(raw_ostream &os, const HostArray &array) {

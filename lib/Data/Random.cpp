@@ -38,26 +38,27 @@ static std::array<uint64_t, 128> getChoices(Type type) {
 }
 
 HostArray makeRandomArray(Type elementType, ArrayRef<int64_t> shape,
-                          uint64_t seed) {
+                          uint64_t seed, int64_t first) {
   HostArray array(elementType, shape);
   uint64_t stream = mix(seed, 0);
   // A random significand makes a number in [1, 2), and the subtraction is
   // exact.
   if (elementType.isF64()) {
     fillWords(array, [=](int64_t index) {
-      uint64_t bits = std::bit_cast<uint64_t>(1.0) | (mix(stream, index) >> 12);
+      uint64_t bits =
+          std::bit_cast<uint64_t>(1.0) | (mix(stream, first + index) >> 12);
       return std::bit_cast<uint64_t>(std::bit_cast<double>(bits) - 0.875);
     });
   } else if (elementType.isF32()) {
     fillWords(array, [=](int64_t index) {
       uint32_t bits =
-          std::bit_cast<uint32_t>(1.0F) | (mix(stream, index) >> 41);
+          std::bit_cast<uint32_t>(1.0F) | (mix(stream, first + index) >> 41);
       return std::bit_cast<uint32_t>(std::bit_cast<float>(bits) - 0.875F);
     });
   } else {
     auto choices = getChoices(elementType);
     fillWords(array, [&](int64_t index) {
-      return choices[mix(stream, index) % choices.size()];
+      return choices[mix(stream, first + index) % choices.size()];
     });
   }
   return array;

@@ -57,8 +57,9 @@ static LogicalResult refuse(func::FuncOp function, Algorithm algorithm,
   if (!obstacle.empty())
     error << ", but " << obstacle;
   else if (applies(function, algorithm, /*reassociate=*/true))
-    error << ", but would reorder floating-point operations, which needs "
-             "--reassociate";
+    return error
+           << ", but would reorder floating-point operations, which needs "
+              "--reassociate; pass that, or leave out --algorithm";
   else if (getStage(function) != Stage::Normal)
     error << ", but this program is mapped already";
   else

@@ -105,7 +105,8 @@ static LogicalResult checkSearch(func::FuncOp function,
   if (!hasStores(function) && options.tilings != tiling::SearchSettings())
     return emitError(function.getLoc(),
                      "--search, --seed and --budget are for a machine with "
-                     "stores; here, steer the search with --effort");
+                     "stores, and --seed also for a single core; here, steer "
+                     "the search with --effort");
   return success();
 }
 
@@ -129,8 +130,10 @@ static LogicalResult compileForCore(func::FuncOp function,
     if (isGiven)
       return emitError(function.getLoc(), "--")
              << flag
-             << " is for a grid, and a single core only minimises energy; "
-                "leave it out";
+             << (StringRef(flag) == "search" || StringRef(flag) == "budget"
+                     ? " is for a machine with stores"
+                     : " is for a grid")
+             << ", and a single core only minimises energy; leave it out";
   Stage stage = getStage(function);
   if (getMachine(function) ||
       (options.machine && !options.machine->isSingleCore) ||

@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
 
 #include <cstring>
 #include <sys/mman.h>
@@ -20,15 +21,29 @@ Reservation::Reservation(size_t bytes) {
     pages = {static_cast<std::byte *>(start), Unmap{bytes}};
 }
 
+void Reservation::preferLargePages() const {
+  madvise(data(), pages.get_deleter().bytes, MADV_HUGEPAGE);
+}
+
+void Reservation::prepare(MutableArrayRef<std::byte> bytes) {
+  size_t offset = reinterpret_cast<uintptr_t>(bytes.data()) %
+                  llvm::sys::Process::getPageSizeEstimate();
+  madvise(bytes.data() - offset, bytes.size() + offset, MADV_POPULATE_WRITE);
+}
+
 void Reservation::Unmap::operator()(std::byte *start) const {
   munmap(start, bytes);
 }
 
-Buffer::Buffer(TypedValue<BufferType> value, const Booking &booking)
-    : value(value), shape(value.getType().getShape()),
+Buffer::Buffer(TypedValue<BufferType> value, const Booking &booking,
+               Geometry grid, size_t number)
+    : value(value), number(number), shape(value.getType().getShape()),
       size(value.getType().getNumWords()),
       wordBytes(getWordBytes(value.getType().getElementType())),
-      store(booking.getStore(value)), array(booking.getArray(value)) {}
+      store(booking.getStore(value)), array(booking.getArray(value)) {
+  extents.push_back(store ? 1 : grid.size());
+  llvm::append_range(extents, shape);
+}
 
 std::string Buffer::describe() const {
   return llvm::formatv("buffer '{0}' of shape {1}", getName(value),
@@ -39,6 +54,10 @@ std::string Buffer::describeWord(int64_t word) const {
   return describeList(delinearize(word, computeStrides(shape)));
 }
 
+InFlightDiagnostic emitFault(Operation *op, Point processor) {
+  return emitError(op->getLoc(), llvm::formatv("processor {0} ", processor));
+}
+
 std::string describeList(ArrayRef<int64_t> numbers) {
   return llvm::formatv("[{0}]", llvm::iterator_range(numbers));
 }
@@ -47,29 +66,6 @@ std::string describePlace(Curve curve, ArrayRef<int64_t> coordinates) {
   return llvm::formatv("{0}({1})",
                        curve == Curve::None ? "" : stringifyCurve(curve),
                        llvm::iterator_range(coordinates));
-}
-
-void copyRows(std::byte *to, int64_t toStride, const std::byte *from,
-              int64_t fromStride, int64_t bytes, int64_t count) {
-  if (toStride == bytes && fromStride == bytes) {
-    std::memcpy(to, from, bytes * count);
-    return;
-  }
-  auto copy = [&](auto width) {
-    for (int64_t row = 0; row < count; ++row)
-      std::memcpy(to + row * toStride, from + row * fromStride, width);
-  };
-  // A column has rows of one word, for which a call would be most of the cost.
-  switch (bytes) {
-  case 1:
-    return copy(std::integral_constant<size_t, 1>());
-  case 4:
-    return copy(std::integral_constant<size_t, 4>());
-  case 8:
-    return copy(std::integral_constant<size_t, 8>());
-  default:
-    return copy(bytes);
-  }
 }
 
 } // namespace mlir::grid

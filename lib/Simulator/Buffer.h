@@ -17,6 +17,10 @@ public:
 
   /// Null if the system refused.
   std::byte *data() const { return pages.get(); }
+  /// For one that will mostly be written.
+  void preferLargePages() const;
+  /// Has the system find pages for `bytes` now. It changes none of them.
+  static void prepare(MutableArrayRef<std::byte> bytes);
 
 private:
   struct Unmap {
@@ -30,20 +34,12 @@ private:
 /// row-major order, or the one part in a store, and is null while the buffer is
 /// not allocated.
 struct Buffer {
-  /// What is tracked for each processor's part.
-  struct Part {
-    /// Whether the part counts against the limit on simulated memory.
-    bool isTouched;
-    /// The messages to the part in this round, up to two. Stores count as two.
-    uint8_t writers;
-  };
+  Buffer(TypedValue<BufferType> value, const Booking &booking, Geometry grid,
+         size_t number);
 
-  Buffer(TypedValue<BufferType> value, const Booking &booking);
-
-  /// The number of the part that a message to or from `place` reaches.
-  int64_t getPart(Geometry grid, Point place) const {
-    return store ? 0 : grid.indexOf(place);
-  }
+  int64_t getNumParts() const { return extents.front(); }
+  /// The number of the part that a message to or from a processor reaches.
+  int64_t getPart(int64_t processor) const { return store ? 0 : processor; }
 
   /// The buffer's name and shape, for errors.
   std::string describe() const;
@@ -51,7 +47,11 @@ struct Buffer {
   std::string describeWord(int64_t word) const;
 
   TypedValue<BufferType> value;
+  /// Its place among the buffers of the function.
+  size_t number;
   ArrayRef<int64_t> shape;
+  /// The number of parts, and then the shape.
+  SmallVector<int64_t, 4> extents;
   /// The words in one part.
   int64_t size;
   int64_t wordBytes;
@@ -65,19 +65,21 @@ struct Buffer {
   std::byte *written = nullptr;
   /// For each word, 1 if it is spoken for in this round and else 0.
   std::byte *claimed = nullptr;
-  Part *parts = nullptr;
-  int64_t touchedBytes = 0;
+  /// For each part, its last landing of this round among the `Collisions`.
+  uint32_t *landings = nullptr;
+  /// For each part, whether it counts against the limit on simulated memory.
+  bool *touched = nullptr;
+  int64_t numTouched = 0;
   Reservation storage;
 };
+
+/// Starts an error at `op` about what a processor does there.
+InFlightDiagnostic emitFault(Operation *op, Point processor);
 
 /// Writes numbers as `[1, 2]`.
 std::string describeList(ArrayRef<int64_t> numbers);
 /// Writes a processor as a program names it: `(1, 2)` or `snake(3)`.
 std::string describePlace(Curve curve, ArrayRef<int64_t> coordinates);
-
-/// Copies `count` rows of `bytes` each. The strides are in bytes.
-void copyRows(std::byte *to, int64_t toStride, const std::byte *from,
-              int64_t fromStride, int64_t bytes, int64_t count);
 
 } // namespace mlir::grid
 

@@ -1,7 +1,9 @@
 # MLIR's runner library has memrefCopy, and loads the bf16 conversions.
 gridloom_library(GridSimulator
   Arguments.cpp
+  Boxes.cpp
   Buffer.cpp
+  Collisions.cpp
   Core.cpp
   CoreOperators.cpp
   EmitControl.cpp
@@ -14,6 +16,8 @@ gridloom_library(GridSimulator
   Memory.cpp
   Network.cpp
   Profile.cpp
+  Ramp.cpp
+  Relay.cpp
   Runtime.cpp
   ScalarOps.cpp
   Sequential.cpp
@@ -22,4 +26,5 @@ gridloom_library(GridSimulator
   Simulator.cpp
   Slopes.cpp
   ValueFacts.cpp
+  WordRuns.cpp
   LINK GridData GridDialect GridSingleCore mlir_c_runner_utils)

@@ -153,7 +153,7 @@ void Emitter::emitSend(SendOp op) {
     for (OpFoldResult operand : list)
       operands.push_back(use(op, operand));
   checkCall(call<&Runtime::send>(
-      runtime, {getAddress(&runtime.addChannel(op)), createArray(operands)}));
+      runtime, {getAddress(&runtime.getChannel(op)), createArray(operands)}));
 }
 
 } // namespace mlir::grid

@@ -110,12 +110,10 @@ void Emitter::emitRound(Round &source) {
   opCount = createVariable(number);
   builder.CreateStore(getInt(0), opCount);
   emitBlock(body);
-  for (auto [counter, variable] : visits) {
-    llvm::Value *total = getAddress(counter);
-    builder.CreateStore(builder.CreateAdd(builder.CreateLoad(number, total),
-                                          builder.CreateLoad(number, variable)),
-                        total);
-  }
+  for (auto [counter, variable] : visits)
+    builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, getAddress(counter),
+                            builder.CreateLoad(number, variable),
+                            llvm::Align(8), llvm::AtomicOrdering::Monotonic);
   builder.CreateRet(builder.CreateLoad(number, opCount));
 }
 

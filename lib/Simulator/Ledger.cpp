@@ -15,40 +15,50 @@ SmallVector<Observer *> selectObservers(ArrayRef<Observer *> observers,
   });
 }
 
+static size_t getNumNodes(const Description &machine) {
+  return machine.grid.size() + machine.stores.size();
+}
+
 Ledger::Ledger(const Description &machine, const Booking &booking,
                ArrayRef<Observer *> observers)
     : machine(machine), booking(booking), roundObservers(observers),
       messageObservers(selectObservers(observers, Observer::Detail::Messages)),
-      accounts(machine.grid.size() + machine.stores.size()),
+      depth(getNumNodes(machine)), wireDepth(depth), time(depth),
+      ops(depth.now), sent(ops), received(ops),
+      latest(messageObservers.empty() ? 0 : ops.size()),
       figures{.traffic = booking.getNoTraffic()} {}
 
-void Ledger::addWork(Point processor, int64_t ops) {
-  if (ops == 0)
-    return;
-  Account &account = accounts[machine.grid.indexOf(processor)];
-  int64_t start = account.clocks.time;
-  account.ops += ops;
-  account.clocks.time +=
-      machine.lanes == 1 ? ops : (ops + machine.lanes - 1) / machine.lanes;
-  figures.ops += ops;
-  figures.energy += ops * machine.prices.operation;
-  raise(figures.peakOps, account.ops);
-  raise(figures.steps, account.clocks.time);
+void Ledger::addWork(Work work) {
+  int64_t end = work.first + work.count;
   for (Observer *observer : messageObservers)
-    observer->onWork(processor, ops, start);
+    for (int64_t node = work.first; node < end; ++node)
+      observer->onWork(machine.grid.pointAt(node), work.ops, time.now[node]);
+  int64_t steps = machine.lanes == 1
+                      ? work.ops
+                      : llvm::divideCeilSigned(work.ops, machine.lanes);
+  int64_t peakOps = figures.peakOps;
+  int64_t peakSteps = figures.steps;
+  for (int64_t node = work.first; node < end; ++node) {
+    raise(peakOps, ops[node] += work.ops);
+    raise(peakSteps, time.now[node] += steps);
+  }
+  figures.peakOps = peakOps;
+  figures.steps = peakSteps;
+  figures.ops += work.ops * work.count;
+  figures.energy += work.ops * work.count * machine.prices.operation;
 }
 
-void Ledger::addAccesses(const Buffer &buffer, bool areStores, int64_t count) {
-  figures.energy += count * machine.prices.local;
+void Ledger::addTraffic(const Buffer &buffer, bool areStores, int64_t count) {
   if (machine.stores.empty())
     return;
   Traffic &own = figures.traffic[booking.getEntry(std::nullopt, buffer.array)];
   (areStores ? own.writes : own.reads) += count;
 }
 
-Ledger::Account *Ledger::getAccount(const Buffer &buffer, Point place) {
-  return &accounts[buffer.store ? machine.grid.size() + *buffer.store
-                                : machine.grid.indexOf(place)];
+int32_t Ledger::getNode(const Buffer &buffer, int32_t processor) const {
+  return buffer.store
+             ? static_cast<int32_t>(machine.grid.size() + *buffer.store)
+             : processor;
 }
 
 /// Books `words` at the stores of `channel`, and returns what each pays there.
@@ -64,88 +74,154 @@ int64_t Ledger::passStores(const Channel &channel, int64_t words) {
   return price;
 }
 
-void Ledger::addMessage(const Channel &channel, Point source, Point dest,
-                        int64_t words) {
-  Message message{.op = channel.op,
-                  .source = getAccount(*channel.source, source),
-                  .dest = getAccount(*channel.dest, dest),
-                  .from = source,
-                  .to = dest,
-                  .words = words};
-  if (message.source == message.dest)
-    return;
-  int64_t price = distance(source, dest) * machine.prices.hop;
-  if (!machine.stores.empty())
-    price += passStores(channel, words);
+/// Returns what a word pays at the boundaries between two ends.
+int64_t Ledger::passTiers(Point source, Point dest, int64_t &latency) const {
+  int64_t price = 0;
   for (const Tier &tier : machine.tiers) {
     if (tier.separates(machine.grid.clamp(source), machine.grid.clamp(dest))) {
       price += tier.price;
-      message.latency += tier.latency;
+      latency += tier.latency;
     }
   }
+  return price;
+}
+
+bool Ledger::announceSend(const Observer::Message &message, int64_t price) {
   for (Observer *observer : messageObservers)
-    observer->onSend(channel.op, source, dest, words, words * price);
-  message.source->sent += words;
-  message.dest->received += words;
-  figures.words += words;
-  figures.energy += words * price;
-  size_t &latest = message.dest->latest;
-  if (latest < messages.size() && messages[latest].source == message.source &&
-      messages[latest].dest == message.dest) {
-    messages[latest].words += words;
-    return;
+    observer->onSend(message.op, message.source, message.dest, message.words,
+                     message.words * price);
+  size_t &place = latest[message.destNode];
+  if (place < announced.size() &&
+      announced[place].sourceNode == message.sourceNode &&
+      announced[place].destNode == message.destNode) {
+    announced[place].words += message.words;
+    return false;
   }
-  latest = messages.size();
-  messages.push_back(message);
+  place = announced.size();
+  announced.push_back(message);
+  return true;
 }
 
-int64_t Ledger::getSteps(const Account *account, int64_t words) const {
-  int64_t store = account - accounts.data() - machine.grid.size();
-  if (store < 0)
-    return words;
-  std::optional<int64_t> bandwidth = machine.stores[store].bandwidth;
-  return bandwidth ? (words - 1) / *bandwidth + 1 : 0;
+void Ledger::addMessages(const Letter &letter) {
+  const Channel &channel = *letter.channel;
+  Messages run{getNode(*channel.source, letter.sender),
+               getNode(*channel.dest, letter.receiver), letter.count,
+               letter.hops, 0};
+  if (run.source == run.dest)
+    return;
+  int64_t words = letter.words;
+  for (int64_t &total : MutableArrayRef(sent).slice(run.source, run.count))
+    total += words;
+  for (int64_t &total : MutableArrayRef(received).slice(run.dest, run.count))
+    total += words;
+
+  int64_t price = run.hops * machine.prices.hop;
+  bool isNew = true;
+  if (!takesRuns()) {
+    auto [from, to] =
+        channel.getEnds(machine, machine.grid.pointAt(letter.sender),
+                        machine.grid.pointAt(letter.receiver));
+    price += passStores(channel, words) + passTiers(from, to, run.latency);
+    isNew = messageObservers.empty() || announceSend({.op = channel.op,
+                                                      .source = from,
+                                                      .dest = to,
+                                                      .words = words,
+                                                      .sourceNode = run.source,
+                                                      .destNode = run.dest},
+                                                     price);
+  }
+  figures.words += words * run.count;
+  figures.energy += words * run.count * price;
+  if (isNew)
+    messages.push_back(run);
 }
 
-void Ledger::announceMessages() const {
-  for (const Message &each : messages) {
-    Observer::Message message{
-        each.op,
-        each.from,
-        each.to,
-        each.words,
-        each.arrival.depth,
-        std::max(each.source->clocks.time, each.dest->clocks.time),
-        each.arrival.time,
-        each.source - accounts.data(),
-        each.dest - accounts.data()};
+inline int64_t Ledger::getFinish(int64_t source, int64_t dest,
+                                 int64_t latency) const {
+  return std::max(time.now[source], time.now[dest]) + latency +
+         std::max(sent[source], received[dest]);
+}
+
+void Ledger::announceMessages() {
+  for (auto [message, run] : llvm::zip(announced, messages)) {
+    message.depth = depth.now[run.source] + 1;
+    message.start = std::max(time.now[run.source], time.now[run.dest]);
+    message.finish = getFinish(run.source, run.dest, run.latency);
     for (Observer *observer : messageObservers)
       observer->onMessage(message);
   }
+  announced.clear();
+}
+
+inline void Ledger::Clock::commit(int64_t first, int64_t count) {
+  if (count == 1)
+    now[first] = next[first];
+  else
+    std::copy_n(&next[first], count, &now[first]);
+}
+
+/// Returns the longest chain that ends with a message of this round.
+template <typename Length>
+int64_t Ledger::extendChains(Clock &clock, Length getLength) {
+  int64_t longest = 0;
+  for (Messages run : messages) {
+    const int64_t *from = &clock.now[run.source];
+    int64_t *to = &clock.next[run.dest];
+    int64_t length = getLength(run);
+    for (int64_t k = 0; k < run.count; ++k) {
+      int64_t arrival = from[k] + length;
+      raise(to[k], arrival);
+      raise(longest, arrival);
+    }
+  }
+  for (Messages run : messages)
+    clock.commit(run.dest, run.count);
+  return longest;
+}
+
+void Ledger::advanceTime() {
+  int64_t last = figures.steps;
+  for (Messages run : messages) {
+    for (int64_t k = 0; k < run.count; ++k) {
+      int64_t finish = getFinish(run.source + k, run.dest + k, run.latency);
+      raise(time.next[run.source + k], finish);
+      raise(time.next[run.dest + k], finish);
+      raise(last, finish);
+    }
+  }
+  figures.steps = last;
+  for (Messages run : messages) {
+    time.commit(run.source, run.count);
+    time.commit(run.dest, run.count);
+    std::fill_n(&sent[run.source], run.count, 0);
+    std::fill_n(&received[run.dest], run.count, 0);
+  }
+}
+
+void Ledger::addRound(ArrayRef<Outbox> outboxes, int64_t accesses) {
+  figures.energy += accesses * machine.prices.local;
+  for (const Outbox &outbox : outboxes) {
+    for (Work work : outbox.work)
+      addWork(work);
+    for (const Letter &letter : outbox.letters)
+      addMessages(letter);
+  }
+  // From here on, the words of a store stand for the steps that they take.
+  for (auto [k, store] : llvm::enumerate(machine.stores))
+    for (int64_t *words :
+         {&sent[machine.grid.size() + k], &received[machine.grid.size() + k]})
+      *words = store.bandwidth
+                   ? llvm::divideCeilSigned(*words, *store.bandwidth)
+                   : 0;
+  announceMessages();
+  raise(figures.depth, extendChains(depth, [](Messages) { return 1; }));
+  raise(figures.wireDepth,
+        extendChains(wireDepth, [](Messages run) { return run.hops; }));
+  advanceTime();
+  messages.clear();
 }
 
 LogicalResult Ledger::endRound() {
-  // Every message reads the clocks before any of them moves one.
-  for (auto &[op, source, dest, from, to, latency, words, arrival] : messages)
-    arrival = {source->clocks.depth + 1,
-               source->clocks.wireDepth + distance(from, to),
-               std::max(source->clocks.time, dest->clocks.time) + latency +
-                   std::max(getSteps(source, source->sent),
-                            getSteps(dest, dest->received))};
-  if (!messageObservers.empty())
-    announceMessages();
-  for (const auto &[op, source, dest, from, to, latency, words, arrival] :
-       messages) {
-    raise(dest->clocks.depth, arrival.depth);
-    raise(dest->clocks.wireDepth, arrival.wireDepth);
-    raise(dest->clocks.time, arrival.time);
-    raise(source->clocks.time, arrival.time);
-    raise(figures.depth, arrival.depth);
-    raise(figures.wireDepth, arrival.wireDepth);
-    raise(figures.steps, arrival.time);
-    source->sent = dest->received = 0;
-  }
-  messages.clear();
   for (Observer *observer : roundObservers)
     if (failed(observer->onRoundEnd(round, figures)))
       return failure();

@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_LEDGER_H
 #define GRIDLOOM_LIB_SIMULATOR_LEDGER_H
 
-#include "Buffer.h"
+#include "Outbox.h"
 #include "gridloom/Simulator/Observer.h"
 
 #include <vector>
@@ -13,14 +13,6 @@ namespace mlir::grid {
 /// Those of `observers` that ask for `detail`, or for more.
 SmallVector<Observer *> selectObservers(ArrayRef<Observer *> observers,
                                         Observer::Detail detail);
-
-/// What all executions of a `grid.send` share.
-struct Channel {
-  SendOp op;
-  Buffer *source;
-  Buffer *dest;
-  Curve curve;
-};
 
 /// Counts the work and the messages of a run, and tells its observers of them.
 class Ledger {
@@ -33,12 +25,16 @@ public:
     return machine.prices.local > 0 || !machine.stores.empty();
   }
 
-  void addWork(Point processor, int64_t ops);
-  void addAccesses(const Buffer &buffer, bool areStores, int64_t count);
-  /// The end at a store is its port. Merges the messages between two ends in a
-  /// round, if those of one source are added one after another.
-  void addMessage(const Channel &channel, Point source, Point dest,
-                  int64_t words);
+  /// Whether it can take several messages in one letter.
+  bool takesRuns() const {
+    return machine.tiers.empty() && machine.stores.empty() &&
+           messageObservers.empty();
+  }
+
+  void addTraffic(const Buffer &buffer, bool areStores, int64_t count);
+  /// Moves the clocks by the work and the letters of a round, which also had
+  /// that many loads and stores.
+  void addRound(ArrayRef<Outbox> outboxes, int64_t accesses);
   /// Fails if an observer stops the run.
   LogicalResult endRound();
 
@@ -46,45 +42,53 @@ public:
   const Figures &getFigures() const { return figures; }
 
 private:
-  struct Clocks {
-    int64_t depth = 0;
-    int64_t wireDepth = 0;
-    int64_t time = 0;
+  /// A clock of each node: the processors, and then the stores. Messages read
+  /// `now` and raise `next`, which replaces it when the round ends.
+  struct Clock {
+    explicit Clock(size_t nodes) : now(nodes), next(nodes) {}
+    void commit(int64_t first, int64_t count);
+
+    std::vector<int64_t> now;
+    std::vector<int64_t> next;
   };
-  /// Of a processor or a store.
-  struct Account {
-    Clocks clocks;
-    int64_t ops = 0;
-    /// Words in this round.
-    int64_t sent = 0;
-    int64_t received = 0;
-    /// Where its latest message is among those of that message's round.
-    size_t latest = 0;
-  };
-  struct Message {
-    SendOp op;
-    Account *source;
-    Account *dest;
-    Point from;
-    Point to;
+  /// From `count` consecutive nodes to as many.
+  struct Messages {
+    int32_t source;
+    int32_t dest;
+    int32_t count;
+    int32_t hops;
     int64_t latency;
-    int64_t words;
-    Clocks arrival;
   };
 
-  Account *getAccount(const Buffer &buffer, Point place);
-  /// The steps in which `account` moves `words`.
-  int64_t getSteps(const Account *account, int64_t words) const;
+  void addWork(Work work);
+  void addMessages(const Letter &letter);
+  int32_t getNode(const Buffer &buffer, int32_t processor) const;
   int64_t passStores(const Channel &channel, int64_t words);
-  void announceMessages() const;
+  int64_t passTiers(Point source, Point dest, int64_t &latency) const;
+  /// Tells the observers of a send. Returns whether it is the first between
+  /// its ends in this round.
+  bool announceSend(const Observer::Message &message, int64_t price);
+  void announceMessages();
+  int64_t getFinish(int64_t source, int64_t dest, int64_t latency) const;
+  template <typename Length>
+  int64_t extendChains(Clock &clock, Length getLength);
+  void advanceTime();
 
   const Description &machine;
   const Booking &booking;
   SmallVector<Observer *> roundObservers;
   SmallVector<Observer *> messageObservers;
-  /// The processors, and then the stores.
-  std::vector<Account> accounts;
-  std::vector<Message> messages;
+  Clock depth;
+  Clock wireDepth;
+  Clock time;
+  /// These are by node, too. The last two are the words of this round.
+  std::vector<int64_t> ops;
+  std::vector<int64_t> sent;
+  std::vector<int64_t> received;
+  std::vector<Messages> messages;
+  /// For the observers, the same messages, and the latest of them to each node.
+  std::vector<Observer::Message> announced;
+  std::vector<size_t> latest;
   Figures figures;
   int64_t round = 0;
 };

@@ -11,6 +11,8 @@ namespace mlir::grid {
 /// The most address space for one buffer, written or not.
 static constexpr int64_t kMaxReservedBytes = int64_t{1} << 44;
 
+static constexpr size_t kCacheLine = 64;
+
 static int64_t getWords(Value buffer) {
   return cast<BufferType>(buffer.getType()).getNumWords();
 }
@@ -73,53 +75,61 @@ Memory::Memory(func::FuncOp function, Geometry grid, const Booking &booking)
     : grid(grid), booking(booking) {
   function.walk([&](Operation *op) {
     if (isa<HomeOp, AllocOp>(op))
-      buffers[op->getResult(0)] = std::make_unique<Buffer>(
-          cast<TypedValue<BufferType>>(op->getResult(0)), booking);
+      buffers.try_emplace(op->getResult(0),
+                          std::make_unique<Buffer>(
+                              cast<TypedValue<BufferType>>(op->getResult(0)),
+                              booking, grid, buffers.size()));
   });
 }
 
 LogicalResult Memory::allocate(Buffer *buffer) {
-  int64_t parts = buffer->store ? 1 : grid.size();
+  int64_t parts = buffer->getNumParts();
   int64_t words = buffer->size * parts;
   int64_t bytesPerWord = buffer->wordBytes + 2;
+  size_t header =
+      llvm::alignTo(parts * (sizeof(uint32_t) + sizeof(bool)), kCacheLine);
   if (words <= kMaxReservedBytes / bytesPerWord)
-    buffer->storage =
-        Reservation(words * bytesPerWord + parts * sizeof(Buffer::Part));
+    buffer->storage = Reservation(header + words * bytesPerWord);
   if (!buffer->storage.data())
     return emitError(buffer->value.getLoc())
            << "cannot reserve " << buffer->describe() << " on " << parts
            << " processors; the limit is " << (kMaxReservedBytes >> 40)
            << " TiB of address space, or what the system allows; use a smaller "
               "problem, or --no-simulate";
-  buffer->words = buffer->storage.data();
+  buffer->landings = reinterpret_cast<uint32_t *>(buffer->storage.data());
+  buffer->touched = reinterpret_cast<bool *>(buffer->landings + parts);
+  buffer->words = buffer->storage.data() + header;
   buffer->written = buffer->words + words * buffer->wordBytes;
   buffer->claimed = buffer->written + words;
-  buffer->parts = reinterpret_cast<Buffer::Part *>(buffer->claimed + words);
   return success();
 }
 
-void Memory::release(Buffer *buffer) {
-  touchedBytes -= buffer->touchedBytes;
-  *buffer = Buffer(buffer->value, booking);
+static int64_t getPartBytes(const Buffer &buffer) {
+  return buffer.size * (buffer.wordBytes + 1);
 }
 
-LogicalResult Memory::touchFirst(Buffer &buffer, int64_t processor) {
-  int64_t bytes = buffer.size * (buffer.wordBytes + 1);
-  if (failed(checkRoom(buffer.value.getDefiningOp(), bytes)))
-    return failure();
-  buffer.parts[processor].isTouched = true;
-  buffer.touchedBytes += bytes;
-  touchedBytes += bytes;
+void Memory::release(Buffer *buffer) {
+  touchedBytes -= buffer->numTouched * getPartBytes(*buffer);
+  *buffer = Buffer(buffer->value, booking, grid, buffer->number);
+}
+
+LogicalResult Memory::touchFirst(Buffer &buffer, bool &isTouched,
+                                 bool isQuiet) {
+  if (!hasRoom(getPartBytes(buffer)))
+    return isQuiet ? failure() : reportFull(buffer.value.getDefiningOp());
+  isTouched = true;
+  ++std::atomic_ref(buffer.numTouched);
+  touchedBytes += getPartBytes(buffer);
   return success();
 }
 
 std::vector<int64_t> Memory::countWrittenWords() const {
   std::vector<int64_t> words(grid.size());
   for (const auto &[value, buffer] : buffers) {
-    if (!buffer->parts || buffer->store)
+    if (!buffer->touched || buffer->store)
       continue;
     for (auto [processor, count] : llvm::enumerate(words))
-      if (buffer->parts[processor].isTouched)
+      if (buffer->touched[processor])
         count += llvm::count(
             ArrayRef(buffer->written + processor * buffer->size, buffer->size),
             std::byte{1});
@@ -127,9 +137,7 @@ std::vector<int64_t> Memory::countWrittenWords() const {
   return words;
 }
 
-LogicalResult Memory::checkRoom(Operation *op, int64_t bytes) const {
-  if (touchedBytes + bytes <= kMaxSimulatedBytes)
-    return success();
+LogicalResult Memory::reportFull(Operation *op) {
   return emitError(op->getLoc())
          << "the buffers and messages in use pass the limit of "
          << (kMaxSimulatedBytes >> 30)

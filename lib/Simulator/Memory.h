@@ -25,25 +25,35 @@ public:
   LogicalResult allocate(Buffer *buffer);
   void release(Buffer *buffer);
 
-  /// Accounts for a processor's part of `buffer`, which is about to be written.
-  LogicalResult touch(Buffer &buffer, Point processor) {
-    int64_t part = buffer.getPart(grid, processor);
-    return buffer.parts[part].isTouched ? success() : touchFirst(buffer, part);
+  /// Accounts for the parts of `count` processors, which are about to be
+  /// written. Threads may touch different parts side by side, if they are
+  /// quiet.
+  LogicalResult touch(Buffer &buffer, int64_t first, int64_t count = 1,
+                      bool isQuiet = false) {
+    bool *touched = buffer.touched + buffer.getPart(first);
+    for (int64_t k = 0; k < count; ++k)
+      if (!touched[k] && failed(touchFirst(buffer, touched[k], isQuiet)))
+        return failure();
+    return success();
   }
 
-  /// Fails at `op` if `bytes` more would pass the limit.
-  LogicalResult checkRoom(Operation *op, int64_t bytes) const;
+  /// Whether `bytes` more stay within the limit.
+  bool hasRoom(int64_t bytes) const {
+    return touchedBytes.load(std::memory_order_relaxed) + bytes <=
+           kMaxSimulatedBytes;
+  }
+  static LogicalResult reportFull(Operation *op);
 
   /// The words that hold a value on each processor, in row-major order.
   std::vector<int64_t> countWrittenWords() const;
 
 private:
-  LogicalResult touchFirst(Buffer &buffer, int64_t processor);
+  LogicalResult touchFirst(Buffer &buffer, bool &isTouched, bool isQuiet);
 
   Geometry grid;
   const Booking &booking;
   DenseMap<Value, std::unique_ptr<Buffer>> buffers;
-  int64_t touchedBytes = 0;
+  std::atomic<int64_t> touchedBytes = 0;
 };
 
 } // namespace mlir::grid

@@ -28,34 +28,171 @@ static Round describeRound(RoundOp op, const ValueFacts &facts,
   return round;
 }
 
-Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
-                 ArrayRef<Observer *> observers)
-    : machine(getMachine(function).getDescription()), grid(machine.grid),
-      booking(function), memory(function, grid, booking),
-      ledger(machine, booking, observers), profile(facts, memory, observers),
-      network(machine, memory, ledger) {
-  function.walk(
-      [&](RoundOp op) { rounds[op] = describeRound(op, facts, memory); });
+/// Whether `later` may run after `earlier` in one call of their round.
+static bool mayFollow(Operation *later, Operation *earlier) {
+  for (Operation *op = earlier; !isa<RoundOp>(op); op = op->getParentOp()) {
+    Operation *sibling = op->getBlock()->findAncestorOpInBlock(*later);
+    if ((sibling && op->isBeforeInBlock(sibling)) ||
+        (isa<LoopLikeOpInterface>(op) && op->isAncestor(later)))
+      return true;
+  }
+  return false;
 }
 
-const Channel &Runtime::addChannel(SendOp op) {
-  return channels.emplace_back(Channel{op, &memory.getBuffer(op.getSource()),
-                                       &memory.getBuffer(op.getDest()),
-                                       op.getCurve()});
+Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
+                 const SimulationOptions &options)
+    : machine(getMachine(function).getDescription()), grid(machine.grid),
+      band(machine, options.team), booking(function),
+      memory(function, grid, booking),
+      ledger(machine, booking, options.observers),
+      profile(facts, memory, options.observers), crew(options.threads),
+      network(machine, band, memory), outboxes(crew.size + 1) {
+  // A team learns this from its first member.
+  network.joins = !band.team && ledger.takesRuns();
+  function.walk([&](RoundOp op) {
+    Round &round = rounds[op] = describeRound(op, facts, memory);
+    DenseMap<Buffer *, SmallVector<Operation *>> stores;
+    op.walk([&](Operation *inner) {
+      if (isStore(inner))
+        stores[&memory.getBuffer(getAccessedBuffer(inner))].push_back(inner);
+    });
+    op.walk([&](SendOp send) {
+      Buffer *source = &memory.getBuffer(send.getSource());
+      channelNumbers[send] = channels.size();
+      channels.push_back({send, source, &memory.getBuffer(send.getDest()),
+                          send.getCurve(), source->shape.size(),
+                          channels.size(),
+                          llvm::any_of(stores[source],
+                                       [&](Operation *store) {
+                                         return mayFollow(store, send);
+                                       }),
+                          round.sentTo.contains(source)});
+    });
+  });
 }
 
 namespace {
-/// The values of one coordinate in a box, clipped to the grid.
+/// The values of one coordinate in a box, clipped to a range.
 struct Span {
-  Span(int64_t lower, int64_t upper, int64_t stride, int64_t extent)
-      : first(lower < 0 ? llvm::mod(lower, stride) : lower),
-        end(std::min(upper, extent)), step(std::min(stride, extent)) {}
+  Span(int64_t lower, int64_t upper, int64_t stride, int64_t least, int64_t end)
+      : first(lower < least
+                  ? least + llvm::mod(llvm::mod(lower, stride) - least, stride)
+                  : lower),
+        step(stride) {
+    end = std::min(upper, end);
+    count = first >= least && first < end ? (end - first - 1) / step + 1 : 0;
+  }
 
   int64_t first;
-  int64_t end;
   int64_t step;
+  int64_t count = 0;
 };
 } // namespace
+
+/// The processors of a round, numbered in the order in which they run.
+struct Runtime::Box {
+  int64_t size() const { return outer.count * inner.count; }
+
+  Span outer;
+  Span inner;
+  const int64_t *captures;
+};
+
+std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
+                                              int64_t first, int64_t end,
+                                              Outbox &outbox) {
+  current = &outbox;
+  int64_t row = first / box.inner.count;
+  int64_t col = first % box.inner.count;
+  for (int64_t number = first; number < end; ++number) {
+    int64_t a = box.outer.first + row * box.outer.step;
+    int64_t b = box.inner.first + col * box.inner.step;
+    if (++col == box.inner.count) {
+      col = 0;
+      ++row;
+    }
+    Point place = round.curve == Curve::None
+                      ? Point{a, b}
+                      : grid.locate(round.curve, a).value_or(Point());
+    int64_t index = grid.indexOf(place);
+    if (!band.contains(index))
+      continue;
+    outbox.start(place, index);
+    for (Buffer *buffer : round.stored)
+      if (failed(memory.touch(*buffer, index, 1, outbox.isQuiet)))
+        return number;
+    if (!round.fast && round.patience < 0 && failed(compileFast(round)))
+      return number;
+    Round::Code *code =
+        round.fast && suspect != calls + number ? round.fast : round.plain;
+    int64_t ops = code(index, a, b, box.captures);
+    if (ops > 0)
+      outbox.addWork(ops);
+    if (ops == Round::kSuspect)
+      outbox.isQuiet = true;
+    if (ops < 0)
+      return number;
+  }
+  return std::nullopt;
+}
+
+// Only fast code runs on several threads. It leaves any fault to the next run.
+LogicalResult Runtime::runBox(Round &round, const Box &box) {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds kWorthThreads(150);
+  constexpr int64_t kWorthTiming = 16;
+  bool isTimed =
+      round.fast && crew.size > 1 && box.size() > 1 && !suspect &&
+      (round.duration >= kWorthThreads || ++round.runs % kWorthTiming == 1);
+  unsigned shares = isTimed && round.duration >= kWorthThreads ? crew.size : 1;
+  Clock::time_point start = isTimed ? Clock::now() : Clock::time_point();
+  SmallVector<std::optional<int64_t>> faults(shares);
+  crew.run(shares, [&](unsigned share) {
+    outboxes[share].isQuiet = shares > 1;
+    faults[share] =
+        runProcessors(round, box, box.size() * share / shares,
+                      box.size() * (share + 1) / shares, outboxes[share]);
+  });
+  if (isTimed)
+    round.duration = (Clock::now() - start) * shares;
+  for (auto [fault, outbox] : llvm::zip(faults, outboxes)) {
+    if (!fault)
+      continue;
+    mustRestart = outbox.isQuiet;
+    if (mustRestart)
+      suspect = calls + *fault;
+    return failure();
+  }
+  calls += box.size();
+  return success();
+}
+
+LogicalResult Runtime::endRound(Round &round) {
+  int64_t accesses = 0;
+  for (auto &[op, count] : round.accesses) {
+    accesses += count;
+    ledger.addTraffic(memory.getBuffer(getAccessedBuffer(op)), isStore(op),
+                      std::exchange(count, 0));
+  }
+  if ((band.team && failed(relay(accesses))) || mustRestart)
+    return failure();
+  FailureOr<int64_t> words = network.sort(outboxes);
+  if (failed(words))
+    return failure();
+  // Fewer words than this land sooner than a thread wakes.
+  constexpr int64_t kWorthThreads = 1 << 15;
+  unsigned shares = *words < kWorthThreads ? 1 : crew.size;
+  // Observers are told on the caller's thread, which has share 0.
+  crew.run(shares, [&](unsigned share) {
+    if (share == 0 && band.leads())
+      ledger.addRound(outboxes, accesses);
+    network.deliver();
+  });
+  for (Outbox &outbox : outboxes)
+    outbox.clear();
+  profile.noteRound();
+  return ledger.endRound();
+}
 
 LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
   const int64_t *lower = operands;
@@ -64,62 +201,20 @@ LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
   if (int64_t least = std::min(step[0], step[1]); least < 1)
     return emitError(round->op.getLoc())
            << "expected a round with steps of at least 1, but found " << least;
-
   bool onCurve = round->curve != Curve::None;
-  Span outer(lower[0], upper[0], step[0], onCurve ? grid.size() : grid.rows);
-  Span inner(lower[1], upper[1], step[1], onCurve ? 1 : grid.cols);
-  if (inner.first < inner.end)
-    for (int64_t a = outer.first; a < outer.end; a += outer.step)
-      for (int64_t b = inner.first; b < inner.end; b += inner.step)
-        if (failed(runProcessor(*round, {a, b}, operands + 6)))
-          return failure();
-  if (failed(network.deliver()))
+  Box box{{lower[0], upper[0], step[0], onCurve ? 0 : band.first / grid.cols,
+           onCurve ? grid.size() : llvm::divideCeilSigned(band.end, grid.cols)},
+          {lower[1], upper[1], step[1], 0, onCurve ? 1 : grid.cols},
+          operands + 6};
+  // The rest of the team must hear of a restart.
+  if (box.size() > 0 && failed(runBox(*round, box)) && !mustRestart)
     return failure();
-  for (auto &[op, count] : round->accesses)
-    ledger.addAccesses(memory.getBuffer(getAccessedBuffer(op)), isStore(op),
-                       std::exchange(count, 0));
-  profile.noteRound();
-  return ledger.endRound();
+  return endRound(*round);
 }
 
-LogicalResult Runtime::runProcessor(Round &round, ArrayRef<int64_t> coordinates,
-                                    const int64_t *captures) {
-  processor = grid.locate(round.curve, coordinates).value_or(Point());
-  for (Buffer *buffer : round.stored)
-    if (failed(memory.touch(*buffer, processor)))
-      return failure();
-  if (round.patience < 0 && !round.fast && failed(compileFast(round)))
-    return failure();
-
-  Round::Code *code = round.fast && suspect != calls ? round.fast : round.plain;
-  int64_t ops =
-      code(grid.indexOf(processor), coordinates[0], coordinates[1], captures);
-  if (ops == Round::kSuspect)
-    suspect = calls;
-  if (ops < 0)
-    return failure();
-  ledger.addWork(processor, ops);
-  ++calls;
-  return success();
-}
-
-LogicalResult Runtime::send(const Channel *channel, const int64_t *operands) {
-  return network.post(*channel, processor, operands);
-}
-
-LogicalResult Runtime::readFlag(Operation *op, int64_t *flag) const {
-  const Buffer &buffer = memory.getBuffer(cast<RepeatOp>(op).getFlag());
-  for (int64_t index = 0; index < grid.size(); ++index) {
-    Point point{index / grid.cols, index % grid.cols};
-    if (buffer.written[index] == std::byte{0})
-      return emitFault(op, point) << "has not written the flag of this loop";
-    if (buffer.words[index] != buffer.words[0])
-      return emitFault(op, point)
-             << "disagrees with processor (0, 0) on whether to repeat; send "
-                "the decision to every processor";
-  }
-  *flag = std::to_integer<int64_t>(buffer.words[0]);
-  return success();
+LogicalResult Runtime::send(const Channel *channel,
+                            const int64_t *operands) const {
+  return network.post(*channel, operands, *current);
 }
 
 void Runtime::release(Buffer *buffer) {
@@ -127,8 +222,10 @@ void Runtime::release(Buffer *buffer) {
   memory.release(buffer);
 }
 
-void Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) {
-  network.noteStore(op, *buffer, processor, word);
+void Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) const {
+  word += current->index * buffer->size;
+  if (std::exchange(buffer->claimed[word], std::byte{1}) == std::byte{0})
+    current->stores.push_back({op, buffer, word});
 }
 
 int64_t Runtime::getPosition(int64_t curve, int64_t row, int64_t col) const {
@@ -139,7 +236,7 @@ int64_t Runtime::getPosition(int64_t curve, int64_t row, int64_t col) const {
 
 InFlightDiagnostic Runtime::startFault(Operation *op) {
   if (op->getParentOfType<RoundOp>())
-    return emitFault(op, processor);
+    return emitFault(op, current->processor);
   return emitError(op->getLoc(), "every processor ");
 }
 

@@ -3,14 +3,17 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
 #define GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
 
+#include "Crew.h"
+#include "Ledger.h"
 #include "Network.h"
 #include "Profile.h"
 #include "ValueFacts.h"
+#include "gridloom/Simulator/Simulator.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 
-#include <deque>
+#include <chrono>
 
 namespace mlir::grid {
 
@@ -41,6 +44,9 @@ struct Round {
   /// The ops that plain code may still execute before fast code is worth its
   /// compilation. Plain code counts it down.
   int64_t patience = 0;
+  /// What its last timed run would have taken on one thread.
+  std::chrono::nanoseconds duration{};
+  int64_t runs = 0;
 };
 
 /// The state of a run. Compiled code calls the methods whose parameters are all
@@ -48,20 +54,22 @@ struct Round {
 class Runtime {
 public:
   Runtime(func::FuncOp function, const ValueFacts &facts,
-          ArrayRef<Observer *> observers);
+          const SimulationOptions &options);
 
   Round &getRound(RoundOp op) { return rounds.find(op)->second; }
   auto getRounds() { return llvm::make_second_range(rounds); }
-  const Channel &addChannel(SendOp op);
+  const Channel &getChannel(SendOp op) const {
+    return channels[channelNumbers.at(op)];
+  }
 
   /// `operands` holds the lower bounds, upper bounds and steps, two of each,
   /// and then the captures.
   LogicalResult runRound(Round *round, const int64_t *operands);
-  LogicalResult send(const Channel *channel, const int64_t *operands);
+  LogicalResult send(const Channel *channel, const int64_t *operands) const;
   /// Reads the flag of a `grid.repeat`, on which all processors must agree.
   LogicalResult readFlag(Operation *op, int64_t *flag) const;
   void release(Buffer *buffer);
-  void noteStore(Operation *op, Buffer *buffer, int64_t word);
+  void noteStore(Operation *op, Buffer *buffer, int64_t word) const;
   int64_t getPosition(int64_t curve, int64_t row, int64_t col) const;
 
   LogicalResult reportOutOfBounds(Operation *op, const int64_t *subscripts);
@@ -72,10 +80,12 @@ public:
 
   Description machine;
   Geometry grid;
+  Band band;
   Booking booking;
   Memory memory;
   Ledger ledger;
   Profile profile;
+  Crew crew;
 
   /// Gives a round its fast code.
   std::function<LogicalResult(Round &)> compileFast;
@@ -83,16 +93,33 @@ public:
   /// stops leaves the call's number here. A run that starts with a number here
   /// uses plain code for that call, which names the fault.
   std::optional<int64_t> suspect;
+  /// Whether fast code stopped the run, here or on another member of the team.
+  bool mustRestart = false;
 
 private:
-  LogicalResult runProcessor(Round &round, ArrayRef<int64_t> coordinates,
-                             const int64_t *captures);
-  InFlightDiagnostic startFault(Operation *op);
+  struct Box;
+
+  /// Runs some of the processors of a round, and returns the first that failed.
+  std::optional<int64_t> runProcessors(Round &round, const Box &box,
+                                       int64_t first, int64_t end,
+                                       Outbox &outbox);
+  LogicalResult runBox(Round &round, const Box &box);
+  LogicalResult endRound(Round &round);
+  static InFlightDiagnostic startFault(Operation *op);
+
+  // Relay.cpp
+  std::vector<Team::Parcel> packRound(int64_t accesses);
+  LogicalResult relay(int64_t &accesses);
+
+  /// The outbox of the running thread.
+  static inline thread_local Outbox *current = nullptr;
 
   Network network;
   llvm::MapVector<Operation *, Round> rounds;
-  std::deque<Channel> channels;
-  Point processor;
+  std::vector<Channel> channels;
+  DenseMap<Operation *, size_t> channelNumbers;
+  /// One for each thread, and then one for what the rest of the team sends.
+  std::vector<Outbox> outboxes;
   int64_t calls = 0;
 };
 

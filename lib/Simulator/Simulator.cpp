@@ -70,11 +70,20 @@ static FailureOr<Round::Code *> compilePlain(func::FuncOp function,
 
 /// Runs the program from its start, and leaves the results in the homes.
 static LogicalResult execute(func::FuncOp function,
-                             ArrayRef<HostArray> arguments,
+                             const ArgumentAccess &access,
                              const ValueFacts &facts, Runtime &runtime) {
-  for (HomeOp home : function.getOps<HomeOp>())
-    if (failed(fillHome(home, arguments, runtime.memory)))
+  if (failed(fillHomes(function, access, runtime.band, runtime.memory,
+                       runtime.crew)))
+    return failure();
+  SmallVector<HostArray> arguments;
+  for (BlockArgument argument : function.getArguments()) {
+    FailureOr<HostArray> scalar =
+        access.read(argument, 0, isWordType(argument.getType()) ? 1 : 0);
+    if (failed(scalar))
       return failure();
+    arguments.push_back(std::move(*scalar));
+  }
+
   FailureOr<std::unique_ptr<Jit>> created = Jit::create(function.getLoc());
   if (failed(created))
     return failure();
@@ -101,55 +110,71 @@ static LogicalResult execute(func::FuncOp function,
   return success((*driver)(0, 0, 0, nullptr) == 0);
 }
 
-/// Updates the arguments whose homes may differ from them.
-static void readHomes(func::FuncOp function, Runtime &runtime,
-                      MutableArrayRef<HostArray> arguments) {
-  DenseSet<Buffer *> changed;
-  for (const Round &round : runtime.getRounds()) {
-    changed.insert_range(round.stored);
-    changed.insert_range(round.sentTo);
+static LogicalResult giveBack(func::FuncOp function,
+                              const ArgumentAccess &access,
+                              const Runtime &runtime) {
+  for (HomeOp home : function.getOps<HomeOp>()) {
+    auto argument = dyn_cast<BlockArgument>(home.getArray());
+    if (!argument)
+      continue;
+    FailureOr<HostArray> array = readHome(home, runtime.band, runtime.memory);
+    if (failed(array) || (runtime.band.leads() &&
+                          failed(access.write(argument, std::move(*array)))))
+      return failure();
   }
-  for (HomeOp home : function.getOps<HomeOp>())
-    if (auto argument = dyn_cast<BlockArgument>(home.getArray());
-        argument &&
-        (isResult(home) || changed.contains(&runtime.memory.getBuffer(home))))
-      readHome(home, runtime.memory, arguments[argument.getArgNumber()]);
+  return success();
 }
 
-FailureOr<Figures> simulate(func::FuncOp function,
-                            MutableArrayRef<HostArray> arguments,
-                            ArrayRef<Observer *> observers) {
+FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
+                            const SimulationOptions &options) {
   if (!getMachine(function))
     return emitError(function.getLoc())
            << "expected a message program, which names a 'grid.machine'; "
               "compile the function with --grid-map";
-  if (failed(Emitter::verifyProgram(function)) ||
-      failed(verifyArguments(function, arguments)))
+  if (failed(Emitter::verifyProgram(function)))
     return failure();
   FailureOr<int64_t> peakMemory = measurePeakMemory(function);
   if (failed(peakMemory))
     return failure();
 
   ValueFacts facts(function);
-  auto runtime = std::make_unique<Runtime>(function, facts, observers);
-  if (failed(execute(function, arguments, facts, *runtime))) {
+  auto runtime = std::make_unique<Runtime>(function, facts, options);
+  if (failed(execute(function, access, facts, *runtime))) {
+    if (!runtime->mustRestart)
+      return failure();
     // Runs are deterministic, so a second one meets the same fault.
-    if (std::optional<int64_t> suspect = runtime->suspect) {
-      runtime =
-          std::make_unique<Runtime>(function, facts, ArrayRef<Observer *>());
-      runtime->suspect = suspect;
-      if (succeeded(execute(function, arguments, facts, *runtime)) ||
-          runtime->suspect != suspect)
-        emitError(function.getLoc(), "internal error: a fault of the optimised "
-                                     "simulation did not recur");
-    }
+    std::optional<int64_t> suspect = runtime->suspect;
+    runtime = std::make_unique<Runtime>(
+        function, facts, SimulationOptions{.team = options.team});
+    runtime->suspect = suspect;
+    if (succeeded(execute(function, access, facts, *runtime)) ||
+        runtime->mustRestart)
+      emitError(function.getLoc(), "internal error: a fault of the optimised "
+                                   "simulation did not recur");
     return failure();
   }
   runtime->profile.finish();
-  readHomes(function, *runtime, arguments);
+  if (access.write && failed(giveBack(function, access, *runtime)))
+    return failure();
   Figures figures = runtime->ledger.getFigures();
   figures.peakMemory = *peakMemory;
   return figures;
+}
+
+FailureOr<Figures> simulate(func::FuncOp function,
+                            MutableArrayRef<HostArray> arguments,
+                            ArrayRef<Observer *> observers) {
+  if (failed(verifyArguments(function, arguments)))
+    return failure();
+  auto read = [&](BlockArgument argument, int64_t first, int64_t count) {
+    return FailureOr<HostArray>(
+        arguments[argument.getArgNumber()].slice(first, count));
+  };
+  auto write = [&](BlockArgument argument, HostArray array) {
+    arguments[argument.getArgNumber()] = std::move(array);
+    return success();
+  };
+  return simulate(function, {read, write}, {observers});
 }
 
 } // namespace mlir::grid

@@ -141,54 +141,47 @@ Arguments::parse(func::FuncOp function,
   return arguments;
 }
 
-llvm::Expected<HostArray> Arguments::load(BlockArgument argument) const {
+FailureOr<HostArray> Arguments::read(BlockArgument argument, int64_t first,
+                                     int64_t count) const {
   unsigned index = argument.getArgNumber();
   Type elementType = getElementTypeOrSelf(argument);
   if (auto scalar = scalars.find(index); scalar != scalars.end())
-    return scalar->second;
+    return scalar->second.slice(first, count);
   if (auto entry = files.find(index); entry != files.end()) {
     llvm::MemoryBuffer &file = *entry->second;
-    llvm::Expected<HostArray> array = readNpy(file.getBuffer(), elementType);
+    llvm::Expected<HostArray> array =
+        readNpy(file.getBuffer(), elementType, first, count);
     file.dontNeedIfMmap();
     if (!array)
-      return llvm::createStringError(
-          llvm::formatv("--arg={0}={1}: {2}", index, file.getBufferIdentifier(),
-                        llvm::toString(array.takeError())));
-    return array;
+      return emitError(argument.getLoc(),
+                       llvm::formatv("--arg={0}={1}: {2}", index,
+                                     file.getBufferIdentifier(),
+                                     llvm::toString(array.takeError())));
+    return std::move(*array);
   }
   if (auto value = cast_or_null<IntegerAttr>(
           getAttribute(argument, GridDialect::kValueAttr)))
     return makeInteger(value.getValue().sextOrTrunc(64).getSExtValue(),
-                       elementType);
-  ArrayRef<int64_t> shape = getShape(argument.getType());
+                       elementType)
+        .slice(first, count);
   if (getAttribute(argument, GridDialect::kResultAttr))
-    return HostArray(elementType, shape);
-  return makeRandomArray(elementType, shape, index);
-}
-
-FailureOr<SmallVector<HostArray>> Arguments::load(func::FuncOp function,
-                                                  unsigned count) const {
-  SmallVector<HostArray> values;
-  values.reserve(count);
-  for (BlockArgument argument : function.getArguments().take_front(count)) {
-    llvm::Expected<HostArray> value = load(argument);
-    if (!value)
-      return emitError(argument.getLoc(), llvm::toString(value.takeError()));
-    values.push_back(std::move(*value));
-  }
-  return values;
+    return HostArray(elementType, count);
+  return makeRandomArray(elementType, count, index, first);
 }
 
 FailureOr<SmallVector<HostArray>>
-Arguments::loadScalars(func::FuncOp function) const {
+Arguments::load(func::FuncOp function, unsigned count, bool hasArrays) const {
   SmallVector<HostArray> values;
-  for (BlockArgument argument : function.getArguments()) {
-    llvm::Expected<HostArray> value =
-        isa<ShapedType>(argument.getType())
-            ? HostArray(getElementTypeOrSelf(argument), 0)
-            : load(argument);
-    if (!value)
-      return emitError(argument.getLoc(), llvm::toString(value.takeError()));
+  values.reserve(count);
+  for (BlockArgument argument : function.getArguments().take_front(count)) {
+    ArrayRef<int64_t> shape = getShape(argument.getType());
+    bool isWhole = hasArrays || shape.empty();
+    FailureOr<HostArray> value =
+        read(argument, 0, isWhole ? ShapedType::getNumElements(shape) : 0);
+    if (failed(value))
+      return failure();
+    if (isWhole)
+      value->shape.assign(shape.begin(), shape.end());
     values.push_back(std::move(*value));
   }
   return values;
@@ -206,7 +199,7 @@ bool startsWithFloats(const std::map<unsigned, std::string> &given) {
   return header && header->kind == 'f';
 }
 
-LogicalResult checkLoadable(func::FuncOp function) {
+LogicalResult checkLoadable(func::FuncOp function, unsigned processes) {
   uint64_t bytes = 0;
   for (BlockArgument argument : function.getArguments()) {
     if (llvm::Error error = checkType(argument.getType()))
@@ -216,9 +209,10 @@ LogicalResult checkLoadable(func::FuncOp function) {
         getWordBytes(getElementTypeOrSelf(argument)), bytes);
   }
   uint64_t gibibytes = llvm::divideCeil(bytes, uint64_t{1} << 30);
-  if (gibibytes > kMaxHostGiB)
+  uint64_t limit = kMaxHostGiB * uint64_t{processes};
+  if (gibibytes > limit)
     return function.emitError("the arguments and results take ")
-           << gibibytes << " GiB, past the limit of " << kMaxHostGiB
+           << gibibytes << " GiB, past the limit of " << limit
            << " GiB for a simulation; use smaller arrays, or --no-simulate";
   return success();
 }

@@ -24,11 +24,17 @@ public:
   /// The first `count` arguments of the compiled function: what was given, and
   /// seeded data for the rest. Each call gives the same values, so no copy of
   /// them need be kept.
-  FailureOr<SmallVector<HostArray>> load(func::FuncOp function,
-                                         unsigned count) const;
+  FailureOr<SmallVector<HostArray>> load(func::FuncOp function, unsigned count,
+                                         bool hasArrays = true) const;
 
-  /// The same for all arguments, but each array is empty.
-  FailureOr<SmallVector<HostArray>> loadScalars(func::FuncOp function) const;
+  /// `count` words of one of them, from word `first` on.
+  FailureOr<HostArray> read(BlockArgument argument, int64_t first,
+                            int64_t count) const;
+
+  /// All arguments, but each array is empty.
+  FailureOr<SmallVector<HostArray>> loadScalars(func::FuncOp function) const {
+    return load(function, function.getNumArguments(), /*hasArrays=*/false);
+  }
 
 private:
   llvm::Error add(BlockArgument argument, StringRef value);
@@ -36,7 +42,6 @@ private:
   llvm::Error addShape(BlockArgument argument, ArrayRef<int64_t> shape);
   llvm::Error addScalar(BlockArgument argument,
                         llvm::Expected<HostArray> scalar);
-  llvm::Expected<HostArray> load(BlockArgument argument) const;
 
   ArgumentFacts facts;
   std::map<unsigned, HostArray> scalars;
@@ -46,8 +51,9 @@ private:
 /// Whether `given` names a file of floats for the first argument.
 bool startsWithFloats(const std::map<unsigned, std::string> &given);
 
-/// Fails unless the arguments of a compiled function can be held in memory.
-LogicalResult checkLoadable(func::FuncOp function);
+/// Fails unless the arguments of a compiled function can be held in memory by
+/// that many processes, each with an equal part.
+LogicalResult checkLoadable(func::FuncOp function, unsigned processes);
 
 } // namespace mlir::grid
 

@@ -5,6 +5,13 @@ gridloom_executable(grid-run INSTALL
   GridRun.cpp
   Job.cpp
   Options.cpp
+  Ranks.cpp
   Reference.cpp
   grid-run.cpp
   LINK GridApi GridReport GridToolSupport)
+
+if(MPI_C_FOUND)
+  target_link_libraries(grid-run PRIVATE MPI::MPI_C)
+  set_source_files_properties(Ranks.cpp PROPERTIES
+    COMPILE_DEFINITIONS "GRIDLOOM_HAS_MPI;OMPI_SKIP_MPICXX")
+endif()

@@ -39,10 +39,19 @@ FailureOr<CoreReport> runOnCore(Job &job) {
 
   job.status.set("analysing");
   CoreReport report = CoreReport::get(code, *scalars);
-  auto simulate = [&](MutableArrayRef<HostArray> values) {
+  auto simulate = [&](const ArgumentAccess &access) {
     job.status.set("simulating");
-    report.simulation = core::simulate(code, values);
-    return success(report.simulation.has_value());
+    auto values =
+        job.arguments.load(job.function, job.function.getNumArguments());
+    if (succeeded(values))
+      report.simulation = core::simulate(code, *values);
+    if (!report.simulation)
+      return failure();
+    for (auto [argument, value] :
+         llvm::zip_equal(job.function.getArguments(), *values))
+      if (access.write && failed(access.write(argument, std::move(value))))
+        return failure();
+    return success();
   };
   if (options.simulate && failed(job.execute(simulate)))
     return failure();

@@ -76,6 +76,10 @@ LogicalResult run(ModuleOp module, llvm::MemoryBufferRef input,
   auto conclude = [&](const auto &report) {
     return failure(failed(report) || failed(finish(job, os, *report)));
   };
+  if (options.team &&
+      (options.compare || isForCore(*function, options.compile)))
+    return function->emitError(
+        "a single core has no processors to share; leave out mpirun");
   if (options.compare)
     return compare(job, input, os);
   return isForCore(*function, options.compile)

@@ -41,7 +41,7 @@ public:
 private:
   LogicalResult compileProgram();
   LogicalResult analyze();
-  FailureOr<Figures> simulateObserved(MutableArrayRef<HostArray> values);
+  FailureOr<Figures> simulateObserved(const ArgumentAccess &access);
   LogicalResult writePage();
 
   Job &job;
@@ -112,8 +112,11 @@ LogicalResult GridRun::analyze() {
   return success();
 }
 
-FailureOr<Figures>
-GridRun::simulateObserved(MutableArrayRef<HostArray> values) {
+FailureOr<Figures> GridRun::simulateObserved(const ArgumentAccess &access) {
+  if (options.team && hasStores(function))
+    emitWarning(function.getLoc(),
+                "any processor may read a store, so the first "
+                "rank simulates them all; leave out mpirun");
   RoundCounter counter(status);
   SmallVector<Observer *> observers = {&counter};
   std::optional<TraceWriter> trace;
@@ -133,7 +136,8 @@ GridRun::simulateObserved(MutableArrayRef<HostArray> values) {
   if (page)
     observers.append(page->record(report.breakdown));
 
-  FailureOr<Figures> figures = simulate(function, values, observers);
+  FailureOr<Figures> figures =
+      simulate(function, access, {observers, options.threads, options.team});
   if (timeline && succeeded(figures))
     for (const std::string &omission : timeline->describeOmissions())
       emitWarning(function.getLoc(), omission);
@@ -147,19 +151,20 @@ LogicalResult GridRun::writePage() {
 }
 
 FailureOr<Report> GridRun::run() {
-  auto simulate = [&](MutableArrayRef<HostArray> values) {
-    report.simulation = simulateObserved(values);
+  auto simulate = [&](const ArgumentAccess &access) {
+    report.simulation = simulateObserved(access);
     return success(report.simulation.has_value());
   };
   if (failed(compileProgram()) ||
-      (options.simulate && failed(job.prepareArrays())) || failed(analyze()) ||
+      (options.simulate && failed(job.prepareArrays())) ||
+      (options.leads() && failed(analyze())) ||
       (options.simulate && failed(job.execute(simulate))))
     return failure();
   report.check = job.check;
   if (page && failed(writePage()))
     return failure();
   if (const auto *analysis = std::get_if<Figures>(&report.analysis);
-      analysis && report.simulation)
+      analysis && report.simulation && options.leads())
     job.isWrong |= !job.agree(*analysis, *report.simulation);
   return std::move(report);
 }

@@ -3,6 +3,8 @@
 #include "Job.h"
 
 #include "gridloom/Data/Npy.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Simulator/Team.h"
 
 #include "llvm/Support/Path.h"
 
@@ -16,9 +18,12 @@ void Job::keepReference(bool isSequential) {
 }
 
 LogicalResult Job::prepareArrays() {
-  if (failed(checkLoadable(function)))
+  // The first rank gathers arrays to check or write them, and holds all stores.
+  bool isShared = options.team && !options.check &&
+                  options.outputDirectory.empty() && !hasStores(function);
+  if (failed(checkLoadable(function, isShared ? options.team->size : 1)))
     return failure();
-  if (options.outputDirectory.empty())
+  if (options.outputDirectory.empty() || !options.leads())
     return success();
   for (BlockArgument argument : function.getArguments()) {
     if (!isa<MemRefType>(argument.getType()))
@@ -33,29 +38,39 @@ LogicalResult Job::prepareArrays() {
 }
 
 LogicalResult
-Job::execute(function_ref<LogicalResult(MutableArrayRef<HostArray>)> simulate) {
-  status.set("loading the arguments");
-  FailureOr<SmallVector<HostArray>> values =
-      arguments.load(function, function.getNumArguments());
+Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
+  FailureOr<SmallVector<HostArray>> values = arguments.loadScalars(function);
+  auto read = [&](BlockArgument argument, int64_t first, int64_t count) {
+    return arguments.read(argument, first, count);
+  };
+  auto write = [&](BlockArgument argument, HostArray array) {
+    status.set("writing");
+    auto path = arrayPaths.find(argument.getArgNumber());
+    if (path != arrayPaths.end() &&
+        failed(diagnose(outputs.write(
+            path->second, [&](raw_ostream &os) { writeNpy(os, array); }))))
+      return failure();
+    if (reference)
+      (*values)[argument.getArgNumber()] = std::move(array);
+    return success();
+  };
+  ArgumentAccess access{read, write};
+  if (!reference && options.outputDirectory.empty())
+    access.write = nullptr;
   // The simulator goes first, since it stops on an access out of bounds that
   // the sequential run would make unchecked.
-  if (failed(values) || failed(simulate(*values)))
+  if (failed(values) || failed(simulate(access)))
     return failure();
+  if (!reference || !options.leads())
+    return success();
 
-  if (reference) {
-    status.set("checking");
-    FailureOr<Check> outcome = reference->check(
-        function, arguments, *values, options.compile.search.reassociate);
-    if (failed(outcome))
-      return failure();
-    check = std::move(*outcome);
-    isWrong |= check.verdict == Check::Verdict::Mismatch;
-  }
-  status.set("writing");
-  for (const auto &[index, path] : arrayPaths)
-    if (failed(diagnose(outputs.write(
-            path, [&](raw_ostream &os) { writeNpy(os, (*values)[index]); }))))
-      return failure();
+  status.set("checking");
+  FailureOr<Check> outcome = reference->check(
+      function, arguments, *values, options.compile.search.reassociate);
+  if (failed(outcome))
+    return failure();
+  check = std::move(*outcome);
+  isWrong |= check.verdict == Check::Verdict::Mismatch;
   return success();
 }
 

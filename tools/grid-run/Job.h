@@ -8,6 +8,7 @@
 #include "Reference.h"
 #include "StatusLine.h"
 #include "gridloom/Report/CoreReport.h"
+#include "gridloom/Simulator/Simulator.h"
 
 namespace mlir::grid {
 
@@ -23,10 +24,10 @@ public:
   void keepReference(bool isSequential);
   /// Finds the reasons why a simulation would be in vain.
   LogicalResult prepareArrays();
-  /// Loads the arguments, lets `simulate` replace them, and checks and writes
-  /// what it left.
+  /// Lets `simulate` read the arguments, and checks and writes what it gives
+  /// back.
   LogicalResult
-  execute(function_ref<LogicalResult(MutableArrayRef<HostArray>)> simulate);
+  execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate);
 
   /// Turns a failure to write into a diagnostic.
   LogicalResult diagnose(llvm::Error error) {

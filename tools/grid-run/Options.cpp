@@ -6,6 +6,7 @@
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Threading.h"
 
 namespace cl = llvm::cl;
 
@@ -74,6 +75,9 @@ struct Flags {
   cl::opt<bool> noCheck{"no-check", cl::desc("Skip the sequential run")};
   cl::opt<bool> noSimulate{"no-simulate",
                            cl::desc("Analyse only, and allocate no arrays")};
+  cl::opt<std::string> threads{
+      "threads", cl::value_desc("number"),
+      cl::desc("The threads of the simulation; by default one for each core")};
   cl::opt<bool> json{"json", cl::desc("Print the report as one JSON object")};
   cl::opt<std::string> trace{"trace", cl::value_desc("file"),
                              cl::desc("Write the simulation as CSV")};
@@ -200,6 +204,15 @@ llvm::Expected<RunOptions> parseOptions(int argc, char **argv) {
                      .emit = flags.emit};
   if (llvm::Error error = parseCompilation(flags, options.compile))
     return error;
+  constexpr unsigned kMaxThreads = 256;
+  options.threads = std::min(
+      llvm::hardware_concurrency().compute_thread_count(), kMaxThreads);
+  if (flags.threads.getNumOccurrences() > 0 &&
+      (StringRef(flags.threads).trim().getAsInteger(10, options.threads) ||
+       options.threads < 1 || options.threads > kMaxThreads))
+    return refuse("threads", "expected a number from 1 to " +
+                                 Twine(kMaxThreads) + ", but found '" +
+                                 flags.threads + "'");
   if (llvm::Error error = parseArguments(flags, options))
     return error;
   if (llvm::Error error = checkOutputs(flags))

@@ -4,6 +4,7 @@
 #define GRIDLOOM_TOOLS_GRID_RUN_OPTIONS_H
 
 #include "gridloom/Passes/Pipeline.h"
+#include "gridloom/Simulator/Team.h"
 
 #include <map>
 #include <string>
@@ -11,6 +12,9 @@
 namespace mlir::grid {
 
 struct RunOptions {
+  /// Whether this process is the one that reports.
+  bool leads() const { return !team || team->rank == 0; }
+
   /// What to print in place of a run, if anything.
   std::string answer;
   std::string input;
@@ -22,6 +26,9 @@ struct RunOptions {
   std::map<unsigned, std::string> arguments;
   bool check = true;
   bool simulate = true;
+  unsigned threads = 1;
+  /// Null for a process on its own.
+  Team *team = nullptr;
   bool json = false;
   /// Whether to run on a single core as well as on the grid.
   bool compare = false;

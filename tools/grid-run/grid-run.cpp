@@ -2,6 +2,7 @@
 
 #include "Arguments.h"
 #include "Driver.h"
+#include "Ranks.h"
 #include "gridloom/Frontend/Input.h"
 #include "gridloom/Gridloom.h"
 #include "gridloom/SingleCore/Text.h"
@@ -18,8 +19,8 @@ namespace {
 class DiagnosticPrinter : public SourceMgrDiagnosticHandler {
 public:
   DiagnosticPrinter(llvm::SourceMgr &sources, MLIRContext &context,
-                    StatusLine &status)
-      : SourceMgrDiagnosticHandler(sources, &context) {
+                    StatusLine &status, raw_ostream &errors)
+      : SourceMgrDiagnosticHandler(sources, &context, errors) {
     setHandler([this, &status](Diagnostic &diagnostic) {
       // The report says what the mapper's remarks do.
       if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
@@ -31,26 +32,26 @@ public:
 } // namespace
 
 /// Reports an error that has no place in the input.
-static LogicalResult refuse(const Twine &message) {
-  llvm::WithColor::error(llvm::errs(), "grid-run") << message << '\n';
+static LogicalResult refuse(raw_ostream &errors, const Twine &message) {
+  llvm::WithColor::error(errors, "grid-run") << message << '\n';
   return failure();
 }
 
-static LogicalResult refuse(llvm::Error error) {
+static LogicalResult refuse(raw_ostream &errors, llvm::Error error) {
   llvm::handleAllErrors(
       std::move(error),
-      [](const MachineFileError &mistake) {
-        mistake.diagnostic.print(/*ProgName=*/nullptr, llvm::errs());
+      [&](const MachineFileError &mistake) {
+        mistake.diagnostic.print(/*ProgName=*/nullptr, errors);
       },
-      [](const llvm::ErrorInfoBase &other) {
-        std::ignore = refuse(other.message());
+      [&](const llvm::ErrorInfoBase &other) {
+        std::ignore = refuse(errors, other.message());
       });
   return failure();
 }
 
 static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
   // The directory goes first, so that the other files may lie in it.
-  if (!options.outputDirectory.empty())
+  if (!options.outputDirectory.empty() && options.leads())
     if (llvm::Error error = outputs.addDirectory(options.outputDirectory))
       return error;
   for (const std::string &path :
@@ -69,7 +70,7 @@ static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
   return llvm::Error::success();
 }
 
-static LogicalResult runFile(const RunOptions &options) {
+static LogicalResult runFile(const RunOptions &options, raw_ostream &errors) {
   StatusLine status("grid-run");
   // Someone may be typing to standard input.
   if (options.input != "-")
@@ -77,8 +78,8 @@ static LogicalResult runFile(const RunOptions &options) {
   auto file = llvm::MemoryBuffer::getFileOrSTDIN(options.input);
   if (!file) {
     status.close();
-    return refuse("cannot read '" + options.input +
-                  "': " + file.getError().message());
+    return refuse(errors, "cannot read '" + options.input +
+                              "': " + file.getError().message());
   }
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), SMLoc());
@@ -86,16 +87,16 @@ static LogicalResult runFile(const RunOptions &options) {
   Outputs outputs;
   if (llvm::Error error = addOutputs(options, outputs)) {
     status.close();
-    return refuse(std::move(error));
+    return refuse(errors, std::move(error));
   }
-  if (outputs.mayUseTerminal())
+  if (outputs.mayUseTerminal() || options.team)
     status.close();
 
   DialectRegistry registry;
   gridloom::registerDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
-  DiagnosticPrinter printer(sources, context, status);
+  DiagnosticPrinter printer(sources, context, status, errors);
 
   auto getText = [&] {
     return sources.getMemoryBuffer(sources.getMainFileID())->getMemBufferRef();
@@ -107,24 +108,60 @@ static LogicalResult runFile(const RunOptions &options) {
           : parseInput(sources, context);
   if (!module)
     return failure();
-  return run(*module, getText(), options, outputs, status, llvm::outs());
+  return run(*module, getText(), options, outputs, status,
+             options.leads() ? llvm::outs() : llvm::nulls());
 }
 
-static LogicalResult respond(const RunOptions &options) {
-  llvm::outs() << options.answer;
-  LogicalResult result = options.answer.empty() ? runFile(options) : success();
+/// Every rank compiles the program, and only the first writes files.
+static llvm::Error joinTeam(RunOptions &options, Team &team) {
+  options.team = &team;
+  if (options.input == "-")
+    return llvm::createStringError(
+        "only the first rank gets standard input; under mpirun, name a file");
+  if (!options.html.empty())
+    return llvm::createStringError(
+        "--html needs every memory in one process; leave out mpirun");
+  if (!options.leads())
+    options.trace = options.timeline = options.emit = "";
+  return llvm::Error::success();
+}
+
+static LogicalResult respond(llvm::Expected<RunOptions> options, Team *team,
+                             raw_ostream &errors) {
+  if (!options)
+    return refuse(errors, options.takeError());
+  if (team)
+    if (llvm::Error error = joinTeam(*options, *team))
+      return refuse(errors, std::move(error));
+  llvm::outs() << (options->leads() ? options->answer : "");
+  LogicalResult result =
+      options->answer.empty() ? runFile(*options, errors) : success();
   llvm::outs().flush();
   if (std::error_code code = llvm::outs().error()) {
     llvm::outs().clear_error();
-    return refuse("cannot write the report: " + code.message());
+    return refuse(errors, "cannot write the report: " + code.message());
   }
+  return result;
+}
+
+static LogicalResult start(int argc, char **argv) {
+  std::unique_ptr<Ranks> ranks;
+  if (llvm::Error error = Ranks::join().moveInto(ranks))
+    return refuse(llvm::errs(), std::move(error));
+  // The other ranks keep their diagnostics, which the first mostly has too.
+  std::string kept;
+  llvm::raw_string_ostream keeper(kept);
+  raw_ostream *errors = &llvm::errs();
+  if (ranks && ranks->rank > 0)
+    errors = &keeper;
+  LogicalResult result =
+      respond(parseOptions(argc, argv), ranks.get(), *errors);
+  if (ranks && ranks->leave(result))
+    llvm::errs() << kept;
   return result;
 }
 
 int main(int argc, char **argv) {
   InitTool init("grid-run", argc, argv);
-  llvm::Expected<RunOptions> options = parseOptions(argc, argv);
-  LogicalResult result =
-      options ? respond(*options) : refuse(options.takeError());
-  return succeeded(result) ? EXIT_SUCCESS : EXIT_FAILURE;
+  return succeeded(start(argc, argv)) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

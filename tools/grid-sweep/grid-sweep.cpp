@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -129,6 +130,10 @@ static llvm::Error judge(const Sweep &sweep) {
 }
 
 static llvm::Error runSweep(int argc, char **argv) {
+  // Each grid-run would take itself for the rank that its parent is.
+  if (llvm::sys::Process::GetEnv("OMPI_COMM_WORLD_SIZE").value_or("1") != "1")
+    return llvm::createStringError(
+        "a sweep starts its own processes; leave out mpirun, and use --jobs");
   llvm::Expected<SweepOptions> options = parseSweepOptions(argc, argv);
   if (!options)
     return options.takeError();

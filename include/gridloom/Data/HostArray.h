@@ -28,6 +28,14 @@ struct HostArray {
 
   int64_t getNumWords() const { return ShapedType::getNumElements(shape); }
 
+  /// Some consecutive words, as a vector.
+  HostArray slice(int64_t first, int64_t count) const {
+    HostArray part(elementType, count);
+    std::copy_n(bytes.begin() + first * getWordBytes(elementType),
+                part.bytes.size(), part.bytes.begin());
+    return part;
+  }
+
   Type elementType;
   SmallVector<int64_t> shape;
   std::vector<std::byte> bytes;

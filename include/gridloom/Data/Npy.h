@@ -31,6 +31,10 @@ llvm::Error checkNpyType(const NpyHeader &header, Type elementType);
 /// `bool`, `index` is `int64`, and `bf16` is rounded from `float32`.
 llvm::Expected<HostArray> readNpy(StringRef file, Type elementType);
 
+/// The same for `count` words in row-major order, from word `first` on.
+llvm::Expected<HostArray> readNpy(StringRef file, Type elementType,
+                                  int64_t first, int64_t count);
+
 /// Writes `array` in little-endian C order, with the types of `readNpy`.
 void writeNpy(raw_ostream &os, const HostArray &array);
 

@@ -11,11 +11,35 @@
 namespace mlir::grid {
 
 class Observer;
+class Team;
 
-/// Executes a message program and counts what it does. `arguments` has an entry
-/// for each argument of `function`; the arrays among them are replaced by what
-/// their homes hold at the end. A fault of the program is reported as an error
-/// at its location.
+struct SimulationOptions {
+  ArrayRef<Observer *> observers;
+  /// Neither of these changes a value or a figure. In a team, only the first
+  /// member has figures, and no observer may ask for a profile.
+  unsigned threads = 1;
+  Team *team = nullptr;
+};
+
+/// How a simulation gets its arguments and gives them back, so that nobody need
+/// hold a second copy of them all.
+struct ArgumentAccess {
+  /// `count` words of an argument in row-major order, from word `first` on.
+  function_ref<FailureOr<HostArray>(BlockArgument, int64_t first,
+                                    int64_t count)>
+      read;
+  /// Takes what an array holds at the end. It may be null, for all members of a
+  /// team or none, and only the first calls it.
+  function_ref<LogicalResult(BlockArgument, HostArray)> write;
+};
+
+/// Executes a message program and counts what it does. A fault of the program
+/// is reported as an error at its location.
+FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
+                            const SimulationOptions &options);
+
+/// The same, where `arguments` has an entry for each argument of `function`.
+/// The arrays among them are replaced.
 FailureOr<Figures> simulate(func::FuncOp function,
                             MutableArrayRef<HostArray> arguments,
                             ArrayRef<Observer *> observers = {});

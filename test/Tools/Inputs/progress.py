@@ -45,8 +45,7 @@ def check_phases():
     phases = [name for name, _ in itertools.groupby(re.sub(r" \d+$", "", text) for text in texts)]
     assert status == 0 and "searching, at candidate 2" in texts, texts
     assert phases == ["reading pipe", "compiling", "searching, at candidate", "lowering",
-                      "analysing", "loading the arguments", "simulating round", "checking",
-                      "writing"], phases
+                      "analysing", "simulating round", "writing", "checking"], phases
 
 
 def check_erasure(source, expected, *flags):

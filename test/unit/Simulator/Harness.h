@@ -95,8 +95,8 @@ protected:
 
   /// The diagnostics of a simulation that fails, a line each. One at a line
   /// that ends in `// tag` starts with `tag: `.
-  std::string getFault() {
-    EXPECT_TRUE(failed(simulate(function, arguments)));
+  std::string getFault(ArrayRef<Observer *> observers = {}) {
+    EXPECT_TRUE(failed(simulate(function, arguments, observers)));
     return std::exchange(messages, "");
   }
 

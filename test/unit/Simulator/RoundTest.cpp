@@ -221,8 +221,8 @@ TEST_P(Rounds, TellEachObserverWhatItAsksFor) {
   EXPECT_THAT(rounds.entries,
               ElementsAre("round 0: energy 4", "round 1: energy 4"));
   std::vector<std::string> expected = {
-      "(0, 0) posts 1",       "(0, 0) posts 1",
-      "(0, 0) does 3 from 0", "(0, 2) gets 2 from 3 to 5 at depth 1",
+      "(0, 0) does 3 from 0", "(0, 0) posts 1",
+      "(0, 0) posts 1",       "(0, 2) gets 2 from 3 to 5 at depth 1",
       "round 0: energy 4",    "round 1: energy 4"};
   EXPECT_EQ(messages.entries, expected);
   expected.insert(expected.end() - 1, "memory 3, 0, 2");

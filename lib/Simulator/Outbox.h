@@ -1,0 +1,136 @@
+//===- Outbox.h - What some processors did in a round -----------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_OUTBOX_H
+#define GRIDLOOM_LIB_SIMULATOR_OUTBOX_H
+
+#include "Buffer.h"
+#include "gridloom/Machine/Description.h"
+
+namespace mlir::grid {
+
+struct Outbox;
+
+/// What all executions of a `grid.send` share.
+struct Channel {
+  /// Where a message starts and ends: at processors, or at ports.
+  std::pair<Point, Point> getEnds(const Description &machine, Point sender,
+                                  Point receiver) const {
+    std::optional<unsigned> from = source->store;
+    std::optional<unsigned> to = dest->store;
+    Point end =
+        to ? machine.stores[*to].getPort(machine.grid, sender) : receiver;
+    if (!from)
+      return {sender, end};
+    return {to ? end : machine.stores[*from].getPort(machine.grid, end), end};
+  }
+
+  SendOp op;
+  Buffer *source;
+  Buffer *dest;
+  Curve curve;
+  size_t rank;
+  /// Its place among the sends of the function.
+  size_t number;
+  /// Whether its round may store to the source after it, or send there.
+  bool isSourceStored;
+  bool isSourceSentTo;
+};
+
+/// Neighbours in a row that send one box, each as far and in the same
+/// direction. Processors go by their row-major numbers.
+struct Volley {
+  int32_t sender;
+  /// For a store, the sender again.
+  int32_t receiver;
+  int32_t count;
+  /// Of each message.
+  int32_t hops;
+  int64_t words;
+};
+
+struct Letter : Volley {
+  static constexpr size_t kUncopied = ~size_t{0};
+
+  const int64_t *getSourceOffsets() const;
+  const int64_t *getSizes() const { return getSourceOffsets() + channel->rank; }
+  const int64_t *getDestOffsets() const { return getSizes() + channel->rank; }
+  int64_t getPayloadBytes() const {
+    return count * words * (channel->source->wordBytes + 1);
+  }
+
+  const Channel *channel;
+  Outbox *outbox;
+  /// Where the outbox has its offsets and sizes.
+  size_t box;
+  /// Where it has the words, followed by which of them are written. Most go
+  /// straight from their source to their dest.
+  size_t payload = kUncopied;
+  /// How far `count` may grow.
+  int32_t limit = 1;
+  /// Whether it may meet another writer in a word.
+  bool mayCollide = false;
+};
+
+/// Consecutive processors that each did `ops` operations.
+struct Work {
+  int32_t first;
+  int32_t count;
+  int64_t ops;
+};
+
+/// Each thread has one, and fills it in the order of its processors.
+struct alignas(64) Outbox {
+  /// A store to a word to which the round may also send.
+  struct Store {
+    Operation *op;
+    Buffer *buffer;
+    int64_t word;
+  };
+
+  void start(Point place, int64_t number) {
+    processor = place;
+    index = static_cast<int32_t>(number);
+    numPosted = 0;
+  }
+  void addWork(int64_t ops) {
+    if (!work.empty() && work.back().ops == ops &&
+        work.back().first + work.back().count == index)
+      ++work.back().count;
+    else
+      work.push_back({index, 1, ops});
+  }
+  void clear() {
+    work.clear();
+    letters.clear();
+    open.clear();
+    boxes.clear();
+    payloads.clear();
+    stores.clear();
+    bytes = 0;
+  }
+
+  /// The one that is running, its number, and the sends that it has posted.
+  Point processor;
+  int32_t index = 0;
+  size_t numPosted = 0;
+  /// Whether other threads run too, so that a fault cannot be reported here.
+  bool isQuiet = false;
+
+  /// What its letters count against the limit on simulated memory.
+  int64_t bytes = 0;
+  std::vector<Work> work;
+  std::vector<Letter> letters;
+  /// The letters that a processor's first, second and later sends may join.
+  std::vector<size_t> open;
+  SmallVector<int64_t, 0> boxes;
+  SmallVector<std::byte, 0> payloads;
+  std::vector<Store> stores;
+};
+
+inline const int64_t *Letter::getSourceOffsets() const {
+  return outbox->boxes.data() + box;
+}
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_OUTBOX_H

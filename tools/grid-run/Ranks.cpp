@@ -1,0 +1,97 @@
+//===- Ranks.cpp - The processes that mpirun starts -----------------------===//
+//
+// Every exchange starts with the sizes of the parcels. A rank that fails sends
+// a negative size there, so none waits for it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Ranks.h"
+
+#include "llvm/Support/Process.h"
+
+#ifdef GRIDLOOM_HAS_MPI
+#include <mpi.h>
+#endif
+
+namespace mlir::grid {
+
+#ifdef GRIDLOOM_HAS_MPI
+namespace {
+class MpiRanks : public Ranks {
+public:
+  MpiRanks() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+  }
+  MpiRanks(const MpiRanks &) = delete;
+  MpiRanks &operator=(const MpiRanks &) = delete;
+  ~MpiRanks() override { MPI_Finalize(); }
+
+  FailureOr<std::vector<Parcel>> exchange(std::vector<Parcel> parcels) override;
+  bool leave(LogicalResult result) override {
+    if (!culprit)
+      announce(std::vector<int64_t>(size, failed(result) ? -1 : 0));
+    return culprit == rank;
+  }
+
+private:
+  std::vector<int64_t> announce(const std::vector<int64_t> &sizes) {
+    std::vector<int64_t> heard(size);
+    MPI_Alltoall(sizes.data(), 1, MPI_INT64_T, heard.data(), 1, MPI_INT64_T,
+                 MPI_COMM_WORLD);
+    if (auto first = std::ranges::find(heard, -1); first != heard.end())
+      culprit = first - heard.begin();
+    return heard;
+  }
+
+  std::optional<int64_t> culprit;
+};
+} // namespace
+
+FailureOr<std::vector<Team::Parcel>>
+MpiRanks::exchange(std::vector<Parcel> parcels) {
+  std::vector<int64_t> sizes;
+  sizes.reserve(size);
+  for (const Parcel &parcel : parcels)
+    sizes.push_back(std::ssize(parcel));
+  sizes = announce(sizes);
+  if (culprit)
+    return failure();
+
+  // MPI counts in `int`.
+  constexpr size_t kPiece = size_t{1} << 30;
+  std::vector<Parcel> received(size);
+  std::vector<MPI_Request> requests;
+  auto start = [&](auto transfer, Parcel &parcel, int other) {
+    for (size_t first = 0; first < parcel.size(); first += kPiece)
+      transfer(&parcel[first],
+               static_cast<int>(std::min(kPiece, parcel.size() - first)),
+               MPI_BYTE, other, /*tag=*/0, MPI_COMM_WORLD,
+               &requests.emplace_back());
+  };
+  for (int other = 0; other < size; ++other) {
+    received[other].resize(sizes[other]);
+    start(MPI_Irecv, received[other], other);
+    start(MPI_Isend, parcels[other], other);
+  }
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(),
+              MPI_STATUSES_IGNORE);
+  return received;
+}
+#endif
+
+llvm::Expected<std::unique_ptr<Ranks>> Ranks::join() {
+  if (llvm::sys::Process::GetEnv("OMPI_COMM_WORLD_SIZE").value_or("1") == "1")
+    return nullptr;
+#ifdef GRIDLOOM_HAS_MPI
+  return std::make_unique<MpiRanks>();
+#else
+  return llvm::createStringError(
+      "mpirun has started several processes, but this build has no MPI; "
+      "install libopenmpi-dev and build again, or run without mpirun");
+#endif
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,25 @@
+//===- Ranks.h - The processes that mpirun starts ---------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TOOLS_GRID_RUN_RANKS_H
+#define GRIDLOOM_TOOLS_GRID_RUN_RANKS_H
+
+#include "gridloom/Simulator/Team.h"
+
+#include "llvm/Support/Error.h"
+
+namespace mlir::grid {
+
+class Ranks : public Team {
+public:
+  /// Null unless a launcher has started several processes. Fails if it has, and
+  /// this build has no MPI.
+  static llvm::Expected<std::unique_ptr<Ranks>> join();
+
+  /// Every rank ends with this. Returns whether it is the first that failed,
+  /// and so the one to say why.
+  virtual bool leave(LogicalResult result) = 0;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TOOLS_GRID_RUN_RANKS_H
