@@ -9,7 +9,7 @@
 
 namespace mlir::grid {
 
-Exprs getSlot(const Buffer &buffer, ArrayRef<AffineExpr> word,
+Exprs getSlot(const PlannedBuffer &buffer, ArrayRef<AffineExpr> word,
               const IntSet &points) {
   return llvm::map_to_vector(buffer.folding.slot, [&](AffineExpr slot) {
     AffineExpr here = simplifyTerms(slot.replaceDims(word));
@@ -30,7 +30,7 @@ class Localizer {
 public:
   explicit Localizer(ParallelOp parallel) : body(parallel.getBody()) {}
 
-  Value getLocal(const Buffer &buffer, Location location);
+  Value getLocal(const PlannedBuffer &buffer, Location location);
   void rewrite(const LocalAccess &access, ArrayRef<Part> parts);
 
 private:
@@ -38,11 +38,11 @@ private:
              ArrayRef<Part> parts);
 
   Block *body;
-  DenseMap<const Buffer *, Value> memories;
+  DenseMap<const PlannedBuffer *, Value> memories;
 };
 } // namespace
 
-Value Localizer::getLocal(const Buffer &buffer, Location location) {
+Value Localizer::getLocal(const PlannedBuffer &buffer, Location location) {
   Value &memory = memories[&buffer];
   if (!memory) {
     OpBuilder top(body, llvm::find_if_not(*body, llvm::IsaPred<LocalOp>));
@@ -62,7 +62,7 @@ Value Localizer::emit(const Cursor &cursor, const LocalAccess &access,
     return emit(cursor, access, parts.drop_front());
 
   if (parts.size() == 1 || cursor.known.isSubsetOf(holds)) {
-    const Buffer &buffer = *parts.front().buffer;
+    const PlannedBuffer &buffer = *parts.front().buffer;
     Value memory = getLocal(buffer, cursor.location);
     Exprs slot = getSlot(buffer, word, cursor.known);
     auto store = dyn_cast<affine::AffineStoreOp>(access.op);

@@ -12,7 +12,7 @@
 
 namespace mlir::grid {
 
-static void emitHome(func::FuncOp function, Buffer &buffer,
+static void emitHome(func::FuncOp function, PlannedBuffer &buffer,
                      OpBuilder &builder) {
   Home home = buffer.getHome();
   OpBuilder::InsertionGuard restore(builder);
@@ -29,7 +29,7 @@ static void emitHome(func::FuncOp function, Buffer &buffer,
 }
 
 /// The buffers for copies keep clear of the names of `arrays`.
-static Value emitAlloc(const Buffer &buffer, NameScope arrays,
+static Value emitAlloc(const PlannedBuffer &buffer, NameScope arrays,
                        OpBuilder &builder) {
   std::string suffix = buffer.name.substr(getName(buffer.array).size());
   std::string name = suffix.empty() ? buffer.name : arrays.claim(buffer.name);
@@ -44,7 +44,7 @@ static void emitBuffers(func::FuncOp function, Storage &storage) {
   NameScope arrays;
   for (Value array : getArrays(function))
     arrays.reserve(getName(array));
-  for (Buffer &buffer : storage.buffers) {
+  for (PlannedBuffer &buffer : storage.buffers) {
     if (!buffer.first) {
       emitHome(function, buffer, builder);
       continue;

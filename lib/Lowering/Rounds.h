@@ -15,7 +15,7 @@ void lowerExchanges(NestOp nest, const NestStorage &storage);
 
 /// The slot of a word in `buffer`, as simple as it gets on `points`. `word` is
 /// the processor and the subscripts.
-Exprs getSlot(const Buffer &buffer, ArrayRef<AffineExpr> word,
+Exprs getSlot(const PlannedBuffer &buffer, ArrayRef<AffineExpr> word,
               const IntSet &points);
 
 } // namespace mlir::grid

@@ -16,15 +16,15 @@ namespace {
 struct Message {
   Moves moves;
   Location location;
-  const Buffer *source;
-  const Buffer *dest;
+  const PlannedBuffer *source;
+  const PlannedBuffer *dest;
 };
 } // namespace
 
 /// Splits `moves` by the buffer that has the word at the given end.
-static void forEachPart(const Moves &moves, ArrayRef<AffineExpr> end,
-                        ArrayRef<Part> parts,
-                        function_ref<void(const Moves &, const Buffer *)> use) {
+static void
+forEachPart(const Moves &moves, ArrayRef<AffineExpr> end, ArrayRef<Part> parts,
+            function_ref<void(const Moves &, const PlannedBuffer *)> use) {
   Moves rest = moves;
   for (const Part &part : parts.drop_back()) {
     IntSet holds = part.condition.preimage(moves.points.getNumDims(),
@@ -173,9 +173,9 @@ void lowerExchanges(NestOp nest, const NestStorage &storage) {
     round.context = &transfer.context;
     ArrayRef<Part> parts = storage.parts.at(op.getArray());
     forEachPart(transfer.moves, transfer.moves.getSource(), parts,
-                [&](const Moves &sent, const Buffer *source) {
+                [&](const Moves &sent, const PlannedBuffer *source) {
                   forEachPart(sent, sent.getDest(), parts,
-                              [&](Moves moves, const Buffer *dest) {
+                              [&](Moves moves, const PlannedBuffer *dest) {
                                 for (IntSet &piece :
                                      moves.points.coalesce().getPieces()) {
                                   moves.points = std::move(piece);

@@ -64,12 +64,12 @@ private:
 };
 } // namespace
 
-BufferType Buffer::getType() const {
+BufferType PlannedBuffer::getType() const {
   return BufferType::get(array.getContext(), folding.shape,
                          getElementTypeOrSelf(array));
 }
 
-Home Buffer::getHome() const {
+Home PlannedBuffer::getHome() const {
   MLIRContext *context = array.getContext();
   LayoutAttr layout = getLayout(array);
   unsigned rank = layout.getMap().getNumDims();
@@ -203,7 +203,7 @@ void StoragePlanner::planArray(NestOp nest, Value array,
                                          getName(array) + each.suffix, array,
                                          each.folding, nest, nest)});
   };
-  Buffer *home = storage.homes.lookup(array);
+  PlannedBuffer *home = storage.homes.lookup(array);
   if (!home) {
     addPart({"", all, fold(events, numCoordinates)});
     return;
@@ -259,7 +259,7 @@ void StoragePlanner::planWholeArrays(NestOp nest) {
     for (Value array : op->getOperands()) {
       if (!isa<MemRefType>(array.getType()) || plan.parts.contains(array))
         continue;
-      Buffer *buffer = storage.homes.lookup(array);
+      PlannedBuffer *buffer = storage.homes.lookup(array);
       if (!buffer)
         buffer = &storage.buffers.emplace_back(
             getName(array), array, getWhole(array, plan.activity.curve), nest,
@@ -277,10 +277,11 @@ void StoragePlanner::planWholeArrays(NestOp nest) {
 /// `firstOwn`.
 int64_t StoragePlanner::countWords(size_t firstOwn) const {
   int64_t words = 0;
-  for (const Buffer &buffer : llvm::drop_begin(storage.buffers, firstOwn))
+  for (const PlannedBuffer &buffer :
+       llvm::drop_begin(storage.buffers, firstOwn))
     words += buffer.folding.getNumWords();
   for (Value argument : func::FuncOp(function).getArguments())
-    if (Buffer *home = storage.homes.lookup(argument))
+    if (PlannedBuffer *home = storage.homes.lookup(argument))
       words += home->folding.getNumWords();
   return words;
 }
@@ -320,7 +321,7 @@ int64_t StoragePlanner::planPrimitive(Operation *op, int64_t taken) {
 void StoragePlanner::countNeeds() {
   DenseMap<Operation *, int64_t> starting;
   DenseMap<Operation *, int64_t> ending;
-  for (const Buffer &buffer : storage.buffers) {
+  for (const PlannedBuffer &buffer : storage.buffers) {
     starting[buffer.first] += buffer.folding.getNumWords();
     ending[buffer.last] += buffer.folding.getNumWords();
   }
@@ -339,7 +340,7 @@ void StoragePlanner::countNeeds() {
   MemoryNeed &peak = *llvm::max_element(
       storage.needs, [](auto &a, auto &b) { return a.words < b.words; });
   peak.isPeak = true;
-  for (const Buffer &buffer : storage.buffers)
+  for (const PlannedBuffer &buffer : storage.buffers)
     if (!buffer.first ||
         (peak.op != function && !peak.op->isBeforeInBlock(buffer.first) &&
          !buffer.last->isBeforeInBlock(peak.op)))
@@ -359,8 +360,8 @@ LogicalResult StoragePlanner::planHome(Value array) {
     return emitError(array.getLoc(), "expected a 'grid.layout' for ")
            << getName(array) << "; --grid-choose-mapping chooses one";
   Curve curve = getLayout(array).getCurve();
-  Buffer &home = storage.buffers.emplace_back(getName(array), array,
-                                              getWhole(array, curve));
+  PlannedBuffer &home = storage.buffers.emplace_back(getName(array), array,
+                                                     getWhole(array, curve));
   storage.homes[array] = &home;
   if (packing != Packing::Whole ||
       llvm::any_of(array.getUsers(), isCombining)) {

@@ -12,7 +12,7 @@
 
 namespace mlir::grid {
 
-struct Buffer {
+struct PlannedBuffer {
   /// For the buffer of an array's own words, while the array has its layout.
   Home getHome() const;
   BufferType getType() const;
@@ -32,7 +32,7 @@ struct Buffer {
 struct Part {
   /// One polyhedron, over the processor and the word's subscripts.
   IntSet condition;
-  Buffer *buffer;
+  PlannedBuffer *buffer;
 };
 
 struct NestStorage {
@@ -54,8 +54,8 @@ struct Storage {
   Storage(Storage &&) noexcept = default;
   Storage &operator=(Storage &&) noexcept = default;
 
-  std::deque<Buffer> buffers;
-  DenseMap<Value, Buffer *> homes;
+  std::deque<PlannedBuffer> buffers;
+  DenseMap<Value, PlannedBuffer *> homes;
   DenseMap<Operation *, NestStorage> nests;
   /// For each primitive.
   DenseMap<Operation *, Setting> settings;

@@ -31,27 +31,27 @@ static constexpr std::array<Frugality, 5> kFrugalities = {
      {0.5, Frugality::Step, true, false, 3},
      {0, Frugality::Step, true, true, 4}}};
 
-Candidate::Candidate(std::shared_ptr<const Program> source, Placement chosen)
+Candidate::Candidate(std::shared_ptr<const Subject> source, Placement chosen)
     : shared(std::make_shared<Shared>(std::move(source), std::move(chosen))),
-      nests(getProgram().nests.size()) {
+      nests(getSubject().nests.size()) {
   const Placement &placement = getPlacement();
-  for (Value array : getArrays(getProgram().function)) {
+  for (Value array : getArrays(getSubject().function)) {
     auto type = cast<MemRefType>(array.getType());
     shared->homeWords += static_cast<double>(type.getNumElements()) /
                          getSpan(type, placement.layouts.at(array));
   }
   shared->graphs.resize(nests.size());
   for (auto [profile, places, nest] :
-       llvm::zip_equal(getProgram().nests, placement.places, nests)) {
+       llvm::zip_equal(getSubject().nests, placement.places, nests)) {
     shared->estimates.push_back(
         profile.estimate(placement.topology, placement.layouts, places));
-    if (getProgram().confined.contains(profile.getModel().nest))
+    if (getSubject().confined.contains(profile.getModel().nest))
       nest.tuning.fallback = Fallback::Confined;
   }
 }
 
 bool Candidate::isFree(size_t nest) const {
-  const Model &model = getProgram().nests[nest].getModel();
+  const Model &model = getSubject().nests[nest].getModel();
   return !model.statements.empty() && !model.statements.front().getMapping() &&
          getTuning(nest).fallback == Fallback::None;
 }
@@ -71,7 +71,7 @@ Tuning &Candidate::retune(size_t nest) {
 /// column. The other primitives are the same in all candidates.
 Forecast Candidate::addPrimitives(Forecast nestsAlone) const {
   Forecast total = nestsAlone;
-  for (Operation &op : func::FuncOp(getProgram().function).getOps()) {
+  for (Operation &op : func::FuncOp(getSubject().function).getOps()) {
     if (auto matmul = dyn_cast<MatmulOp>(op)) {
       Geometry grid = getPlacement().topology.grid;
       auto left =
@@ -138,7 +138,7 @@ static std::optional<uint64_t> getRefetch(const Frugality &frugality,
 
 /// Keeps the mappings that the user wrote, or runs a nest in one step.
 void Candidate::keepOrGather(size_t index) {
-  const NestProfile &profile = getProgram().nests[index];
+  const NestProfile &profile = getSubject().nests[index];
   Nest &nest = nests[index];
   MLIRContext *context = profile.getModel().nest->getContext();
   Curve curve = getPlacement().topology.curve;
@@ -164,7 +164,7 @@ void Candidate::keepOrGather(size_t index) {
 }
 
 void Candidate::schedule(size_t index) {
-  const NestProfile &profile = getProgram().nests[index];
+  const NestProfile &profile = getSubject().nests[index];
   NestOp op = profile.getModel().nest;
   Nest &nest = nests[index];
   const Tuning &tuning = nest.tuning;
@@ -182,7 +182,7 @@ void Candidate::schedule(size_t index) {
     return;
   }
 
-  auto memory = static_cast<double>(getMemory(getProgram().function));
+  auto memory = static_cast<double>(getMemory(getSubject().function));
   double room = (memory - shared->homeWords) / 2;
   double staging = tuning.grain == Grain::Fine ? 0 : room;
   if (tuning.grain == Grain::Usual)
@@ -262,19 +262,19 @@ bool Candidate::saveAnalysis(size_t index) {
 FailureOr<Model> Candidate::getModel(size_t index, NestOp applied) const {
   if (getPlan(index).widening > 1)
     return Model::get(applied);
-  return Model::getForCopy(applied, getProgram().nests[index].getModel());
+  return Model::getForCopy(applied, getSubject().nests[index].getModel());
 }
 
 void Candidate::apply(func::FuncOp function) const {
   const Placement &placement = getPlacement();
   for (auto [original, array] :
-       llvm::zip_equal(getArrays(getProgram().function), getArrays(function)))
+       llvm::zip_equal(getArrays(getSubject().function), getArrays(function)))
     if (!getLayout(array))
       setLayout(array,
                 LayoutAttr::get(function.getContext(), placement.topology.curve,
                                 placement.layouts.at(original)));
   for (auto [op, profile, nest] :
-       llvm::zip_equal(function.getOps<NestOp>(), getProgram().nests, nests)) {
+       llvm::zip_equal(function.getOps<NestOp>(), getSubject().nests, nests)) {
     op.setRefetch(nest.plan.refetch);
     op.setRoute(nest.plan.route);
     llvm::StringMap<MappingAttr> byLabel;

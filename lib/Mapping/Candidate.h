@@ -41,9 +41,9 @@ struct NestPlan {
 /// and share what is known about the placement.
 class Candidate {
 public:
-  Candidate(std::shared_ptr<const Program> source, Placement chosen);
+  Candidate(std::shared_ptr<const Subject> source, Placement chosen);
 
-  const Program &getProgram() const { return *shared->program; }
+  const Subject &getSubject() const { return *shared->subject; }
   const Placement &getPlacement() const { return shared->placement; }
   bool sharesPlacement(const Candidate &other) const {
     return shared == other.shared;
@@ -80,7 +80,7 @@ public:
   /// Gives a nest a plan that is easier to analyse. False if there is none.
   bool saveAnalysis(size_t index);
 
-  /// Writes the layouts and plans into `function`, which is the program's or a
+  /// Writes the layouts and plans into `function`, which is the subject's or a
   /// copy of it. A nest whose halos are widened gets other statements.
   void apply(func::FuncOp function) const;
   /// The model of a nest to which this has been applied.
@@ -88,7 +88,7 @@ public:
 
 private:
   struct Shared {
-    std::shared_ptr<const Program> program;
+    std::shared_ptr<const Subject> subject;
     Placement placement;
     std::vector<NestEstimate> estimates;
     std::vector<std::optional<DependenceGraph>> graphs;

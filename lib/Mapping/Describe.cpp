@@ -54,7 +54,7 @@ static void describeStatement(raw_ostream &os, StmtOp op, MappingAttr mapping) {
 
 std::string describeNest(const Trial &trial, size_t nest) {
   const Candidate &candidate = trial.getCandidate();
-  const Model &model = candidate.getProgram().nests[nest].getModel();
+  const Model &model = candidate.getSubject().nests[nest].getModel();
   if (model.statements.empty())
     return "nothing runs";
   std::string text;

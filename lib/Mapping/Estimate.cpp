@@ -26,9 +26,10 @@ NestProfile::getProfile(const Statement &statement) {
     profile.ranges.push_back(statement.domain.getRange(loop));
     box *= static_cast<double>(profile.ranges.back().size());
   }
-  std::vector<Polyhedron> pieces = Polyhedron::split(statement.domain);
+  std::vector<SampledPolyhedron> pieces =
+      SampledPolyhedron::split(statement.domain);
   auto draw = [&](unsigned count) {
-    return sampleUnion(llvm::to_vector_of<const Polyhedron *>(
+    return sampleUnion(llvm::to_vector_of<const SampledPolyhedron *>(
                            llvm::make_pointer_range(pieces)),
                        statement.getDepth(), count);
   };

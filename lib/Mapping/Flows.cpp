@@ -44,11 +44,11 @@ std::vector<Flow> Flow::list(const Model &model) {
 void Flow::drawSamples() {
   constexpr unsigned kSamples = 64;
   auto type = cast<MemRefType>(array.getType());
-  std::vector<std::vector<Polyhedron>> pieces;
-  SmallVector<const Polyhedron *> all;
+  std::vector<std::vector<SampledPolyhedron>> pieces;
+  SmallVector<const SampledPolyhedron *> all;
   for (const Use &use : uses)
-    pieces.push_back(Polyhedron::split(use.points));
-  for (const std::vector<Polyhedron> &list : pieces)
+    pieces.push_back(SampledPolyhedron::split(use.points));
+  for (const std::vector<SampledPolyhedron> &list : pieces)
     llvm::append_range(all, llvm::make_pointer_range(list));
   samples = sampleUnion(
       all, write ? write->access->subscripts.getNumDims() : type.getRank(),
@@ -58,7 +58,7 @@ void Flow::drawSamples() {
     auto &users = corners.emplace_back(samples.size());
     double total = 0;
     for (auto [sample, found] : llvm::zip_equal(samples, users)) {
-      for (const Polyhedron &piece : list)
+      for (const SampledPolyhedron &piece : list)
         if (piece.contains(sample.key))
           piece.addCorners(sample.key, found);
       total += found.empty() ? 0 : sample.weight;

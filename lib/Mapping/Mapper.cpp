@@ -28,13 +28,13 @@ public:
 
 private:
   LogicalResult confineNest(NestOp nest);
-  FailureOr<std::shared_ptr<Program>> profileOriginal();
-  void addCandidates(Search &search, const std::shared_ptr<Program> &program,
+  FailureOr<std::shared_ptr<Subject>> profileOriginal();
+  void addCandidates(Search &search, const std::shared_ptr<Subject> &subject,
                      const TreeSplitter &trees, Goal each) const;
-  void addMatmuls(Search &search, const Program &program, Goal each) const;
-  uint64_t getWork(const Program &program) const;
+  void addMatmuls(Search &search, const Subject &subject, Goal each) const;
+  uint64_t getWork(const Subject &subject) const;
   FailureOr<const Entry *> choose(Search &search,
-                                  const std::shared_ptr<Program> &program,
+                                  const std::shared_ptr<Subject> &subject,
                                   SmallVector<const Entry *> &front);
   FailureOr<const Entry *> rescue(Search &search);
   void explain(const Entry &winner, const Ranking &ranking) const;
@@ -63,14 +63,14 @@ LogicalResult Mapper::confineNest(NestOp nest) {
   return success();
 }
 
-FailureOr<std::shared_ptr<Program>> Mapper::profileOriginal() {
+FailureOr<std::shared_ptr<Subject>> Mapper::profileOriginal() {
   while (true) {
-    auto program = std::make_shared<Program>(function, confined);
-    FailureOr<SmallVector<NestOp>> tooIntricate = profile(*program);
+    auto subject = std::make_shared<Subject>(function, confined);
+    FailureOr<SmallVector<NestOp>> tooIntricate = profile(*subject);
     if (failed(tooIntricate))
       return failure();
     if (tooIntricate->empty())
-      return program;
+      return subject;
     for (NestOp nest : *tooIntricate)
       if (failed(confineNest(nest)))
         return failure();
@@ -78,7 +78,7 @@ FailureOr<std::shared_ptr<Program>> Mapper::profileOriginal() {
 }
 
 /// Adds the placements of `split`, a rewrite of the candidate `whole`.
-static void addSplits(Search &search, const std::shared_ptr<Program> &split,
+static void addSplits(Search &search, const std::shared_ptr<Subject> &split,
                       const Candidate &whole, Goal goal, const char *kind) {
   // Partial results are named by strides, which the samples ignore. A tree
   // moves about as much as the chain that it replaces.
@@ -90,10 +90,10 @@ static void addSplits(Search &search, const std::shared_ptr<Program> &split,
 }
 
 void Mapper::addCandidates(Search &search,
-                           const std::shared_ptr<Program> &program,
+                           const std::shared_ptr<Subject> &subject,
                            const TreeSplitter &trees, Goal each) const {
   auto add = [&](const Placement &placement) {
-    search.add(Candidate(program, placement),
+    search.add(Candidate(subject, placement),
                getName(placement.topology) + placement.name);
   };
   for (const Topology &topology : topologies) {
@@ -104,13 +104,13 @@ void Mapper::addCandidates(Search &search,
     if (!addsPlain && wanted.empty())
       continue;
     for (const Placement &placement :
-         findPlacements(*program, topology, each)) {
+         findPlacements(*subject, topology, each)) {
       if (addsPlain)
         add(placement);
       llvm::erase_if(wanted, [&](TreeSplitter::Scope scope) {
-        std::shared_ptr<Program> split = trees.split(placement, scope);
+        std::shared_ptr<Subject> split = trees.split(placement, scope);
         if (split)
-          addSplits(search, split, Candidate(program, placement), each,
+          addSplits(search, split, Candidate(subject, placement), each,
                     scope == TreeSplitter::Scope::Recurrences
                         ? " with a tree"
                         : " with a broadcast tree");
@@ -118,13 +118,13 @@ void Mapper::addCandidates(Search &search,
       });
     }
     if (addsPlain)
-      for (const Topology &cyclic : listCyclicTopologies(*program, topology))
-        llvm::for_each(findPlacements(*program, cyclic, each), add);
+      for (const Topology &cyclic : listCyclicTopologies(*subject, topology))
+        llvm::for_each(findPlacements(*subject, cyclic, each), add);
   }
 }
 
 /// The named matmuls move more words than a pipeline, in fewer turns.
-void Mapper::addMatmuls(Search &search, const Program &program,
+void Mapper::addMatmuls(Search &search, const Subject &subject,
                         Goal each) const {
   if (each.objective == Objective::Energy ||
       each.objective == Objective::EnergySteps || each.processors == 1 ||
@@ -132,8 +132,8 @@ void Mapper::addMatmuls(Search &search, const Program &program,
       topologies.front().curve != Curve::None || !options.algorithms.empty())
     return;
   for (Algorithm algorithm : getAlgorithms(Problem::Matmul)) {
-    std::shared_ptr<Program> variant =
-        withMatmuls(program, algorithm, options.reassociate);
+    std::shared_ptr<Subject> variant =
+        withMatmuls(subject, algorithm, options.reassociate);
     if (!variant)
       return;
     Placement placement =
@@ -145,13 +145,13 @@ void Mapper::addMatmuls(Search &search, const Program &program,
 
 /// The work that the search may spend, in isl's operations. A small program on
 /// a small grid has little to gain, and a long one many nests to lower.
-uint64_t Mapper::getWork(const Program &program) const {
+uint64_t Mapper::getWork(const Subject &subject) const {
   constexpr double kWork = 4e6;
   constexpr double kLargeProgram = 1e5;
   constexpr double kLargeGrid = 256;
   constexpr double kFewNests = 8;
   double ops = 0;
-  for (const NestProfile &nest : program.nests)
+  for (const NestProfile &nest : subject.nests)
     for (size_t index = 0; index < nest.getModel().statements.size(); ++index)
       ops += nest.getOps(index);
   if (goal.processors == 1)
@@ -160,7 +160,7 @@ uint64_t Mapper::getWork(const Program &program) const {
                          static_cast<double>(goal.processors) / kLargeGrid);
   return static_cast<uint64_t>(
       options.effort * kWork * std::clamp(size, 0.1, 1.0) *
-      std::max(1.0, static_cast<double>(program.nests.size()) / kFewNests));
+      std::max(1.0, static_cast<double>(subject.nests.size()) / kFewNests));
 }
 
 /// With nothing that fits: a fallback, or null after confining a nest that
@@ -204,7 +204,7 @@ static LogicalResult refuseTrees(func::FuncOp function,
 }
 
 FailureOr<const Entry *> Mapper::choose(Search &search,
-                                        const std::shared_ptr<Program> &program,
+                                        const std::shared_ptr<Subject> &subject,
                                         SmallVector<const Entry *> &front) {
   SmallVector<Objective> objectives = {goal.objective};
   for (Objective other : {Objective::EnergySteps, Objective::Energy,
@@ -216,7 +216,7 @@ FailureOr<const Entry *> Mapper::choose(Search &search,
   for (const NamedAlgorithm &each : options.algorithms)
     if (goal.processors > 1)
       named.push_back(each.algorithm);
-  TreeSplitter trees(*program, named, options.reassociate);
+  TreeSplitter trees(*subject, named, options.reassociate);
   FailureOr<SmallVector<Topology>> listed =
       listTopologies(function, trees.getRequired());
   if (failed(listed))
@@ -224,11 +224,11 @@ FailureOr<const Entry *> Mapper::choose(Search &search,
   topologies = std::move(*listed);
   for (Objective objective : objectives) {
     Goal each{objective, goal.processors};
-    addCandidates(search, program, trees, each);
+    addCandidates(search, subject, trees, each);
     if (search.getEntries().empty())
       return refuseTrees(function, trees.getRequired());
-    addMatmuls(search, *program, each);
-    FailureOr<const Entry *> best = search.run(each, getWork(*program));
+    addMatmuls(search, *subject, each);
+    FailureOr<const Entry *> best = search.run(each, getWork(*subject));
     if (failed(best))
       return failure();
     if (!*best)
@@ -272,7 +272,7 @@ static bool warnOfFallback(NestOp nest, const Trial &trial, size_t index) {
 void Mapper::explain(const Entry &winner, const Ranking &ranking) const {
   constexpr size_t kRunnersUp = 3;
   size_t heaviest = winner.candidate.getHeaviestNest();
-  func::FuncOp mapped = winner.candidate.getProgram().function;
+  func::FuncOp mapped = winner.candidate.getSubject().function;
   for (Operation &op : mapped.getOps())
     if (isPrimitive(&op) && getAlgorithm(&op))
       emitRemark(op.getLoc(), describePrimitive(&op));
@@ -306,7 +306,7 @@ static void takeOver(func::FuncOp function, func::FuncOp copy) {
 }
 
 LogicalResult Mapper::commit(const Entry &winner) {
-  func::FuncOp mapped = winner.candidate.getProgram().function;
+  func::FuncOp mapped = winner.candidate.getSubject().function;
   winner.candidate.apply(mapped);
   machine.setMemory(
       std::max(getMemory(function), winner.trial->getPeak().words));
@@ -344,13 +344,13 @@ FailureOr<Ranking> Mapper::run() {
 
   // Each repeat follows the confinement of a further nest.
   while (true) {
-    FailureOr<std::shared_ptr<Program>> program = profileOriginal();
-    if (failed(program))
+    FailureOr<std::shared_ptr<Subject>> subject = profileOriginal();
+    if (failed(subject))
       return failure();
     Search search(getMemory(function), /*isElastic=*/!machine.getMemoryAttr(),
                   options.onTrial);
     SmallVector<const Entry *> front;
-    FailureOr<const Entry *> winner = choose(search, *program, front);
+    FailureOr<const Entry *> winner = choose(search, *subject, front);
     if (failed(winner))
       return failure();
     if (!*winner)

@@ -19,7 +19,7 @@ namespace {
 /// Coordinate descent over the layouts and the anchors.
 class PlacementSearch {
 public:
-  PlacementSearch(const Program &program, const Topology &topology, Goal goal);
+  PlacementSearch(const Subject &subject, const Topology &topology, Goal goal);
 
   SmallVector<Placement, 0> run();
 
@@ -116,16 +116,16 @@ void PlacementSearch::listLayouts(func::FuncOp function) {
   }
 }
 
-PlacementSearch::PlacementSearch(const Program &program,
+PlacementSearch::PlacementSearch(const Subject &subject,
                                  const Topology &topology, Goal goal)
     : topology(topology), goal(goal),
-      memory(static_cast<double>(getMemory(program.function))) {
+      memory(static_cast<double>(getMemory(subject.function))) {
   // The estimate knows no depth, which tends to follow the energy.
   if (goal.objective == Objective::Depth ||
       goal.objective == Objective::WireDepth)
     this->goal.objective = Objective::EnergySteps;
-  listLayouts(program.function);
-  for (const NestProfile &profile : program.nests)
+  listLayouts(subject.function);
+  for (const NestProfile &profile : subject.nests)
     nests.push_back({&profile, listAnchors(profile), Choices()});
   double mostOps = -1;
   for (Nest &nest : nests) {
@@ -445,9 +445,9 @@ SmallVector<Placement, 0> PlacementSearch::run() {
   return found;
 }
 
-SmallVector<Placement, 0> findPlacements(const Program &program,
+SmallVector<Placement, 0> findPlacements(const Subject &subject,
                                          const Topology &topology, Goal goal) {
-  return PlacementSearch(program, topology, goal).run();
+  return PlacementSearch(subject, topology, goal).run();
 }
 
 } // namespace mlir::grid

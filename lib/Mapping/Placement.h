@@ -20,7 +20,7 @@ struct Placement {
 /// Picks a layout for each array, and runs each statement at the home of some
 /// word, for the least cost if nothing had to wait. It does so once for each
 /// word at which the statement with the most work can run.
-SmallVector<Placement, 0> findPlacements(const Program &program,
+SmallVector<Placement, 0> findPlacements(const Subject &subject,
                                          const Topology &topology, Goal goal);
 
 } // namespace mlir::grid

@@ -8,7 +8,8 @@
 
 namespace mlir::grid {
 
-Polyhedron::Polyhedron(IntSet points) : rows(points.getNumDims()) {
+SampledPolyhedron::SampledPolyhedron(IntSet points)
+    : rows(points.getNumDims()) {
   for (unsigned dim = points.getNumDims(); dim-- > 0;) {
     points = points.shadow(dim + 1).relax();
     IntegerSet constraints = points.getConstraints();
@@ -28,7 +29,7 @@ Polyhedron::Polyhedron(IntSet points) : rows(points.getNumDims()) {
   }
 }
 
-Interval Polyhedron::getRange(ArrayRef<int64_t> prefix) const {
+Interval SampledPolyhedron::getRange(ArrayRef<int64_t> prefix) const {
   constexpr double kFar = 1e18;
   double low = -kFar;
   double high = kFar;
@@ -47,22 +48,23 @@ Interval Polyhedron::getRange(ArrayRef<int64_t> prefix) const {
   return {static_cast<int64_t>(low), static_cast<int64_t>(high)};
 }
 
-std::vector<Polyhedron> Polyhedron::split(const IntSet &points) {
-  std::vector<Polyhedron> pieces;
+std::vector<SampledPolyhedron> SampledPolyhedron::split(const IntSet &points) {
+  std::vector<SampledPolyhedron> pieces;
   for (const IntSet &piece : points.relax().coalesce().getOverlappingPieces())
-    pieces.push_back(Polyhedron(piece));
+    pieces.push_back(SampledPolyhedron(piece));
   return pieces;
 }
 
-bool Polyhedron::contains(ArrayRef<int64_t> key) const {
+bool SampledPolyhedron::contains(ArrayRef<int64_t> key) const {
   return llvm::all_of(llvm::seq(key.size()), [&](size_t dim) {
     Interval range = getRange(key.take_front(dim));
     return range.min <= key[dim] && key[dim] <= range.max;
   });
 }
 
-void Polyhedron::addCorners(Coordinates &point, size_t numKeys,
-                            SmallVectorImpl<Coordinates> &corners) const {
+void SampledPolyhedron::addCorners(
+    Coordinates &point, size_t numKeys,
+    SmallVectorImpl<Coordinates> &corners) const {
   constexpr size_t kMaxCorners = 32;
   if (point.size() == rows.size()) {
     corners.emplace_back(point.begin() + numKeys, point.end());
@@ -78,8 +80,8 @@ void Polyhedron::addCorners(Coordinates &point, size_t numKeys,
   }
 }
 
-void Polyhedron::addCorners(ArrayRef<int64_t> key,
-                            SmallVectorImpl<Coordinates> &corners) const {
+void SampledPolyhedron::addCorners(
+    ArrayRef<int64_t> key, SmallVectorImpl<Coordinates> &corners) const {
   Coordinates point(key);
   addCorners(point, key.size(), corners);
 }
@@ -90,7 +92,8 @@ double getSpreadFraction(unsigned index, unsigned dim) {
   return position - std::floor(position);
 }
 
-std::vector<Sample> Polyhedron::sample(unsigned numKeys, unsigned count) const {
+std::vector<Sample> SampledPolyhedron::sample(unsigned numKeys,
+                                              unsigned count) const {
   if (numKeys == 0)
     return {{1, {}}};
   std::vector<Sample> samples;
@@ -110,16 +113,16 @@ std::vector<Sample> Polyhedron::sample(unsigned numKeys, unsigned count) const {
   return samples;
 }
 
-std::vector<Sample> sampleUnion(ArrayRef<const Polyhedron *> pieces,
+std::vector<Sample> sampleUnion(ArrayRef<const SampledPolyhedron *> pieces,
                                 unsigned numKeys, unsigned count) {
   constexpr size_t kFewestPerPiece = 12;
   struct Drawn {
-    const Polyhedron *piece;
+    const SampledPolyhedron *piece;
     std::vector<Sample> samples;
     double size = 0;
   };
   std::vector<Drawn> all;
-  for (const Polyhedron *piece : pieces) {
+  for (const SampledPolyhedron *piece : pieces) {
     Drawn &drawn = all.emplace_back(
         piece, piece->sample(numKeys, std::clamp<size_t>(
                                           size_t{3} * count / pieces.size(),

@@ -19,10 +19,10 @@ struct Sample {
 };
 
 /// A bounded polyhedron, as bounds on each dimension in terms of those before.
-class Polyhedron {
+class SampledPolyhedron {
 public:
   /// The pieces of `points`, without their strides. They may overlap.
-  static std::vector<Polyhedron> split(const IntSet &points);
+  static std::vector<SampledPolyhedron> split(const IntSet &points);
 
   /// At most `count` evenly spread values of the first `numKeys` dimensions.
   std::vector<Sample> sample(unsigned numKeys, unsigned count) const;
@@ -33,7 +33,7 @@ public:
                   SmallVectorImpl<Coordinates> &corners) const;
 
 private:
-  explicit Polyhedron(IntSet points);
+  explicit SampledPolyhedron(IntSet points);
 
   /// The range of the dimension that follows `prefix`.
   Interval getRange(ArrayRef<int64_t> prefix) const;
@@ -47,7 +47,7 @@ private:
 };
 
 /// Samples of the union of `pieces`, whose number does not depend on its size.
-std::vector<Sample> sampleUnion(ArrayRef<const Polyhedron *> pieces,
+std::vector<Sample> sampleUnion(ArrayRef<const SampledPolyhedron *> pieces,
                                 unsigned numKeys, unsigned count);
 
 /// Coordinate `dim` of point `index` of a Kronecker sequence in the unit cube,

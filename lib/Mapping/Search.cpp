@@ -294,7 +294,7 @@ FailureOr<const Entry *> Search::fallBack() {
   // placement.
   const Entry *last = nullptr;
   for (const Entry &entry : entries)
-    if (entry.trial && !entry.candidate.getProgram().draft &&
+    if (entry.trial && !entry.candidate.getSubject().draft &&
         (!last || (entry.parent == last && !entry.isVariation)))
       last = &entry;
 

@@ -27,7 +27,7 @@ struct Draft {
 };
 
 /// A function with the profile of each of its nests.
-struct Program {
+struct Subject {
   func::FuncOp function;
   /// The nests that run unanalysed, and those that copy their arrays.
   DenseSet<Operation *> confined;

@@ -158,9 +158,9 @@ FailureOr<SmallVector<Topology>> listTopologies(func::FuncOp function,
 }
 
 /// The most indices of any dimension of `arrays` that the program uses.
-static int64_t getUsedExtent(const Program &program, ArrayRef<Value> arrays) {
+static int64_t getUsedExtent(const Subject &subject, ArrayRef<Value> arrays) {
   int64_t extent = 0;
-  for (const NestProfile &nest : program.nests)
+  for (const NestProfile &nest : subject.nests)
     for (auto [index, statement] : llvm::enumerate(nest.getModel().statements))
       for (const Access &access :
            llvm::concat<const Access>(statement.reads, statement.writes))
@@ -171,16 +171,16 @@ static int64_t getUsedExtent(const Program &program, ArrayRef<Value> arrays) {
   return extent;
 }
 
-SmallVector<Topology> listCyclicTopologies(const Program &program,
+SmallVector<Topology> listCyclicTopologies(const Subject &subject,
                                            const Topology &plain) {
   constexpr int64_t kBlocksPerProcessor = 3;
-  SmallVector<Value> largest = getLargestArguments(program.function);
+  SmallVector<Value> largest = getLargestArguments(subject.function);
   SmallVector<int64_t, 2> extents = plain.getExtents();
   if (largest.empty() || plain.curve == Curve::ZOrder || plain.isCyclic())
     return {};
-  int64_t used = getUsedExtent(program, largest);
+  int64_t used = getUsedExtent(subject, largest);
   SmallVector<std::array<int64_t, 2>> choices;
-  for (Value array : getArrays(program.function))
+  for (Value array : getArrays(subject.function))
     if (LayoutAttr pinned = getLayout(array); pinned && choices.empty())
       if (std::array<int64_t, 2> blocks = getBlocks(pinned.getMap());
           blocks != plain.blocks)
@@ -188,7 +188,7 @@ SmallVector<Topology> listCyclicTopologies(const Program &program,
   if (2 * used <= *llvm::max_element(getType(largest.front()).getShape())) {
     choices.push_back({llvm::divideCeilSigned(used, extents.front()),
                        llvm::divideCeilSigned(used, extents.back())});
-  } else if (llvm::any_of(program.nests, std::mem_fn(&NestProfile::isUneven))) {
+  } else if (llvm::any_of(subject.nests, std::mem_fn(&NestProfile::isUneven))) {
     int64_t block = used / *llvm::max_element(extents) / kBlocksPerProcessor;
     choices.append({{1, 1}, {0, 1}, {1, 0}, {block, block}});
   }

@@ -19,7 +19,7 @@ FailureOr<SmallVector<Topology>> listTopologies(func::FuncOp function,
 /// The cyclic and block-cyclic relatives of `plain`, if they may even out the
 /// work: where domains are no boxes, or only a corner of the arrays is used.
 /// Also that of a layout that the user has pinned.
-SmallVector<Topology> listCyclicTopologies(const Program &program,
+SmallVector<Topology> listCyclicTopologies(const Subject &subject,
                                            const Topology &plain);
 
 /// "the snake", "Z-order" or "row-major order".

@@ -19,7 +19,7 @@ static auto getOtherOps(func::FuncOp function) {
 }
 
 Trial::Trial(const Candidate &candidate)
-    : candidate(candidate), draft(candidate.getProgram().function) {
+    : candidate(candidate), draft(candidate.getSubject().function) {
   candidate.apply(draft.function);
   for (NestOp nest : draft.function.getOps<NestOp>())
     nests.push_back({nest});
@@ -54,7 +54,7 @@ static uint64_t getAllowance(NestOp nest, bool isFree) {
 
 LogicalResult Trial::lowerNest(size_t index) {
   Nest &nest = nests[index];
-  const Model &model = candidate.getProgram().nests[index].getModel();
+  const Model &model = candidate.getSubject().nests[index].getModel();
   auto distribute = [&](NestOp op) {
     FailureOr<Model> mapped = candidate.getModel(index, op);
     bool isUsers = !!model.statements.front().getMapping();
@@ -149,13 +149,13 @@ LogicalResult Trial::measureMemory(bool isThorough) {
       getMemoryNeeds(draft.function, isThorough);
   if (failed(needs))
     return failure();
-  const Program &program = candidate.getProgram();
+  const Subject &subject = candidate.getSubject();
   DenseMap<Operation *, Operation *> originals;
   for (auto [copy, original] : llvm::zip_equal(getOtherOps(draft.function),
-                                               getOtherOps(program.function)))
+                                               getOtherOps(subject.function)))
     originals[&copy] = &original;
   DenseMap<Operation *, Nest *> byOp;
-  for (auto [nest, profile] : llvm::zip_equal(nests, program.nests)) {
+  for (auto [nest, profile] : llvm::zip_equal(nests, subject.nests)) {
     byOp[nest.op] = &nest;
     originals[nest.op] = profile.getModel().nest;
   }
@@ -166,7 +166,7 @@ LogicalResult Trial::measureMemory(bool isThorough) {
     }
     if (need.isPeak) {
       peak = std::move(need);
-      peak.op = originals.lookup_or(peak.op, program.function);
+      peak.op = originals.lookup_or(peak.op, subject.function);
     }
   }
   return success();

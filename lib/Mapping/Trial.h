@@ -33,7 +33,7 @@ public:
   /// Plans the buffers, for the functions below. Unless it `isThorough`, a need
   /// that overflows the memory is only a lower bound.
   LogicalResult measureMemory(bool isThorough);
-  /// The greatest need, at an op of the candidate's program.
+  /// The greatest need, at an op of the candidate's subject.
   const MemoryNeed &getPeak() const { return peak; }
   int64_t getWords(size_t nest) const { return nests[nest].words; }
 

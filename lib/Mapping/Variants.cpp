@@ -9,14 +9,14 @@
 
 namespace mlir::grid {
 
-FailureOr<SmallVector<NestOp>> profile(Program &program) {
+FailureOr<SmallVector<NestOp>> profile(Subject &subject) {
   SmallVector<NestOp> tooIntricate;
-  for (NestOp nest : program.function.getOps<NestOp>()) {
+  for (NestOp nest : subject.function.getOps<NestOp>()) {
     WorkBudget budget(getWorkLimit(nest) / 8);
     FailureOr<Model> model = Model::get(nest);
     if (failed(model))
       return failure();
-    program.nests.emplace_back(std::move(*model));
+    subject.nests.emplace_back(std::move(*model));
     if (WorkBudget::isSpent())
       tooIntricate.push_back(nest);
   }
@@ -24,18 +24,18 @@ FailureOr<SmallVector<NestOp>> profile(Program &program) {
 }
 
 /// A copy that is not profiled yet.
-static std::shared_ptr<Program> copy(const Program &program) {
-  auto variant = std::make_shared<Program>();
-  variant->function = variant->draft.emplace(program.function).function;
+static std::shared_ptr<Subject> copy(const Subject &subject) {
+  auto variant = std::make_shared<Subject>();
+  variant->function = variant->draft.emplace(subject.function).function;
   for (auto [original, nest] :
-       llvm::zip_equal(program.nests, variant->function.getOps<NestOp>()))
-    if (program.confined.contains(original.getModel().nest))
+       llvm::zip_equal(subject.nests, variant->function.getOps<NestOp>()))
+    if (subject.confined.contains(original.getModel().nest))
       variant->confined.insert(nest);
   return variant;
 }
 
 /// Null unless all the nests of `variant` can be analysed.
-static std::shared_ptr<Program> finish(std::shared_ptr<Program> variant) {
+static std::shared_ptr<Subject> finish(std::shared_ptr<Subject> variant) {
   FailureOr<SmallVector<NestOp>> tooIntricate = profile(*variant);
   return succeeded(tooIntricate) && tooIntricate->empty() ? std::move(variant)
                                                           : nullptr;
@@ -68,18 +68,18 @@ bool hasTreeSites(func::FuncOp function, Problem problem, bool reassociate) {
          });
 }
 
-TreeSplitter::TreeSplitter(const Program &program, ArrayRef<Algorithm> named,
+TreeSplitter::TreeSplitter(const Subject &subject, ArrayRef<Algorithm> named,
                            bool reassociate)
-    : program(program), reassociate(reassociate) {
+    : subject(subject), reassociate(reassociate) {
   for (Algorithm algorithm : named)
-    if (llvm::any_of(program.nests, [&](const NestProfile &nest) {
+    if (llvm::any_of(subject.nests, [&](const NestProfile &nest) {
           return hasTreeSites(nest.getModel(), getProblem(algorithm),
                               reassociate);
         }))
       required.push_back(algorithm);
   bool hasRecurrences = false;
   bool hasBroadcasts = false;
-  for (auto [index, nest] : llvm::enumerate(program.nests)) {
+  for (auto [index, nest] : llvm::enumerate(subject.nests)) {
     const Model &model = nest.getModel();
     WorkBudget budget(getWorkLimit(model.nest) / 8);
     bool recurs = !findRecurrences(model, reassociate).empty();
@@ -116,11 +116,11 @@ static bool assign(ArrayRef<Operation *> trees, Algorithm algorithm) {
   return isUsed;
 }
 
-std::shared_ptr<Program> TreeSplitter::split(const Placement &placement,
+std::shared_ptr<Subject> TreeSplitter::split(const Placement &placement,
                                              Scope scope) const {
   Curve curve = placement.topology.curve;
-  std::shared_ptr<Program> variant = copy(program);
-  for (auto [original, array] : llvm::zip_equal(getArrays(program.function),
+  std::shared_ptr<Subject> variant = copy(subject);
+  for (auto [original, array] : llvm::zip_equal(getArrays(subject.function),
                                                 getArrays(variant->function)))
     setLayout(array, LayoutAttr::get(array.getContext(), curve,
                                      placement.layouts.at(original)));
@@ -129,7 +129,7 @@ std::shared_ptr<Program> TreeSplitter::split(const Placement &placement,
   for (size_t index : nests) {
     WorkBudget budget(getWorkLimit(copies[index]));
     FailureOr<Model> model =
-        Model::getForCopy(copies[index], program.nests[index].getModel());
+        Model::getForCopy(copies[index], subject.nests[index].getModel());
     if (failed(model))
       return nullptr;
     ArrayRef<AffineMap> places = placement.places[index];
@@ -151,9 +151,9 @@ std::shared_ptr<Program> TreeSplitter::split(const Placement &placement,
   return finish(std::move(variant));
 }
 
-std::shared_ptr<Program> withMatmuls(const Program &program,
+std::shared_ptr<Subject> withMatmuls(const Subject &subject,
                                      Algorithm algorithm, bool reassociate) {
-  std::shared_ptr<Program> variant = copy(program);
+  std::shared_ptr<Subject> variant = copy(subject);
   if (extractMatmuls(variant->function, algorithm, reassociate).empty())
     return nullptr;
   return finish(std::move(variant));

@@ -11,8 +11,8 @@
 
 namespace mlir::grid {
 
-/// Profiles the nests of `program`, and returns those that spend their budget.
-FailureOr<SmallVector<NestOp>> profile(Program &program);
+/// Profiles the nests of `subject`, and returns those that spend their budget.
+FailureOr<SmallVector<NestOp>> profile(Subject &subject);
 
 /// Whether a nest has a broadcast, a reduction or a scan that is `problem`.
 bool hasTreeSites(func::FuncOp function, Problem problem, bool reassociate);
@@ -24,7 +24,7 @@ public:
   enum class Scope : uint8_t { Recurrences, BroadcastsToo };
 
   /// The algorithms among `named` that are trees must be used.
-  TreeSplitter(const Program &program, ArrayRef<Algorithm> named,
+  TreeSplitter(const Subject &subject, ArrayRef<Algorithm> named,
                bool reassociate);
 
   /// Those that are worth a split.
@@ -33,18 +33,18 @@ public:
   ArrayRef<Algorithm> getRequired() const { return required; }
   /// A copy with the layouts of `placement`. Null if that allows no tree, or
   /// not all that are required.
-  std::shared_ptr<Program> split(const Placement &placement, Scope scope) const;
+  std::shared_ptr<Subject> split(const Placement &placement, Scope scope) const;
 
 private:
-  const Program &program;
+  const Subject &subject;
   bool reassociate;
   SmallVector<Algorithm> required;
   SmallVector<Scope> scopes;
   SmallVector<size_t> nests;
 };
 
-/// A copy of `program` in which each matmul is an op. Null if it has none.
-std::shared_ptr<Program> withMatmuls(const Program &program,
+/// A copy of `subject` in which each matmul is an op. Null if it has none.
+std::shared_ptr<Subject> withMatmuls(const Subject &subject,
                                      Algorithm algorithm, bool reassociate);
 
 /// Makes a `grid.pram` of each nest that is not affine, if it can. Returns why

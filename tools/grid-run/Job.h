@@ -62,7 +62,7 @@ public:
   bool isWrong = false;
 
 private:
-  std::optional<Reference> reference;
+  std::optional<ReferenceRun> reference;
   /// The file of each array argument that is to be written, by its number.
   std::map<unsigned, std::string> arrayPaths;
 };

@@ -8,7 +8,7 @@
 
 namespace mlir::grid {
 
-Reference::Reference(func::FuncOp function)
+ReferenceRun::ReferenceRun(func::FuncOp function)
     : module(function->getParentOfType<ModuleOp>().clone()),
       source(module->lookupSymbol<func::FuncOp>(function.getName())) {}
 
@@ -67,9 +67,10 @@ static Check compareArrays(func::FuncOp compiled, ArrayRef<HostArray> expected,
   return check;
 }
 
-FailureOr<Check> Reference::check(func::FuncOp compiled,
-                                  const Arguments &arguments,
-                                  ArrayRef<HostArray> found, bool reassociate) {
+FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
+                                     const Arguments &arguments,
+                                     ArrayRef<HostArray> found,
+                                     bool reassociate) {
   // These ops promise no order of their arithmetic.
   module->walk([&](Operation *op) {
     auto pram = dyn_cast<PramOp>(op);

@@ -10,10 +10,10 @@ namespace mlir::grid {
 
 /// A copy of the input from before it was compiled, against which the grid's
 /// values are checked.
-class Reference {
+class ReferenceRun {
 public:
   /// `function` is specialised, and of the Source to Placed stages.
-  explicit Reference(func::FuncOp function);
+  explicit ReferenceRun(func::FuncOp function);
 
   /// Runs the copy in order, once, and compares it with `found`, which is what
   /// the simulation left in the arguments of `compiled`. Reports a mismatch as
