@@ -9,6 +9,7 @@
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Polyhedral/Components.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -49,45 +50,6 @@ private:
   int64_t memory;
 };
 } // namespace
-
-/// The strongly connected components, each after those that it depends on.
-static SmallVector<SmallVector<unsigned>>
-findCycles(ArrayRef<unsigned> statements, const Dependences &dependences) {
-  size_t count = statements.size();
-  auto getPlace = [&](Reference reference) {
-    return llvm::lower_bound(statements, reference.statement) -
-           statements.begin();
-  };
-  SmallVector<BitVector, 0> ancestors(count, BitVector(count));
-  for (auto [place, own] : llvm::enumerate(ancestors))
-    own.set(place);
-  for (const Dependence &dependence : dependences)
-    ancestors[getPlace(dependence.sink)].set(getPlace(dependence.source));
-  for (size_t middle = 0; middle < count; ++middle)
-    for (BitVector &own : ancestors)
-      if (own.test(middle))
-        own |= ancestors[middle];
-
-  SmallVector<SmallVector<unsigned>> cycles;
-  BitVector left(count, true);
-  while (left.any()) {
-    // The first statement that waits for nothing outside its own cycle.
-    for (unsigned place : left.set_bits()) {
-      BitVector cycle = ancestors[place];
-      cycle &= left;
-      if (!llvm::all_of(cycle.set_bits(), [&](unsigned other) {
-            return ancestors[other].test(place);
-          }))
-        continue;
-      cycles.emplace_back();
-      for (unsigned member : cycle.set_bits())
-        cycles.back().push_back(statements[member]);
-      left.reset(cycle);
-      break;
-    }
-  }
-  return cycles;
-}
 
 bool Distributor::crosses(const Dependences &dependences,
                           unsigned depth) const {
@@ -178,7 +140,10 @@ void Distributor::distribute(ArrayRef<unsigned> statements,
                              const Dependences &dependences, unsigned depth,
                              const Drivers &drivers,
                              std::vector<Task> &tasks) const {
-  for (ArrayRef<unsigned> cycle : findCycles(statements, dependences)) {
+  SmallVector<std::pair<unsigned, unsigned>> edges;
+  for (const Dependence &dependence : dependences)
+    edges.emplace_back(dependence.source.statement, dependence.sink.statement);
+  for (ArrayRef<unsigned> cycle : findComponents(statements, edges)) {
     if (WorkBudget::isSpent())
       return;
     Dependences inner;

@@ -41,15 +41,6 @@ Drivers Drivers::with(unsigned depth, const Bounds &own) const {
   return inner;
 }
 
-static IntSet within(IntSet points, unsigned depth, const Bounds &bounds) {
-  AffineExpr loop = getAffineDimExpr(depth, points.getContext());
-  for (AffineExpr lower : bounds.lower)
-    points = points.where(loop - lower);
-  for (AffineExpr upper : bounds.upper)
-    points = points.where(upper - loop - 1);
-  return points;
-}
-
 /// The most iterations between `bounds`, at any of `points`.
 static int64_t getExtent(const IntSet &points, const Bounds &bounds) {
   int64_t extent = std::numeric_limits<int64_t>::max();
@@ -212,7 +203,7 @@ IntSet KernelFormer::addLoops() {
   unsigned depth = statement.getDepth();
   IntSet known = IntSet::universe(context, depth);
   for (auto [loop, bounds] : llvm::zip_equal(drivers.depths, drivers.bounds)) {
-    known = within(known, loop, bounds);
+    known = known.whereWithin(getAffineDimExpr(loop, context), bounds);
     kernel->runs *= static_cast<double>(getExtent(domain, bounds));
   }
   Exprs outer = toDims(context, drivers.depths);
@@ -231,7 +222,7 @@ IntSet KernelFormer::addLoops() {
     bounds = drivers.getBounds(domain, index);
     dropIdleLimits(bounds.lower, 1, known);
     dropIdleLimits(bounds.upper, -1, known);
-    box = within(box, index, bounds);
+    box = box.whereWithin(getAffineDimExpr(index, context), bounds);
     bool isParallel = statement.writes.empty() || movesOutput(index);
     kernel->problem.loops.push_back(
         {name, getExtent(known, bounds),

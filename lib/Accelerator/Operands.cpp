@@ -65,11 +65,6 @@ private:
 };
 } // namespace
 
-static int64_t getDivisor(AffineExpr atom) {
-  return cast<AffineConstantExpr>(cast<AffineBinaryOpExpr>(atom).getRHS())
-      .getValue();
-}
-
 Interval Group::getOffsets(size_t dimension) const {
   auto offsets = llvm::map_to_vector(members, [&](const auto &member) {
     return member.second[dimension].offset;
@@ -111,10 +106,11 @@ Subscript OperandFinder::split(AffineExpr expr) const {
   if (parts.moving.getKind() != AffineExprKind::Mod)
     return parts;
   // A tile runs on past the end of the period, and so stays narrow.
-  Subscript inner = split(cast<AffineBinaryOpExpr>(parts.moving).getLHS());
+  auto [index, period] = splitDivision(parts.moving);
+  Subscript inner = split(index);
   if (inner.period > 0)
     return parts;
-  inner.period = getDivisor(parts.moving);
+  inner.period = period;
   inner.shift = parts.fixed + parts.offset;
   return inner;
 }
@@ -135,10 +131,10 @@ Dimension OperandFinder::measure(AffineExpr expr) const {
       continue;
     }
     whole.isLinear = false;
-    int64_t divisor = getDivisor(atom);
+    auto [dividend, divisor] = splitDivision(atom);
     Dimension inner{.span = divisor};
     if (atom.getKind() != AffineExprKind::Mod) {
-      inner = measure(cast<AffineBinaryOpExpr>(atom).getLHS());
+      inner = measure(dividend);
       inner.span = llvm::divideCeilSigned(inner.span - 1, divisor) + 1;
     }
     whole.span += std::abs(factor) * (inner.span - 1);

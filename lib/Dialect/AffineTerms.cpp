@@ -51,6 +51,23 @@ bool isQuasiAffine(AffineExpr expr) {
   return !result.wasInterrupted();
 }
 
+Fraction splitDivision(AffineExpr division) {
+  auto binary = cast<AffineBinaryOpExpr>(division);
+  return {binary.getLHS(),
+          cast<AffineConstantExpr>(binary.getRHS()).getValue()};
+}
+
+Fraction getFraction(AffineExpr expr) {
+  AffineTerms terms(expr);
+  if (terms.factors.size() != 1)
+    return {expr, 1};
+  auto [atom, factor] = terms.factors.front();
+  if (factor != 1 || atom.getKind() != AffineExprKind::FloorDiv)
+    return {expr, 1};
+  auto [dividend, divisor] = splitDivision(atom);
+  return {dividend + terms.constant * divisor, divisor};
+}
+
 static AffineExpr collectTerms(AffineExpr expr) {
   AffineTerms terms(expr);
   auto sorted = llvm::to_vector(llvm::seq(terms.factors.size()));

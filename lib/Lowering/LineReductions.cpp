@@ -2,6 +2,8 @@
 
 #include "LineReductions.h"
 
+#include "gridloom/Dialect/AffineTerms.h"
+
 namespace mlir::grid {
 
 Exprs getWordLoops(const Statement &statement) {
@@ -10,14 +12,6 @@ Exprs getWordLoops(const Statement &statement) {
     if (statement.writes.front().subscripts.isFunctionOfDim(position))
       loops.push_back(loop);
   return loops;
-}
-
-/// The constant by which `expr` divides, if it is of the given kind, or else 1.
-static int64_t getDivisor(AffineExpr expr, AffineExprKind kind) {
-  if (expr.getKind() != kind)
-    return 1;
-  return cast<AffineConstantExpr>(cast<AffineBinaryOpExpr>(expr).getRHS())
-      .getValue();
 }
 
 /// A short range of numbers that tells apart the values which `subscript` takes
@@ -31,11 +25,12 @@ static AffineExpr getSlot(const IntSet &domain, AffineExpr line,
   AffineExpr best = subscript % (spread + 1);
   // A cyclic place takes a block, and then skips those of the other lines.
   line.walk([&](AffineExpr part) {
-    int64_t numLines = getDivisor(part, AffineExprKind::Mod);
-    if (numLines == 1)
+    if (part.getKind() != AffineExprKind::Mod)
       return;
-    int64_t block = getDivisor(cast<AffineBinaryOpExpr>(part).getLHS(),
-                               AffineExprKind::FloorDiv);
+    auto [index, numLines] = splitDivision(part);
+    int64_t block = index.getKind() == AffineExprKind::FloorDiv
+                        ? splitDivision(index).divisor
+                        : 1;
     AffineExpr slot =
         subscript.floorDiv(block * numLines) * block + subscript % block;
     if (domain.getMax(slot) < domain.getMax(best) &&

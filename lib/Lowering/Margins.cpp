@@ -26,19 +26,6 @@ struct Reach {
 };
 } // namespace
 
-/// `place` as a dividend and a divisor.
-static std::pair<AffineExpr, int64_t> getFraction(AffineExpr place) {
-  AffineTerms terms(place);
-  if (terms.factors.size() != 1)
-    return {place, 1};
-  auto [atom, factor] = terms.factors.front();
-  if (factor != 1 || atom.getKind() != AffineExprKind::FloorDiv)
-    return {place, 1};
-  auto quotient = cast<AffineBinaryOpExpr>(atom);
-  int64_t divisor = cast<AffineConstantExpr>(quotient.getRHS()).getValue();
-  return {quotient.getLHS() + terms.constant * divisor, divisor};
-}
-
 /// The least bases that serve with `slope`, unless a cycle outruns it.
 static std::optional<SmallVector<int64_t>>
 findBases(ArrayRef<Reach> reaches, size_t numStatements, int64_t slope) {
@@ -101,7 +88,7 @@ std::optional<Margins> Margins::find(const Model &model,
   for (auto [statement, place] : llvm::zip_equal(model.statements, places)) {
     Interval range = statement.domain.getRange(place);
     all = {std::min(all.min, range.min), std::max(all.max, range.max)};
-    int64_t divisor = getFraction(place).second;
+    int64_t divisor = getFraction(place).divisor;
     if (divisor > kMaxScale || std::lcm(margins.scale, divisor) > kMaxScale)
       return std::nullopt;
     margins.scale = std::lcm(margins.scale, divisor);

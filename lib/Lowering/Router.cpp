@@ -75,13 +75,10 @@ Router::Router(const Activity &activity, Route route)
 }
 
 Exprs Router::getTime(const LoopContext &context) const {
-  AffineExpr zero = getAffineConstantExpr(0, context.domain.getContext());
-  Exprs time = {zero + context.path.front()};
-  for (auto [k, loop] :
-       llvm::enumerate(context.domain.getDims(0, getTimeDepth(context))))
-    time.append({loop, zero + context.path[k + 1]});
-  time.resize(length, zero);
-  return time;
+  unsigned depth = getTimeDepth(context);
+  return interleavePath(context.domain.getContext(),
+                        ArrayRef(context.path).take_front(depth + 1),
+                        context.domain.getDims(0, depth), length);
 }
 
 /// Over a word and a time, the stores to `array`.

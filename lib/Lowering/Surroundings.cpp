@@ -10,20 +10,11 @@ Surroundings::Surroundings(MLIRContext *context) {
   loops.domain = IntSet::universe(context, 0);
 }
 
-static IntSet whereWithin(IntSet points, AffineExpr value,
-                          const Bounds &bounds) {
-  for (AffineExpr bound : bounds.lower)
-    points = points.where(value - bound);
-  for (AffineExpr bound : bounds.upper)
-    points = points.where(bound - value - 1);
-  return points;
-}
-
 void Surroundings::enterLoop(Value variable, const Bounds &bounds) {
   reduced.push_back(getAffineDimExpr(reduced.size(), variable.getContext()));
   loops.variables.push_back(variable);
   loops.domain =
-      whereWithin(loops.domain.widen(reduced.size()), reduced.back(), bounds);
+      loops.domain.widen(reduced.size()).whereWithin(reduced.back(), bounds);
 }
 
 void Surroundings::enterCondition(IntegerSet condition) {
@@ -89,7 +80,8 @@ AffineExpr Surroundings::findOnlyValue(const Bounds &bounds) const {
   AffineExpr variable =
       getAffineDimExpr(reduced.size(), loops.domain.getContext());
   for (AffineExpr quotient : quotients)
-    if (!whereWithin(loops.domain.widen(reduced.size() + 1), variable, bounds)
+    if (!loops.domain.widen(reduced.size() + 1)
+             .whereWithin(variable, bounds)
              .hasUnequal(variable, quotient) &&
         !WorkBudget::isSpent())
       return quotient;
@@ -101,8 +93,8 @@ IntegerSet Surroundings::getCondition(AffineExpr value,
   unsigned count = reduced.size();
   // With the variable still in them, the bounds need no divisions.
   IntSet holds =
-      whereWithin(IntSet::universe(value.getContext(), count + 1),
-                  getAffineDimExpr(count, value.getContext()), bounds)
+      IntSet::universe(value.getContext(), count + 1)
+          .whereWithin(getAffineDimExpr(count, value.getContext()), bounds)
           .preimage(count, join(loops.domain.getDims(), value))
           .gist(loops.domain);
   IntegerSet condition =

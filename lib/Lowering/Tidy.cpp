@@ -28,7 +28,10 @@ private:
   std::optional<Exprs> express(AffineMap map, ValueRange operands) const {
     return around.getLoops().express(map, operands);
   }
-  IntegerSet getCondition(AffineIfOp branch) const;
+  IntegerSet getCondition(AffineIfOp branch) const {
+    return around.getLoops().express(branch.getIntegerSet(),
+                                     branch.getOperands());
+  }
   void setCondition(AffineIfOp branch, IntegerSet condition) const;
   template <typename Op>
   Value emitIndex(Op old, Exprs exprs);
@@ -117,17 +120,6 @@ void Tidier::tidyAccess(Op op) const {
   auto [map, operands] = around.spell(*subscripts);
   op.getIndicesMutable().assign(operands);
   op.setMap(map);
-}
-
-IntegerSet Tidier::getCondition(AffineIfOp branch) const {
-  IntegerSet set = branch.getIntegerSet();
-  std::optional<Exprs> slacks =
-      express(AffineMap::get(set.getNumDims(), set.getNumSymbols(),
-                             set.getConstraints(), set.getContext()),
-              branch.getOperands());
-  return slacks ? IntegerSet::get(around.getLoops().variables.size(), 0,
-                                  *slacks, set.getEqFlags())
-                : IntegerSet();
 }
 
 void Tidier::setCondition(AffineIfOp branch, IntegerSet condition) const {

@@ -3,8 +3,7 @@
 #include "DependenceGraph.h"
 
 #include "gridloom/Dialect/Program.h"
-
-#include "llvm/ADT/BitVector.h"
+#include "gridloom/Polyhedral/Components.h"
 
 namespace mlir::grid {
 
@@ -185,41 +184,16 @@ ArrayRef<TimeRow> DependenceGraph::getLoopRows() const {
   return rows;
 }
 
-/// The strongly connected components, in an order that the edges allow and that
-/// is otherwise the source's. Tied edges count in both directions.
+/// Tied edges count in both directions.
 SmallVector<SmallVector<unsigned>>
 DependenceGraph::findComponents(function_ref<bool(const Edge &)> isTied) const {
-  size_t count = model->statements.size();
-  std::vector<BitVector> reaches(count, BitVector(count));
+  SmallVector<std::pair<unsigned, unsigned>> ends;
   for (const Edge &edge : edges) {
-    reaches[edge.source].set(edge.sink);
+    ends.emplace_back(edge.source, edge.sink);
     if (isTied(edge))
-      reaches[edge.sink].set(edge.source);
+      ends.emplace_back(edge.sink, edge.source);
   }
-  for (unsigned via : statements) {
-    reaches[via].set(via);
-    for (unsigned from : statements)
-      if (reaches[from].test(via))
-        reaches[from] |= reaches[via];
-  }
-
-  SmallVector<SmallVector<unsigned>> components;
-  SmallVector<unsigned> waiting = statements;
-  while (!waiting.empty()) {
-    unsigned ready = *llvm::find_if(waiting, [&](unsigned candidate) {
-      return llvm::none_of(waiting, [&](unsigned other) {
-        return reaches[other].test(candidate) &&
-               !reaches[candidate].test(other);
-      });
-    });
-    SmallVector<unsigned> &component = components.emplace_back();
-    llvm::erase_if(waiting, [&](unsigned other) {
-      if (reaches[other].test(ready))
-        component.push_back(other);
-      return reaches[other].test(ready);
-    });
-  }
-  return components;
+  return grid::findComponents(statements, ends);
 }
 
 std::optional<unsigned> DependenceGraph::findCarryingLoop() const {

@@ -153,21 +153,14 @@ TimeRow Scheduler::getPositionRow(const DependenceGraph &graph, unsigned axis,
   SmallVector<std::pair<unsigned, int64_t>> divisors;
   int64_t largestBlock = 1;
   for (unsigned statement : graph.getStatements()) {
-    AffineTerms place(places[statement].getResult(axis));
-    if (place.factors.size() != 1)
+    auto [dividend, divisor] = getFraction(places[statement].getResult(axis));
+    if (divisor == 1)
       continue;
-    auto [atom, factor] = place.factors.front();
-    if (factor != 1 || atom.getKind() != AffineExprKind::FloorDiv)
-      continue;
-    auto quotient = cast<AffineBinaryOpExpr>(atom);
-    int64_t divisor = cast<AffineConstantExpr>(quotient.getRHS()).getValue();
     int64_t stride = 0;
-    for (auto [loop, each] : AffineTerms(quotient.getLHS()).factors)
+    for (auto [loop, each] : AffineTerms(dividend).factors)
       stride = std::gcd(stride, each);
     largestBlock = std::max(largestBlock, divisor / stride);
-    row[statement] =
-        quotient.getLHS() +
-        (place.constant - getAffineSymbolExpr(axis, context)) * divisor;
+    row[statement] = dividend - getAffineSymbolExpr(axis, context) * divisor;
     divisors.push_back({statement, divisor});
   }
   chunks = std::min(chunks, largestBlock);

@@ -20,9 +20,9 @@ Interval getBounds(AffineExpr expr, ArrayRef<Interval> ranges) {
   Interval sum{terms.constant, terms.constant};
   for (auto [atom, factor] : terms.factors) {
     Interval term;
-    if (auto division = dyn_cast<AffineBinaryOpExpr>(atom)) {
-      term = getBounds(division.getLHS(), ranges);
-      int64_t divisor = cast<AffineConstantExpr>(division.getRHS()).getValue();
+    if (isa<AffineBinaryOpExpr>(atom)) {
+      auto [dividend, divisor] = splitDivision(atom);
+      term = getBounds(dividend, ranges);
       auto divide = [&](int64_t value) {
         return atom.getKind() == AffineExprKind::CeilDiv
                    ? llvm::divideCeilSigned(value, divisor)

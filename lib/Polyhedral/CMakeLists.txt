@@ -1,4 +1,5 @@
 gridloom_library(GridPolyhedral
+  Components.cpp
   Cycles.cpp
   Dataflow.cpp
   IntSet.cpp

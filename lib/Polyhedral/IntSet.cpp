@@ -109,6 +109,15 @@ IntSet IntSet::where(AffineExpr slack) const {
           constrain(isl_set_copy(set), slack, numDims, /*isEquality=*/false)};
 }
 
+IntSet IntSet::whereWithin(AffineExpr value, const Bounds &bounds) const {
+  IntSet points = *this;
+  for (AffineExpr bound : bounds.lower)
+    points = points.where(value - bound);
+  for (AffineExpr bound : bounds.upper)
+    points = points.where(bound - value - 1);
+  return points;
+}
+
 IntSet IntSet::whereEqual(ArrayRef<AffineExpr> a,
                           ArrayRef<AffineExpr> b) const {
   isl_set *equal = isl_set_universe(getSpace(numDims));

@@ -47,6 +47,28 @@ std::optional<Exprs> LoopContext::express(AffineMap map,
   return results;
 }
 
+IntegerSet LoopContext::express(IntegerSet condition,
+                                ValueRange operands) const {
+  std::optional<Exprs> slacks = express(
+      AffineMap::get(condition.getNumDims(), condition.getNumSymbols(),
+                     condition.getConstraints(), condition.getContext()),
+      operands);
+  if (!slacks)
+    return {};
+  return IntegerSet::get(variables.size(), 0, *slacks, condition.getEqFlags());
+}
+
+Exprs interleavePath(MLIRContext *context, ArrayRef<int64_t> path,
+                     ArrayRef<AffineExpr> coordinates, unsigned length) {
+  AffineExpr zero = getAffineConstantExpr(0, context);
+  Exprs order = {zero + path.front()};
+  for (auto [coordinate, place] :
+       llvm::zip_equal(coordinates, llvm::drop_begin(path)))
+    order.append({coordinate, zero + place});
+  order.resize(length, zero);
+  return order;
+}
+
 namespace {
 class LoopWalker {
 public:
@@ -82,10 +104,7 @@ static bool addLoop(LoopContext &context, Value variable,
   context.path.push_back(0);
   IntSet domain = context.domain.widen(context.variables.size());
   AffineExpr dim = domain.getDims().back();
-  for (AffineExpr bound : *lower)
-    domain = domain.where(dim - bound);
-  for (AffineExpr bound : *upper)
-    domain = domain.where(bound - dim - 1);
+  domain = domain.whereWithin(dim, {*lower, *upper});
   if (*step != 1)
     domain = domain.where(-((dim - lower->front()) % *step));
   context.domain = domain;
@@ -106,15 +125,11 @@ LogicalResult LoopWalker::enter(affine::AffineForOp loop, LoopContext context) {
 
 LogicalResult LoopWalker::enter(affine::AffineIfOp branch,
                                 LoopContext &context) {
-  IntegerSet condition = branch.getIntegerSet();
-  std::optional<Exprs> slacks = context.express(
-      AffineMap::get(condition.getNumDims(), condition.getNumSymbols(),
-                     condition.getConstraints(), branch.getContext()),
-      branch.getOperands());
-  if (!slacks || branch.getNumResults() != 0)
+  IntegerSet condition =
+      context.express(branch.getIntegerSet(), branch.getOperands());
+  if (!condition || branch.getNumResults() != 0)
     return refuse(branch);
-  IntSet holds = IntSet::get(IntegerSet::get(context.variables.size(), 0,
-                                             *slacks, condition.getEqFlags()));
+  IntSet holds = IntSet::get(condition);
   IntSet outside = context.domain;
   context.domain = outside & holds;
   LogicalResult result = walk(*branch.getThenBlock(), context);

@@ -79,11 +79,8 @@ Bounds Cursor::getExactBounds(const IntSet &points, unsigned dim) const {
 Cursor Cursor::bind(Value value, const Bounds &bounds) const {
   Cursor inner{builder, location, values, known.widen(values.size() + 1)};
   inner.values.push_back(value);
-  AffineExpr variable = builder->getAffineDimExpr(values.size());
-  for (AffineExpr bound : bounds.lower)
-    inner.known = inner.known.where(variable - bound);
-  for (AffineExpr bound : bounds.upper)
-    inner.known = inner.known.where(bound - variable - 1);
+  inner.known =
+      inner.known.whereWithin(builder->getAffineDimExpr(values.size()), bounds);
   return inner;
 }
 

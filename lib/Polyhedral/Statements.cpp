@@ -19,13 +19,7 @@ uint64_t getWorkLimit(NestOp nest) {
 
 Exprs Statement::getSourceOrder(ArrayRef<AffineExpr> coordinates,
                                 unsigned length) const {
-  AffineExpr zero = getAffineConstantExpr(0, domain.getContext());
-  Exprs order = {zero + path.front()};
-  for (auto [coordinate, place] :
-       llvm::zip_equal(coordinates, llvm::drop_begin(path)))
-    order.append({coordinate, zero + place});
-  order.resize(length, zero);
-  return order;
+  return interleavePath(domain.getContext(), path, coordinates, length);
 }
 
 unsigned getCommonDepth(ArrayRef<int64_t> a, ArrayRef<int64_t> b) {

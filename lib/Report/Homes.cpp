@@ -2,6 +2,7 @@
 
 #include "Homes.h"
 
+#include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Report/Report.h"
 
 #include "llvm/ADT/DynamicAPInt.h"
@@ -56,21 +57,6 @@ private:
 };
 
 } // namespace
-
-/// Whether `expr` has no symbol, multiplies by constants only, and divides by
-/// positive ones.
-static bool isQuasiAffine(AffineExpr expr) {
-  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
-  if (!binary)
-    return !isa<AffineSymbolExpr>(expr);
-  if (!isQuasiAffine(binary.getLHS()))
-    return false;
-  if (expr.getKind() == AffineExprKind::Add)
-    return isQuasiAffine(binary.getRHS());
-  auto constant = dyn_cast<AffineConstantExpr>(binary.getRHS());
-  return constant &&
-         (expr.getKind() == AffineExprKind::Mul || constant.getValue() > 0);
-}
 
 static DynamicAPInt getConstant(AffineExpr expr) {
   return DynamicAPInt(cast<AffineConstantExpr>(expr).getValue());

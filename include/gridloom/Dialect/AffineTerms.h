@@ -30,6 +30,18 @@ std::optional<int64_t> getLinearFactor(AffineExpr expr, unsigned position);
 /// Whether `expr` multiplies only by numbers, and divides by positive ones.
 bool isQuasiAffine(AffineExpr expr);
 
+struct Fraction {
+  AffineExpr dividend;
+  int64_t divisor;
+};
+
+/// The operands of a quotient or a remainder by a number.
+Fraction splitDivision(AffineExpr division);
+
+/// `expr` as a fraction that is rounded down. The divisor is 1 unless `expr` is
+/// one `floordiv` plus a constant.
+Fraction getFraction(AffineExpr expr);
+
 /// Collects like terms, so that the printed expression reads back as itself.
 /// Unlike `simplifyAffineExpr`, it keeps remainders and each divisor.
 AffineExpr simplifyTerms(AffineExpr expr);

@@ -63,6 +63,13 @@ struct Interval {
   int64_t size() const { return max - min + 1; }
 };
 
+/// A dimension runs from the greatest of `lower` up to but excluding the least
+/// of `upper`.
+struct Bounds {
+  Exprs lower;
+  Exprs upper;
+};
+
 /// A union of integer polyhedra.
 class IntSet {
 public:
@@ -94,6 +101,7 @@ public:
 
   /// The points where `slack >= 0`.
   IntSet where(AffineExpr slack) const;
+  IntSet whereWithin(AffineExpr value, const Bounds &bounds) const;
   IntSet whereEqual(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
   IntSet whereUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
   /// The points where `a` is lexicographically less than `b`.

@@ -30,7 +30,14 @@ struct LoopContext {
   /// The results of `map` in terms of `variables`, if they are affine in them.
   std::optional<Exprs> express(AffineMap map, ValueRange operands) const;
   std::optional<Exprs> express(ArrayRef<OpFoldResult> values) const;
+  /// `condition` over `variables`, or null unless it is affine in them.
+  IntegerSet express(IntegerSet condition, ValueRange operands) const;
 };
+
+/// The entries of `path` with a coordinate between each two, padded with zeros
+/// to `length`. Instances run in the lexicographic order of these.
+Exprs interleavePath(MLIRContext *context, ArrayRef<int64_t> path,
+                     ArrayRef<AffineExpr> coordinates, unsigned length);
 
 /// Visits each op of `nest` in order, parents first. The walk enters affine
 /// loops and conditions, steps, placed loops and exchanges, unless `visit`

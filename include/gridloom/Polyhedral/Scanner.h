@@ -17,13 +17,6 @@
 
 namespace mlir::grid {
 
-/// A dimension runs from the greatest of `lower` up to but excluding the least
-/// of `upper`.
-struct Bounds {
-  Exprs lower;
-  Exprs upper;
-};
-
 /// Drops each of `limits` that is never the greatest on `known`, or with a
 /// `sign` of -1 never the least.
 void dropIdleLimits(Exprs &limits, int64_t sign, const IntSet &known);
