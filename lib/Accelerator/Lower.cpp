@@ -243,13 +243,9 @@ static Homes emitHomes(func::FuncOp function, StringAttr store) {
       continue;
     }
     auto type = cast<MemRefType>(array.getType());
-    SmallVector<Operation *> users;
-    for (Operation *user : array.getUsers())
-      users.push_back(function.front().findAncestorOpInBlock(*user));
-    if (users.empty())
+    auto [first, last] = getLifetime(array);
+    if (!first)
       continue;
-    auto [first, last] =
-        std::ranges::minmax(users, std::mem_fn(&Operation::isBeforeInBlock));
     builder.setInsertionPoint(first);
     homes[array] = AllocOp::create(
         builder, getArrayLoc(name, getIdentifier(array), location),

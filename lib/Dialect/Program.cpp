@@ -141,6 +141,19 @@ bool isPrivate(Value array) {
          definition->getParentOfType<NestOp>();
 }
 
+std::pair<Operation *, Operation *> getLifetime(Value array) {
+  Operation *first = nullptr;
+  Operation *last = nullptr;
+  for (Operation *user : array.getUsers()) {
+    Operation *top = array.getParentBlock()->findAncestorOpInBlock(*user);
+    if (!first || top->isBeforeInBlock(first))
+      first = top;
+    if (!last || last->isBeforeInBlock(top))
+      last = top;
+  }
+  return {first, last};
+}
+
 LayoutAttr getLayout(Value array) {
   if (Operation *op = array.getDefiningOp())
     return op->getAttrOfType<LayoutAttr>(GridDialect::kLayoutAttr);

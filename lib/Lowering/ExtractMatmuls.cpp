@@ -268,8 +268,8 @@ static bool isolate(const Model &model, unsigned index, const Access *running) {
   auto isSum = [&](Reference end) {
     return end.access == running || end.access == &statement.writes.front();
   };
-  BitVector waits = findFollowers(model, {index, nullptr});
-  if (waits.test(index) ||
+  SmallVector<StmtOp> followers = findFollowers(model, {index, nullptr});
+  if (llvm::is_contained(followers, statement.op) ||
       llvm::any_of(
           llvm::concat<const Dependence>(model.flows, model.overwrites),
           [&](const Dependence &own) {
@@ -278,9 +278,6 @@ static bool isolate(const Model &model, unsigned index, const Access *running) {
                    (!isSum(own.source) || !isSum(own.sink));
           }))
     return false;
-  SmallVector<StmtOp> followers;
-  for (unsigned follower : waits.set_bits())
-    followers.push_back(model.statements[follower].op);
   moveToNextNest(model.nest, followers);
   if (followers.size() + 1 < model.statements.size())
     moveToNextNest(model.nest, statement.op);

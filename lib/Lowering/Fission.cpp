@@ -5,10 +5,11 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/BitVector.h"
 
 namespace mlir::grid {
 
-BitVector findFollowers(const Model &model, Reference write) {
+SmallVector<StmtOp> findFollowers(const Model &model, Reference write) {
   BitVector followers(model.statements.size());
   for (bool grew = true; grew;) {
     grew = false;
@@ -26,7 +27,9 @@ BitVector findFollowers(const Model &model, Reference write) {
       }
     }
   }
-  return followers;
+  return llvm::map_to_vector(followers.set_bits(), [&](unsigned follower) {
+    return model.statements[follower].op;
+  });
 }
 
 static void eraseIdleLoops(NestOp nest) {

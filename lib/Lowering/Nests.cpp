@@ -1,6 +1,7 @@
 //===- Nests.cpp - Edits that several stages make to nests ----------------===//
 
 #include "Nests.h"
+#include "Polyhedra.h"
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
@@ -210,13 +211,10 @@ NestOp emitBoxNest(OpBuilder &builder, Location location, const Twine &label,
   OpBuilder::InsertionGuard restore(builder);
   builder.setInsertionPointToStart(nest.getBody());
   SmallVector<Value> variables;
-  for (auto [extent, name] :
-       llvm::zip_equal(extents, getSubscriptNames(extents.size()))) {
-    auto loop = affine::AffineForOp::create(builder, location, 0, extent);
-    setGivenName(loop.getInductionVar(), name);
-    variables.push_back(loop.getInductionVar());
-    builder.setInsertionPointToStart(loop.getBody());
-  }
+  auto ranges = llvm::map_to_vector(
+      extents, [](int64_t extent) { return Interval{0, extent - 1}; });
+  enterLoops(builder, location, ranges, getSubscriptNames(extents.size()),
+             variables);
   auto statement = StmtOp::create(builder, location, label.str(), variables);
   builder.setInsertionPointToStart(statement.getBody());
   body(statement.getBody()->getArguments());

@@ -102,7 +102,8 @@ static const Access *findArrayReduction(const Model &model, unsigned index) {
   bool isReduction =
       running && !loops.empty() && loops.size() < statement.getDepth() &&
       !readsOwnResults(model, {index, running}) &&
-      !findFollowers(model, {index, &write}).test(index) &&
+      !llvm::is_contained(findFollowers(model, {index, &write}),
+                          statement.op) &&
       statement.domain.image(join(word, loops)).isFunction(word.size());
   return isReduction ? running : nullptr;
 }

@@ -148,11 +148,7 @@ Operation *RecurrenceSplitter::splitReduction(Curve curve,
 
 Operation *RecurrenceSplitter::splitAlongLines(const LineReduction &plan) {
   auto index = static_cast<unsigned>(&statement - model.statements.data());
-  BitVector waits = findFollowers(model, {index, &write});
-  SmallVector<StmtOp> followers;
-  for (unsigned follower : waits.set_bits())
-    followers.push_back(model.statements[follower].op);
-  moveToNextNest(nest, followers);
+  moveToNextNest(nest, findFollowers(model, {index, &write}));
   if (isPrivate(write.array))
     write.array.getDefiningOp()->moveBefore(nest);
 
@@ -233,13 +229,11 @@ Operation *RecurrenceSplitter::splitScan(Curve curve, AffineExpr position) {
                   "total of the blocks before");
     OpBuilder::InsertionGuard restore(builder);
     builder.setInsertionPointToStart(first.getBody());
-    auto loop = affine::AffineForOp::create(builder, location, range.min,
-                                            range.max + 1);
-    setGivenName(loop.getInductionVar(), getLoopNames(statement.op).front());
-    builder.setInsertionPointToStart(loop.getBody());
+    SmallVector<Value> variables;
+    enterLoops(builder, location, range, getLoopNames(statement.op), variables);
     IRMapping copies;
     auto ahead = cast<StmtOp>(builder.clone(*statement.op, copies));
-    ahead.setOperand(0, loop.getInductionVar());
+    ahead.setOperand(0, variables.front());
     ahead.setLabel(getLabel("ahead"));
     if (original)
       copies.lookup(original)->erase();

@@ -376,15 +376,8 @@ LogicalResult StoragePlanner::planHome(Value array) {
                                  words.getDims(count, words.getNumDims()));
     home.folding = foldToBox(held[array], count);
   }
-  if (!isTemporary)
-    return success();
-  for (Operation *user : array.getUsers()) {
-    Operation *top = function.front().findAncestorOpInBlock(*user);
-    if (!home.first || top->isBeforeInBlock(home.first))
-      home.first = top;
-    if (!home.last || home.last->isBeforeInBlock(top))
-      home.last = top;
-  }
+  if (isTemporary)
+    std::tie(home.first, home.last) = getLifetime(array);
   return success();
 }
 

@@ -88,8 +88,7 @@ bool HaloWidener::communicates() const {
     AffineMap from = mappings[flow.source.statement].getPlace();
     AffineMap to = mappings[flow.sink.statement].getPlace();
     Exprs sink = getDims(context, from.getNumDims(), to.getNumDims());
-    return !flow.pairs.whereUnequal(from.getResults(), applyMap(to, sink))
-                .isEmpty();
+    return flow.pairs.hasUnequal(from.getResults(), applyMap(to, sink));
   });
 }
 

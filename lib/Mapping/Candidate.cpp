@@ -51,8 +51,7 @@ Candidate::Candidate(std::shared_ptr<const Subject> source, Placement chosen)
 }
 
 bool Candidate::isFree(size_t nest) const {
-  const Model &model = getSubject().nests[nest].getModel();
-  return !model.statements.empty() && !model.statements.front().getMapping() &&
+  return grid::isFree(getSubject().nests[nest].getModel()) &&
          getTuning(nest).fallback == Fallback::None;
 }
 

@@ -21,13 +21,11 @@ static std::string listInWords(ArrayRef<std::string> items) {
 }
 
 static void describeStatement(raw_ostream &os, StmtOp op, MappingAttr mapping) {
-  AffineNames names{getLoopNames(op)};
+  AffineNames names{getLoopNames(op),
+                    getProcessorNames(getNumCoordinates(mapping.getCurve()))};
   SmallVector<std::string> axes = {"on rows", "on columns"};
-  names.symbols = {"row", "col"};
-  if (mapping.getCurve() != Curve::None) {
+  if (mapping.getCurve() != Curve::None)
     axes = {"along " + getName(mapping.getCurve()).str()};
-    names.symbols = {"pos"};
-  }
 
   SmallVector<std::string> spread;
   for (auto [axis, expr] : llvm::zip(axes, mapping.getPlace().getResults())) {

@@ -36,6 +36,11 @@ struct Subject {
   std::deque<NestProfile> nests;
 };
 
+/// Whether a nest has statements, and the user has left them to the search.
+inline bool isFree(const Model &model) {
+  return !model.statements.empty() && !model.statements.front().getMapping();
+}
+
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_LIB_MAPPING_SUBJECT_H

@@ -41,10 +41,6 @@ static std::shared_ptr<Subject> finish(std::shared_ptr<Subject> variant) {
                                                           : nullptr;
 }
 
-static bool isFree(const Model &model) {
-  return !model.statements.empty() && !model.statements.front().getMapping();
-}
-
 static bool hasTreeSites(const Model &model, Problem problem,
                          bool reassociate) {
   WorkBudget budget(getWorkLimit(model.nest) / 8);

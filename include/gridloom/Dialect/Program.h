@@ -54,6 +54,10 @@ SmallVector<Value> getArrays(func::FuncOp function);
 /// Whether `array` belongs to one nest, and so has no home.
 bool isPrivate(Value array);
 
+/// The first and the last op beside the definition of `array` that use it or
+/// hold a use. Both are null if nothing uses it.
+std::pair<Operation *, Operation *> getLifetime(Value array);
+
 /// The layout of an array before the Messages stage, or null.
 LayoutAttr getLayout(Value array);
 void setLayout(Value array, LayoutAttr layout);
