@@ -3,7 +3,9 @@
 #include "gridloom/Algorithms/Names.h"
 
 #include "gridloom/Dialect/Primitives.h"
+#include "gridloom/Machine/Wording.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace mlir::grid {
@@ -39,6 +41,13 @@ SmallVector<Algorithm> getAllAlgorithms() {
   return llvm::map_to_vector(
       llvm::seq(getMaxEnumValForAlgorithm() + 1),
       [](unsigned each) { return *symbolizeAlgorithm(each); });
+}
+
+static std::string listCoreNames() {
+  SetVector<StringRef> names;
+  for (const CoreName &each : kCoreNames)
+    names.insert(each.name);
+  return listInWords(names, "and");
 }
 
 static llvm::Error parseOption(StringRef text, NamedAlgorithm &named) {
@@ -85,9 +94,8 @@ NamedAlgorithm::parse(StringRef text) {
     if (!algorithm)
       return llvm::createStringError(
           "expected the algorithm " + listAlgorithms(getAllAlgorithms()) +
-          ", but found '" + name +
-          "'; a single core also has fold, tree, running, blelloch, recursive, "
-          "strassen and floyd-rivest");
+          ", but found '" + name + "'; a single core also has " +
+          listCoreNames());
     for (const NamedAlgorithm &earlier : list)
       if (getProblem(earlier.algorithm) == getProblem(*algorithm))
         return llvm::createStringError(

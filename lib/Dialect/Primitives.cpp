@@ -3,6 +3,7 @@
 #include "gridloom/Dialect/Primitives.h"
 
 #include "gridloom/Dialect/Names.h"
+#include "gridloom/Machine/Wording.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -82,13 +83,7 @@ StringRef describe(Problem problem) {
 }
 
 std::string listAlgorithms(ArrayRef<Algorithm> algorithms) {
-  std::string list;
-  for (auto [index, algorithm] : llvm::enumerate(algorithms)) {
-    if (index > 0)
-      list += index + 1 == algorithms.size() ? " or " : ", ";
-    list += stringifyAlgorithm(algorithm);
-  }
-  return list;
+  return listInWords(llvm::map_range(algorithms, stringifyAlgorithm), "or");
 }
 
 std::optional<Algorithm> getAlgorithm(Operation *primitive) {

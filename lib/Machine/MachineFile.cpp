@@ -8,6 +8,7 @@
 #include "Yaml.h"
 
 #include "gridloom/Machine/Validate.h"
+#include "gridloom/Machine/Wording.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -56,11 +57,8 @@ static llvm::Expected<std::string> parseText(StringRef text) {
 }
 
 static llvm::Expected<std::string> parseName(StringRef text) {
-  if (text.empty() || text.size() > kMaxNameLength ||
-      !llvm::all_of(text, llvm::isPrint))
-    return llvm::createStringError(
-        "expected a name of 1 to " + Twine(kMaxNameLength) +
-        " printable ASCII characters, but found " + quote(text));
+  if (std::optional<std::string> expected = findNameFlaw(text))
+    return llvm::createStringError(*expected + ", but found " + quote(text));
   return text.str();
 }
 
@@ -89,7 +87,7 @@ bool Reader::expectKeys(const YamlNode *node, StringRef subject,
     if (!llvm::is_contained(keys, entry.key))
       yaml.refuse(entry.keyLocation,
                   "unknown key " + quote(entry.key) + suggest(entry.key, keys) +
-                      "a key of " + subject + " is " + listChoices(keys));
+                      "a key of " + subject + " is " + listInWords(keys, "or"));
   for (StringRef key : keys.take_front(numRequired))
     if (!node->find(key))
       yaml.refuse(node->location,
@@ -109,11 +107,12 @@ void Reader::read(const YamlNode *node, Value &value, Parse parse) {
 template <typename Value>
 void Reader::readChoice(const YamlNode *node, Value &value,
                         ArrayRef<StringRef> choices) {
-  if (!expect(node, Kind::Text, listChoices(choices)))
+  if (!expect(node, Kind::Text, listInWords(choices, "or")))
     return;
   const StringRef *found = llvm::find(choices, StringRef(node->text).lower());
   if (found == choices.end())
-    return yaml.refuse(node->location, "expected " + listChoices(choices) +
+    return yaml.refuse(node->location, "expected " +
+                                           listInWords(choices, "or") +
                                            ", but found " + node->describe());
   value = static_cast<Value>(found - choices.begin());
 }

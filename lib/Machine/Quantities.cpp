@@ -4,6 +4,8 @@
 
 #include "Yaml.h"
 
+#include "gridloom/Machine/Wording.h"
+
 #include "llvm/ADT/DynamicAPInt.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -86,7 +88,7 @@ static llvm::Expected<int64_t> getBitsOfUnit(StringRef unit) {
                                   "MiB",   "GB",   "GiB",   "TB", "TiB", "B"};
   return createStringError("unknown unit " + quote(unit) +
                            suggest(unit, units) + "sizes are in " +
-                           listChoices(units));
+                           listInWords(units, "or"));
 }
 
 static bool isWords(StringRef unit) {

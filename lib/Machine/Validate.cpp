@@ -50,12 +50,19 @@ void Validator::checkAmount(const Twine &key, const Twine &what,
                         what.str(), *value, otherwise));
 }
 
+std::optional<std::string> findNameFlaw(StringRef name) {
+  constexpr size_t kMaxLength = 64;
+  if (!name.empty() && name.size() <= kMaxLength &&
+      llvm::all_of(name, llvm::isPrint))
+    return std::nullopt;
+  return formatv("expected a name of 1 to {0} printable ASCII characters",
+                 kMaxLength)
+      .str();
+}
+
 void Validator::checkName(const Twine &key, StringRef name) {
-  if (name.empty() || name.size() > kMaxNameLength ||
-      !llvm::all_of(name, llvm::isPrint))
-    refuse(key, formatv("expected a name of 1 to {0} printable ASCII "
-                        "characters",
-                        kMaxNameLength));
+  if (std::optional<std::string> expected = findNameFlaw(name))
+    refuse(key, *expected);
   if (!names.insert(name.lower()).second)
     refuse(key, "another store or tier is called '" + name +
                     "'; give each its own name");

@@ -39,10 +39,6 @@ std::string suggest(StringRef found, ArrayRef<StringRef> choices) {
   return " (did you mean " + quote(nearest) + "?); ";
 }
 
-std::string listChoices(ArrayRef<StringRef> choices) {
-  return llvm::join(choices.drop_back(), ", ") + " or " + choices.back().str();
-}
-
 const YamlNode *YamlNode::find(StringRef name) const {
   for (const YamlNode &child : children)
     if (child.key == name)

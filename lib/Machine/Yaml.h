@@ -64,9 +64,6 @@ std::string quote(StringRef text);
 /// you mean 'a'?)" if one of `choices` is near to `found`.
 std::string suggest(StringRef found, ArrayRef<StringRef> choices);
 
-/// Such as "a, b or c".
-std::string listChoices(ArrayRef<StringRef> choices);
-
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_LIB_MACHINE_YAML_H

@@ -5,20 +5,13 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Machine/Wording.h"
 
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
 
 namespace mlir::grid {
-
-/// "a", "a and b" or "a, b and c".
-static std::string listInWords(ArrayRef<std::string> items) {
-  if (items.size() == 1)
-    return items.front();
-  return llvm::join(items.drop_back(), ", ") + " and " + items.back();
-}
 
 static void describeStatement(raw_ostream &os, StmtOp op, MappingAttr mapping) {
   AffineNames names{getLoopNames(op),
@@ -34,13 +27,13 @@ static void describeStatement(raw_ostream &os, StmtOp op, MappingAttr mapping) {
       if (expr.isFunctionOfDim(loop))
         loops.push_back(name);
     if (!loops.empty())
-      spread.push_back(listInWords(loops) + " " + axis);
+      spread.push_back(listInWords(loops, "and") + " " + axis);
   }
   os << op.getLabel();
   if (spread.empty())
     os << " runs on one processor";
   else
-    os << " runs with " << listInWords(spread);
+    os << " runs with " << listInWords(spread, "and");
   if (mapping.getTime().isConstant())
     return;
   os << ", at time (";
@@ -75,7 +68,7 @@ std::string describeNest(const Trial &trial, size_t nest) {
         staying.insert(getName(access.array));
   auto list = [&](const std::set<std::string> &arrays, StringRef verb) {
     if (!arrays.empty())
-      os << "; " << listInWords(llvm::to_vector(arrays)) << ' ' << verb
+      os << "; " << listInWords(arrays, "and") << ' ' << verb
          << (arrays.size() == 1 ? "s" : "");
   };
   list(staying, "stay");

@@ -110,17 +110,17 @@ static json::Value toJson(const std::optional<core::Figures> &figures) {
 static json::Array toJson(ArrayRef<CoreReport::Array> arrays) {
   json::Array list;
   for (const auto &[identifier, name, words] : arrays)
-    list.push_back(json::Object{{"array", toText(identifier)},
-                                {"name", toText(name)},
+    list.push_back(json::Object{{"array", toUtf8(identifier)},
+                                {"name", toUtf8(name)},
                                 {"words", words}});
   return list;
 }
 
 static void printReport(json::OStream &out, const CoreReport &report) {
-  out.attribute("function", toText(report.function));
+  out.attribute("function", toUtf8(report.function));
   out.attribute("machine", kMachine);
   out.attribute("grid", json::Array{1, 1});
-  out.attribute("note", toText(report.note));
+  out.attribute("note", toUtf8(report.note));
   out.attribute("inputs", toJson(report.inputs));
   out.attribute("outputs", toJson(report.outputs));
   out.attribute("instruction_set", "v" + std::to_string(report.set.version));

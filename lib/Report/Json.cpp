@@ -29,7 +29,7 @@ static void printFigures(json::OStream &out, StringRef key,
     for (const Traffic &each : figures->traffic)
       if (!each.store.empty())
         (*stores.try_emplace(each.store, json::Object())
-              .first->second.getAsObject())[toText(each.array)] =
+              .first->second.getAsObject())[toUtf8(each.array)] =
             json::Object{{"reads", each.reads}, {"writes", each.writes}};
     if (!stores.empty())
       out.attribute("stores", std::move(stores));
@@ -40,7 +40,7 @@ void printCheck(json::OStream &out, const Check &check) {
   out.attribute("verdict", getVerdictName(check.verdict));
   if (!check.array.empty()) {
     out.attribute("array", check.identifier);
-    out.attribute("name", toText(check.array));
+    out.attribute("name", toUtf8(check.array));
   }
   if (check.bound)
     out.attribute("tolerance",
@@ -56,9 +56,9 @@ void printCheck(json::OStream &out, const Check &check) {
 }
 
 static json::Object identify(const Breakdown::Op &op) {
-  return json::Object{{"kind", toText(op.kind)},
-                      {"array", toText(op.identifier)},
-                      {"name", toText(op.array)},
+  return json::Object{{"kind", toUtf8(op.kind)},
+                      {"array", toUtf8(op.identifier)},
+                      {"name", toUtf8(op.array)},
                       {"line", op.line}};
 }
 
@@ -67,8 +67,8 @@ static json::Object toJson(const Breakdown &breakdown) {
   for (auto [array, energy] : breakdown.getEnergyByArray()) {
     const Breakdown::Op *first =
         std::ranges::find(breakdown.ops, array, &Breakdown::Op::array);
-    arrays.push_back(json::Object{{"array", toText(first->identifier)},
-                                  {"name", toText(array)},
+    arrays.push_back(json::Object{{"array", toUtf8(first->identifier)},
+                                  {"name", toUtf8(array)},
                                   {"energy", energy}});
   }
   json::Array ops;
@@ -106,8 +106,8 @@ static json::Object toJson(const LowerBound &bound) {
 }
 
 static json::Object toJson(const Contender &contender, bool hasFront) {
-  json::Object entry{{"name", toText(contender.name)},
-                     {"verdict", toText(contender.verdict)},
+  json::Object entry{{"name", toUtf8(contender.name)},
+                     {"verdict", toUtf8(contender.verdict)},
                      {"figures", nullptr}};
   if (contender.figures) {
     json::Object figures;
@@ -126,19 +126,19 @@ static json::Object toJson(const TilingSummary &tiling) {
   json::Array loops;
   for (const TilingSummary::Loop &loop : tiling.loops)
     loops.push_back(json::Object{{"level", loop.level},
-                                 {"loop", toText(loop.name)},
+                                 {"loop", toUtf8(loop.name)},
                                  {"factor", loop.factor},
                                  {"parallel", loop.isParallel}});
   json::Array tiles;
   for (const TilingSummary::Tile &tile : tiling.tiles)
-    tiles.push_back(json::Object{{"name", toText(tile.array)},
+    tiles.push_back(json::Object{{"name", toUtf8(tile.array)},
                                  {"source", tile.source},
                                  {"memory", tile.memory},
                                  {"shape", json::Array(tile.shape)},
                                  {"reuse", json::Array(tile.reuse)}});
-  return json::Object{{"statement", toText(tiling.statement)},
+  return json::Object{{"statement", toUtf8(tiling.statement)},
                       {"line", tiling.line},
-                      {"mapping", toText(tiling.mapping)},
+                      {"mapping", toUtf8(tiling.mapping)},
                       {"loops", std::move(loops)},
                       {"tiles", std::move(tiles)}};
 }
@@ -156,8 +156,8 @@ static void printHierarchy(json::OStream &out, const Report &report) {
     for (const LevelSummary &level :
          summarizeLevels(*figures, report.machine, report.tilings))
       out.value(json::Object{{"level", level.getName()},
-                             {"array", toText(level.traffic.array)},
-                             {"name", toText(level.traffic.name)},
+                             {"array", toUtf8(level.traffic.array)},
+                             {"name", toUtf8(level.traffic.name)},
                              {"reads", level.traffic.reads},
                              {"writes", level.traffic.writes},
                              {"energy", level.energy},
@@ -175,7 +175,7 @@ static void printHierarchy(json::OStream &out, const Report &report) {
 
 /// The fields that say why the figures are what they are.
 static void printExplanation(json::OStream &out, const Report &report) {
-  out.attribute("machine", toText(report.getMachineName()));
+  out.attribute("machine", toUtf8(report.getMachineName()));
   out.attribute("objective", stringifyObjective(report.objective));
   if (std::holds_alternative<Figures>(report.analysis))
     out.attribute("breakdown", toJson(report.breakdown));
@@ -192,20 +192,20 @@ static void printExplanation(json::OStream &out, const Report &report) {
 }
 
 static void printFields(json::OStream &out, const Report &report) {
-  out.attribute("function", toText(report.function));
+  out.attribute("function", toUtf8(report.function));
   out.attribute(
       "grid", json::Array{report.machine.grid.rows, report.machine.grid.cols});
   out.attribute("memory", report.memory);
   out.attributeArray("mapping", [&] {
     for (const NestSummary &nest : report.nests)
-      out.value(json::Object{{"line", nest.line}, {"note", toText(nest.note)}});
+      out.value(json::Object{{"line", nest.line}, {"note", toUtf8(nest.note)}});
   });
   out.attributeArray("layouts", [&] {
     for (const ArraySummary &array : report.arrays)
       out.value(json::Object{
-          {"array", toText(array.identifier)},
-          {"name", toText(array.name)},
-          {"type", toText(llvm::to_string(array.type))},
+          {"array", toUtf8(array.identifier)},
+          {"name", toUtf8(array.name)},
+          {"type", toUtf8(llvm::to_string(array.type))},
           {"layout", array.layout ? llvm::to_string(array.layout)
                                   : "in " + report.machine.stores.front().name},
           {"homes", array.homes}});
@@ -217,7 +217,7 @@ static void printFields(json::OStream &out, const Report &report) {
   });
   printFigures(out, "analysis", std::get_if<Figures>(&report.analysis));
   if (const auto *unknown = std::get_if<UnknownCost>(&report.analysis))
-    out.attribute("analysis_unknown", toText(unknown->reason));
+    out.attribute("analysis_unknown", toUtf8(unknown->reason));
   printFigures(out, "simulation",
                report.simulation ? &*report.simulation : nullptr);
   out.attributeObject("check", [&] { printCheck(out, report.check); });

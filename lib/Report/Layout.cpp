@@ -6,17 +6,13 @@
 
 namespace mlir::grid {
 
-std::string toText(StringRef bytes) {
-  return llvm::json::isUTF8(bytes) ? bytes.str() : llvm::json::fixUTF8(bytes);
-}
-
 std::string fit(StringRef text, size_t width) {
   std::string line = text.size() <= width
                          ? text.str()
                          : (text.take_front(width - 3) + "...").str();
   std::ranges::replace_if(
       line, [](char c) { return llvm::isASCII(c) && !llvm::isPrint(c); }, ' ');
-  return toText(line);
+  return toUtf8(line);
 }
 
 Lines wrap(StringRef label, StringRef text, size_t limit) {

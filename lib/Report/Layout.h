@@ -3,6 +3,7 @@
 #ifndef GRIDLOOM_LIB_REPORT_LAYOUT_H
 #define GRIDLOOM_LIB_REPORT_LAYOUT_H
 
+#include "gridloom/Report/Page.h"
 #include "gridloom/Report/Report.h"
 
 #include "llvm/Support/JSON.h"
@@ -20,9 +21,6 @@ std::string fit(StringRef text, size_t width);
 Lines wrap(StringRef label, StringRef text, size_t limit);
 
 void printLines(raw_ostream &os, const Lines &lines);
-
-/// Names and notes in IR may hold any bytes, and JSON may not.
-std::string toText(StringRef bytes);
 
 /// These print the fields of an object.
 void printCheck(llvm::json::OStream &out, const Check &check);

@@ -101,6 +101,20 @@ llvm::Error Outputs::addFile(StringRef path) {
   return llvm::Error::success();
 }
 
+llvm::Error Outputs::addFiles(ArrayRef<StringRef> paths,
+                              ArrayRef<Input> inputs) {
+  for (StringRef path : paths) {
+    if (path.empty())
+      continue;
+    for (const Input &input : inputs)
+      if (fs::equivalent(path, input.path))
+        return cannotWrite(path, "it is " + input.role);
+    if (llvm::Error error = addFile(path))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
 llvm::Expected<raw_ostream &> Outputs::open(StringRef path) {
   File &file = files.at(path.str());
   std::error_code code;

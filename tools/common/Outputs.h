@@ -18,6 +18,13 @@ namespace mlir::grid {
 /// interrupt.
 class Outputs {
 public:
+  /// A file that the run reads.
+  struct Input {
+    StringRef path;
+    /// Such as "the machine file".
+    StringRef role;
+  };
+
   Outputs() = default;
   Outputs(const Outputs &) = delete;
   Outputs &operator=(const Outputs &) = delete;
@@ -28,6 +35,10 @@ public:
 
   /// Claims `path`, and fails now if it cannot be written.
   llvm::Error addFile(StringRef path);
+
+  /// Adds those of `paths` that are not empty, and refuses one that would
+  /// overwrite any of `inputs`.
+  llvm::Error addFiles(ArrayRef<StringRef> paths, ArrayRef<Input> inputs);
 
   /// The stream of a file that was added. It stays open until `commit`.
   llvm::Expected<raw_ostream &> open(StringRef path);

@@ -8,7 +8,6 @@
 #include "gridloom/SingleCore/Text.h"
 
 #include "mlir/IR/Diagnostics.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -54,20 +53,9 @@ static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
   if (!options.outputDirectory.empty() && options.leads())
     if (llvm::Error error = outputs.addDirectory(options.outputDirectory))
       return error;
-  for (const std::string &path :
-       {options.trace, options.timeline, options.html, options.emit}) {
-    if (path.empty())
-      continue;
-    if (llvm::sys::fs::equivalent(path, options.input))
-      return llvm::createStringError("cannot write '" + path +
-                                     "': it is the input");
-    if (llvm::sys::fs::equivalent(path, options.machine))
-      return llvm::createStringError("cannot write '" + path +
-                                     "': it is the machine file");
-    if (llvm::Error error = outputs.addFile(path))
-      return error;
-  }
-  return llvm::Error::success();
+  return outputs.addFiles(
+      {options.trace, options.timeline, options.html, options.emit},
+      {{options.input, "the input"}, {options.machine, "the machine file"}});
 }
 
 static LogicalResult runFile(const RunOptions &options, raw_ostream &errors) {

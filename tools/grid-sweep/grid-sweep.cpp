@@ -28,17 +28,10 @@ static std::string locateGridRun(const char *argv0) {
 
 static llvm::Error addOutputs(const SweepOptions &options, const Sweep &sweep,
                               Outputs &outputs) {
-  for (const std::string &path : {options.csv, options.html}) {
-    if (path.empty())
-      continue;
-    for (const SweepPoint &point : sweep.points)
-      if (fs::equivalent(path, point.input))
-        return llvm::createStringError("cannot write '" + path +
-                                       "': it is the input");
-    if (llvm::Error error = outputs.addFile(path))
-      return error;
-  }
-  return llvm::Error::success();
+  SmallVector<Outputs::Input> inputs;
+  for (const SweepPoint &point : sweep.points)
+    inputs.push_back({point.input, "the input"});
+  return outputs.addFiles({options.csv, options.html}, inputs);
 }
 
 /// The contents of a file that can be read only once.

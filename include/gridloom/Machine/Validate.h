@@ -9,8 +9,6 @@ namespace mlir::grid {
 
 inline constexpr size_t kMaxStores = 8;
 inline constexpr size_t kMaxTiers = 8;
-/// Of a store or a tier, in characters.
-inline constexpr size_t kMaxNameLength = 64;
 /// Of any price or latency. The energy of a word thus stays below 2^52.
 inline constexpr int64_t kMaxPrice = 1'000'000'000;
 inline constexpr int64_t kMaxLanes = int64_t{1} << 20;
@@ -23,6 +21,9 @@ struct Flaw {
   /// A sentence that stands by itself, and says what to do.
   std::string message;
 };
+
+/// What a name must be like, unless `name` is like that.
+std::optional<std::string> findNameFlaw(StringRef name);
 
 /// The first flaw of `machine`, if it has any.
 std::optional<Flaw> validate(const Description &machine);
