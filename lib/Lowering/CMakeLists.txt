@@ -1,4 +1,5 @@
 gridloom_library(GridLowering
+  Accesses.cpp
   Communication.cpp
   ComputeRounds.cpp
   Confine.cpp

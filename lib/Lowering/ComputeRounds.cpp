@@ -1,6 +1,6 @@
 //===- ComputeRounds.cpp - From placed loops to rounds --------------------===//
 
-#include "Nests.h"
+#include "Accesses.h"
 #include "Rounds.h"
 
 #include "gridloom/Dialect/AffineTerms.h"

@@ -1,5 +1,6 @@
 //===- Confine.cpp - A nest that runs unanalysed on one processor ---------===//
 
+#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Dialect/Program.h"

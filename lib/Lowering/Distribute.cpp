@@ -1,5 +1,6 @@
 //===- Distribute.cpp - From statements to code and transfers -------------===//
 
+#include "Accesses.h"
 #include "Communication.h"
 #include "Nests.h"
 #include "Tidy.h"

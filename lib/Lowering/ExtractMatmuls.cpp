@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Accesses.h"
 #include "Fission.h"
 #include "LineReductions.h"
 #include "Nests.h"

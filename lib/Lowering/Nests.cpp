@@ -9,7 +9,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Iterators.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::grid {
 
@@ -58,75 +57,6 @@ LogicalResult rebuildNest(NestOp nest,
   return result;
 }
 
-/// `exprs` over `coordinates`, with the operands in the order in which they
-/// first appear. A load or a store is read back with that order.
-static std::pair<AffineMap, SmallVector<Value>>
-getSubscripts(OpBuilder &builder, ArrayRef<AffineExpr> exprs,
-              ValueRange coordinates) {
-  constexpr int kMaxPasses = 4;
-  auto [map, operands] =
-      Cursor{&builder, builder.getUnknownLoc(), coordinates, {}}.getMap(exprs);
-  for (int pass = 0; pass < kMaxPasses; ++pass) {
-    SetVector<Value, SmallVector<Value>> seen;
-    map.walkExprs([&](AffineExpr part) {
-      if (auto dim = dyn_cast<AffineDimExpr>(part))
-        seen.insert(operands[dim.getPosition()]);
-    });
-    if (seen.getArrayRef() == ArrayRef(operands))
-      break;
-    Exprs renamed = llvm::map_to_vector(operands, [&](Value operand) {
-      return builder.getAffineDimExpr(llvm::find(seen, operand) - seen.begin());
-    });
-    std::tie(map, operands) =
-        Cursor{&builder, builder.getUnknownLoc(), seen.takeVector(), {}}.getMap(
-            applyMap(map, renamed));
-  }
-  return {map, operands};
-}
-
-/// Restates the map of an op that has left a statement over loop variables,
-/// which are no symbols.
-template <typename Op>
-static void restateMap(Op op) {
-  OpBuilder builder(op);
-  SmallVector<Value> inputs(op.getMapOperands());
-  AffineMap old = op.getMap();
-  Exprs dims = getDims(op.getContext(), 0, inputs.size());
-  auto [map, operands] = getSubscripts(
-      builder, applyMap(old, dims, ArrayRef(dims).drop_front(old.getNumDims())),
-      inputs);
-  op->setOperands(op->getNumOperands() - inputs.size(), inputs.size(),
-                  operands);
-  op.setMap(map);
-}
-
-void inlineStatement(StmtOp statement) {
-  Block *body = statement.getBody();
-  for (auto [argument, coordinate] :
-       llvm::zip(body->getArguments(), statement.getCoordinates()))
-    argument.replaceAllUsesWith(coordinate);
-  if (statement.getNumOperands() != 0)
-    body->walk([](Operation *op) {
-      TypeSwitch<Operation *>(op)
-          .Case<affine::AffineLoadOp, affine::AffineStoreOp,
-                affine::AffineApplyOp, affine::AffineMinOp,
-                affine::AffineMaxOp>([](auto user) { restateMap(user); });
-    });
-  statement->getBlock()->getOperations().splice(statement->getIterator(),
-                                                body->getOperations());
-  statement.erase();
-}
-
-void tidySubscripts(StmtOp statement) {
-  if (statement.getNumOperands() == 0)
-    return;
-  statement.walk([](Operation *op) {
-    TypeSwitch<Operation *>(op)
-        .Case<affine::AffineLoadOp, affine::AffineStoreOp>(
-            [](auto access) { restateMap(access); });
-  });
-}
-
 bool isDeadIndex(Operation *op) {
   return op->use_empty() && isa<affine::AffineApplyOp, affine::AffineMinOp,
                                 affine::AffineMaxOp, arith::ConstantOp>(op);
@@ -147,32 +77,6 @@ bool isLiveAfter(Value array, NestOp nest) {
            nest->isBeforeInBlock(
                nest->getBlock()->findAncestorOpInBlock(*user));
   });
-}
-
-Value emitLoad(OpBuilder &builder, Location location, Value array,
-               ArrayRef<AffineExpr> subscripts, ValueRange coordinates) {
-  auto [map, operands] = getSubscripts(builder, subscripts, coordinates);
-  return affine::AffineLoadOp::create(builder, location, array, map, operands);
-}
-
-void emitStore(OpBuilder &builder, Location location, Value word, Value array,
-               ArrayRef<AffineExpr> subscripts, ValueRange coordinates) {
-  auto [map, operands] = getSubscripts(builder, subscripts, coordinates);
-  affine::AffineStoreOp::create(builder, location, word, array, map, operands);
-}
-
-void redirect(Operation *access, Value array, ArrayRef<AffineExpr> subscripts) {
-  OpBuilder builder(access);
-  auto [map, operands] =
-      getSubscripts(builder, subscripts, access->getBlock()->getArguments());
-  operands.insert(operands.begin(), array);
-  if (auto store = dyn_cast<affine::AffineStoreOp>(access)) {
-    operands.insert(operands.begin(), store.getValue());
-    store.setMap(map);
-  } else {
-    cast<affine::AffineLoadOp>(access).setMap(map);
-  }
-  access->setOperands(operands);
 }
 
 Value createTemporary(OpBuilder &builder, Location location, Value original,

@@ -16,26 +16,11 @@ LogicalResult rebuildNest(NestOp nest,
 /// Rebuilds the loops of a mapped nest that has statements, as `tile` does.
 LogicalResult emitTiles(Model &model);
 
-/// Puts the body of `statement` in its place.
-void inlineStatement(StmtOp statement);
-
-/// Spells the subscripts of a statement as they read back once printed.
-void tidySubscripts(StmtOp statement);
-
 /// Whether `op` is a constant or an index computation that nothing uses.
 bool isDeadIndex(Operation *op);
 
 /// Erases the unused index computations under `root`.
 void eraseDeadIndices(Operation *root);
-
-/// Loads or stores a word whose subscripts are in terms of `coordinates`.
-Value emitLoad(OpBuilder &builder, Location location, Value array,
-               ArrayRef<AffineExpr> subscripts, ValueRange coordinates);
-void emitStore(OpBuilder &builder, Location location, Value word, Value array,
-               ArrayRef<AffineExpr> subscripts, ValueRange coordinates);
-
-/// Points a load or store of a statement at another word.
-void redirect(Operation *access, Value array, ArrayRef<AffineExpr> subscripts);
 
 /// A new temporary array at the builder's position, named after `original`.
 Value createTemporary(OpBuilder &builder, Location location, Value original,

@@ -7,6 +7,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Analysis/Legality.h"

@@ -3,6 +3,7 @@
 #include "gridloom/Lowering/Sequential.h"
 #include "gridloom/Algorithms/Algorithms.h"
 
+#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Dialect/Combining.h"

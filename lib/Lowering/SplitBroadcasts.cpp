@@ -1,5 +1,6 @@
 //===- SplitBroadcasts.cpp - A word that all instances read, by a tree ----===//
 
+#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Dialect/Program.h"

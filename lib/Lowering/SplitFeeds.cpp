@@ -1,5 +1,6 @@
 //===- SplitFeeds.cpp - The work of an in-order sum, on its own -----------===//
 
+#include "Accesses.h"
 #include "Nests.h"
 #include "Recurrences.h"
 

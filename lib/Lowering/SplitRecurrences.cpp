@@ -11,6 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Accesses.h"
 #include "Fission.h"
 #include "LineReductions.h"
 #include "Nests.h"

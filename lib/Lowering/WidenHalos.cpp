@@ -11,6 +11,7 @@
 
 #include "gridloom/Lowering/WidenHalos.h"
 
+#include "Accesses.h"
 #include "Margins.h"
 #include "Nests.h"
 #include "Polyhedra.h"

@@ -1,5 +1,6 @@
 gridloom_library(GridMapping
   Anchors.cpp
+  AutomaticGrid.cpp
   Candidate.cpp
   DependenceGraph.cpp
   Describe.cpp

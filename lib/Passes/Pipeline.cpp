@@ -6,6 +6,7 @@
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Mapping/AutomaticGrid.h"
 #include "gridloom/Mapping/Explicit.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/SingleCore/Compile.h"

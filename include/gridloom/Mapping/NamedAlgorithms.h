@@ -14,10 +14,6 @@ LogicalResult applyAlgorithms(func::FuncOp function,
                               ArrayRef<NamedAlgorithm> algorithms,
                               bool reassociate);
 
-/// The grid with a processor for each word of the largest array, and the room
-/// that the algorithms of `function` need to keep their memory constant.
-Geometry getAutomaticGrid(func::FuncOp function);
-
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_MAPPING_NAMEDALGORITHMS_H
