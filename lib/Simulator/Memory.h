@@ -42,6 +42,8 @@ public:
     return touchedBytes.load(std::memory_order_relaxed) + bytes <=
            kMaxSimulatedBytes;
   }
+  /// Counts messages against the limit, or with a negative number stops to.
+  void charge(int64_t bytes) { touchedBytes += bytes; }
   static LogicalResult reportFull(Operation *op);
 
   /// The words that hold a value on each processor, in row-major order.

@@ -96,6 +96,12 @@ LogicalResult Network::startLetter(const Channel &channel,
                   static_cast<int64_t>(2 * sizeof(Letter) + 24 * channel.rank);
   if (!memory.hasRoom(outbox.bytes))
     return outbox.isQuiet ? failure() : Memory::reportFull(channel.op);
+  // Other threads count on the same room.
+  constexpr int64_t kWorthCharging = 1 << 20;
+  if (outbox.bytes >= kWorthCharging) {
+    memory.charge(outbox.bytes);
+    outbox.chargedBytes += std::exchange(outbox.bytes, 0);
+  }
   ArrayRef<int64_t> box(operands, 3 * channel.rank);
   if (ArrayRef(outbox.boxes).take_back(box.size()) == box)
     letter.box -= box.size();
@@ -157,6 +163,9 @@ FailureOr<int64_t> Network::sort(MutableArrayRef<Outbox> outboxes) {
       words += letter.count * letter.words;
     }
   }
+  for (const Outbox &outbox : outboxes)
+    if (outbox.chargedBytes > 0)
+      memory.charge(-outbox.chargedBytes);
   for (Letter *letter : arriving)
     if (letter->payload == Letter::kUncopied &&
         collisions.isSourceOverwritten(*letter))

@@ -106,7 +106,7 @@ struct alignas(64) Outbox {
     boxes.clear();
     payloads.clear();
     stores.clear();
-    bytes = 0;
+    bytes = chargedBytes = 0;
   }
 
   /// The one that is running, its number, and the sends that it has posted.
@@ -116,8 +116,10 @@ struct alignas(64) Outbox {
   /// Whether other threads run too, so that a fault cannot be reported here.
   bool isQuiet = false;
 
-  /// What its letters count against the limit on simulated memory.
+  /// What its letters count against the limit on simulated memory: what has yet
+  /// to be charged there, and what has been.
   int64_t bytes = 0;
+  int64_t chargedBytes = 0;
   std::vector<Work> work;
   std::vector<Letter> letters;
   /// The letters that a processor's first, second and later sends may join.

@@ -5,6 +5,7 @@
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::grid {
@@ -22,6 +23,7 @@ static Round describeRound(RoundOp op, const ValueFacts &facts,
       round.accessed.insert(&memory.getBuffer(getAccessedBuffer(inner)));
     if (isStore(inner))
       round.stored.insert(&memory.getBuffer(getAccessedBuffer(inner)));
+    round.mayNotEnd |= isa<scf::WhileOp>(inner);
     if (auto send = dyn_cast<SendOp>(inner))
       round.sentTo.insert(&memory.getBuffer(send.getDest()));
   });
@@ -142,7 +144,8 @@ LogicalResult Runtime::runBox(Round &round, const Box &box) {
   constexpr std::chrono::microseconds kWorthThreads(150);
   constexpr int64_t kWorthTiming = 16;
   bool isTimed =
-      round.fast && crew.size > 1 && box.size() > 1 && !suspect &&
+      round.fast && !round.mayNotEnd && crew.size > 1 && box.size() > 1 &&
+      !suspect &&
       (round.duration >= kWorthThreads || ++round.runs % kWorthTiming == 1);
   unsigned shares = isTimed && round.duration >= kWorthThreads ? crew.size : 1;
   Clock::time_point start = isTimed ? Clock::now() : Clock::time_point();

@@ -35,6 +35,8 @@ struct Round {
   llvm::SmallSetVector<Buffer *, 4> accessed;
   llvm::SmallSetVector<Buffer *, 4> stored;
   llvm::SmallSetVector<Buffer *, 4> sentTo;
+  /// Whether a call may never return, and so hide another thread's fault.
+  bool mayNotEnd = false;
   /// How often each load and store has run in this round, if they are counted.
   /// Compiled code keeps the addresses.
   std::map<Operation *, int64_t> accesses;

@@ -107,7 +107,12 @@ static LogicalResult execute(func::FuncOp function,
       round.fast = jit.lookup<Round::Code>(name).value_or(nullptr);
     return success(round.fast != nullptr);
   };
-  return success((*driver)(0, 0, 0, nullptr) == 0);
+  if ((*driver)(0, 0, 0, nullptr) != 0)
+    return failure();
+  // Another member may have found a fault since the last exchange.
+  Team *team = runtime.band.team;
+  return success(!team || succeeded(team->exchange(
+                              std::vector<Team::Parcel>(team->size))));
 }
 
 static LogicalResult giveBack(func::FuncOp function,

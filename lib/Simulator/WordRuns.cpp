@@ -9,6 +9,9 @@
 
 namespace mlir::grid {
 
+static constexpr int64_t kLongEnough = 8;
+static constexpr int64_t kWindowWords = 1 << 14;
+
 WordRuns::WordRuns(HomeOp home, const Buffer &buffer)
     : home(home), buffer(buffer), grid(getMachine(home).getGeometry()),
       layout(home.getLayoutAttr()), shape(home.getArray().getType().getShape()),
@@ -28,10 +31,18 @@ WordRuns::WordRuns(HomeOp home, const Buffer &buffer)
   chooseDirection();
 }
 
+void WordRuns::setDirection(size_t newDim, int64_t newStep) {
+  dim = newDim;
+  step = newStep;
+  segment =
+      step * std::max(8 * kLongEnough, kWindowWords / strides[dim] / step);
+}
+
 /// A block has long runs along its last subscript, and a cyclic layout in steps
 /// of its period. This takes the first direction whose runs are long enough.
 void WordRuns::chooseDirection() {
-  constexpr int64_t kLongEnough = 8;
+  if (shape.empty() || llvm::is_contained(shape, 0))
+    return;
   SmallVector<int64_t> steps = {1};
   for (AffineExpr result : layout.getMap().getResults())
     result.walk([&](AffineExpr expr) {
@@ -44,16 +55,17 @@ void WordRuns::chooseDirection() {
   std::tuple<int64_t, size_t, int64_t> best = {0, 0, 1};
   for (size_t k : llvm::reverse(llvm::seq(shape.size()))) {
     for (int64_t candidate : steps) {
-      dim = k;
-      step = candidate;
+      if (candidate > shape[k])
+        continue;
+      setDirection(k, candidate);
       RampOperands run = startRun(SmallVector<int64_t>(shape.size(), 0));
       evaluatePlace(run);
       int64_t length = std::min(run.length, kLongEnough);
-      if (step <= shape[dim] && length > std::get<0>(best))
+      if (length > std::get<0>(best))
         best = {length, dim, step};
     }
   }
-  std::tie(std::ignore, dim, step) = best;
+  setDirection(std::get<1>(best), std::get<2>(best));
 }
 
 RampOperands WordRuns::startRun(ArrayRef<int64_t> subscripts) const {
@@ -62,7 +74,9 @@ RampOperands WordRuns::startRun(ArrayRef<int64_t> subscripts) const {
     run.dims.push_back({subscript});
   if (!shape.empty()) {
     run.dims[dim].slope = step;
-    run.length = (shape[dim] - 1 - subscripts[dim]) / step + 1;
+    int64_t rest = std::min(shape[dim] - subscripts[dim],
+                            segment - subscripts[dim] % segment);
+    run.length = (rest - 1) / step + 1;
   }
   return run;
 }
@@ -84,15 +98,16 @@ InFlightDiagnostic WordRuns::emitErrorAbout(int64_t word) const {
 }
 
 std::pair<int64_t, int64_t> WordRuns::getWindow(const WordRun &run) const {
-  constexpr int64_t kLeastWords = 1 << 14;
   if (shape.empty())
     return {0, 1};
-  // Runs with gaps are filled in by the others of their slab.
-  int64_t slab = run.word.slope == 1 ? 1 : strides[dim] * shape[dim];
-  int64_t first = run.word.start / slab * slab;
-  return {first, std::min(first + llvm::divideCeilSigned(
-                                      std::max(run.length, kLeastWords), slab) *
-                                      slab,
+  // Runs with gaps are filled in by the others of their segment.
+  int64_t first = run.word.start;
+  int64_t length = run.length;
+  if (run.word.slope != 1) {
+    length = strides[dim] * std::min(segment, shape[dim]);
+    first -= first % (strides[dim] * shape[dim]) % length;
+  }
+  return {first, std::min(first + std::max(length, kWindowWords),
                           strides.front() * shape.front())};
 }
 
@@ -139,17 +154,20 @@ WordRuns::forEachRun(function_ref<LogicalResult(WordRun)> visit) const {
   }
   if (llvm::is_contained(shape, 0))
     return success();
-  SmallVector<int64_t> starts(shape);
-  starts[dim] = step;
-  SmallVector<int64_t> startStrides = computeStrides(starts);
-  for (int64_t line : llvm::seq(computeProduct(starts))) {
-    SmallVector<int64_t> subscripts = delinearize(line, startStrides);
-    while (subscripts[dim] < shape[dim]) {
-      FailureOr<WordRun> run = getRun(subscripts);
-      if (failed(run) || failed(visit(*run)))
-        return failure();
-      subscripts[dim] += run->length * step;
+  int64_t slab = strides[dim] * shape[dim];
+  for (int64_t first = 0; first < strides.front() * shape.front();) {
+    int64_t begin = first % slab / strides[dim];
+    int64_t end = std::min(begin + segment, shape[dim]);
+    for (int64_t line : llvm::seq(std::min(step, end - begin) * strides[dim])) {
+      SmallVector<int64_t> subscripts = delinearize(first + line, strides);
+      while (subscripts[dim] < end) {
+        FailureOr<WordRun> run = getRun(subscripts);
+        if (failed(run) || failed(visit(*run)))
+          return failure();
+        subscripts[dim] += run->length * step;
+      }
     }
+    first += (end - begin) * strides[dim];
   }
   return success();
 }

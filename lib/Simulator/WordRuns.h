@@ -35,6 +35,7 @@ private:
   RampOperands startRun(ArrayRef<int64_t> subscripts) const;
   SmallVector<int64_t, 2> evaluatePlace(RampOperands &run) const;
   FailureOr<WordRun> getRun(ArrayRef<int64_t> subscripts) const;
+  void setDirection(size_t newDim, int64_t newStep);
   void chooseDirection();
 
   HomeOp home;
@@ -48,6 +49,9 @@ private:
   /// Runs advance subscript `dim` by `step`.
   size_t dim = 0;
   int64_t step = 1;
+  /// They stay within segments of that many subscripts, which are taken in
+  /// order, so that a window need not hold the whole array.
+  int64_t segment = 1;
 };
 
 } // namespace mlir::grid

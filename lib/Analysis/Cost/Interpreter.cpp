@@ -235,8 +235,6 @@ Interpreter::separate(const Round &round, ArrayRef<Progression> box) {
 }
 
 LogicalResult Interpreter::postProducts(ArrayRef<Product> products) {
-  // About so many of a product's processors take as long as one that is run.
-  constexpr int64_t kPerVisit = 8;
   for (const Product &product : products) {
     if (failed(spend(currentRound, 0, 1 + product.size() / kPerVisit)))
       return failure();

@@ -75,6 +75,9 @@ private:
   LogicalResult fault(Operation *op, const Twine &message);
   LogicalResult checkFits(LogicalResult fits);
 
+  /// About so many of a product's processors take as long as one that is run.
+  static constexpr int64_t kPerVisit = 8;
+
   struct Stop {
     UnknownCost why;
     bool isFault;

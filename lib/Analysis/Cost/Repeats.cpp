@@ -18,17 +18,27 @@ std::optional<Interpreter::Rehearsal> Interpreter::rehearse(const Loop &loop,
   return succeeded(result) ? std::optional(std::move(rounds)) : std::nullopt;
 }
 
+static int64_t countLines(ArrayRef<std::vector<Product>> rounds) {
+  int64_t lines = 0;
+  for (const std::vector<Product> &products : rounds)
+    for (const Product &product : products)
+      lines += std::ssize(product.rows) + std::ssize(product.cols);
+  return lines;
+}
+
 /// Finds the runs of iterations that differ in the code, but not in cost. Each
 /// try that finds none doubles the iterations that are walked before the next.
 LogicalResult Interpreter::repeatEqualCosts(const Loop &loop,
                                             Progression values) {
+  if (values.count > singleVisitsLeft)
+    return spend(loop.op, values.count);
   Tally none;
   for (int64_t begin = 0, end = 0, pause = 1; begin < values.count;
        begin = end) {
     std::optional<Rehearsal> first = rehearse(loop, values[end++]);
     for (; first && end < values.count && rehearse(loop, values[end]) == first;
          ++end)
-      if (failed(spend(loop.op, 1, grid.rows + grid.cols)))
+      if (failed(spend(loop.op, 1, 1 + countLines(*first) / kPerVisit)))
         return failure();
     if (end - begin > 1) {
       pause = 1;

@@ -139,6 +139,19 @@ func.func @too_many_visits() attributes {grid.machine = @chip} {
   return
 }
 
+func.func @too_many_of_equal_cost() attributes {grid.machine = @chip} {
+  %word = grid.alloc : !word
+  // expected-error @below {{would have to visit more than 1073741824 iterations and processors}}
+  affine.for %t = 0 to 1000000000000 {
+    grid.round (%row, %col) = (0, 0) to (1, 1) {
+      affine.if affine_set<(r, t) : (t - r >= 0)>(%row, %t) {
+        grid.send %word to %word at (0, 1) : !word to !word
+      }
+    }
+  }
+  return
+}
+
 func.func @endless() attributes {grid.machine = @chip} {
   %word = grid.alloc : !word
   %true = arith.constant true
