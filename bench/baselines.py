@@ -43,7 +43,7 @@ def stencil(n: int, sweeps: int) -> str:
     body = "".join(
         f"{loops('ij', n - 1, 1)} {new}[i][j] = "
         f"({old}[i - 1][j] + {old}[i + 1][j] + {old}[i][j - 1] + {old}[i][j + 1]) * 0.25;"
-        for old, new in ("AB", "BA")
+        for old, new in (("A", "B"), ("B", "A"))
     )
     return on_squares(n, f"{loops('t', sweeps // 2)} {{ {body} }}")
 

@@ -30,12 +30,17 @@ if config.has_mpi and shutil.which("mpirun"):
         OMPI_ALLOW_RUN_AS_ROOT_CONFIRM="1",
         OMPI_MCA_btl="self,vader",
         OMPI_MCA_btl_vader_single_copy_mechanism="none",
+        # Open MPI does not free all that it allocates.
+        OMPI_MCA_mca_base_env_list="LSAN_OPTIONS=detect_leaks=0",
         OMPI_MCA_mpi_yield_when_idle="1",
         OMPI_MCA_plm="isolated",
         OMPI_MCA_pml="ob1",
         OMPI_MCA_rmaps_base_oversubscribe="1",
     )
 
+# Other programs cannot load a library that needs a sanitizer's runtime.
+if config.sanitizer:
+    config.available_features.add("sanitizer")
 config.environment.update({k: v for k, v in os.environ.items() if k.endswith("SAN_OPTIONS")})
 
 # lit does not quote the paths that it substitutes.

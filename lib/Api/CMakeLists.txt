@@ -6,7 +6,9 @@ add_library(Gridloom SHARED IslStderr.cpp Plugin.cpp)
 target_link_libraries(Gridloom PRIVATE Gridloom::isl GridApi)
 target_link_options(Gridloom PRIVATE
   -Xlinker --version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
-  LINKER:--wrap=stderr,--no-undefined)
+  LINKER:--wrap=stderr
+  # A sanitizer's runtime is in the program.
+  $<$<NOT:$<BOOL:${GRIDLOOM_SANITIZE}>>:LINKER:--no-undefined>)
 target_compile_definitions(Gridloom PRIVATE
   GRIDLOOM_VERSION="${PROJECT_VERSION}")
 target_compile_features(Gridloom INTERFACE cxx_std_17)

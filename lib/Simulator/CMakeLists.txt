@@ -28,3 +28,10 @@ gridloom_library(GridSimulator
   ValueFacts.cpp
   WordRuns.cpp
   LINK GridData GridDialect GridSingleCore mlir_c_runner_utils)
+
+# This check reads a signature before the callee, which compiled rounds lack.
+if(GRIDLOOM_SANITIZE)
+  get_target_property(sources GridSimulator SOURCES)
+  set_source_files_properties(${sources} PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=function)
+endif()

@@ -11,10 +11,9 @@ namespace mlir::grid {
 
 static bool holdsBox(const Buffer &buffer, const int64_t *offsets,
                      const int64_t *sizes) {
-  for (auto [k, extent] : llvm::enumerate(buffer.shape))
-    if (offsets[k] < 0 || offsets[k] > extent - sizes[k])
-      return false;
-  return true;
+  return llvm::all_of(llvm::seq(buffer.shape.size()), [&](size_t k) {
+    return offsets[k] >= 0 && offsets[k] <= buffer.shape[k] - sizes[k];
+  });
 }
 
 static ArrayRef<int64_t> getTarget(const Channel &channel,

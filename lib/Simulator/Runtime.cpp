@@ -244,7 +244,7 @@ InFlightDiagnostic Runtime::startFault(Operation *op) {
 }
 
 LogicalResult Runtime::reportOutOfBounds(Operation *op,
-                                         const int64_t *subscripts) {
+                                         const int64_t *subscripts) const {
   const Buffer &buffer = memory.getBuffer(getAccessedBuffer(op));
   return startFault(op) << (isLoad(op) ? "loads from " : "stores to ")
                         << describeList({subscripts, buffer.shape.size()})

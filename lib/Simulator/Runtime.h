@@ -74,7 +74,8 @@ public:
   void noteStore(Operation *op, Buffer *buffer, int64_t word) const;
   int64_t getPosition(int64_t curve, int64_t row, int64_t col) const;
 
-  LogicalResult reportOutOfBounds(Operation *op, const int64_t *subscripts);
+  LogicalResult reportOutOfBounds(Operation *op,
+                                  const int64_t *subscripts) const;
   /// `origin` is the load or the `undef` from which `op` has the word.
   LogicalResult reportUnwritten(Operation *op, Operation *origin);
   /// `what` follows the processor as the subject of a sentence.

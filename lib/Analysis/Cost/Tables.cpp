@@ -128,8 +128,9 @@ std::optional<std::pair<int64_t, int64_t>> Tables::solve(Slot condition) const {
   }
   int64_t count = box[table.axes - kRow].count;
   bool isEquality = compute->opcode == Opcode::Equal;
+  bool holdsFirst = isEquality ? gap == 0 : gap > 0;
   if (slope == 0)
-    return {{0, (isEquality ? gap == 0 : gap > 0) ? count : 0}};
+    return {{0, holdsFirst ? count : 0}};
   if (isEquality)
     return {{-gap / slope, -gap / slope + (gap % slope == 0 ? 1 : 0)}};
   if (slope > 0)

@@ -35,7 +35,8 @@ public:
       : core(core), word(scratch[0]), flag(scratch[1]),
         nodes(scratch.slice(2, countWays(length))) {
     scratch = scratch.drop_front(2 + nodes.size());
-    for (int64_t size : llvm::reverse(getLevelSizes(length))) {
+    SmallVector<int64_t> sizes = getLevelSizes(length);
+    for (int64_t size : llvm::reverse(sizes)) {
       levels.insert(levels.begin(), scratch.take_front(size));
       scratch = scratch.drop_front(size);
     }

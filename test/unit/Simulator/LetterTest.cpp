@@ -37,8 +37,10 @@ struct Shift {
   int size;
 };
 
+} // namespace
+
 /// Past a dozen sends, a processor's are no longer compared by their boxes.
-std::vector<Shift> drawShifts(unsigned seed) {
+static std::vector<Shift> drawShifts(unsigned seed) {
   std::mt19937 random(seed);
   auto pick = [&](int count) { return static_cast<int>(random() % count); };
   std::vector<Shift> shifts(seed % 3 == 0 ? 20 : 1 + pick(4));
@@ -55,8 +57,8 @@ std::vector<Shift> drawShifts(unsigned seed) {
 }
 
 /// The words after one round, or nothing if two land in one place.
-std::optional<std::vector<int32_t>> move(ArrayRef<Shift> shifts,
-                                         const std::vector<int32_t> &before) {
+static std::optional<std::vector<int32_t>>
+move(ArrayRef<Shift> shifts, const std::vector<int32_t> &before) {
   std::vector<int32_t> after = before;
   std::vector<int> landed(before.size());
   for (const Shift &shift : shifts) {
@@ -75,6 +77,8 @@ std::optional<std::vector<int32_t>> move(ArrayRef<Shift> shifts,
     return std::nullopt;
   return after;
 }
+
+namespace {
 
 class Letters : public SimulatorTest {
 protected:
