@@ -35,8 +35,9 @@ def on_squares(n: int, timed: str, declarations: str = "", results: str = "") ->
     return program(arrays + declarations, f"{loops('ij', n)} {fill}", timed, results)
 
 
-def matmul(n: int, order: str) -> str:
-    return on_squares(n, f"{loops(order, n)} C[i][j] += A[i][k] * B[k][j];")
+def matmul(n: int) -> str:
+    """In the best order of the loops, which clang does not find by itself."""
+    return on_squares(n, f"{loops('ikj', n)} C[i][j] += A[i][k] * B[k][j];")
 
 
 def stencil(n: int, sweeps: int) -> str:

@@ -130,8 +130,8 @@ def find_crossover(slow: Subject, fast: Subject, figure: str) -> str:
 def compare(title: str, slow: Subject, fast: Subject, figure: str = "energy") -> str:
     return claim(
         fit(slow, figure) < fit(fast, figure),
-        f"**{title}.** The {figure} of `{slow.name}` grows as n^{fit(slow, figure):.2f}, against "
-        f"n^{fit(fast, figure):.2f} for `{fast.name}`. {find_crossover(slow, fast, figure)}",
+        f"**{title}.** The {figure} of {slow.name} grows as n^{fit(slow, figure):.2f}, against "
+        f"n^{fit(fast, figure):.2f} for {fast.name}. {find_crossover(slow, fast, figure)}",
     )
 
 

@@ -25,10 +25,10 @@ def compare(name: str, seconds: float, other: float, target: float, unit: str) -
 def simulation(bench: Bench) -> Iterator[Result]:
     """A whole grid-run process against the same nest under clang -O3 -march=native."""
     cases = [
-        ("matmul 1536", kernels.matmul(1536, 1536, 1536), baselines.matmul(1536, "ijk"), 32, 2),
+        ("matmul 1536", kernels.matmul(1536, 1536, 1536), baselines.matmul(1536), 32, 2),
         ("stencil 2048", kernels.stencil(2048, 200), baselines.stencil(2048, 200), 32, 2),
         ("LU 2048", kernels.lu(2048), baselines.lu(2048), 16, 4),
-        ("matmul 512, ikj", kernels.matmul(512, 512, 512), baselines.matmul(512, "ikj"), 16, 10),
+        ("matmul 512", kernels.matmul(512, 512, 512), baselines.matmul(512), 16, 10),
     ]
     for name, source, baseline, side, target in cases:
         whole = simulate(bench, source, f"--grid={side}x{side}").seconds

@@ -59,7 +59,9 @@ def heading(*cells: object) -> str:
 def claim(holds: bool, text: str) -> str:
     if not holds:
         raise OSError(f"this does not hold: {text}")
-    return textwrap.fill(text, 100, initial_indent="- ", subsequent_indent="  ")
+    return textwrap.fill(
+        text, 100, initial_indent="- ", subsequent_indent="  ", break_on_hyphens=False
+    )
 
 
 def write_page(name: str, describe: Callable[[], Iterator[str]]) -> None:
