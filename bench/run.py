@@ -4,7 +4,6 @@
 from __future__ import annotations
 
 import argparse
-import csv
 import json
 import statistics
 import sys
@@ -15,11 +14,14 @@ from pathlib import Path
 import kernels
 import speed
 from accelerators import accelerators, searches
+from floors import get_floors
 from harness import MIB, Bench, Result
 from single_core import records, single_core
 
 ROOT = Path(__file__).resolve().parents[1]
 KERNELS = ROOT / "test/EndToEnd/Kernels"
+# These become trees, which the plain placement does not have.
+COLLECTIVES = {"broadcast", "reduce", "scan"}
 
 
 def mapping(bench: Bench) -> Iterator[Result]:
@@ -72,18 +74,21 @@ def algorithms(bench: Bench) -> Iterator[Result]:
 
 def quality(bench: Bench) -> Iterator[Result]:
     """Each kernel on 8x8, over the floors of the plain block placement."""
-    with (ROOT / "bench/floors.csv").open() as file:
-        floors = list(csv.DictReader(file))
+    floors = {
+        source: get_floors(source.read_text())
+        for source in sorted(KERNELS.glob("*.mlir"))
+        if source.stem not in COLLECTIVES
+    }
     for objective, mean, worst in ("energy-steps", 1.45, 6.5), ("energy", 1.05, 2):
         ratios = []
-        for floor in floors:
+        for source, floor in floors.items():
             flags = "--grid=8x8", f"--objective={objective}", "--no-simulate", "--json"
-            source = KERNELS / f"{floor['kernel']}.mlir"
             report = json.loads(bench.run(bench.binaries / "grid-run", source, *flags).output)
-            energy, steps = (report["analysis"][n] / int(floor[n]) for n in ("energy", "steps"))
+            energy = report["analysis"]["energy"] / floor.energy
+            steps = report["analysis"]["steps"] / floor.steps
             ratios.append(energy * steps if objective == "energy-steps" else energy)
             detail = f"energy {energy:.2f}, steps {steps:.2f}; {report['ranking'][0]['name']}"
-            yield Result(f"{floor['kernel']}, {objective}", ratios[-1], worst, "x floor", detail)
+            yield Result(f"{source.stem}, {objective}", ratios[-1], worst, "x floor", detail)
         value = statistics.geometric_mean(max(1.0, ratio) for ratio in ratios)
         yield Result(f"geometric mean, {objective}", value, mean, "x floor", "none counted below 1")
 
