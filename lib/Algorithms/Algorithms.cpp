@@ -3,6 +3,7 @@
 #include "Emitters.h"
 
 #include "gridloom/Dialect/Combining.h"
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Model.h"
 
@@ -105,9 +106,10 @@ LogicalResult lowerPrimitive(Operation *op, const Setting &setting) {
   WorkBudget budget(kWorkPerStatement);
   emit(OpBuilder(op), op, setting, batches);
   if (WorkBudget::isSpent())
-    return op->emitOpError("has an array whose layout is too intricate to "
-                           "analyse; simplify it, or remove it to have one "
-                           "chosen");
+    return emitLimitError(op->getLoc())
+           << "'" << op->getName()
+           << "' has an array whose layout is too intricate to analyse; "
+              "simplify it, or remove it to have one chosen";
   op->erase();
   return success();
 }

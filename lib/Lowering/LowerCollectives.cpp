@@ -109,12 +109,12 @@ LogicalResult lowerCollectives(func::FuncOp function) {
 
 LogicalResult sketchMessages(func::FuncOp function) {
   FailureOr<Storage> storage = Storage::planWhole(function);
-  return success(
-      succeeded(storage) &&
-      llvm::none_of(
-          storage->needs,
-          [](const MemoryNeed &need) { return need.isTooIntricate; }) &&
-      succeeded(emitMessages(function, *storage, /*isForReaders=*/false)));
+  if (failed(storage))
+    return failure();
+  for (const MemoryNeed &need : storage->needs)
+    if (need.isTooIntricate)
+      return reportTooIntricate(need.op->getLoc());
+  return emitMessages(function, *storage, /*isForReaders=*/false);
 }
 
 } // namespace mlir::grid

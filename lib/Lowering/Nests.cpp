@@ -3,6 +3,7 @@
 #include "Nests.h"
 #include "Polyhedra.h"
 
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
 
@@ -13,20 +14,30 @@
 namespace mlir::grid {
 
 LogicalResult reportTooIntricate(Location location) {
-  return emitError(location, "this nest and its mapping are too intricate to "
-                             "analyse; simplify the mapping, or remove it to "
-                             "have one chosen");
+  return emitLimitError(location,
+                        "this nest and its mapping are too intricate to "
+                        "analyse; simplify the mapping, or remove it to "
+                        "have one chosen");
+}
+
+LogicalResult runUntilSpent(NestOp nest,
+                            function_ref<LogicalResult(NestOp)> stage) {
+  ScopedDiagnosticHandler quiet(nest.getContext(), [](Diagnostic &) {
+    return success(WorkBudget::isSpent());
+  });
+  return stage(nest);
 }
 
 LogicalResult forEachNest(func::FuncOp function,
                           function_ref<LogicalResult(NestOp)> stage) {
   for (NestOp nest : llvm::make_early_inc_range(function.getOps<NestOp>())) {
     Location location = nest.getLoc();
-    WorkBudget budget(getWorkLimit(nest));
-    LogicalResult result = stage(nest);
-    if (WorkBudget::isSpent())
-      return reportTooIntricate(location);
-    if (failed(result))
+    auto run = [&] {
+      WorkBudget budget(getWorkLimit(nest));
+      LogicalResult result = runUntilSpent(nest, stage);
+      return WorkBudget::isSpent() ? reportTooIntricate(location) : result;
+    };
+    if (failed(reportSetErrors(location, run)))
       return failure();
   }
   return success();

@@ -12,6 +12,7 @@
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Model.h"
 
@@ -432,7 +433,7 @@ FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
 
 LogicalResult reportOverflow(const MemoryNeed &need, int64_t memory,
                              const Twine &remedy) {
-  InFlightDiagnostic error = emitError(need.op->getLoc());
+  InFlightDiagnostic error = emitLimitError(need.op->getLoc());
   error << "each processor needs " << need.words << " words here, but has "
         << memory << "; use --memory=" << need.words << remedy;
   Diagnostic &map = error.attachNote() << "the buffers take: ";

@@ -2,6 +2,7 @@ gridloom_library(GridMapping
   Anchors.cpp
   AutomaticGrid.cpp
   Candidate.cpp
+  Costing.cpp
   DependenceGraph.cpp
   Describe.cpp
   Estimate.cpp

@@ -7,6 +7,7 @@
 #include "Variants.h"
 
 #include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Lowering/Stages.h"
 
@@ -56,8 +57,9 @@ static constexpr StringLiteral kTooIntricate =
 /// Confines a nest that has spent its budget.
 LogicalResult Mapper::confineNest(NestOp nest) {
   if (!confined.insert(nest).second)
-    return emitError(nest.getLoc(), "the arrays of this nest are too large to "
-                                    "analyse; use smaller ones");
+    return emitLimitError(nest.getLoc(),
+                          "the arrays of this nest are too large to "
+                          "analyse; use smaller ones");
   nest.setNote(kTooIntricate);
   confined.insert_range(confine(nest));
   return success();
@@ -363,26 +365,29 @@ FailureOr<Ranking> Mapper::run() {
   }
 }
 
-/// Maps the nests that are not affine as parallel loops. Fails, silently and
-/// without a change, if there are none or they do not fit.
-static FailureOr<Ranking> mapAsPram(func::FuncOp function,
-                                    const SearchOptions &options,
-                                    bool keepsTrial) {
+/// Maps the nests that are not affine as parallel loops. Answers nothing, and
+/// changes nothing, if there are none or they exceed a limit.
+static FailureOr<std::optional<Ranking>> mapAsPram(func::FuncOp function,
+                                                   const SearchOptions &options,
+                                                   bool keepsTrial) {
+  std::optional<Ranking> ranking;
   MachineOp machine = getMachine(function);
   if (machine.isSystolic() || machine.getGeometry().size() == 1)
-    return failure();
+    return ranking;
   Draft draft(function);
   formPrams(draft.function, options.reassociate);
   if (llvm::range_size(draft.function.getOps<PramOp>()) ==
       llvm::range_size(function.getOps<PramOp>()))
+    return ranking;
+  auto attempt = [&] {
+    ranking = Mapper(draft.function, options, keepsTrial).run();
+    return success(ranking.has_value());
+  };
+  if (failed(tryWithinLimits(function.getLoc(),
+                             "run the loops that are not affine in parallel",
+                             attempt)))
     return failure();
-  ScopedDiagnosticHandler quiet(
-      function.getContext(), [](Diagnostic &diagnostic) {
-        return success(diagnostic.getSeverity() == DiagnosticSeverity::Error);
-      });
-  FailureOr<Ranking> ranking =
-      Mapper(draft.function, options, keepsTrial).run();
-  if (succeeded(ranking)) {
+  if (ranking) {
     machine.setMemoryAttr(getMachine(draft.function).getMemoryAttr());
     takeOver(function, draft.function);
   }
@@ -392,9 +397,12 @@ static FailureOr<Ranking> mapAsPram(func::FuncOp function,
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
                                  const SearchOptions &options,
                                  bool keepsTrial) {
-  if (FailureOr<Ranking> ranking = mapAsPram(function, options, keepsTrial);
-      succeeded(ranking))
-    return ranking;
+  FailureOr<std::optional<Ranking>> asPram =
+      mapAsPram(function, options, keepsTrial);
+  if (failed(asPram))
+    return failure();
+  if (std::optional<Ranking> &ranking = *asPram)
+    return std::move(*ranking);
   return Mapper(function, options, keepsTrial).run();
 }
 

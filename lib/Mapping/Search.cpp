@@ -217,8 +217,12 @@ LogicalResult Search::tryEntry(Entry &entry, Goal goal, bool isCosted) {
   if (failed(trial))
     return failure();
   entry.trial = std::move(*trial);
-  if (isCosted)
-    entry.figures = entry.trial->cost(otherWork);
+  if (isCosted) {
+    FailureOr<std::optional<Figures>> figures = entry.trial->cost(otherWork);
+    if (failed(figures))
+      return failure();
+    entry.figures = *figures;
+  }
   if (entry.figures)
     entry.cost = Forecast::get(*entry.figures);
   // An estimate tends to be too low, and knows no depth.

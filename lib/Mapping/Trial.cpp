@@ -1,8 +1,8 @@
 //===- Trial.cpp - A candidate, lowered to see what it costs --------------===//
 
 #include "Trial.h"
+#include "Costing.h"
 
-#include "gridloom/Analysis/Cost.h"
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Lowering/Stages.h"
 
@@ -67,10 +67,7 @@ LogicalResult Trial::lowerNest(size_t index) {
     if (model.statements.empty() || nest.isTooIntricate)
       break;
     WorkBudget budget(getAllowance(nest.op, candidate.isFree(index)));
-    ScopedDiagnosticHandler quiet(nest.op.getContext(), [](Diagnostic &) {
-      return success(WorkBudget::isSpent());
-    });
-    LogicalResult result = stage(nest.op);
+    LogicalResult result = runUntilSpent(nest.op, stage);
     nest.isTooIntricate = WorkBudget::isSpent();
     if (failed(result) && !nest.isTooIntricate)
       return failure();
@@ -121,27 +118,22 @@ static double countVisits(func::FuncOp function) {
          static_cast<double>(getMachine(function).getGeometry().size());
 }
 
-std::optional<Figures> Trial::cost(uint64_t &work) const {
+FailureOr<std::optional<Figures>> Trial::cost(uint64_t &work) const {
   constexpr int64_t kMaxVisits = 4'000'000;
   constexpr int64_t kVisitsPerOperation = 4;
   // Most processors rest in most rounds, but not nearly all of them.
   if (isTooIntricate() || countVisits(draft.function) > 20 * kMaxVisits)
-    return std::nullopt;
+    return std::optional<Figures>();
 
   Draft sketch(draft.function);
   getMachine(sketch.function).setMemory(std::numeric_limits<int64_t>::max());
-  ScopedDiagnosticHandler quiet(sketch.function.getContext(),
-                                [](Diagnostic &) { return success(); });
-  if (failed(sketchMessages(sketch.function)))
-    return std::nullopt;
   int64_t visits = kMaxVisits;
-  FailureOr<Cost> cost = analyzeCostWithin(sketch.function, visits);
+  FailureOr<std::optional<Figures>> figures =
+      costCandidate(sketch.function, sketchMessages, visits);
   work += (kMaxVisits - visits) / kVisitsPerOperation;
-  auto *figures = succeeded(cost) ? std::get_if<Figures>(&*cost) : nullptr;
-  if (!figures)
-    return std::nullopt;
-  figures->peakMemory = 0;
-  return *figures;
+  if (succeeded(figures) && *figures)
+    (*figures)->peakMemory = 0;
+  return figures;
 }
 
 LogicalResult Trial::measureMemory(bool isThorough) {

@@ -28,7 +28,7 @@ public:
 
   /// The exact figures but the memory, unless they depend on data or would take
   /// long to find. Adds what finding them took to `work`, in isl's operations.
-  std::optional<Figures> cost(uint64_t &work) const;
+  FailureOr<std::optional<Figures>> cost(uint64_t &work) const;
 
   /// Plans the buffers, for the functions below. Unless it `isThorough`, a need
   /// that overflows the memory is only a lower bound.

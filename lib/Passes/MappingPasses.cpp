@@ -31,7 +31,9 @@ forEachFunction(ModuleOp module, Stage first, Stage last,
              << getStageName(first) << " IR, but this function is in the "
              << getStageName(stage) << " stage; run --grid-"
              << kNextPass[llvm::to_underlying(stage)] << " first";
-    if (stage <= last && failed(step(function)))
+    if (stage <= last && failed(reportSetErrors(function.getLoc(), [&] {
+          return step(function);
+        })))
       return failure();
   }
   return success();

@@ -28,8 +28,10 @@ static MachineOp createMachine(func::FuncOp function, Geometry grid) {
 }
 
 LogicalResult normalize(func::FuncOp function) {
-  return success(succeeded(formNests(function)) &&
-                 succeeded(privatize(function)));
+  return reportSetErrors(function.getLoc(), [&] {
+    return success(succeeded(formNests(function)) &&
+                   succeeded(privatize(function)));
+  });
 }
 
 /// A program is written for a grid and its stores, and the rest may change.
@@ -180,7 +182,8 @@ FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
                            Stage last) {
   function.getContext()->loadDialect<GridDialect>();
   auto advance = [&](Stage from, function_ref<LogicalResult()> step) {
-    return from >= last || getStage(function) != from || succeeded(step());
+    return from >= last || getStage(function) != from ||
+           succeeded(reportSetErrors(function.getLoc(), step));
   };
   auto onNests = [&](auto *stage) {
     return [=] { return forEachNest(function, stage); };
@@ -188,10 +191,13 @@ FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
   if (!advance(Stage::Source, [&] { return normalize(function); }))
     return failure();
   FailureOr<Ranking> ranking = Ranking();
-  if (last > Stage::Normal)
+  auto map = [&] {
     ranking = mapFunction(function, options, last);
+    return LogicalResult(ranking);
+  };
   bool compiled =
-      succeeded(ranking) &&
+      (last <= Stage::Normal ||
+       succeeded(reportSetErrors(function.getLoc(), map))) &&
       advance(Stage::Mapped, [&] { return tileFunction(function); }) &&
       advance(Stage::Tiled, onNests(parallelize)) &&
       advance(Stage::Placed, onNests(distribute)) &&

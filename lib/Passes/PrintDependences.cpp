@@ -35,7 +35,10 @@ struct PrintDependencesPass : impl::PrintDependencesBase<PrintDependencesPass> {
 
   void runOnOperation() override {
     for (auto function : getOperation().getOps<func::FuncOp>())
-      if (!function.isExternal() && failed(printNests(function, workLimit)))
+      if (!function.isExternal() &&
+          failed(reportSetErrors(function.getLoc(), [&] {
+            return printNests(function, workLimit);
+          })))
         signalPassFailure();
     markAllAnalysesPreserved();
   }

@@ -47,7 +47,8 @@ struct WidenHalosPass : impl::WidenHalosBase<WidenHalosPass> {
                << getStageName(stage)
                << " stage; run this pass right after --grid-choose-mapping";
       for (NestOp nest : nests)
-        if (failed(widenNest(nest, iterations)))
+        if (failed(reportSetErrors(
+                nest.getLoc(), [&] { return widenNest(nest, iterations); })))
           return failure();
     }
     return success();

@@ -7,4 +7,5 @@ gridloom_library(GridPolyhedral
   Loops.cpp
   Scanner.cpp
   Statements.cpp
+  WorkBudget.cpp
   LINK Gridloom::isl GridDialect)

@@ -57,6 +57,11 @@ IntSet IntSet::get(IntegerSet set) {
   return points;
 }
 
+IntSet::IntSet(MLIRContext *context, unsigned numDims, isl_set *set)
+    : context(context), numDims(numDims), set(set) {
+  IslBridge::collectError();
+}
+
 IntSet::IntSet(const IntSet &other)
     : context(other.context), numDims(other.numDims),
       set(isl_set_copy(other.set)) {}

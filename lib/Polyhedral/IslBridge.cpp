@@ -21,49 +21,6 @@ isl_ctx *IslBridge::getContext() {
   return context.get();
 }
 
-/// Spends the budget in force: any error of isl's counts as that.
-static void spendBudget() {
-  isl_ctx_set_error(IslBridge::getContext(), isl_error_quota);
-}
-
-static thread_local uint64_t workDone = 0;
-
-/// Adds isl's count of operations to `workDone`, and restarts it under `limit`.
-/// isl does not give the count out, but refuses to allocate once it has reached
-/// the limit, so bisection finds it.
-static void restartCount(uint64_t limit) {
-  isl_ctx *context = IslBridge::getContext();
-  uint64_t count = 0;
-  for (uint64_t bit = uint64_t{1} << 40; bit >= 64; bit /= 2) {
-    isl_ctx_set_max_operations(context, count + bit);
-    isl_val *probe = isl_val_zero(context);
-    count += probe ? 0 : bit;
-    isl_val_free(probe);
-  }
-  workDone += count;
-  isl_ctx_reset_error(context);
-  isl_ctx_reset_operations(context);
-  isl_ctx_set_max_operations(context, limit);
-}
-
-WorkBudget::WorkBudget(uint64_t operations)
-    : outerOperations(isl_ctx_get_max_operations(IslBridge::getContext())),
-      outerSpent(isSpent()) {
-  restartCount(operations);
-}
-
-WorkBudget::~WorkBudget() {
-  restartCount(outerOperations);
-  if (outerSpent)
-    spendBudget();
-}
-
-uint64_t WorkBudget::getWorkDone() { return workDone; }
-
-bool WorkBudget::isSpent() {
-  return isl_ctx_last_error(IslBridge::getContext()) != isl_error_none;
-}
-
 StringRef getIslVersion() { return StringRef(isl_version()).trim(); }
 
 isl_aff *IslBridge::toAff(AffineExpr expr, unsigned numDims) {
@@ -119,11 +76,15 @@ isl_set *IslBridge::flatten(isl_map *map) {
 int64_t IslBridge::toInteger(isl_val *value) {
   // Headroom for the sums and small multiples that callers form.
   constexpr long kLimit = long{1} << 60;
-  bool fits = isl_val_is_int(value) == isl_bool_true &&
-              isl_val_cmp_si(value, kLimit) < 0 &&
+  isl_bool isInteger = isl_val_is_int(value);
+  if (isInteger == isl_bool_false)
+    isl_handle_error(getContext(), isl_error_invalid,
+                     "expected a finite integer", __FILE_NAME__, __LINE__);
+  bool fits = isInteger == isl_bool_true && isl_val_cmp_si(value, kLimit) < 0 &&
               isl_val_cmp_si(value, -kLimit) > 0;
   int64_t number = fits ? isl_val_get_num_si(value) : 0;
   isl_val_free(value);
+  collectError();
   if (!fits)
     spendBudget();
   return number;

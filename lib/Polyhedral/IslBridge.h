@@ -22,6 +22,12 @@ struct IslBridge {
   /// This thread's context.
   static isl_ctx *getContext();
 
+  /// Takes note of why the last call failed, if it did, before another can
+  /// overwrite the reason.
+  static void collectError();
+  /// Ends the budget in force as if it had run out.
+  static void spendBudget();
+
   /// Takes ownership of `set`.
   static IntSet wrap(MLIRContext *context, unsigned numDims, isl_set *set) {
     return {context, numDims, set};
@@ -38,7 +44,7 @@ struct IslBridge {
 
   /// Consumes `aff`, and rounds it down.
   static AffineExpr toExpr(isl_aff *aff, MLIRContext *context);
-  /// Consumes `value`. One that does not fit spends the budget.
+  /// Consumes `value`, an integer. One that does not fit spends the budget.
   static int64_t toInteger(isl_val *value);
 };
 

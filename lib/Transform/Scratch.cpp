@@ -2,6 +2,8 @@
 
 #include "Scratch.h"
 
+#include "gridloom/Polyhedral/IntSet.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -112,7 +114,7 @@ static LogicalResult runOnScratch(Operation *target, Operation *root,
   Scratch scratch(function, original);
   if (failed(checkStage(scratch.getCopy(), accepted.first, accepted.last)))
     return failure();
-  return step(scratch);
+  return reportSetErrors(target->getLoc(), [&] { return step(scratch); });
 }
 
 DiagnosedSilenceableFailure attempt(Operation *op, Operation *target,

@@ -47,6 +47,11 @@ LogicalResult sketchMessages(func::FuncOp function);
 /// Reports that the nest at `location` has spent its budget.
 LogicalResult reportTooIntricate(Location location);
 
+/// Runs `stage`, but drops what it says once the budget in force is spent, as
+/// that is about sets which only seem empty.
+LogicalResult runUntilSpent(NestOp nest,
+                            function_ref<LogicalResult(NestOp)> stage);
+
 /// Runs `stage` on each nest under a budget, and reports one that spends it.
 LogicalResult forEachNest(func::FuncOp function,
                           function_ref<LogicalResult(NestOp)> stage);

@@ -11,6 +11,7 @@
 
 #include "mlir/IR/AffineMap.h"
 #include "mlir/IR/IntegerSet.h"
+#include "mlir/IR/Location.h"
 
 struct isl_set;
 
@@ -35,7 +36,8 @@ Exprs join(const Lists &...lists) {
 
 /// Bounds the work on sets while it lives. Once the budget is spent, every set
 /// acts as empty, so that callers finish quickly, and nothing computed under
-/// the budget may be used. The innermost budget of a thread is in force.
+/// the budget may be used. The innermost budget of a thread is in force, and
+/// when it ends the one around it goes on with what it had left.
 class WorkBudget {
 public:
   /// `operations` counts isl's allocations and pivots, not time, so results are
@@ -45,15 +47,23 @@ public:
   WorkBudget &operator=(const WorkBudget &) = delete;
   ~WorkBudget();
 
-  /// Whether the budget in force has run out, or a number has overflowed.
+  /// Whether work on sets must stop: the budget in force has run out, a number
+  /// has overflowed, or `reportSetErrors` has an error to report.
   static bool isSpent();
   /// The operations of all budgets that have ended on this thread.
   static uint64_t getWorkDone();
 
 private:
-  uint64_t outerOperations;
+  /// 0 if there is no budget around this one.
+  uint64_t outerOperationsLeft = 0;
   bool outerSpent;
 };
+
+/// Runs `work`, and fails with an error at `location` if isl has refused a call
+/// for any reason but the budget. That is a bug, so no budget clears it, and
+/// the diagnostics that follow from it are dropped.
+LogicalResult reportSetErrors(Location location,
+                              function_ref<LogicalResult()> work);
 
 /// A closed range of integers.
 struct Interval {
@@ -157,8 +167,7 @@ public:
 
 private:
   friend struct IslBridge;
-  IntSet(MLIRContext *context, unsigned numDims, isl_set *set)
-      : context(context), numDims(numDims), set(set) {}
+  IntSet(MLIRContext *context, unsigned numDims, isl_set *set);
 
   MLIRContext *context = nullptr;
   unsigned numDims = 0;

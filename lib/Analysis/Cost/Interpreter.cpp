@@ -2,6 +2,7 @@
 
 #include "Interpreter.h"
 
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -21,29 +22,38 @@ FailureOr<Cost> Interpreter::analyze(const Code &code) {
   (void)run(code, none);
   if (!stop)
     return Cost(ledger.getFigures());
-  if (stop->isFault)
+  if (stop->kind == Stop::Kind::Limit)
+    return emitLimitError(stop->why.location, stop->why.reason);
+  if (stop->kind == Stop::Kind::Fault)
     return emitError(stop->why.location, stop->why.reason);
   return Cost(stop->why);
 }
 
 LogicalResult Interpreter::fault(Operation *op, const Twine &message) {
-  stop = {{op->getLoc(), message.str()}, /*isFault=*/true};
+  stop = {{op->getLoc(), message.str()}, Stop::Kind::Fault};
+  return failure();
+}
+
+LogicalResult Interpreter::exceedLimit(Operation *op, const Twine &message) {
+  stop = {{op->getLoc(), message.str()}, Stop::Kind::Limit};
   return failure();
 }
 
 LogicalResult Interpreter::checkFits(LogicalResult fits) {
   if (succeeded(fits))
     return success();
-  return fault(currentRound, "the cost of the program does not fit in 64 bits "
-                             "after this round; use a smaller problem");
+  return exceedLimit(currentRound,
+                     "the cost of the program does not fit in 64 bits "
+                     "after this round; use a smaller problem");
 }
 
 LogicalResult Interpreter::spend(Operation *op, int64_t count, int64_t singly) {
   if (count > visitsLeft || singly > singleVisitsLeft)
-    return fault(op, "the cost analysis would have to visit more than " +
-                         Twine(kMaxVisits) +
-                         " iterations and processors one by one; use a smaller "
-                         "problem or grid");
+    return exceedLimit(
+        op, "the cost analysis would have to visit more than " +
+                Twine(kMaxVisits) +
+                " iterations and processors one by one; use a smaller "
+                "problem or grid");
   visitsLeft -= count;
   singleVisitsLeft -= singly;
   return success();
@@ -100,7 +110,7 @@ LogicalResult Interpreter::run(const Apply &apply, Tally &tally) {
 }
 
 LogicalResult Interpreter::run(const UnknownCost &unknown, Tally &) {
-  stop = {unknown, /*isFault=*/false};
+  stop = {unknown, Stop::Kind::Unknown};
   return failure();
 }
 

@@ -73,14 +73,17 @@ private:
     return spend(op, count, count);
   }
   LogicalResult fault(Operation *op, const Twine &message);
+  LogicalResult exceedLimit(Operation *op, const Twine &message);
   LogicalResult checkFits(LogicalResult fits);
 
   /// About so many of a product's processors take as long as one that is run.
   static constexpr int64_t kPerVisit = 8;
 
   struct Stop {
+    enum class Kind : uint8_t { Unknown, Fault, Limit };
+
     UnknownCost why;
-    bool isFault;
+    Kind kind;
   };
   struct Remembered {
     Tally tally;

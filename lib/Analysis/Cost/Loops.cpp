@@ -22,9 +22,9 @@ LogicalResult Interpreter::run(const While &loop, Tally &tally) {
     if (failed(run(loop.after, tally)))
       return failure();
   }
-  return fault(loop.op,
-               "this loop has not ended after " + Twine(kMaxWhileTrips) +
-                   " iterations; if it does end, write it as 'scf.for'");
+  return exceedLimit(loop.op,
+                     "this loop has not ended after " + Twine(kMaxWhileTrips) +
+                         " iterations; if it does end, write it as 'scf.for'");
 }
 
 LogicalResult Interpreter::run(const Loop &loop, Tally &tally) {
@@ -36,8 +36,9 @@ LogicalResult Interpreter::run(const Loop &loop, Tally &tally) {
                      Twine(step));
   std::optional<int64_t> trips = countTrips(lower, slots[loop.upper], step);
   if (!trips)
-    return fault(loop.op, "the trip count of this loop does not fit in 64 "
-                          "bits; use a smaller problem");
+    return exceedLimit(loop.op,
+                       "the trip count of this loop does not fit in 64 "
+                       "bits; use a smaller problem");
   Progression values{lower, static_cast<uint64_t>(step), *trips};
 
   bool isInvariant = loop.plan.kind == LoopPlan::Kind::Invariant;

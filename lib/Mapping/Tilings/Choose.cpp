@@ -2,10 +2,10 @@
 
 #include "gridloom/Accelerator/Kernel.h"
 #include "gridloom/Accelerator/Lower.h"
-#include "gridloom/Analysis/Cost.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Mapping/Mapper.h"
 
+#include "../Costing.h"
 #include "../Score.h"
 #include "../Subject.h"
 
@@ -30,10 +30,10 @@ private:
   std::string getName(const Finding &finding) const {
     return finding.tiling.print(heaviest->problem.getLoopNames());
   }
-  /// The figures of the function if its heaviest statement has `tiling`, unless
-  /// they take more than `visits` to find.
-  std::optional<Figures> analyze(StringRef tiling, int64_t &visits) const;
-  Ranking holdFinal();
+  /// Gives `contender` the figures of the function if the heaviest statement
+  /// has its tiling, unless they take more than `visits` to find.
+  LogicalResult analyze(Contender &contender, int64_t &visits) const;
+  FailureOr<Ranking> holdFinal();
   LogicalResult annotate(NestOp nest, ArrayRef<Task> tasks);
   LogicalResult addFront(Ranking &ranking);
 
@@ -124,24 +124,21 @@ FailureOr<std::string> Chooser::choose(const Kernel &kernel) {
   return reason;
 }
 
-std::optional<Figures> Chooser::analyze(StringRef tiling,
-                                        int64_t &visits) const {
+LogicalResult Chooser::analyze(Contender &contender, int64_t &visits) const {
   StmtOp op = heaviest->op;
   StringAttr chosen = op.getTilingAttr();
-  op.setTiling(tiling);
+  op.setTiling(contender.name);
   Draft draft(function);
   op.setTilingAttr(chosen);
-  ScopedDiagnosticHandler silence(op.getContext(), [](Diagnostic &) {});
-  if (failed(lowerTilings(draft.function)))
-    return std::nullopt;
-  FailureOr<Cost> cost = analyzeCostWithin(draft.function, visits);
-  auto *figures = succeeded(cost) ? std::get_if<Figures>(&*cost) : nullptr;
-  return figures ? std::optional(*figures) : std::nullopt;
+  FailureOr<std::optional<Figures>> figures =
+      costCandidate(draft.function, lowerTilings, visits);
+  contender.figures = figures.value_or(std::nullopt);
+  return figures;
 }
 
 /// The estimate ignores how transfers overlap, so the exact analysis decides
 /// between the tilings that it puts close together.
-Ranking Chooser::holdFinal() {
+FailureOr<Ranking> Chooser::holdFinal() {
   constexpr double kClose = 1.1;
   constexpr double kVisits = 2e6;
   auto visits = static_cast<int64_t>(kVisits * options.effort);
@@ -152,8 +149,9 @@ Ranking Chooser::holdFinal() {
   Ranking ranking;
   for (const Finding &finding : findings) {
     Contender &own = ranking.emplace_back(getName(finding));
-    if (isClose && visits > 0 && getRatio(finding) <= kClose)
-      own.figures = analyze(own.name, visits);
+    if (isClose && visits > 0 && getRatio(finding) <= kClose &&
+        failed(analyze(own, visits)))
+      return failure();
     isClose = own.figures.has_value();
     if (!isClose && ranking.size() > 1)
       own.verdict = llvm::formatv("estimated at {0:f2} times the {1}",
@@ -196,8 +194,8 @@ LogicalResult Chooser::addFront(Ranking &ranking) {
   }
   int64_t visits = std::numeric_limits<int64_t>::max();
   for (Contender &contender : ranking)
-    if (!contender.figures)
-      contender.figures = analyze(contender.name, visits);
+    if (!contender.figures && failed(analyze(contender, visits)))
+      return failure();
   for (Contender &each : ranking)
     each.isOnFront =
         each.figures && llvm::none_of(ranking, [&](const Contender &other) {
@@ -252,8 +250,9 @@ FailureOr<Ranking> Chooser::run() {
       reasons[kernel] = std::move(*reason);
     }
   }
-  Ranking ranking = holdFinal();
-  if (options.pareto && !ranking.empty() && failed(addFront(ranking)))
+  FailureOr<Ranking> ranking = holdFinal();
+  if (failed(ranking) ||
+      (options.pareto && !ranking->empty() && failed(addFront(*ranking))))
     return failure();
   for (auto [nest, own] : llvm::zip_equal(nests, tasks))
     if (failed(annotate(nest, own)))

@@ -2,12 +2,16 @@
 
 #include "gridloom/Polyhedral/IntSet.h"
 
+#include "mlir/IR/Diagnostics.h"
+
 #include <gmock/gmock.h>
 
 namespace mlir::grid {
 namespace {
 
 using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
 
 struct IntSetTest : testing::Test {
   MLIRContext context;
@@ -67,6 +71,70 @@ TEST_F(IntSetTest, AHugeNumberSpendsTheBudget) {
   WorkBudget budget(100000);
   IntSet::box(&context, int64_t{1} << 40).getMax(x * (int64_t{1} << 40));
   EXPECT_TRUE(WorkBudget::isSpent());
+}
+
+TEST_F(IntSetTest, ANestedBudgetDoesNotRefillTheOuterOne) {
+  auto countSteps = [&](bool nests) {
+    WorkBudget budget(20000);
+    int steps = 0;
+    for (; steps < 1000 && !WorkBudget::isSpent(); ++steps) {
+      triangle.image({y, x}).lexMin(1);
+      if (nests)
+        WorkBudget inner(100);
+    }
+    return steps;
+  };
+  int plain = countSteps(false);
+  EXPECT_LT(plain, 1000);
+  EXPECT_NEAR(countSteps(true), plain, plain / 4.0);
+}
+
+struct SetErrorTest : IntSetTest {
+  /// The diagnostics of `work`, which must fail if there are any.
+  SmallVector<std::string> report(function_ref<void()> work) {
+    SmallVector<std::string> messages;
+    ScopedDiagnosticHandler keep(
+        &context, [&](Diagnostic &each) { messages.push_back(each.str()); });
+    LogicalResult result = reportSetErrors(location, [&] {
+      work();
+      return success();
+    });
+    EXPECT_EQ(succeeded(result), messages.empty());
+    return messages;
+  }
+
+  Location location = UnknownLoc::get(&context);
+};
+
+TEST_F(SetErrorTest, ABadCallOutlivesItsBudgetAndIsTheOnlyError) {
+  EXPECT_THAT(report([&] {
+                {
+                  WorkBudget budget(2000);
+                  (void)(triangle & IntSet::universe(&context, 3));
+                  for (int k = 0; k < 100; ++k)
+                    triangle.image({y, x}).lexMin(1);
+                }
+                EXPECT_TRUE(WorkBudget::isSpent());
+                emitError(location, "too intricate");
+              }),
+              ElementsAre(HasSubstr("bug in Gridloom: spaces don't match")));
+  EXPECT_FALSE(WorkBudget::isSpent());
+}
+
+TEST_F(SetErrorTest, AnUnboundedMaximumIsAnError) {
+  EXPECT_THAT(report([&] { IntSet::universe(&context, 1).getMax(x); }),
+              ElementsAre(HasSubstr("expected a finite integer")));
+}
+
+TEST_F(SetErrorTest, ABudgetMayRunOutAnywhereWithoutAnError) {
+  for (uint64_t operations = 1; operations < 1500; ++operations)
+    EXPECT_THAT(report([&] {
+                  WorkBudget budget(operations);
+                  IntSet set = triangle.image({y, x % 3}).lexMin(1).coalesce();
+                  for (const IntSet &piece : set.getPieces())
+                    piece.getConstraints();
+                }),
+                IsEmpty());
 }
 
 } // namespace
