@@ -1,17 +1,26 @@
 //===- Solver.cpp - Mixed integer programs, solved by CBC -----------------===//
 //
-// CBC runs as a program, so that only those who ask for it need it.
+// CBC runs as a program, so that only those who ask for it need it. It reads
+// and writes files without names and dies with its parent, so that nothing is
+// left behind however this process ends.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Solver.h"
 
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
+#include "llvm/Support/Errno.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
+
+#include <csignal>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace mlir::grid::tiling {
 
@@ -85,37 +94,60 @@ static std::vector<double> readSolution(StringRef text, size_t count) {
   return values;
 }
 
+/// Whether the solver, given the open file `problem`, has filled `solution`.
+/// LLVM's way to start a program cannot tie its life to this one's.
+static bool runSolver(const std::string &solver, int64_t nodes, int problem,
+                      int solution) {
+  std::string limit = std::to_string(nodes);
+  std::string output = "/dev/fd/" + std::to_string(solution);
+  pid_t parent = getpid();
+  pid_t child = fork();
+  if (child == 0) {
+    int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
+        dup2(problem, STDIN_FILENO) >= 0 && dup2(null, STDOUT_FILENO) >= 0 &&
+        dup2(null, STDERR_FILENO) >= 0 && fcntl(solution, F_SETFD, 0) == 0)
+      execl(solver.c_str(), "cbc", "-import", "stdin_lp", "-cuts", "off",
+            "-maxNodes", limit.c_str(), "-solve", "-solution", output.c_str(),
+            nullptr);
+    _exit(EXIT_FAILURE);
+  }
+  int status = 0;
+  return child > 0 &&
+         llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0) == child &&
+         status == 0;
+}
+
 llvm::Expected<std::vector<double>>
 LinearProgram::minimize(const Form &objective, int64_t nodes) const {
-  namespace sys = llvm::sys;
-  llvm::ErrorOr<std::string> solver = sys::findProgramByName("cbc");
+  llvm::ErrorOr<std::string> solver = llvm::sys::findProgramByName("cbc");
   if (!solver)
     return llvm::createStringError(
         "--search=ilp needs the solver 'cbc' on PATH; install Debian's "
         "coinor-cbc, or choose another search");
-  SmallString<128> input;
-  if (std::error_code error =
-          sys::fs::createTemporaryFile("gridloom", "lp", input))
-    return llvm::createFileError(input, error);
-  std::string output = (input + ".solution").str();
-  llvm::FileRemover removeInput(input);
-  llvm::FileRemover removeOutput(output);
-  if (llvm::Error error = llvm::writeToOutput(input, [&](raw_ostream &os) {
-        print(os, objective);
-        return llvm::Error::success();
-      }))
-    return error;
+  int problem = memfd_create("problem", MFD_CLOEXEC);
+  int solution = memfd_create("solution", MFD_CLOEXEC);
+  llvm::scope_exit closeFiles([&] {
+    close(problem);
+    close(solution);
+  });
+  if (problem < 0 || solution < 0)
+    return llvm::createFileError(*solver, llvm::errnoAsErrorCode());
+  llvm::raw_fd_ostream os(problem, /*shouldClose=*/false);
+  print(os, objective);
+  os.seek(0);
+  if (std::error_code code = os.error()) {
+    os.clear_error();
+    return llvm::createFileError(*solver, code);
+  }
 
-  int status = sys::ExecuteAndWait(
-      *solver,
-      {"cbc", input, "cuts", "off", "maxNodes", std::to_string(nodes), "solve",
-       "solution", output},
-      /*Env=*/std::nullopt, {StringRef(), StringRef(), StringRef()});
-  auto solution = llvm::MemoryBuffer::getFile(output);
-  if (status != 0 || !solution)
+  bool isSolved = runSolver(*solver, nodes, problem, solution);
+  auto text = llvm::MemoryBuffer::getOpenFile(solution, "solution",
+                                              /*FileSize=*/-1);
+  if (!isSolved || !text || (*text)->getBufferSize() == 0)
     return llvm::createStringError("the solver " + *solver +
                                    " gave no answer; choose another search");
-  return readSolution((*solution)->getBuffer(), isBinary.size());
+  return readSolution((*text)->getBuffer(), isBinary.size());
 }
 
 } // namespace mlir::grid::tiling
