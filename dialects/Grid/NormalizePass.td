@@ -60,7 +60,7 @@ def Normalize : Pass<"grid-normalize", "::mlir::ModuleOp"> {
     Option<"entry", "entry", "std::string", /*default=*/"",
            "The function to normalise">,
     ListOption<"args", "args", "std::string",
-               "Integer scalars and the extents of arrays, as in 0=20,4=20x25">
+               "Integer scalars and the extents of arrays, by number or name, as in 0=20,A=20x25">
   ];
   let dependentDialects = [
     "::mlir::grid::GridDialect",

@@ -2,5 +2,6 @@ gridloom_library(GridData
   Compare.cpp
   Npy.cpp
   NpyHeader.cpp
+  NpyValues.cpp
   Random.cpp
   Scalar.cpp)

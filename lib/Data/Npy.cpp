@@ -2,6 +2,7 @@
 
 #include "gridloom/Data/Npy.h"
 
+#include "NpyValues.h"
 #include "Words.h"
 
 #include "llvm/Support/EndianStream.h"
@@ -9,10 +10,12 @@
 
 namespace mlir::grid {
 
-static char getKind(Type type) {
+static char getKind(Type type, bool isUnsigned) {
   if (isa<FloatType>(type))
     return 'f';
-  return type.isInteger(1) ? 'b' : 'i';
+  if (type.isInteger(1))
+    return 'b';
+  return isUnsigned ? 'u' : 'i';
 }
 
 /// The type that holds a word in a file. NumPy has no bf16.
@@ -41,17 +44,16 @@ static bool isNarrow(Type type) {
   return getBitWidth(type) != getWordBytes(type) * 8;
 }
 
-llvm::Error checkNpyType(const NpyHeader &header, Type elementType) {
-  char kind = getKind(elementType);
-  int64_t bytes = getWordBytes(getStoredType(elementType));
-  if ((header.kind == 'u' ? 'i' : header.kind) == kind &&
-      header.itemBytes == bytes)
+llvm::Error checkNpyType(const NpyHeader &header) {
+  int64_t fewest = header.kind == 'f' ? 2 : 1;
+  int64_t most = header.kind == 'b' ? 1 : 8;
+  if (header.kind != 'c' && llvm::isPowerOf2_64(header.itemBytes) &&
+      header.itemBytes >= fewest && header.itemBytes <= most)
     return llvm::Error::success();
-  return llvm::createStringError(
-      llvm::formatv("expected {0} data for {1}, but found {2}; convert it with "
-                    "astype('{0}')",
-                    getNumpyName(kind, bytes), elementType,
-                    getNumpyName(header.kind, header.itemBytes)));
+  return llvm::createStringError("expected booleans, integers or real floats "
+                                 "of up to 64 bits, but found " +
+                                 getNumpyName(header.kind, header.itemBytes) +
+                                 "; convert it with astype");
 }
 
 /// Fills `array` from word `first` on of `data`, whose first subscript varies
@@ -82,7 +84,7 @@ static void readFortranOrder(StringRef data, ArrayRef<int64_t> shape,
   });
 }
 
-/// The words of a file in the host's order, with the type that they have there.
+/// The bits of a file's words, in the host's order.
 static llvm::Expected<HostArray> readStored(const NpyHeader &header,
                                             StringRef data, Type storedType,
                                             int64_t first,
@@ -111,41 +113,6 @@ static llvm::Expected<HostArray> readStored(const NpyHeader &header,
   return array;
 }
 
-/// Clears the bits that a narrow integer does not use. Fails if that would lose
-/// part of a value.
-static llvm::Error narrow(HostArray &array, const NpyHeader &header,
-                          int64_t first) {
-  unsigned width = getBitWidth(array.elementType);
-  for (int64_t index = 0, end = array.getNumWords(); index < end; ++index) {
-    std::byte *word = &array.bytes[index * header.itemBytes];
-    uint64_t bits = 0;
-    std::memcpy(&bits, word, header.itemBytes);
-    int64_t value = llvm::SignExtend64(bits, header.itemBytes * 8);
-    if (header.kind == 'b')
-      bits = bits != 0 ? 1 : 0;
-    else if (header.kind == 'i' && llvm::isIntN(width, value))
-      bits &= llvm::maxUIntN(width);
-    if (!llvm::isUIntN(width, bits))
-      return llvm::createStringError(llvm::formatv(
-          "expected values that fit in {0}, but word {1} is {2}",
-          array.elementType, first + index,
-          header.kind == 'i' ? std::to_string(value) : std::to_string(bits)));
-    std::memcpy(word, &bits, header.itemBytes);
-  }
-  return llvm::Error::success();
-}
-
-static HostArray roundToBF16(const HostArray &wide, Type type) {
-  HostArray array(type, wide.shape);
-  fillWords(array, [&](int64_t index) {
-    APFloat value(APFloat::IEEEsingle(), getWord(wide, index));
-    return convertFloat(value, APFloat::BFloat())
-        .bitcastToAPInt()
-        .getZExtValue();
-  });
-  return array;
-}
-
 /// Without a count, it reads the whole in its own shape.
 static llvm::Expected<HostArray> read(StringRef file, Type elementType,
                                       int64_t first,
@@ -153,19 +120,31 @@ static llvm::Expected<HostArray> read(StringRef file, Type elementType,
   llvm::Expected<NpyHeader> header = parseNpyHeader(file);
   if (!header)
     return header.takeError();
-  if (llvm::Error error = checkNpyType(*header, elementType))
+  if (llvm::Error error = checkNpyType(*header))
     return error;
-  llvm::Expected<HostArray> array =
-      readStored(*header, file.drop_front(header->dataOffset),
-                 getStoredType(elementType), first, count);
-  if (!array)
-    return array;
-  if (elementType.isBF16())
-    return roundToBF16(*array, elementType);
-  if (isNarrow(elementType))
-    if (llvm::Error error = narrow(*array, *header, first))
+  llvm::Expected<HostArray> stored = readStored(
+      *header, file.drop_front(header->dataOffset),
+      IntegerType::get(elementType.getContext(), header->itemBytes * 8), first,
+      count);
+  if (!stored)
+    return stored;
+  return convertValues(std::move(*stored), *header, elementType, first);
+}
+
+llvm::Error checkNpyData(StringRef file, Type elementType) {
+  constexpr int64_t kWordsAtOnce = int64_t{1} << 16;
+  if (llvm::Error error = read(file, elementType, 0, 0).takeError())
+    return error;
+  NpyHeader header = llvm::cantFail(parseNpyHeader(file));
+  if (needsNoConversion(header, elementType))
+    return llvm::Error::success();
+  int64_t words = ShapedType::getNumElements(header.shape);
+  for (int64_t first = 0; first < words; first += kWordsAtOnce)
+    if (llvm::Error error = read(file, elementType, first,
+                                 std::min(kWordsAtOnce, words - first))
+                                .takeError())
       return error;
-  return array;
+  return llvm::Error::success();
 }
 
 llvm::Expected<HostArray> readNpy(StringRef file, Type elementType) {
@@ -177,11 +156,11 @@ llvm::Expected<HostArray> readNpy(StringRef file, Type elementType,
   return read(file, elementType, first, count);
 }
 
-static void writeHeader(raw_ostream &os, const HostArray &array) {
+static void writeHeader(raw_ostream &os, const HostArray &array, char kind) {
   int64_t bytes = getWordBytes(getStoredType(array.elementType));
   std::string text = llvm::formatv(
       "{{'descr': '{0}{1}{2}', 'fortran_order': False, 'shape': ({3}{4}), }",
-      bytes == 1 ? '|' : '<', getKind(array.elementType), bytes,
+      bytes == 1 ? '|' : '<', kind, bytes,
       llvm::make_range(array.shape.begin(), array.shape.end()),
       array.shape.size() == 1 ? "," : "");
   // The magic string, the version and the length come first, and the data
@@ -195,9 +174,10 @@ static void writeHeader(raw_ostream &os, const HostArray &array) {
   os << text;
 }
 
-void writeNpy(raw_ostream &os, const HostArray &array) {
-  writeHeader(os, array);
+void writeNpy(raw_ostream &os, const HostArray &array, bool isUnsigned) {
   Type type = array.elementType;
+  char kind = getKind(type, isUnsigned);
+  writeHeader(os, array, kind);
   if (!type.isBF16() && !isNarrow(type)) {
     os << StringRef(reinterpret_cast<const char *>(array.bytes.data()),
                     array.bytes.size());
@@ -209,7 +189,7 @@ void writeNpy(raw_ostream &os, const HostArray &array) {
     uint64_t bits = word.getZExtValue();
     if (type.isBF16())
       bits <<= 16;
-    else if (getKind(type) == 'i')
+    else if (kind == 'i')
       bits = word.getSExtValue();
     os.write(reinterpret_cast<const char *>(&bits), bytes);
   }

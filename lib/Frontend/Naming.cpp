@@ -1,8 +1,11 @@
 //===- Naming.cpp - The names that the source gives -----------------------===//
 
+#include "gridloom/Frontend/Naming.h"
+
 #include "Plain.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
+#include "gridloom/Machine/Wording.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/StringExtras.h"
@@ -131,14 +134,57 @@ static void dropStrayNames(Block &block, const NameScope &taken) {
   }
 }
 
-void frontend::nameArrays(func::FuncOp function) {
-  NameScope scope;
+/// What reports call each argument. Empty for one that goes by its identifier.
+static SmallVector<std::string> claimArgumentNames(func::FuncOp function,
+                                                   NameScope &scope) {
+  SmallVector<std::string> names;
   for (BlockArgument argument : function.getArguments()) {
     std::string wish = getGivenName(argument).str();
     if (function.getArgAttr(argument.getArgNumber(), GridDialect::kResultAttr))
       wish = getIdentifier(argument);
-    setGivenName(argument, wish.empty() ? "" : scope.claim(wish));
+    names.push_back(wish.empty() ? "" : scope.claim(wish));
   }
+  return names;
+}
+
+static std::string listArguments(ArrayRef<std::string> names) {
+  constexpr size_t kMaxListed = 12;
+  SmallVector<std::string> listed;
+  for (auto [index, name] : llvm::enumerate(names.take_front(kMaxListed)))
+    listed.push_back(std::to_string(index) +
+                     (name.empty() ? "" : " (" + name + ")"));
+  if (names.size() > kMaxListed)
+    listed.push_back("so on up to " + std::to_string(names.size() - 1));
+  return names.empty() ? "none" : listInWords(listed, "and");
+}
+
+llvm::Expected<BlockArgument> findArgument(func::FuncOp function,
+                                           StringRef key) {
+  StringRef word = key.trim().ltrim('%');
+  unsigned number = 0;
+  if (!word.getAsInteger(10, number) && number < function.getNumArguments())
+    return function.getArgument(number);
+  NameScope scope;
+  SmallVector<std::string> names = claimArgumentNames(function, scope);
+  if (!word.empty()) {
+    for (auto [argument, name] :
+         llvm::zip_equal(function.getArguments(), names))
+      if (word == name || word == getIdentifier(argument))
+        return argument;
+    for (BlockArgument argument : function.getArguments())
+      if (word == getGivenName(argument))
+        return argument;
+  }
+  return llvm::createStringError("@" + function.getName() +
+                                 " has no argument '" + key + "'; it has " +
+                                 listArguments(names));
+}
+
+void frontend::nameArrays(func::FuncOp function) {
+  NameScope scope;
+  for (auto [argument, name] : llvm::zip_equal(
+           function.getArguments(), claimArgumentNames(function, scope)))
+    setGivenName(argument, name);
   function.walk([&](Operation *op) {
     if (Value variable = getLoopVariable(op))
       scope.reserve(getGivenName(variable));

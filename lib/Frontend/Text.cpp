@@ -2,10 +2,10 @@
 
 #include "Limits.h"
 #include "gridloom/Frontend/Input.h"
+#include "gridloom/Machine/Spelling.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 
 using namespace mlir;
 using namespace mlir::grid::frontend;
@@ -65,13 +65,7 @@ static std::string updateExpansions(StringRef text, ArrayRef<size_t> starts) {
 }
 
 static std::string decode(StringRef input) {
-  std::string text;
-  ArrayRef<char> bytes(input.data(), input.size());
-  if (!llvm::hasUTF16ByteOrderMark(bytes) ||
-      !llvm::convertUTF16ToUTF8String(bytes, text)) {
-    input.consume_front("\xEF\xBB\xBF");
-    text = input;
-  }
+  std::string text = grid::decodeText(input);
   size_t kept = 0;
   for (size_t at = 0; at < text.size(); ++at)
     if (text[at] != '\r' || text[at + 1] != '\n')

@@ -8,6 +8,7 @@ gridloom_library(GridMachine
   MachineFile.cpp
   Presets.cpp
   Quantities.cpp
+  Spelling.cpp
   Validate.cpp
   Yaml.cpp)
 add_dependencies(GridMachine GridPresets)

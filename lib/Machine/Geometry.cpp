@@ -2,6 +2,8 @@
 
 #include "gridloom/Machine/Geometry.h"
 
+#include "gridloom/Machine/Spelling.h"
+
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
@@ -21,13 +23,11 @@ raw_ostream &operator<<(raw_ostream &os, Geometry geometry) {
 }
 
 llvm::Expected<Geometry> Geometry::parse(StringRef text) {
-  Geometry geometry;
-  StringRef rest = text.trim();
-  if (rest.consumeInteger(10, geometry.rows) ||
-      !rest.consume_front_insensitive("x") ||
-      rest.getAsInteger(10, geometry.cols))
+  std::optional<SmallVector<int64_t>> sides = parseExtents(text);
+  if (!sides || sides->size() != 2)
     return llvm::createStringError(
         "expected a grid as ROWSxCOLS, such as 8x8, but found '" + text + "'");
+  Geometry geometry{sides->front(), sides->back()};
   if (llvm::Error error = geometry.validate())
     return error;
   return geometry;

@@ -62,15 +62,6 @@ static llvm::Expected<std::string> parseName(StringRef text) {
   return text.str();
 }
 
-/// Also takes `12 x 14` and `12×14`, as papers write a grid.
-static llvm::Expected<Geometry> parseRectangle(StringRef text) {
-  std::string lower = text.lower();
-  for (StringRef times : {"x", "\xC3\x97"})
-    if (auto [rows, cols] = StringRef(lower).split(times); !cols.empty())
-      return Geometry::parse((rows.trim() + "x" + cols.trim()).str());
-  return Geometry::parse(text);
-}
-
 bool Reader::expect(const YamlNode *node, Kind kind, const Twine &wanted) {
   if (node && node->kind != kind)
     yaml.refuse(node->location,
@@ -153,7 +144,7 @@ void Reader::readVersion(const YamlNode &root) {
 }
 
 void Reader::readProcessors(const YamlNode &root, Description &machine) {
-  read(root.find("grid"), machine.grid, parseRectangle);
+  read(root.find("grid"), machine.grid, Geometry::parse);
   const YamlNode *links = root.find("links");
   if (links && StringRef(links->text).equals_insensitive("neighbors"))
     machine.isSystolic = true;
@@ -214,7 +205,7 @@ Tier Reader::readTier(const YamlNode &node) {
   if (!expectKeys(&node, "a tier", {"name", "size", "price", "latency"}, 2))
     return tier;
   read(node.find("name"), tier.name, parseName);
-  read(node.find("size"), tier.size, parseRectangle);
+  read(node.find("size"), tier.size, Geometry::parse);
   read(node.find("price"), tier.price, parseCount);
   read(node.find("latency"), tier.latency, parseCount);
   return tier;

@@ -2,6 +2,8 @@
 
 #include "Yaml.h"
 
+#include "gridloom/Machine/Spelling.h"
+
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -68,10 +70,15 @@ llvm::Expected<MachineFile> MachineFile::load(StringRef nameOrPath) {
   if (!isPath(nameOrPath) && !fs::exists(nameOrPath))
     return preset.takeError();
   llvm::consumeError(preset.takeError());
-  llvm::Expected<std::string> text = readStart(nameOrPath, kMaxBytes + 1);
+  // One character too many, even in UTF-16.
+  llvm::Expected<std::string> text = readStart(nameOrPath, kMaxBytes + 2);
   if (!text)
     return llvm::createStringError("cannot read '" + nameOrPath +
                                    "': " + llvm::toString(text.takeError()));
+  if (isBinary(*text))
+    return llvm::createStringError(
+        "cannot read '" + nameOrPath +
+        "': expected a machine in YAML, but this is a binary file");
   return parse({*text, nameOrPath});
 }
 

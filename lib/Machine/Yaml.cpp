@@ -2,8 +2,9 @@
 
 #include "Yaml.h"
 
+#include "gridloom/Machine/Spelling.h"
+
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/YAMLParser.h"
 
 namespace yaml = llvm::yaml;
@@ -66,12 +67,7 @@ YamlFile::YamlFile(llvm::MemoryBufferRef file) {
                     "", ArrayRef<std::pair<unsigned, unsigned>>());
     return;
   }
-  ArrayRef<char> units(bytes.data(), bytes.size());
-  if (!llvm::hasUTF16ByteOrderMark(units) ||
-      !llvm::convertUTF16ToUTF8String(units, text)) {
-    bytes.consume_front("\xEF\xBB\xBF");
-    text = bytes;
-  }
+  text = decodeText(bytes);
   sources.setDiagHandler(
       [](const llvm::SMDiagnostic &diagnostic, void *self) {
         static_cast<YamlFile *>(self)->refuse(

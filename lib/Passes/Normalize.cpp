@@ -4,6 +4,8 @@
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
+#include "gridloom/Frontend/Naming.h"
+#include "gridloom/Machine/Spelling.h"
 #include "gridloom/Passes/Passes.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -16,29 +18,39 @@ namespace mlir::grid {
 #define GEN_PASS_DEF_NORMALIZE
 #include "gridloom/Passes/Passes.h.inc"
 
-/// Adds the fact that `text` states, as in "0=20" or "4=20x25".
+/// MLIR splits a list at each comma, also at that of "A=20,25".
+static SmallVector<std::string> rejoinExtents(ArrayRef<std::string> pieces) {
+  SmallVector<std::string> entries;
+  for (StringRef piece : pieces)
+    if (entries.empty() || piece.contains('='))
+      entries.push_back(piece.str());
+    else
+      entries.back() += "," + piece.str();
+  return entries;
+}
+
+/// Adds the fact that `text` states, as in "0=20" or "A=20x25".
 static LogicalResult parseFact(StringRef text, func::FuncOp function,
                                ArgumentFacts &facts) {
-  auto [number, value] = text.split('=');
-  unsigned index = 0;
-  bool isMalformed = number.trim().getAsInteger(10, index);
-  std::string lowered = value.lower();
-  SmallVector<int64_t> extents;
-  for (StringRef part : llvm::split(lowered, 'x'))
-    isMalformed |= part.trim().getAsInteger(10, extents.emplace_back());
-  if (isMalformed)
-    return emitError(function.getLoc(), "expected an argument's number and its "
-                                        "value or extents, as in args=0=20,"
-                                        "4=20x25, but found '")
+  auto [key, value] = text.split('=');
+  std::optional<SmallVector<int64_t>> extents = parseExtents(value);
+  int64_t integer = 0;
+  bool isInteger = !value.trim().getAsInteger(10, integer);
+  if (!extents && !isInteger)
+    return emitError(function.getLoc(),
+                     "expected an argument's number or name and its value or "
+                     "extents, as in args=0=20,A=20x25, but found '")
            << text << "'";
-  if (facts.contains(index))
+  llvm::Expected<BlockArgument> argument = findArgument(function, key);
+  if (!argument)
+    return emitError(function.getLoc(), llvm::toString(argument.takeError()));
+  bool isArray = isa<ShapedType>(argument->getType());
+  ArgumentFact fact = extents && (isArray || !isInteger)
+                          ? ArgumentFact(*extents)
+                          : ArgumentFact(integer);
+  if (!facts.try_emplace(argument->getArgNumber(), fact).second)
     return emitError(function.getLoc(), "argument ")
-           << index << " is given twice; keep one of them";
-
-  bool isArray = index < function.getNumArguments() &&
-                 isa<ShapedType>(function.getArgument(index).getType());
-  facts[index] = isArray || extents.size() > 1 ? ArgumentFact(extents)
-                                               : ArgumentFact(extents.front());
+           << argument->getArgNumber() << " is given twice; keep one of them";
   return success();
 }
 
@@ -57,7 +69,7 @@ struct NormalizePass : impl::NormalizeBase<NormalizePass> {
 
   LogicalResult run(func::FuncOp function) {
     ArgumentFacts facts;
-    for (const std::string &text : args)
+    for (const std::string &text : rejoinExtents(*args))
       if (failed(parseFact(text, function, facts)))
         return failure();
     if (failed(specialize(function, facts)))

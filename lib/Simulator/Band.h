@@ -27,7 +27,7 @@ public:
     return processor >= first && processor < end;
   }
   int64_t getOwner(int64_t processor) const { return processor / size; }
-  bool leads() const { return !team || team->rank == 0; }
+  bool leads() const { return isLeader(team); }
 
   Team *const team;
   const int64_t size;

@@ -10,10 +10,10 @@
 // RUN: not grid-opt --grid-normalize='entry=scale args=1=2' %s 2>&1 | FileCheck %s --check-prefix=REAL
 // REAL: error: argument 1 has type 'f32', but was given the integer 2
 // RUN: not grid-opt --grid-normalize='entry=scale args=3=2' %s 2>&1 | FileCheck %s --check-prefix=NUMBER
-// NUMBER: error: there is no argument 3; 'scale' has 3, numbered from 0
+// NUMBER: error: @scale has no argument '3'; it has 0 (n), 1 (factor) and 2 (x)
 // RUN: not grid-opt --grid-normalize='entry=scale args=0=many' %s 2>&1 | FileCheck %s --check-prefix=SYNTAX
-// SYNTAX: error: expected an argument's number and its value or extents, as in args=0=20,4=20x25, but found '0=many'
-// RUN: not grid-opt --grid-normalize='entry=scale args=0=1,0=2' %s 2>&1 | FileCheck %s --check-prefix=TWICE
+// SYNTAX: error: expected an argument's number or name and its value or extents, as in args=0=20,A=20x25, but found '0=many'
+// RUN: not grid-opt --grid-normalize='entry=scale args=0=1,n=2' %s 2>&1 | FileCheck %s --check-prefix=TWICE
 // TWICE: error: argument 0 is given twice
 
 // CHECK:      memref.global "private" constant @weights : memref<25xf32> = dense<[

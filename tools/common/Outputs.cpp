@@ -4,6 +4,7 @@
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 #include "llvm/Support/Signals.h"
 
 #include <filesystem>
@@ -19,6 +20,10 @@ static llvm::Error cannotWrite(StringRef path, const Twine &reason) {
 
 static llvm::Error check(StringRef path, std::error_code code) {
   return code ? cannotWrite(path, code.message()) : llvm::Error::success();
+}
+
+static bool isStandardOutput(StringRef path) {
+  return fs::is_regular_file(path) && fs::equivalent(path, "/dev/stdout");
 }
 
 std::error_code Outputs::File::close() {
@@ -65,33 +70,65 @@ llvm::Error Outputs::addDirectory(StringRef path) {
   return check(path, fs::access(path, fs::AccessMode::Write));
 }
 
-llvm::Error Outputs::addFile(StringRef path) {
-  InterruptGuard guard;
-  if (fs::is_directory(path))
-    return cannotWrite(path, "expected a file, but it is a directory");
-  if (fs::exists(path)) {
-    if (std::error_code code = fs::access(path, fs::AccessMode::Write))
-      return check(path, code);
-    if (!fs::is_regular_file(path)) {
-      files[path.str()] = {path.str(), ""};
-      return llvm::Error::success();
-    }
-  }
+/// Whether `path` is a device or a pipe, or where standard output goes.
+static bool isStream(StringRef path) {
+  return (fs::exists(path) && !fs::is_regular_file(path)) ||
+         isStandardOutput(path);
+}
 
+llvm::Expected<std::string> Outputs::claim(StringRef path) {
+  if (std::optional<StringRef> role = inputs.findRole(path))
+    return cannotWrite(path, "it is " + *role + "; choose another path");
+  if (isStream(path))
+    return path.str();
   std::error_code code;
   std::filesystem::path target = std::filesystem::absolute(path.str(), code);
   if (!code)
     target = std::filesystem::weakly_canonical(target, code);
   if (code)
     return check(path, code);
-  for (auto &[other, file] : files)
-    if (file.target == target)
-      return cannotWrite(path, "another output goes to the same file");
+  if (!claimed.insert(target.native()).second)
+    return cannotWrite(path, "another output goes to the same file");
+  return target;
+}
+
+llvm::Error Outputs::reserve(StringRef path) { return claim(path).takeError(); }
+
+llvm::Error Outputs::reserveMatching(StringRef directory, StringRef pattern) {
+  llvm::Regex names(pattern);
+  // What is not there yet cannot be lost.
+  std::error_code code;
+  for (fs::recursive_directory_iterator entry(directory, code), end;
+       !code && entry != end; entry.increment(code)) {
+    if (entry.level() == 0 &&
+        !names.match(llvm::sys::path::filename(entry->path())))
+      entry.no_push();
+    else if (llvm::Error error = reserve(entry->path()))
+      return error;
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error Outputs::addFile(StringRef path) {
+  InterruptGuard guard;
+  if (fs::is_directory(path))
+    return cannotWrite(path, "expected a file, but it is a directory");
+  std::string target;
+  if (llvm::Error error = claim(path).moveInto(target))
+    return error;
+  std::error_code code = fs::access(path, fs::AccessMode::Write);
+  if (code && fs::exists(path))
+    return check(path, code);
+  if (isStream(path)) {
+    files[path.str()] = {target, ""};
+    return llvm::Error::success();
+  }
 
   // The directory stays out of the model, in which each % is replaced.
   SmallString<16> name;
   fs::createUniquePath(".gridloom-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
-  std::string temporary = target.parent_path() / name.c_str();
+  std::string temporary =
+      std::filesystem::path(target).parent_path() / name.c_str();
   llvm::raw_fd_ostream created(temporary, code, fs::CD_CreateNew);
   if (code)
     return check(path, code);
@@ -101,25 +138,24 @@ llvm::Error Outputs::addFile(StringRef path) {
   return llvm::Error::success();
 }
 
-llvm::Error Outputs::addFiles(ArrayRef<StringRef> paths,
-                              ArrayRef<Input> inputs) {
-  for (StringRef path : paths) {
-    if (path.empty())
-      continue;
-    for (const Input &input : inputs)
-      if (fs::equivalent(path, input.path))
-        return cannotWrite(path, "it is " + input.role);
-    if (llvm::Error error = addFile(path))
-      return error;
-  }
+llvm::Error Outputs::addFiles(ArrayRef<StringRef> paths) {
+  for (StringRef path : paths)
+    if (!path.empty())
+      if (llvm::Error error = addFile(path))
+        return error;
   return llvm::Error::success();
 }
 
 llvm::Expected<raw_ostream &> Outputs::open(StringRef path) {
   File &file = files.at(path.str());
   std::error_code code;
-  auto stream = std::make_unique<llvm::raw_fd_ostream>(
-      file.temporary.empty() ? file.target : file.temporary, code);
+  // Opening that file again would truncate what the shell is appending to.
+  auto stream =
+      isStandardOutput(path)
+          ? std::make_unique<llvm::raw_fd_ostream>(dup(STDOUT_FILENO),
+                                                   /*shouldClose=*/true)
+          : std::make_unique<llvm::raw_fd_ostream>(
+                file.temporary.empty() ? file.target : file.temporary, code);
   if (code)
     return check(path, code);
   file.stream = std::move(stream);

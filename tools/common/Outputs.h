@@ -3,8 +3,10 @@
 #ifndef GRIDLOOM_TOOLS_COMMON_OUTPUTS_H
 #define GRIDLOOM_TOOLS_COMMON_OUTPUTS_H
 
+#include "Inputs.h"
 #include "Interrupts.h"
 
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -15,17 +17,10 @@ namespace mlir::grid {
 
 /// The files of one run. Each is written under a temporary name, and `commit`
 /// renames them all. Without that, nothing is left behind, even after an
-/// interrupt.
+/// interrupt. None may be one of the run's inputs.
 class Outputs {
 public:
-  /// A file that the run reads.
-  struct Input {
-    StringRef path;
-    /// Such as "the machine file".
-    StringRef role;
-  };
-
-  Outputs() = default;
+  explicit Outputs(Inputs inputs) : inputs(std::move(inputs)) {}
   Outputs(const Outputs &) = delete;
   Outputs &operator=(const Outputs &) = delete;
   ~Outputs();
@@ -36,9 +31,15 @@ public:
   /// Claims `path`, and fails now if it cannot be written.
   llvm::Error addFile(StringRef path);
 
-  /// Adds those of `paths` that are not empty, and refuses one that would
-  /// overwrite any of `inputs`.
-  llvm::Error addFiles(ArrayRef<StringRef> paths, ArrayRef<Input> inputs);
+  /// Adds those of `paths` that are not empty.
+  llvm::Error addFiles(ArrayRef<StringRef> paths);
+
+  /// Claims `path` for a library or a child process, which writes it itself.
+  llvm::Error reserve(StringRef path);
+
+  /// The same for the files in `directory` whose names match the regular
+  /// expression `pattern`, and for all within the folders that do.
+  llvm::Error reserveMatching(StringRef directory, StringRef pattern);
 
   /// The stream of a file that was added. It stays open until `commit`.
   llvm::Expected<raw_ostream &> open(StringRef path);
@@ -62,9 +63,15 @@ private:
     std::error_code close();
   };
 
+  /// Fails if `path` is an input, or is claimed. Gives it without symbolic
+  /// links.
+  llvm::Expected<std::string> claim(StringRef path);
+
   /// Removes what is not committed. Safe in a signal handler.
   void discard() const;
 
+  Inputs inputs;
+  llvm::StringSet<> claimed;
   std::map<std::string, File> files;
   /// Those that did not exist before, innermost first.
   SmallVector<std::string> directories;

@@ -1,32 +1,72 @@
 //===- grid-opt.cpp - An mlir-opt with the grid dialect -------------------===//
 
+#include "Files.h"
 #include "Options.h"
 #include "Printing.h"
 #include "gridloom/Frontend/Input.h"
 #include "gridloom/Gridloom.h"
 
 #include "mlir/InitAllPasses.h"
-#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/ToolOutputFile.h"
+#include "llvm/Support/WithColor.h"
 
 using namespace mlir;
+using namespace mlir::grid;
+
+/// Reports an error that has no place in the input.
+static LogicalResult report(llvm::Error error) {
+  if (!error)
+    return success();
+  llvm::WithColor::error(llvm::errs(), "grid-opt")
+      << llvm::toString(std::move(error)) << '\n';
+  return failure();
+}
 
 /// The input as `grid-run` would parse it. Null after an error.
 static std::unique_ptr<llvm::MemoryBuffer> readInput(StringRef path) {
-  std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> file = openInputFile(path, &error);
-  if (!file) {
-    llvm::errs() << "error: " << error << "\n";
+  std::unique_ptr<llvm::MemoryBuffer> file;
+  if (failed(report(readSource(path).moveInto(file))))
     return nullptr;
-  }
   llvm::MemoryBufferRef contents = *file;
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
   MLIRContext context(MLIRContext::Threading::DISABLED);
   SourceMgrDiagnosticHandler handler(sources, &context);
-  return grid::cleanInput(contents, context);
+  return cleanInput(contents, context);
+}
+
+static llvm::Expected<raw_ostream &>
+openOutput(StringRef path, const CommandLine &command, Outputs &outputs) {
+  if (llvm::Error error = reserveSideOutputs(command, outputs))
+    return error;
+  if (path == "-")
+    return llvm::outs();
+  if (llvm::Error error = outputs.addFile(path))
+    return error;
+  return outputs.open(path);
+}
+
+static LogicalResult run(StringRef inputPath, StringRef outputPath,
+                         const CommandLine &command, DialectRegistry &registry,
+                         MlirOptMainConfig &config) {
+  std::unique_ptr<llvm::MemoryBuffer> input = readInput(inputPath);
+  Inputs inputs;
+  if (!input ||
+      failed(report(
+          findInputs(inputPath, *input, command, registry).moveInto(inputs))))
+    return failure();
+  Outputs outputs(std::move(inputs));
+  llvm::Expected<raw_ostream &> os = openOutput(outputPath, command, outputs);
+  if (!os)
+    return report(os.takeError());
+  // Front ends leave attributes of their own dialects. Their operations are
+  // refused by --grid-normalize.
+  config.allowUnregisteredDialects(true);
+  makeOutputReadable(config, *input);
+  if (failed(MlirOptMain(*os, llvm::MemoryBuffer::getMemBuffer(*input),
+                         registry, config)))
+    return failure();
+  return report(outputs.commit());
 }
 
 int main(int argc, char **argv) {
@@ -34,30 +74,13 @@ int main(int argc, char **argv) {
   gridloom::registerDialects(registry);
   gridloom::registerPasses();
   registerAllPasses();
-  auto [inputPath, outputPath] = grid::parseOptions(argc, argv, registry);
+  auto [inputPath, outputPath] = parseOptions(argc, argv, registry);
   MlirOptMainConfig config = MlirOptMainConfig::createFromCLOptions();
   if (config.shouldShowDialects() || config.shouldListPasses())
     return asMainReturnCode(
         MlirOptMain(argc, argv, inputPath, outputPath, registry));
 
-  llvm::InitLLVM init(argc, argv);
-  std::unique_ptr<llvm::MemoryBuffer> input = readInput(inputPath);
-  if (!input)
-    return EXIT_FAILURE;
-  std::string error;
-  std::unique_ptr<llvm::ToolOutputFile> output =
-      openOutputFile(outputPath, &error);
-  if (!output) {
-    llvm::errs() << "error: " << error << "\n";
-    return EXIT_FAILURE;
-  }
-  // Front ends leave attributes of their own dialects. Their operations are
-  // refused by --grid-normalize.
-  config.allowUnregisteredDialects(true);
-  grid::makeOutputReadable(config, *input);
-  if (failed(MlirOptMain(output->os(), llvm::MemoryBuffer::getMemBuffer(*input),
-                         registry, config)))
-    return EXIT_FAILURE;
-  output->keep();
-  return EXIT_SUCCESS;
+  InitTool init("grid-opt", argc, argv);
+  return asMainReturnCode(
+      run(inputPath, outputPath, CommandLine(argc, argv), registry, config));
 }

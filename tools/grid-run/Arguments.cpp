@@ -2,10 +2,13 @@
 
 #include "Arguments.h"
 
+#include "Inputs.h"
 #include "gridloom/Data/Npy.h"
 #include "gridloom/Data/Random.h"
 #include "gridloom/Data/Scalar.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Frontend/Naming.h"
+#include "gridloom/Machine/Spelling.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
@@ -80,7 +83,7 @@ llvm::Error Arguments::addScalar(BlockArgument argument,
 }
 
 llvm::Error Arguments::addFile(BlockArgument argument, StringRef path) {
-  // A large file is mapped, so only the pages of its header are read here.
+  // A large file is mapped, so only the pages that are needed are read.
   auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
                                           /*RequiresNullTerminator=*/false);
   if (!file)
@@ -92,10 +95,17 @@ llvm::Error Arguments::addFile(BlockArgument argument, StringRef path) {
   Type elementType = getElementTypeOrSelf(argument);
   if (llvm::Error error = addShape(argument, header->shape))
     return error;
+  if (header->kind == 'u')
+    unsignedFiles.insert(argument.getArgNumber());
+  StringRef bytes = (*file)->getBuffer();
   if (header->shape.empty())
-    return addScalar(argument, readNpy((*file)->getBuffer(), elementType));
+    return addScalar(argument, readNpy(bytes, elementType));
+  if (llvm::Error error =
+          checksData ? checkNpyData(bytes, elementType) : checkNpyType(*header))
+    return error;
+  (*file)->dontNeedIfMmap();
   files[argument.getArgNumber()] = std::move(*file);
-  return checkNpyType(*header, elementType);
+  return llvm::Error::success();
 }
 
 llvm::Error Arguments::add(BlockArgument argument, StringRef value) {
@@ -105,37 +115,37 @@ llvm::Error Arguments::add(BlockArgument argument, StringRef value) {
                                    " of the source, so it takes no value");
   if (llvm::Error error = checkType(argument.getType()))
     return error;
-  if (value.ends_with_insensitive(".npy"))
+  if (isArrayFile(value))
     return addFile(argument, value);
   if (getShape(argument.getType()).empty())
     return addScalar(argument,
                      parseScalar(value, getElementTypeOrSelf(argument)));
 
-  std::string extents = value.lower();
-  SmallVector<int64_t> shape;
-  for (StringRef extent : llvm::split(extents, 'x'))
-    if (extent.trim().getAsInteger(10, shape.emplace_back()) ||
-        shape.back() < 0)
-      return llvm::createStringError(
-          llvm::formatv("expected FILE.npy, or extents such as 20x25, for {0}",
-                        argument.getType()));
-  return addShape(argument, shape);
+  std::optional<SmallVector<int64_t>> shape = parseExtents(value);
+  if (!shape)
+    return llvm::createStringError(
+        llvm::formatv("expected FILE.npy, or extents such as 20x25, for {0}",
+                      argument.getType()));
+  return addShape(argument, *shape);
 }
 
-FailureOr<Arguments>
-Arguments::parse(func::FuncOp function,
-                 const std::map<unsigned, std::string> &given) {
+FailureOr<Arguments> Arguments::parse(func::FuncOp function,
+                                      ArrayRef<GivenArgument> given,
+                                      bool checksData) {
   Arguments arguments;
-  for (const auto &[index, value] : given) {
-    std::string flag = llvm::formatv("--arg={0}={1}: ", index, value);
-    if (index >= function.getNumArguments())
-      return function.emitError(flag)
-             << "expected an argument's number, counted from 0, but @"
-             << function.getName() << " has only "
-             << function.getNumArguments();
-    BlockArgument argument = function.getArgument(index);
-    if (llvm::Error error = arguments.add(argument, value))
-      return emitError(argument.getLoc(), flag)
+  arguments.checksData = checksData;
+  DenseSet<Value> seen;
+  for (const auto &[key, value] : given) {
+    std::string flag = llvm::formatv("--arg={0}={1}: ", key, value);
+    llvm::Expected<BlockArgument> argument = findArgument(function, key);
+    if (!argument)
+      return function.emitError(flag) << llvm::toString(argument.takeError());
+    if (!seen.insert(*argument).second)
+      return emitError(argument->getLoc(), flag)
+             << "argument " << argument->getArgNumber()
+             << " is given twice; keep one of them";
+    if (llvm::Error error = arguments.add(*argument, value))
+      return emitError(argument->getLoc(), flag)
              << llvm::toString(std::move(error));
   }
   return arguments;
@@ -187,16 +197,16 @@ Arguments::load(func::FuncOp function, unsigned count, bool hasArrays) const {
   return values;
 }
 
-bool startsWithFloats(const std::map<unsigned, std::string> &given) {
-  auto first = given.find(0);
-  if (first == given.end() ||
-      !StringRef(first->second).ends_with_insensitive(".npy"))
-    return false;
-  auto file = llvm::MemoryBuffer::getFile(first->second);
-  std::optional<NpyHeader> header =
-      file ? llvm::expectedToOptional(parseNpyHeader((*file)->getBuffer()))
-           : std::nullopt;
-  return header && header->kind == 'f';
+bool hasFloatFile(ArrayRef<GivenArgument> given) {
+  return llvm::any_of(given, [](const GivenArgument &argument) {
+    if (!isArrayFile(argument.value))
+      return false;
+    auto file = llvm::MemoryBuffer::getFile(argument.value);
+    std::optional<NpyHeader> header =
+        file ? llvm::expectedToOptional(parseNpyHeader((*file)->getBuffer()))
+             : std::nullopt;
+    return header && header->kind == 'f';
+  });
 }
 
 LogicalResult checkLoadable(func::FuncOp function, unsigned processes) {

@@ -3,6 +3,7 @@
 #ifndef GRIDLOOM_TOOLS_GRID_RUN_ARGUMENTS_H
 #define GRIDLOOM_TOOLS_GRID_RUN_ARGUMENTS_H
 
+#include "Options.h"
 #include "gridloom/Data/HostArray.h"
 #include "gridloom/Frontend/Input.h"
 
@@ -14,9 +15,10 @@ namespace mlir::grid {
 /// generated until `load`.
 class Arguments {
 public:
-  /// Checks each value of `given` against the argument of that number.
+  /// Checks each of `given` against its argument. Only with `checksData` does
+  /// that go past the header of an array's file.
   static FailureOr<Arguments>
-  parse(func::FuncOp function, const std::map<unsigned, std::string> &given);
+  parse(func::FuncOp function, ArrayRef<GivenArgument> given, bool checksData);
 
   /// The integers and extents that specialise the function.
   const ArgumentFacts &getFacts() const { return facts; }
@@ -36,6 +38,11 @@ public:
     return load(function, function.getNumArguments(), /*hasArrays=*/false);
   }
 
+  /// Whether it came from a file of unsigned integers.
+  bool isUnsigned(BlockArgument argument) const {
+    return unsignedFiles.contains(argument.getArgNumber());
+  }
+
 private:
   llvm::Error add(BlockArgument argument, StringRef value);
   llvm::Error addFile(BlockArgument argument, StringRef path);
@@ -43,13 +50,15 @@ private:
   llvm::Error addScalar(BlockArgument argument,
                         llvm::Expected<HostArray> scalar);
 
+  bool checksData = false;
   ArgumentFacts facts;
   std::map<unsigned, HostArray> scalars;
   std::map<unsigned, std::unique_ptr<llvm::MemoryBuffer>> files;
+  DenseSet<unsigned> unsignedFiles;
 };
 
-/// Whether `given` names a file of floats for the first argument.
-bool startsWithFloats(const std::map<unsigned, std::string> &given);
+/// Whether any of `given` is a file of floats.
+bool hasFloatFile(ArrayRef<GivenArgument> given);
 
 /// Fails unless the arguments of a compiled function can be held in memory by
 /// that many processes, each with an equal part.

@@ -18,6 +18,22 @@ static LogicalResult emitText(Job &job, CoreOp code,
   }));
 }
 
+static FailureOr<SmallVector<HostArray>> readAll(func::FuncOp function,
+                                                 const ArgumentAccess &access) {
+  SmallVector<HostArray> values;
+  for (BlockArgument argument : function.getArguments()) {
+    auto array = dyn_cast<ShapedType>(argument.getType());
+    ArrayRef<int64_t> shape = array ? array.getShape() : ArrayRef<int64_t>();
+    FailureOr<HostArray> value =
+        access.read(argument, 0, ShapedType::getNumElements(shape));
+    if (failed(value))
+      return failure();
+    value->shape.assign(shape.begin(), shape.end());
+    values.push_back(std::move(*value));
+  }
+  return values;
+}
+
 FailureOr<CoreReport> runOnCore(Job &job) {
   const RunOptions &options = job.options;
   if (!options.trace.empty() || !options.timeline.empty() ||
@@ -41,8 +57,7 @@ FailureOr<CoreReport> runOnCore(Job &job) {
   CoreReport report = CoreReport::get(code, *scalars);
   auto simulate = [&](const ArgumentAccess &access) {
     job.status.set("simulating");
-    auto values =
-        job.arguments.load(job.function, job.function.getNumArguments());
+    FailureOr<SmallVector<HostArray>> values = readAll(job.function, access);
     if (succeeded(values))
       report.simulation = core::simulate(code, *values);
     if (!report.simulation)

@@ -67,7 +67,7 @@ LogicalResult run(ModuleOp module, llvm::MemoryBufferRef input,
     return failure();
   removeUnused(module, *function);
   FailureOr<Arguments> arguments =
-      Arguments::parse(*function, options.arguments);
+      Arguments::parse(*function, options.arguments, options.simulate);
   if (failed(arguments) || failed(specialize(*function, arguments->getFacts())))
     return failure();
   fillElidedConstants(module);

@@ -157,14 +157,14 @@ FailureOr<Report> GridRun::run() {
   };
   if (failed(compileProgram()) ||
       (options.simulate && failed(job.prepareArrays())) ||
-      (options.leads() && failed(analyze())) ||
+      (isLeader(options.team) && failed(analyze())) ||
       (options.simulate && failed(job.execute(simulate))))
     return failure();
   report.check = job.check;
   if (page && failed(writePage()))
     return failure();
   if (const auto *analysis = std::get_if<Figures>(&report.analysis);
-      analysis && report.simulation && options.leads())
+      analysis && report.simulation && isLeader(options.team))
     job.isWrong |= !job.agree(*analysis, *report.simulation);
   return std::move(report);
 }

@@ -23,7 +23,7 @@ LogicalResult Job::prepareArrays() {
                   options.outputDirectory.empty() && !hasStores(function);
   if (failed(checkLoadable(function, isShared ? options.team->size : 1)))
     return failure();
-  if (options.outputDirectory.empty() || !options.leads())
+  if (options.outputDirectory.empty() || !isLeader(options.team))
     return success();
   for (BlockArgument argument : function.getArguments()) {
     if (!isa<MemRefType>(argument.getType()))
@@ -47,8 +47,9 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
     status.set("writing");
     auto path = arrayPaths.find(argument.getArgNumber());
     if (path != arrayPaths.end() &&
-        failed(diagnose(outputs.write(
-            path->second, [&](raw_ostream &os) { writeNpy(os, array); }))))
+        failed(diagnose(outputs.write(path->second, [&](raw_ostream &os) {
+          writeNpy(os, array, arguments.isUnsigned(argument));
+        }))))
       return failure();
     if (reference)
       (*values)[argument.getArgNumber()] = std::move(array);
@@ -61,7 +62,7 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
   // the sequential run would make unchecked.
   if (failed(values) || failed(simulate(access)))
     return failure();
-  if (!reference || !options.leads())
+  if (!reference || !isLeader(options.team))
     return success();
 
   status.set("checking");

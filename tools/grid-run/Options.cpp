@@ -68,7 +68,8 @@ struct Flags {
                              cl::desc("The function, where there are several")};
   cl::list<std::string> arguments{
       "arg", cl::value_desc("I=value"),
-      cl::desc("Argument I: a number, FILE.npy, or extents such as 20x25")};
+      cl::desc("Argument I, by number or name: a number, FILE.npy, or extents "
+               "such as 20x25")};
   cl::opt<std::string> outputDirectory{
       "output-dir", cl::value_desc("dir"),
       cl::desc("Write arg<I>.npy and result<I>.npy there")};
@@ -131,14 +132,12 @@ static llvm::Error parseCompilation(const Flags &flags,
 
 static llvm::Error parseArguments(const Flags &flags, RunOptions &options) {
   for (StringRef argument : flags.arguments) {
-    auto [number, value] = argument.split('=');
-    unsigned index = 0;
-    if (number.trim().getAsInteger(10, index) || value.empty())
-      return refuse("arg", "expected an argument's number and its value, such "
-                           "as 0=20 or 1=a.npy, but found '" +
+    auto [key, value] = argument.split('=');
+    if (key.trim().empty() || value.empty())
+      return refuse("arg", "expected an argument's number or name and its "
+                           "value, such as 0=20 or A=a.npy, but found '" +
                                argument + "'");
-    if (!options.arguments.try_emplace(index, value).second)
-      return refuse("arg", "argument " + Twine(index) + " is given twice");
+    options.arguments.push_back({key.str(), value.str()});
   }
   return llvm::Error::success();
 }
@@ -188,7 +187,6 @@ llvm::Expected<RunOptions> parseOptions(int argc, char **argv) {
         "expected an MLIR file, or - for standard input; see --help");
 
   RunOptions options{.input = flags.input,
-                     .machine = flags.machine,
                      .entry = StringRef(flags.entry).ltrim('@').str(),
                      .compile = {.mapping = flags.mapping,
                                  .search = {.reassociate = flags.reassociate,

@@ -6,24 +6,24 @@
 #include "gridloom/Passes/Pipeline.h"
 #include "gridloom/Simulator/Team.h"
 
-#include <map>
 #include <string>
 
 namespace mlir::grid {
 
-struct RunOptions {
-  /// Whether this process is the one that reports.
-  bool leads() const { return !team || team->rank == 0; }
+/// What `--arg=KEY=VALUE` says.
+struct GivenArgument {
+  /// A number, an identifier or a name.
+  std::string key;
+  std::string value;
+};
 
+struct RunOptions {
   /// What to print in place of a run, if anything.
   std::string answer;
   std::string input;
-  /// The preset's name or the file's path.
-  std::string machine;
   std::string entry;
   CompileOptions compile;
-  /// What follows `--arg=I=`, by I.
-  std::map<unsigned, std::string> arguments;
+  SmallVector<GivenArgument> arguments;
   bool check = true;
   bool simulate = true;
   unsigned threads = 1;

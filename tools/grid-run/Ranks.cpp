@@ -7,7 +7,7 @@
 
 #include "Ranks.h"
 
-#include "llvm/Support/Process.h"
+#include "Launcher.h"
 
 #ifdef GRIDLOOM_HAS_MPI
 #include <mpi.h>
@@ -83,10 +83,19 @@ MpiRanks::exchange(std::vector<Parcel> parcels) {
 #endif
 
 llvm::Expected<std::unique_ptr<Ranks>> Ranks::join() {
-  if (llvm::sys::Process::GetEnv("OMPI_COMM_WORLD_SIZE").value_or("1") == "1")
+  std::optional<Launch> launch = Launch::find();
+  if (!launch)
     return nullptr;
+  if (!launch->isOpenMpi())
+    return launch->refuse(
+        "start one task, or share the work with Open MPI's mpirun");
 #ifdef GRIDLOOM_HAS_MPI
-  return std::make_unique<MpiRanks>();
+  auto ranks = std::make_unique<MpiRanks>();
+  // Under the launcher of another MPI, each process is a world of its own.
+  if (ranks->size != launch->value)
+    return launch->refuse(
+        "use the mpirun of the MPI that Gridloom was built with");
+  return ranks;
 #else
   return llvm::createStringError(
       "mpirun has started several processes, but this build has no MPI; "

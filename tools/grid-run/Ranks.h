@@ -12,7 +12,7 @@ namespace mlir::grid {
 class Ranks : public Team {
 public:
   /// Null unless a launcher has started several processes. Fails if it has, and
-  /// this build has no MPI.
+  /// they cannot reach one another.
   static llvm::Expected<std::unique_ptr<Ranks>> join();
 
   /// Every rank ends with this. Returns whether it is the first that failed,

@@ -50,29 +50,30 @@ static LogicalResult refuse(raw_ostream &errors, llvm::Error error) {
 
 static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
   // The directory goes first, so that the other files may lie in it.
-  if (!options.outputDirectory.empty() && options.leads())
+  if (!options.outputDirectory.empty() && isLeader(options.team))
     if (llvm::Error error = outputs.addDirectory(options.outputDirectory))
       return error;
   return outputs.addFiles(
-      {options.trace, options.timeline, options.html, options.emit},
-      {{options.input, "the input"}, {options.machine, "the machine file"}});
+      {options.trace, options.timeline, options.html, options.emit});
 }
 
-static LogicalResult runFile(const RunOptions &options, raw_ostream &errors) {
+static LogicalResult runFile(const RunOptions &options,
+                             const CommandLine &command, raw_ostream &errors) {
   StatusLine status("grid-run");
   // Someone may be typing to standard input.
   if (options.input != "-")
     status.set("reading " + options.input);
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(options.input);
+  auto file = readSource(options.input);
   if (!file) {
     status.close();
-    return refuse(errors, "cannot read '" + options.input +
-                              "': " + file.getError().message());
+    return refuse(errors, file.takeError());
   }
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), SMLoc());
 
-  Outputs outputs;
+  Inputs inputs;
+  inputs.add(options.input, command);
+  Outputs outputs(std::move(inputs));
   if (llvm::Error error = addOutputs(options, outputs)) {
     status.close();
     return refuse(errors, std::move(error));
@@ -91,13 +92,12 @@ static LogicalResult runFile(const RunOptions &options, raw_ostream &errors) {
   };
   OwningOpRef<ModuleOp> module =
       core::isText(getText().getBuffer())
-          ? core::parseText(getText(), startsWithFloats(options.arguments),
-                            context)
+          ? core::parseText(getText(), hasFloatFile(options.arguments), context)
           : parseInput(sources, context);
   if (!module)
     return failure();
   return run(*module, getText(), options, outputs, status,
-             options.leads() ? llvm::outs() : llvm::nulls());
+             isLeader(options.team) ? llvm::outs() : llvm::nulls());
 }
 
 /// Every rank compiles the program, and only the first writes files.
@@ -109,21 +109,24 @@ static llvm::Error joinTeam(RunOptions &options, Team &team) {
   if (!options.html.empty())
     return llvm::createStringError(
         "--html needs every memory in one process; leave out mpirun");
-  if (!options.leads())
+  if (!isLeader(options.team))
     options.trace = options.timeline = options.emit = "";
   return llvm::Error::success();
 }
 
-static LogicalResult respond(llvm::Expected<RunOptions> options, Team *team,
+static LogicalResult respond(int argc, char **argv, Team *team,
                              raw_ostream &errors) {
+  llvm::Expected<RunOptions> options = parseOptions(argc, argv);
   if (!options)
     return refuse(errors, options.takeError());
   if (team)
     if (llvm::Error error = joinTeam(*options, *team))
       return refuse(errors, std::move(error));
-  llvm::outs() << (options->leads() ? options->answer : "");
+  llvm::outs() << (isLeader(team) ? options->answer : "");
   LogicalResult result =
-      options->answer.empty() ? runFile(*options, errors) : success();
+      options->answer.empty()
+          ? runFile(*options, CommandLine(argc, argv), errors)
+          : success();
   llvm::outs().flush();
   if (std::error_code code = llvm::outs().error()) {
     llvm::outs().clear_error();
@@ -142,8 +145,7 @@ static LogicalResult start(int argc, char **argv) {
   raw_ostream *errors = &llvm::errs();
   if (ranks && ranks->rank > 0)
     errors = &keeper;
-  LogicalResult result =
-      respond(parseOptions(argc, argv), ranks.get(), *errors);
+  LogicalResult result = respond(argc, argv, ranks.get(), *errors);
   if (ranks && ranks->leave(result))
     llvm::errs() << kept;
   return result;

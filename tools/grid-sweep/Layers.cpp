@@ -2,6 +2,7 @@
 
 #include "Layers.h"
 
+#include "Inputs.h"
 #include "gridloom/Frontend/Input.h"
 #include "gridloom/Gridloom.h"
 
@@ -12,10 +13,9 @@ namespace mlir::grid {
 llvm::Expected<Variable> findLayers(StringRef path,
                                     const std::optional<std::string> &stream) {
   auto file = stream ? llvm::MemoryBuffer::getMemBuffer(*stream, path)
-                     : llvm::MemoryBuffer::getFile(path);
+                     : readSource(path);
   if (!file)
-    return llvm::createStringError("cannot read '" + path +
-                                   "': " + file.getError().message());
+    return file.takeError();
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*file), SMLoc());
   DialectRegistry registry;

@@ -93,6 +93,9 @@ static llvm::Expected<Variable> parseVariable(StringRef text, bool isFlag) {
   for (const std::string &value : variable.values) {
     if (value.empty())
       return refuse("'" + name + "' has an empty value");
+    if (isFlag && name == "grid" && llvm::all_of(value, llvm::isDigit))
+      return refuse("commas separate the grids here, so '" + value +
+                    "' is not one; write grid=4x4,8x8 or 'grid=(4,4),(8,8)'");
     if (!seen.insert(value).second)
       return refuse("'" + name + "' has the value '" + value + "' twice");
   }

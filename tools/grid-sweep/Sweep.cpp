@@ -3,6 +3,7 @@
 #include "Sweep.h"
 
 #include "Placeholders.h"
+#include "gridloom/Machine/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -15,14 +16,12 @@ namespace mlir::grid {
 
 /// A positive number, or the product of extents such as `4x8`.
 static std::optional<double> getMagnitude(StringRef value) {
-  std::string lower = value.lower();
   double product = 1;
-  for (StringRef part : llvm::split(lower, 'x')) {
-    double factor = 0;
-    if (part.trim().getAsDouble(factor) || factor <= 0)
-      return std::nullopt;
-    product *= factor;
-  }
+  if (std::optional<SmallVector<int64_t>> extents = parseExtents(value))
+    for (int64_t extent : *extents)
+      product *= static_cast<double>(extent);
+  else if (value.trim().getAsDouble(product) || product < 0)
+    return std::nullopt;
   return std::isnormal(product) ? std::optional(product) : std::nullopt;
 }
 
@@ -100,8 +99,8 @@ static llvm::Error checkOutputsDiffer(ArrayRef<SweepPoint> points) {
   llvm::StringSet<> seen;
   for (const SweepPoint &point : points)
     for (StringRef flag : point.flags)
-      if (llvm::is_contained({"emit", "output-dir", "timeline", "trace"},
-                             getFlagName(flag)) &&
+      if ((llvm::is_contained(kFileOutputFlags, getFlagName(flag)) ||
+           getFlagName(flag) == kFolderOutputFlag) &&
           !seen.insert(flag).second)
         return llvm::createStringError(
             "several points would write to '" + flag +
@@ -166,7 +165,8 @@ std::string Sweep::getSeriesLabel(const SweepPoint &point) const {
 
 std::string Sweep::getAxisLabel() const {
   const Variable &variable = variables[axis.value_or(0)];
-  if (!StringRef(variable.values.front()).contains_insensitive('x'))
+  auto extents = parseExtents(variable.values.front());
+  if (!extents || extents->size() == 1)
     return variable.name;
   return variable.name == "grid" ? "processors" : "size(" + variable.name + ")";
 }

@@ -8,6 +8,11 @@
 
 namespace mlir::grid {
 
+/// The flags that make grid-run write.
+constexpr std::array<StringLiteral, 3> kFileOutputFlags = {"emit", "timeline",
+                                                           "trace"};
+constexpr StringLiteral kFolderOutputFlag = "output-dir";
+
 /// One run of grid-run.
 struct SweepPoint {
   /// A value for each variable.

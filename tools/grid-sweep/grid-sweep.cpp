@@ -1,5 +1,6 @@
 //===- grid-sweep.cpp - Runs grid-run over a range of settings ------------===//
 
+#include "Launcher.h"
 #include "Layers.h"
 #include "Outputs.h"
 #include "Results.h"
@@ -7,9 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Process.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -26,12 +25,29 @@ static std::string locateGridRun(const char *argv0) {
   return path.str().str();
 }
 
+/// A point knows only its own inputs, and could overwrite those of another.
+static Inputs findInputs(const Sweep &sweep, const CommandLine &command) {
+  Inputs inputs;
+  inputs.add(sweep.input, command);
+  for (const SweepPoint &point : sweep.points)
+    inputs.add(point.input, CommandLine(point.flags));
+  return inputs;
+}
+
 static llvm::Error addOutputs(const SweepOptions &options, const Sweep &sweep,
                               Outputs &outputs) {
-  SmallVector<Outputs::Input> inputs;
-  for (const SweepPoint &point : sweep.points)
-    inputs.push_back({point.input, "the input"});
-  return outputs.addFiles({options.csv, options.html}, inputs);
+  for (const SweepPoint &point : sweep.points) {
+    CommandLine command(point.flags);
+    for (StringRef flag : kFileOutputFlags)
+      for (StringRef path : command.getFlagValues(flag))
+        if (llvm::Error error = outputs.reserve(path))
+          return error;
+    for (StringRef path : command.getFlagValues(kFolderOutputFlag))
+      if (llvm::Error error =
+              outputs.reserveMatching(path, "^(arg|result)[0-9]+\\.npy$"))
+        return error;
+  }
+  return outputs.addFiles({options.csv, options.html});
 }
 
 /// The contents of a file that can be read only once.
@@ -39,10 +55,9 @@ static llvm::Expected<std::optional<std::string>> readStream(StringRef path) {
   bool isSpecial = fs::exists(path) && !fs::is_regular_file(path);
   if (path != "-" && !isSpecial)
     return std::nullopt;
-  auto text = llvm::MemoryBuffer::getFileOrSTDIN(path);
+  auto text = readSource(path);
   if (!text)
-    return llvm::createStringError("cannot read '" + path +
-                                   "': " + text.getError().message());
+    return text.takeError();
   return (*text)->getBuffer().str();
 }
 
@@ -64,6 +79,9 @@ static llvm::Expected<Sweep> planSweep(SweepOptions options) {
 static llvm::Error checkCommonMistake(const Sweep &sweep) {
   const SweepPoint &first = sweep.points.front();
   if (first.outcome.status == Status::Invalid) {
+    if (StringRef(first.outcome.diagnostics).count('\n') == 1)
+      return llvm::createStringError("at " + sweep.getLabel(first) + ": " +
+                                     first.outcome.message);
     llvm::errs() << first.outcome.diagnostics;
     return llvm::createStringError(
         "grid-run does not accept the first point: " +
@@ -123,17 +141,16 @@ static llvm::Error judge(const Sweep &sweep) {
 }
 
 static llvm::Error runSweep(int argc, char **argv) {
-  // Each grid-run would take itself for the rank that its parent is.
-  if (llvm::sys::Process::GetEnv("OMPI_COMM_WORLD_SIZE").value_or("1") != "1")
-    return llvm::createStringError(
-        "a sweep starts its own processes; leave out mpirun, and use --jobs");
+  if (std::optional<Launch> launch = Launch::find())
+    return launch->refuse(
+        "a sweep starts its own processes, so start one task and use --jobs");
   llvm::Expected<SweepOptions> options = parseSweepOptions(argc, argv);
   if (!options)
     return options.takeError();
   llvm::Expected<Sweep> sweep = planSweep(*options);
   if (!sweep)
     return sweep.takeError();
-  Outputs outputs;
+  Outputs outputs(findInputs(*sweep, CommandLine(argc, argv)));
   if (llvm::Error error = addOutputs(*options, *sweep, outputs))
     return error;
 

@@ -24,19 +24,25 @@ struct NpyHeader {
 /// Reads the header of a file of versions 1 to 3, and none of its data.
 llvm::Expected<NpyHeader> parseNpyHeader(StringRef file);
 
-/// Fails unless the file holds the NumPy type that stands for `elementType`.
-llvm::Error checkNpyType(const NpyHeader &header, Type elementType);
+/// Fails unless the file holds booleans, integers or floats of up to 64 bits.
+llvm::Error checkNpyType(const NpyHeader &header);
 
-/// Reads the whole of `file`. Integers may be signed or unsigned, `i1` is
-/// `bool`, `index` is `int64`, and `bf16` is rounded from `float32`.
+/// Fails as `readNpy` would, but never holds more than a few words.
+llvm::Error checkNpyData(StringRef file, Type elementType);
+
+/// Reads the whole of `file`, and fails at the first value that `elementType`
+/// cannot hold exactly. Only `bf16`, which NumPy lacks, is rounded from
+/// `float32`.
 llvm::Expected<HostArray> readNpy(StringRef file, Type elementType);
 
 /// The same for `count` words in row-major order, from word `first` on.
 llvm::Expected<HostArray> readNpy(StringRef file, Type elementType,
                                   int64_t first, int64_t count);
 
-/// Writes `array` in little-endian C order, with the types of `readNpy`.
-void writeNpy(raw_ostream &os, const HostArray &array);
+/// Writes `array` in little-endian C order. `i1` is `bool`, `index` is `int64`,
+/// and `bf16` is `float32`. MLIR's integers have no sign, so `isUnsigned` says
+/// how they are meant.
+void writeNpy(raw_ostream &os, const HostArray &array, bool isUnsigned = false);
 
 } // namespace mlir::grid
 

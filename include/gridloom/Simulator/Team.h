@@ -27,6 +27,9 @@ public:
   int size = 1;
 };
 
+/// Whether this process is member 0, or is on its own and so has a null `team`.
+inline bool isLeader(const Team *team) { return !team || team->rank == 0; }
+
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_SIMULATOR_TEAM_H

@@ -11,7 +11,7 @@ import struct
 import sys
 from pathlib import Path
 
-CODES = dict(zip("b1 i1 i2 i4 i8 f2 f4 f8".split(), "?bhiqefd"))
+CODES = dict(zip("b1 i1 i2 i4 i8 u1 u2 u4 u8 f2 f4 f8".split(), "?bhiqBHIQefd"))
 
 
 def layout(descr):

@@ -111,17 +111,79 @@ TEST_F(Npy, NarrowIntegersKeepTheirValues) {
       ElementsAre(-8, 1));
   EXPECT_EQ(getError(readNpy(makeFile(describe("|i1", "(2,)"), "\1\xf7"),
                              types.getI4Type())),
-            "expected values that fit in i4, but word 1 is -9");
+            "expected whole numbers from -8 to 15 for i4, but the value at [1] "
+            "is -9");
 }
 
-TEST_F(Npy, NamesTheExpectedAndTheFoundType) {
-  EXPECT_EQ(getError(readNpy(makeFile(describe("<f8", "(0,)"), ""),
-                             types.getBF16Type())),
-            "expected float32 data for bf16, but found float64; convert it "
-            "with astype('float32')");
-  EXPECT_THAT(getError(readNpy(makeFile(describe("|u1", "(0,)"), ""),
-                               types.getI1Type())),
-              HasSubstr("expected bool data for i1, but found uint8"));
+template <typename Word>
+static std::string save(const std::string &type, std::vector<Word> words) {
+  return makeFile(describe(type, "(" + std::to_string(words.size()) + ",)"),
+                  std::string(reinterpret_cast<const char *>(words.data()),
+                              words.size() * sizeof(Word)));
+}
+
+TEST_F(Npy, ConvertsValuesThatFitExactly) {
+  EXPECT_THAT(
+      read<int8_t>(save<int64_t>("<i8", {-128, 127}), types.getI8Type()),
+      ElementsAre(-128, 127));
+  EXPECT_THAT(read<int32_t>(save<int8_t>("|i1", {-1}), types.getI32Type()),
+              ElementsAre(-1));
+  EXPECT_THAT(read<int32_t>(save<uint8_t>("|u1", {255}), types.getI32Type()),
+              ElementsAre(255));
+  EXPECT_THAT(read<int64_t>(save<double>("<f8", {-0x1p63, -0.0, 7}),
+                            types.getIndexType()),
+              ElementsAre(INT64_MIN, 0, 7));
+  EXPECT_THAT(read<uint8_t>(save<int64_t>("<i8", {0, 1}), types.getI1Type()),
+              ElementsAre(0, 1));
+  EXPECT_THAT(
+      read<float>(save<int64_t>("<i8", {-3, 1 << 24}), types.getF32Type()),
+      ElementsAre(-3, 0x1p24));
+  EXPECT_THAT(
+      read<double>(save<uint16_t>("<f2", {0xbe00, 1}), types.getF64Type()),
+      ElementsAre(-1.5, 0x1p-24));
+  std::string odd = save<double>("<f8", {-0.0, 1.5, INFINITY, NAN});
+  EXPECT_THAT(read<uint32_t>(odd, types.getF32Type()),
+              ElementsAre(0x80000000, 0x3fc00000, 0x7f800000, 0x7fc00000));
+  EXPECT_THAT(read<uint16_t>(odd, types.getF16Type()),
+              ElementsAre(0x8000, 0x3e00, 0x7c00, 0x7e00));
+  EXPECT_THAT(read<uint16_t>(odd, types.getBF16Type()),
+              ElementsAre(0x8000, 0x3fc0, 0x7f80, 0x7fc0));
+}
+
+TEST_F(Npy, NamesTheFirstValueThatDoesNotFit) {
+  EXPECT_EQ(
+      getError(readNpy(save<double>("<f8", {1, 0.1, 0.2}), types.getF32Type())),
+      "expected numbers that f32 holds exactly, but the value at [1] is "
+      "0.1; to round them, use astype('float32')");
+  for (const auto &[file, type, message] :
+       std::initializer_list<std::tuple<std::string, Type, std::string>>{
+           {save<int64_t>("<i8", {128}), types.getI8Type(),
+            "from -128 to 127 for i8, but the value at [0] is 128"},
+           {save<uint16_t>("<u2", {256}), types.getI8Type(), "from 0 to 255"},
+           {save<int8_t>("|i1", {-1}), types.getI1Type(), "from 0 to 1"},
+           {save<double>("<f8", {2.5}), types.getI32Type(), "is 2.5"},
+           {save<double>("<f8", {0x1p63}), types.getI64Type(),
+            "is 9223372036854775808"},
+           {save<double>("<f8", {NAN}), types.getI32Type(), "is nan"},
+           {save<double>("<f8", {1e300}), types.getF32Type(), "is 1e+300"},
+           {save<double>("<f8", {257}), types.getBF16Type(), "is 257"},
+           {save<float>("<f4", {65536}), types.getF16Type(), "is 65536"},
+           {save<uint64_t>("<u8", {UINT64_MAX}), types.getF64Type(),
+            "is 18446744073709551615"},
+           {save<double>("<c8", {0}), types.getF64Type(),
+            "but found complex64"},
+           {save<uint8_t>("<f1", {0}), types.getF64Type(), "but found float8"}})
+    EXPECT_THAT(getError(readNpy(file, type)), HasSubstr(message));
+}
+
+TEST_F(Npy, ChecksALargeFileToItsEnd) {
+  std::vector<int64_t> words(100'000);
+  EXPECT_EQ(llvm::toString(checkNpyData(save("<i8", words), types.getI8Type())),
+            "");
+  words.back() = 300;
+  EXPECT_THAT(
+      llvm::toString(checkNpyData(save("<i8", words), types.getI8Type())),
+      HasSubstr("the value at [99999] is 300"));
 }
 
 TEST_F(Npy, RefusesEveryTruncation) {

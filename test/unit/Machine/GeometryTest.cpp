@@ -15,8 +15,11 @@ namespace {
 TEST(Geometry, ParsesRowsByColumns) {
   EXPECT_EQ(llvm::cantFail(Geometry::parse("3x5")), (Geometry{3, 5}));
   EXPECT_EQ(llvm::cantFail(Geometry::parse(" 16X2 ")), (Geometry{16, 2}));
-  for (StringRef text : {"", "8", "8x", "x8", "0x4", "-1x4", "8x8x8",
-                         "4096x4096", "99999999999999999999x1"})
+  for (StringRef text : {"3×5", "3 × 5", "3,5", "3*5", "(3, 5)", "[3,5]"})
+    EXPECT_EQ(llvm::cantFail(Geometry::parse(text)), (Geometry{3, 5}));
+  for (StringRef text :
+       {"", "8", "8,", "8 8", "(8,8", "1,024", "8x", "x8", "0x4", "-1x4",
+        "8x8x8", "4096x4096", "99999999999999999999x1"})
     EXPECT_TRUE(llvm::errorToBool(Geometry::parse(text).takeError()))
         << text.str();
 }

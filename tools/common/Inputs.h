@@ -1,0 +1,44 @@
+//===- Inputs.h - The files that a run reads --------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_TOOLS_COMMON_INPUTS_H
+#define GRIDLOOM_TOOLS_COMMON_INPUTS_H
+
+#include "CommandLine.h"
+
+#include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <map>
+
+namespace mlir::grid {
+
+/// The files that no output may replace. Each is known by its device and inode,
+/// so no link and no other spelling of its path hides it.
+class Inputs {
+public:
+  /// Adds the program at `source`, which may be `-`, and every file that an
+  /// option in `command` names to be read.
+  void add(StringRef source, const CommandLine &command);
+
+  /// `role` is such as "the machine file".
+  void addFile(StringRef path, StringLiteral role);
+  void addMachine(StringRef nameOrPath);
+
+  /// What the file at `path` is to the run, if it is an input.
+  std::optional<StringRef> findRole(StringRef path) const;
+
+private:
+  std::map<llvm::sys::fs::UniqueID, StringRef> roles;
+};
+
+/// Whether a value of `--arg` is the path of a file.
+bool isArrayFile(StringRef value);
+
+/// Reads a program from `path`, which may be `-`, as UTF-8 or as bytecode.
+/// Refuses any other binary file, whose bytes a parser would quote.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readSource(StringRef path);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_TOOLS_COMMON_INPUTS_H
