@@ -76,15 +76,26 @@ static bool isStream(StringRef path) {
          isStandardOutput(path);
 }
 
+/// `path` without symbolic links, even one to a file that is yet to be made.
+static std::filesystem::path resolve(StringRef path, std::error_code &code) {
+  std::filesystem::path target = std::filesystem::absolute(path.str(), code);
+  while (!code) {
+    // This fails for a loop of links.
+    target = std::filesystem::weakly_canonical(target, code);
+    if (code || !fs::is_symlink_file(target.native()))
+      break;
+    target = target.parent_path() / std::filesystem::read_symlink(target, code);
+  }
+  return target;
+}
+
 llvm::Expected<std::string> Outputs::claim(StringRef path) {
   if (std::optional<StringRef> role = inputs.findRole(path))
     return cannotWrite(path, "it is " + *role + "; choose another path");
   if (isStream(path))
     return path.str();
   std::error_code code;
-  std::filesystem::path target = std::filesystem::absolute(path.str(), code);
-  if (!code)
-    target = std::filesystem::weakly_canonical(target, code);
+  std::filesystem::path target = resolve(path, code);
   if (code)
     return check(path, code);
   if (!claimed.insert(target.native()).second)
@@ -135,6 +146,9 @@ llvm::Error Outputs::addFile(StringRef path) {
   // For a crash or a broken pipe, which LLVM handles.
   llvm::sys::RemoveFileOnSignal(temporary);
   files[path.str()] = {target, temporary};
+  // A private file stays private. Some file systems have no permissions to set.
+  if (llvm::ErrorOr<fs::perms> earlier = fs::getPermissions(target))
+    std::ignore = fs::setPermissions(temporary, *earlier & fs::all_all);
   return llvm::Error::success();
 }
 
