@@ -39,11 +39,15 @@ static llvm::Error addLibrary(StringRef path, MLIRContext &context,
   return llvm::Error::success();
 }
 
+/// The pipeline that --run-reproducer would take from `source`, if any.
+static CommandLine getStoredPipeline(llvm::MemoryBufferRef source) {
+  return CommandLine(source.getBuffer().split("mlir_reproducer").second.str());
+}
+
 llvm::Expected<Inputs> findInputs(StringRef path, llvm::MemoryBufferRef source,
                                   const CommandLine &command,
                                   const DialectRegistry &registry) {
   Inputs inputs;
-  inputs.add(path, command);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.allowUnregisteredDialects();
   // The run itself reports what is wrong with a script.
@@ -51,9 +55,12 @@ llvm::Expected<Inputs> findInputs(StringRef path, llvm::MemoryBufferRef source,
   addMachinesOfScript(source, context, inputs);
 
   SmallVector<std::string> libraries;
-  for (StringRef item : command.getPassItems("transform-library-paths"))
-    std::ignore = transform::detail::expandPathsToMLIRFiles(
-        item.str(), &context, libraries);
+  for (const CommandLine &options : {command, getStoredPipeline(source)}) {
+    inputs.add(path, options);
+    for (StringRef item : options.getPassItems("transform-library-paths"))
+      std::ignore = transform::detail::expandPathsToMLIRFiles(
+          item.str(), &context, libraries);
+  }
   for (StringRef script : libraries)
     inputs.addFile(script, "a transform script");
   llvm::append_range(libraries, command.getFlagValues("irdl-file"));

@@ -29,18 +29,25 @@ private:
 };
 } // namespace
 
+static bool isGiven(StringRef flag) {
+  return llvm::cl::getRegisteredOptions().lookup(flag)->getNumOccurrences() > 0;
+}
+
 /// `MlirOptMain` takes the printer's flags from the command line alone.
-static void enableByDefault(StringRef name) {
-  llvm::cl::Option *flag = llvm::cl::getRegisteredOptions().lookup(name);
-  if (flag->getNumOccurrences() == 0)
-    flag->addOccurrence(0, name, "true");
+static void enableByDefault(StringRef flag) {
+  if (!isGiven(flag))
+    llvm::cl::getRegisteredOptions().lookup(flag)->addOccurrence(0, flag,
+                                                                 "true");
 }
 
 void makeOutputReadable(MlirOptMainConfig &config,
                         llvm::MemoryBufferRef source) {
   enableByDefault("mlir-use-nameloc-as-prefix");
-  // In local scope the printer leaves out resources as well as aliases.
-  if (!isBytecode(source) && !source.getBuffer().contains("{-#"))
+  // In local scope the printer leaves out resources as well as aliases, and a
+  // reproducer's pipeline is one.
+  if (!isBytecode(source) && !source.getBuffer().contains("{-#") &&
+      !isGiven("mlir-generate-reproducer") &&
+      !isGiven("mlir-pass-pipeline-crash-reproducer"))
     enableByDefault("mlir-print-local-scope");
 
   config.setPassPipelineSetupFn([plain = config, source](PassManager &passes) {
