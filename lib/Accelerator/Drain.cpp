@@ -67,7 +67,7 @@ static void reduce(const Carriage &carriage, Operation *combiner,
   Array array(code, carriage.plan);
   Selection members =
       getLeaders(ArrayRef(movement.chains).drop_front(index + 1));
-  carriage.bookAs("reduction");
+  carriage.bookAsWrite("reduction");
   code.loop("beat", chain.count + movement.slices - 1, [&](Num beat) {
     // The processor that handles slice 0 in this beat.
     Num front = chain.count - 1 - beat;

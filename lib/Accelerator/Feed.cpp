@@ -76,7 +76,7 @@ void Feeder::passHalo(size_t index) {
   senders.push_back({field, 0, field.count - 1});
   int64_t slabs =
       llvm::divideCeilSigned(movement.shape[halo.dimension], halo.shift) - 1;
-  carriage.bookAs("halo");
+  carriage.bookAsRead("halo");
   code.loop("slab", slabs, [&](Num slab) {
     array.pass(carriage, senders, offset, carriage.buffer, [&](Seat seat, Num) {
       auto [words, takes] = getPart(
@@ -94,7 +94,7 @@ void Feeder::passHalo(size_t index) {
 
 void Feeder::pipe(const Field &chain, Selection senders, Point offset,
                   function_ref<Num(Seat)> sends) {
-  carriage.bookAs("multicast");
+  carriage.bookAsRead("multicast");
   code.loop("beat", chain.count + movement.slices - 2, [&](Num beat) {
     senders.push_back({chain, max(beat - (movement.slices - 1), 0),
                        min(beat + 1, chain.count - 1)});
@@ -118,7 +118,7 @@ void Feeder::passDiagonal(const Diagonal &diagonal) {
   };
   if (major.isSpatial())
     return pipe(major.field, senders, offset, sends);
-  carriage.bookAs("halo");
+  carriage.bookAsRead("halo");
   array.pass(carriage, senders, offset, carriage.buffer, [&](Seat seat, Num) {
     Box words = carriage.getFresh(getShare(seat + offset));
     return Parcel{sends(seat), words, words.first};

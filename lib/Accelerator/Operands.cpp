@@ -147,7 +147,13 @@ Dimension OperandFinder::measure(AffineExpr expr) const {
 
 void OperandFinder::add(const Group &group) {
   unsigned number = kernel.views.size();
-  View &view = kernel.views.emplace_back(View{group.array});
+  // The store of an output is its first member.
+  Operation *leader = group.members.front().first;
+  Operation *load = group.isOutput && group.members.size() > 1
+                        ? group.members[1].first
+                        : leader;
+  View &view = kernel.views.emplace_back(
+      View{group.array, load->getLoc(), leader->getLoc()});
   Operand operand{.name = getName(group.array),
                   .isOutput = group.isOutput,
                   .accesses = std::ssize(group.members)};
@@ -211,7 +217,8 @@ static void addWholeArrays(Kernel &kernel) {
       return kernel.op->isAncestor(user) &&
              isa<affine::AffineStoreOp, memref::StoreOp>(user);
     });
-    View &view = kernel.views.emplace_back(View{array});
+    View &view = kernel.views.emplace_back(
+        View{array, kernel.op.getLoc(), kernel.op.getLoc()});
     for (int64_t extent : type.getShape()) {
       operand.dimensions.push_back({.span = std::max<int64_t>(extent, 1)});
       view.axes.push_back({zero, extent, 1, zero, zero});

@@ -161,7 +161,7 @@ void Carriage::forEachPiece(const Tile &tile, const Box &part,
 
 void Carriage::fetch(const Tile &tile, const Box &part, Value near,
                      const Processor &target) const {
-  bookAs("fetch");
+  bookAsRead("fetch");
   forEachPiece(tile, part,
                [&](ArrayRef<Num> from, ArrayRef<Num> size, ArrayRef<Num> to) {
                  code.send(far, from, size, near, to, target);
@@ -169,7 +169,7 @@ void Carriage::fetch(const Tile &tile, const Box &part, Value near,
 }
 
 void Carriage::writeBack(const Tile &tile, const Box &part, Value near) const {
-  bookAs("write-back");
+  bookAsWrite("write-back");
   forEachPiece(tile, part,
                [&](ArrayRef<Num> to, ArrayRef<Num> size, ArrayRef<Num> from) {
                  code.send(near, from, size, far, to, {});

@@ -53,7 +53,14 @@ public:
   void fetch(const Tile &tile, const Box &part, Value near,
              const Processor &target) const;
   void writeBack(const Tile &tile, const Box &part, Value near) const;
-  void bookAs(StringRef kind) const { code.bookAs(kind, operand.name); }
+  /// These book the sends that follow to the operand's first load, or its
+  /// store.
+  void bookAsRead(StringRef kind) const {
+    code.bookAs(kind, operand.name, view.firstLoad);
+  }
+  void bookAsWrite(StringRef kind) const {
+    code.bookAs(kind, operand.name, view.store);
+  }
 
   RoundCode &code;
   const Plan &plan;

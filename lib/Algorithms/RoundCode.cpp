@@ -2,6 +2,8 @@
 
 #include "gridloom/Algorithms/RoundCode.h"
 
+#include "gridloom/Dialect/Names.h"
+
 namespace mlir::grid {
 
 Value RoundCode::getLocal(Value buffer) {
@@ -44,9 +46,9 @@ void RoundCode::send(Value source, ArrayRef<Num> from, ArrayRef<Num> sizes,
                  mix(to), target.curve, mix(target.coordinates));
 }
 
-void RoundCode::bookAs(StringRef kind, StringRef array) {
+void RoundCode::bookAs(StringRef kind, StringRef array, LocationAttr cause) {
   sendLocation = NameLoc::get(builder.getStringAttr(kind + " of " + array),
-                              builder.getLoc());
+                              cause ? dropNames(cause) : builder.getLoc());
 }
 
 } // namespace mlir::grid

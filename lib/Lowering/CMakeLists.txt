@@ -1,5 +1,6 @@
 gridloom_library(GridLowering
   Accesses.cpp
+  Causes.cpp
   Communication.cpp
   ComputeRounds.cpp
   Confine.cpp

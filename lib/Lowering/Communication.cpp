@@ -135,14 +135,17 @@ void Planner::addFamilies(const Values &values) {
       length, numCoordinates};
 
   // Between neighbours, or at one offset throughout, the dependence is uniform.
+  // So is a shift that is no multiple of the blocks, and has two offsets.
   SmallVector<Interval, 2> offsets;
   for (auto [from, to] : llvm::zip(source, dest))
     offsets.push_back(remote.getRange(to - from));
-  bool near = llvm::all_of(offsets, [](Interval range) {
+  auto isUniform = [&](Interval range) {
+    return range.size() <= (values.spreads ? 1 : 2);
+  };
+  auto isNear = [](Interval range) {
     return range.min >= -1 && range.max <= 1;
-  });
-  if (!near &&
-      llvm::any_of(offsets, [](Interval range) { return range.size() > 1; })) {
+  };
+  if (!llvm::all_of(offsets, isNear) && !llvm::all_of(offsets, isUniform)) {
     addFamily(
         values,
         {values.spreads ? TransferKind::Broadcast : TransferKind::Redistribute},

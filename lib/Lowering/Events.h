@@ -19,6 +19,8 @@ struct Transfer {
   TransferOpInterface op;
   LoopContext context;
   Moves moves;
+  /// The access to which its energy is booked; null for the op itself.
+  LocationAttr cause;
 };
 
 /// All that happens to arrays in a distributed nest.

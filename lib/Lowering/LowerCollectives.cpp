@@ -1,5 +1,6 @@
 //===- LowerCollectives.cpp - From distributed nests to messages ----------===//
 
+#include "Causes.h"
 #include "Nests.h"
 #include "Patterns.h"
 #include "Rounds.h"
@@ -70,6 +71,8 @@ static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
       return failure();
   }
   if (failed(forEachNest(function, [&](NestOp nest) {
+        if (isForReaders)
+          findCauses(nest, storage.nests[nest].activity);
         lowerComputation(nest, storage);
         lowerExchanges(nest, storage.nests.at(nest));
         if (isForReaders)

@@ -172,6 +172,9 @@ void lowerExchanges(NestOp nest, const NestStorage &storage) {
     Round &round = rounds[cast<ExchangeOp>(op->getParentOp())];
     round.context = &transfer.context;
     ArrayRef<Part> parts = storage.parts.at(op.getArray());
+    NameLoc location = getLabelledLoc(op);
+    if (transfer.cause)
+      location = NameLoc::get(location.getName(), transfer.cause);
     forEachPart(transfer.moves, transfer.moves.getSource(), parts,
                 [&](const Moves &sent, const PlannedBuffer *source) {
                   forEachPart(sent, sent.getDest(), parts,
@@ -179,9 +182,8 @@ void lowerExchanges(NestOp nest, const NestStorage &storage) {
                                 for (IntSet &piece :
                                      moves.points.coalesce().getPieces()) {
                                   moves.points = std::move(piece);
-                                  round.messages.push_back({moves,
-                                                            getLabelledLoc(op),
-                                                            source, dest});
+                                  round.messages.push_back(
+                                      {moves, location, source, dest});
                                 }
                               });
                 });

@@ -89,7 +89,7 @@ StringAttr getPurpose(TransferOpInterface transfer) {
                              getName(transfer.getArray()));
 }
 
-Location getLabelledLoc(TransferOpInterface transfer) {
+NameLoc getLabelledLoc(TransferOpInterface transfer) {
   auto named = dyn_cast<NameLoc>(transfer.getLoc());
   if (named &&
       named.getName().strref().ends_with(" of " + getName(transfer.getArray())))

@@ -37,7 +37,7 @@ StringAttr getPurpose(TransferOpInterface transfer);
 
 /// The location of a transfer, named by its purpose. The hops of a route keep
 /// that of the transfer that they stand for.
-Location getLabelledLoc(TransferOpInterface transfer);
+NameLoc getLabelledLoc(TransferOpInterface transfer);
 
 /// The form that moves take in the IR.
 struct TransferKind {

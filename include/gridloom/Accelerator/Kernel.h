@@ -37,6 +37,10 @@ struct Axis {
 /// An operand, as a part of its array.
 struct View {
   Value array;
+  /// What its transfers are booked to. Either stands in for the other, and the
+  /// statement for both if it is not affine.
+  Location firstLoad;
+  Location store;
   SmallVector<Axis, 4> axes;
 };
 
@@ -52,6 +56,12 @@ struct Kernel {
   /// The tiling on the statement. Fails, with an error there, unless that is
   /// legal and fits.
   FailureOr<Tiling> getTiling(const Hierarchy &hierarchy) const;
+  /// As in "S0 is tiled 'i:8 | i:16@row | j:64'".
+  std::string describe(const Tiling &tiling) const {
+    return (StmtOp(op).getLabel() + " is tiled '" +
+            tiling.print(problem.getLoopNames()) + "'")
+        .str();
+  }
   /// At most, over all its runs.
   double getInstances() const {
     return runs * static_cast<double>(getVolume(problem.getExtents()));

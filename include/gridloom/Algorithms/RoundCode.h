@@ -35,8 +35,9 @@ public:
   /// Sends a box of words, which may land where the receiver's own just left.
   void send(Value source, ArrayRef<Num> from, ArrayRef<Num> sizes, Value dest,
             ArrayRef<Num> to, const Processor &target);
-  /// Reports book the sends from now on as, say, a "halo" of `array`.
-  void bookAs(StringRef kind, StringRef array);
+  /// Reports book the sends from now on as, say, a "halo" of `array`, and to
+  /// the line of `cause` or else of the builder.
+  void bookAs(StringRef kind, StringRef array, LocationAttr cause = {});
 
   /// The running processor's part of `buffer`.
   Value getLocal(Value buffer);

@@ -125,7 +125,8 @@ static DependenceSummary summarizeFlow(const Model &model,
   summary.boundary =
       isMapped(model)
           ? findBoundary({arrows.points, getPlace(flow.source, arrows.from),
-                          getPlace(flow.sink, arrows.to)})
+                          getPlace(flow.sink, arrows.to)},
+                         summary.kind)
           : getPlainBoundary(summary);
   return summary;
 }
@@ -166,7 +167,8 @@ static DependenceSummary summarizeInput(const Model &model,
   summary.boundary =
       isMapped(model) && layout && layout.getCurve() == mapping.getCurve()
           ? findBoundary({reads.points, applyMap(layout.getMap(), reads.from),
-                          applyMap(mapping.getPlace(), reads.to)})
+                          applyMap(mapping.getPlace(), reads.to)},
+                         summary.kind)
           : getPlainBoundary(summary);
   return summary;
 }

@@ -70,7 +70,7 @@ void classify(const Arrows &arrows, unsigned numCommon,
   }
 }
 
-Boundary findBoundary(const Arrows &arrows) {
+Boundary findBoundary(const Arrows &arrows, Kind kind) {
   IntSet crossing = arrows.points.whereUnequal(arrows.from, arrows.to);
   if (crossing.isEmpty())
     return Boundary::Nothing;
@@ -79,7 +79,8 @@ Boundary findBoundary(const Arrows &arrows) {
   for (auto [from, to] : llvm::zip_equal(arrows.from, arrows.to)) {
     Interval offset = crossing.getRange(to - from);
     isNear &= offset.min >= -1 && offset.max <= 1;
-    isShift &= offset.min == offset.max;
+    // A shift that is no multiple of the blocks has two offsets.
+    isShift &= offset.size() <= (kind == Kind::Broadcast ? 1 : 2);
   }
   return isNear || isShift ? Boundary::Halo : Boundary::Collective;
 }

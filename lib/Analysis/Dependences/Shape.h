@@ -28,7 +28,8 @@ void classify(const Arrows &arrows, unsigned numCommon,
               DependenceSummary &summary);
 
 /// What it takes to move words along arrows between processors.
-DependenceSummary::Boundary findBoundary(const Arrows &arrows);
+DependenceSummary::Boundary findBoundary(const Arrows &arrows,
+                                         DependenceSummary::Kind kind);
 
 } // namespace mlir::grid::dependences
 
