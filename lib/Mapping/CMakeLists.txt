@@ -12,6 +12,7 @@ gridloom_library(GridMapping
   Layouts.cpp
   Mapper.cpp
   NamedAlgorithms.cpp
+  Notes.cpp
   Placement.cpp
   Sampling.cpp
   Schedule.cpp

@@ -1,78 +1,25 @@
 //===- Describe.cpp - A mapping, and the search for it, in words ----------===//
 
 #include "Describe.h"
-#include "Topologies.h"
 
-#include "gridloom/Dialect/AffineTerms.h"
-#include "gridloom/Dialect/Program.h"
-#include "gridloom/Machine/Wording.h"
+#include "gridloom/Mapping/Notes.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
-#include <set>
-
 namespace mlir::grid {
-
-static void describeStatement(raw_ostream &os, StmtOp op, MappingAttr mapping) {
-  AffineNames names{getLoopNames(op),
-                    getProcessorNames(getNumCoordinates(mapping.getCurve()))};
-  SmallVector<std::string> axes = {"on rows", "on columns"};
-  if (mapping.getCurve() != Curve::None)
-    axes = {"along " + getName(mapping.getCurve()).str()};
-
-  SmallVector<std::string> spread;
-  for (auto [axis, expr] : llvm::zip(axes, mapping.getPlace().getResults())) {
-    SmallVector<std::string> loops;
-    for (auto [loop, name] : llvm::enumerate(names.dims))
-      if (expr.isFunctionOfDim(loop))
-        loops.push_back(name);
-    if (!loops.empty())
-      spread.push_back(listInWords(loops, "and") + " " + axis);
-  }
-  os << op.getLabel();
-  if (spread.empty())
-    os << " runs on one processor";
-  else
-    os << " runs with " << listInWords(spread, "and");
-  if (mapping.getTime().isConstant())
-    return;
-  os << ", at time (";
-  llvm::interleaveComma(
-      mapping.getTime().getResults(), os,
-      [&](AffineExpr entry) { printAffine(os, entry, names); });
-  os << ')';
-}
 
 std::string describeNest(const Trial &trial, size_t nest) {
   const Candidate &candidate = trial.getCandidate();
   const Model &model = candidate.getSubject().nests[nest].getModel();
   if (model.statements.empty())
     return "nothing runs";
-  std::string text;
-  llvm::raw_string_ostream os(text);
   ArrayRef<double> steps = candidate.getEstimate(nest).statementSteps;
   size_t heaviest = llvm::max_element(steps) - steps.begin();
-  describeStatement(os, model.statements[heaviest].op,
-                    candidate.getPlan(nest).mappings[heaviest]);
-
-  std::set<std::string> travelling;
-  std::set<std::string> staying;
-  trial.getNest(nest).walk([&](TransferOpInterface transfer) {
-    travelling.insert(getName(transfer.getArray()));
-  });
-  for (const Statement &statement : model.statements)
-    for (const Access &access :
-         llvm::concat<const Access>(statement.reads, statement.writes))
-      if (!isPrivate(access.array) &&
-          !travelling.contains(getName(access.array)))
-        staying.insert(getName(access.array));
-  auto list = [&](const std::set<std::string> &arrays, StringRef verb) {
-    if (!arrays.empty())
-      os << "; " << listInWords(arrays, "and") << ' ' << verb
-         << (arrays.size() == 1 ? "s" : "");
-  };
-  list(staying, "stay");
-  list(travelling, "travel");
+  std::string text =
+      describeMapping(model.statements[heaviest].op,
+                      candidate.getPlan(nest).mappings[heaviest]);
+  for (const std::string &clause : describeArrays(trial.getNest(nest)))
+    text += "; " + clause;
   return text;
 }
 

@@ -2,7 +2,9 @@
 
 #include "Stages.h"
 
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Mapping/Notes.h"
 #include "gridloom/Passes/Passes.h"
 
 namespace mlir::grid {
@@ -84,8 +86,13 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
 
 struct TilePass : impl::TileBase<TilePass> {
   void runOnOperation() override {
+    auto step = [](func::FuncOp function) {
+      // With stores, no nest is left to carry a note.
+      return success((hasStores(function) || succeeded(renewNotes(function))) &&
+                     succeeded(tileFunction(function)));
+    };
     if (failed(forEachFunction(getOperation(), Stage::Mapped, Stage::Placed,
-                               tileFunction)))
+                               step)))
       signalPassFailure();
   }
 };
@@ -100,8 +107,15 @@ struct ParallelizePass : impl::ParallelizeBase<ParallelizePass> {
 
 struct DistributePass : impl::DistributeBase<DistributePass> {
   void runOnOperation() override {
-    if (failed(runOnNests(getOperation(), Stage::Placed, Stage::Placed,
-                          distribute)))
+    auto step = [](func::FuncOp function) {
+      if (failed(renewNotes(function)) ||
+          failed(forEachNest(function, distribute)))
+        return failure();
+      noteArrays(function);
+      return success();
+    };
+    if (failed(forEachFunction(getOperation(), Stage::Placed, Stage::Placed,
+                               step)))
       signalPassFailure();
   }
 };

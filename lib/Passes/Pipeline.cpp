@@ -3,11 +3,13 @@
 #include "Stages.h"
 
 #include "gridloom/Accelerator/Lower.h"
+#include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Lowering/Stages.h"
 #include "gridloom/Mapping/AutomaticGrid.h"
 #include "gridloom/Mapping/Explicit.h"
+#include "gridloom/Mapping/Notes.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/SingleCore/Compile.h"
 
@@ -145,8 +147,11 @@ static LogicalResult compileForCore(func::FuncOp function,
            << (stage == Stage::Code ? "a single core" : "a grid")
            << " already; leave out --machine and --algorithm, or start from "
               "the source";
-  if (stage == Stage::Code)
+  if (stage == Stage::Code) {
+    // The code may have been edited since the search described it.
+    core::getCode(function).removeNoteAttr();
     return success();
+  }
   return core::compile(function, {search.reassociate, search.effort,
                                   search.tilings.seed, search.algorithms});
 }
@@ -170,8 +175,11 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
   if (!options.mapping.empty() &&
       failed(applyExplicitMapping(function, options.mapping)))
     return failure();
-  if (stage != Stage::Normal)
+  if (stage != Stage::Normal) {
+    if (failed(renewNotes(function)))
+      return failure();
     return Ranking();
+  }
   if (hasStores(function))
     return chooseTilings(function, options.search);
   return chooseMapping(function, options.search,
@@ -190,6 +198,15 @@ FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
   };
   if (!advance(Stage::Source, [&] { return normalize(function); }))
     return failure();
+  // The notes of a search already tell of the arrays.
+  bool isSearched = getStage(function) == Stage::Normal;
+  auto distributeNests = [&] {
+    if (failed(forEachNest(function, distribute)))
+      return failure();
+    if (!isSearched)
+      noteArrays(function);
+    return success();
+  };
   FailureOr<Ranking> ranking = Ranking();
   auto map = [&] {
     ranking = mapFunction(function, options, last);
@@ -200,7 +217,7 @@ FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
        succeeded(reportSetErrors(function.getLoc(), map))) &&
       advance(Stage::Mapped, [&] { return tileFunction(function); }) &&
       advance(Stage::Tiled, onNests(parallelize)) &&
-      advance(Stage::Placed, onNests(distribute)) &&
+      advance(Stage::Placed, distributeNests) &&
       advance(Stage::Distributed, onNests(uniformize)) &&
       advance(Stage::Distributed, [&] { return lowerCollectives(function); });
   if (!compiled || failed(verify(function)))

@@ -213,10 +213,8 @@ LogicalResult Chooser::annotate(NestOp nest, ArrayRef<Task> tasks) {
     FailureOr<Tiling> tiling = kernel->getTiling(hierarchy);
     if (failed(tiling))
       return failure();
-    emitRemark(op.getLoc(), notes.emplace_back(llvm::formatv(
-                                "{0} is tiled '{1}', {2}", op.getLabel(),
-                                tiling->print(kernel->problem.getLoopNames()),
-                                reasons.at(kernel))));
+    emitRemark(op.getLoc(), notes.emplace_back(kernel->describe(*tiling) +
+                                               ", " + reasons.at(kernel)));
     running.insert(op);
     if (!kernel->combiner || mayReorder(kernel->combiner, false))
       op.setReassociate(false);

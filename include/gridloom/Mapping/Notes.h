@@ -1,0 +1,27 @@
+//===- Notes.h - What a nest's note says of it ------------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_MAPPING_NOTES_H
+#define GRIDLOOM_MAPPING_NOTES_H
+
+#include "gridloom/Dialect/GridOps.h"
+
+#include <string>
+
+namespace mlir::grid {
+
+/// Where and when `statement` runs under `mapping`.
+std::string describeMapping(StmtOp statement, MappingAttr mapping);
+
+/// Which arrays of a distributed nest stay and which travel, a clause for each.
+SmallVector<std::string, 2> describeArrays(NestOp nest);
+
+/// Replaces the note of each nest by what its IR says now, since that may have
+/// been edited after the search wrote the note.
+LogicalResult renewNotes(func::FuncOp function);
+
+/// Adds `describeArrays` to the note of each nest.
+void noteArrays(func::FuncOp function);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_MAPPING_NOTES_H

@@ -1,0 +1,126 @@
+//===- Notes.cpp - What a nest's note says of it --------------------------===//
+
+#include "gridloom/Mapping/Notes.h"
+
+#include "Topologies.h"
+
+#include "gridloom/Accelerator/Kernel.h"
+#include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Machine/Wording.h"
+
+#include <set>
+
+namespace mlir::grid {
+
+std::string describeMapping(StmtOp statement, MappingAttr mapping) {
+  AffineNames names{getLoopNames(statement),
+                    getProcessorNames(getNumCoordinates(mapping.getCurve()))};
+  SmallVector<std::string> axes = {"on rows", "on columns"};
+  if (mapping.getCurve() != Curve::None)
+    axes = {"along " + getName(mapping.getCurve()).str()};
+
+  SmallVector<std::string> spread;
+  for (auto [axis, expr] : llvm::zip(axes, mapping.getPlace().getResults())) {
+    SmallVector<std::string> loops;
+    for (auto [loop, name] : llvm::enumerate(names.dims))
+      if (expr.isFunctionOfDim(loop))
+        loops.push_back(name);
+    if (!loops.empty())
+      spread.push_back(listInWords(loops, "and") + " " + axis);
+  }
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  os << statement.getLabel();
+  if (spread.empty())
+    os << " runs on one processor";
+  else
+    os << " runs with " << listInWords(spread, "and");
+  if (mapping.getTime().isConstant())
+    return text;
+  os << ", at time (";
+  llvm::interleaveComma(
+      mapping.getTime().getResults(), os,
+      [&](AffineExpr entry) { printAffine(os, entry, names); });
+  os << ')';
+  return text;
+}
+
+SmallVector<std::string, 2> describeArrays(NestOp nest) {
+  std::set<std::string> travelling;
+  std::set<std::string> staying;
+  nest.walk([&](TransferOpInterface transfer) {
+    travelling.insert(getName(transfer.getArray()));
+  });
+  nest.walk([&](Operation *op) {
+    for (Value array : op->getOperands())
+      if (isa<MemRefType>(array.getType()) && !isPrivate(array) &&
+          !travelling.contains(getName(array)))
+        staying.insert(getName(array));
+  });
+  SmallVector<std::string, 2> clauses;
+  for (auto [arrays, verb] :
+       {std::pair(&staying, " stay"), std::pair(&travelling, " travel")})
+    if (!arrays->empty())
+      clauses.push_back(listInWords(*arrays, "and") + verb +
+                        (arrays->size() == 1 ? "s" : ""));
+  return clauses;
+}
+
+static void setNote(NestOp nest, ArrayRef<std::string> clauses) {
+  if (clauses.empty())
+    nest.removeNoteAttr();
+  else
+    nest.setNote(llvm::join(clauses, "; "));
+}
+
+static LogicalResult noteTilings(NestOp nest,
+                                 const tiling::Hierarchy &hierarchy) {
+  FailureOr<std::vector<tiling::Task>> tasks = tiling::findTasks(nest);
+  if (failed(tasks))
+    return failure();
+  SmallVector<std::string> clauses;
+  for (const tiling::Kernel *kernel : tiling::getKernels(*tasks)) {
+    FailureOr<Tiling> tiling = kernel->getTiling(hierarchy);
+    if (failed(tiling))
+      return failure();
+    clauses.push_back(kernel->describe(*tiling));
+  }
+  setNote(nest, clauses);
+  return success();
+}
+
+/// Describes the first of the deepest statements, or else the arrays.
+static void noteMapping(NestOp nest) {
+  StmtOp deepest;
+  nest.walk([&](StmtOp statement) {
+    if (statement.getMapping() &&
+        (!deepest || statement.getNumOperands() > deepest.getNumOperands()))
+      deepest = statement;
+  });
+  if (deepest)
+    setNote(nest, describeMapping(deepest, deepest.getMappingAttr()));
+  else
+    setNote(nest, describeArrays(nest));
+}
+
+LogicalResult renewNotes(func::FuncOp function) {
+  for (NestOp nest : function.getOps<NestOp>()) {
+    if (!hasStores(function))
+      noteMapping(nest);
+    else if (failed(noteTilings(nest, tiling::getHierarchy(function))))
+      return failure();
+  }
+  return success();
+}
+
+void noteArrays(func::FuncOp function) {
+  for (NestOp nest : function.getOps<NestOp>()) {
+    SmallVector<std::string, 2> clauses = describeArrays(nest);
+    if (std::optional<StringRef> note = nest.getNote())
+      clauses.insert(clauses.begin(), note->str());
+    setNote(nest, clauses);
+  }
+}
+
+} // namespace mlir::grid
