@@ -2,6 +2,8 @@
 
 #include "Array.h"
 
+#include "gridloom/Dialect/LaneLoops.h"
+
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -83,7 +85,9 @@ void Computation::emitInstance() {
       values.map(op.getResult(0),
                  code.get(grid::evaluate(apply.getMap(), inputs).front()));
     } else {
-      code.builder.clone(op, values);
+      Operation *copy = code.builder.clone(op, values);
+      if (&op == kernel.combiner)
+        allowReordering(copy);
     }
   }
   code.builder.setLoc(outer);

@@ -7,6 +7,7 @@ gridloom_library(GridDialect
   GridAttrs.cpp
   GridDialect.cpp
   GridTypes.cpp
+  LaneLoops.cpp
   Limits.cpp
   LoopOps.cpp
   MachineAttrs.cpp

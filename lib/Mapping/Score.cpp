@@ -11,7 +11,7 @@ Forecast Forecast::get(const Figures &figures) {
           static_cast<double>(figures.steps),
           static_cast<double>(figures.depth),
           static_cast<double>(figures.wireDepth),
-          static_cast<double>(figures.peakOps)};
+          static_cast<double>(figures.computeSteps)};
 }
 
 double Goal::getValue(const Forecast &figures) const {

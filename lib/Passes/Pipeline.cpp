@@ -3,6 +3,7 @@
 #include "Stages.h"
 
 #include "gridloom/Accelerator/Lower.h"
+#include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
@@ -182,6 +183,9 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
   }
   if (hasStores(function))
     return chooseTilings(function, options.search);
+  if (options.search.reassociate &&
+      getMachine(function).getDescription().lanes > 1)
+    function.walk(allowReordering);
   return chooseMapping(function, options.search,
                        /*keepsTrial=*/last >= Stage::Distributed);
 }

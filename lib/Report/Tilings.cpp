@@ -84,12 +84,12 @@ double getUtilisation(const Figures &figures, const Description &machine) {
   if (figures.ops == 0)
     return 0;
   return static_cast<double>(figures.ops) /
-         static_cast<double>(figures.peakOps) /
-         static_cast<double>(machine.grid.size());
+         static_cast<double>(figures.computeSteps) /
+         static_cast<double>(machine.grid.size() * machine.lanes);
 }
 
 Bottleneck findBottleneck(const Figures &figures, const Description &machine) {
-  int64_t compute = llvm::divideCeilSigned(figures.peakOps, machine.lanes);
+  int64_t compute = figures.computeSteps;
   int64_t waiting = figures.steps - compute;
   Bottleneck busiest{"", compute, compute};
   for (const Store &store : machine.stores) {

@@ -25,8 +25,7 @@ static Geometry getShownCorner(Geometry grid) {
 
 TimelineWriter::TimelineWriter(raw_ostream &os, func::FuncOp function)
     : Observer(Detail::Messages), out(os),
-      grid(getMachine(function).getGeometry()), shown(getShownCorner(grid)),
-      lanes(getMachine(function).getDescription().lanes) {
+      grid(getMachine(function).getGeometry()), shown(getShownCorner(grid)) {
   function.walk([&](SendOp send) {
     Breakdown::Op op = identifySend(send);
     labels[send] = toUtf8(op.kind + " of " + op.array);
@@ -94,12 +93,13 @@ void TimelineWriter::writeName(StringRef what, std::optional<Point> processor,
   });
 }
 
-void TimelineWriter::onWork(Point processor, int64_t ops, int64_t start) {
+void TimelineWriter::onWork(Point processor, int64_t ops, int64_t start,
+                            int64_t steps) {
   if (!isShown(processor))
     return;
   writeEvent("X", "compute", processor, [&] {
     out.attribute("ts", start);
-    out.attribute("dur", llvm::divideCeilSigned(ops, lanes));
+    out.attribute("dur", steps);
     out.attributeObject("args", [&] { out.attribute("round", currentRound); });
   });
 }

@@ -8,7 +8,8 @@ TraceWriter::TraceWriter(raw_ostream &os) : Observer(Detail::Messages), os(os) {
   os << "round,src_row,src_col,dst_row,dst_col,words,ops\n";
 }
 
-void TraceWriter::onWork(Point processor, int64_t ops, int64_t start) {
+void TraceWriter::onWork(Point processor, int64_t ops, int64_t start,
+                         int64_t steps) {
   writeRow(processor, processor, 0, ops);
 }
 

@@ -109,7 +109,14 @@ void Emitter::emitRound(Round &source) {
   bindBuffers();
   opCount = createVariable(number);
   builder.CreateStore(getInt(0), opCount);
+  if (runtime.machine.lanes > 1) {
+    stepCount = createVariable(number);
+    builder.CreateStore(getInt(0), stepCount);
+  }
   emitBlock(body);
+  if (stepCount)
+    call<&Runtime::noteLaneSteps>(runtime,
+                                  {builder.CreateLoad(number, stepCount)});
   for (auto [counter, variable] : visits)
     builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, getAddress(counter),
                             builder.CreateLoad(number, variable),
@@ -300,6 +307,8 @@ void Emitter::emitBlock(Block &block) {
     int64_t counted = llvm::count_if(
         block, [&](Operation &op) { return facts.isCounted(&op); });
     add(opCount, counted);
+    if (stepCount)
+      countLaneSteps(block);
     if (counted > 0 && runtime.profile.isWanted())
       countVisit(runtime.profile.getVisits(block));
     for (Operation &op : block)

@@ -81,6 +81,12 @@ private:
   };
   struct StretchPlan;
 
+  /// A lane loop, as it was when it was entered.
+  struct LaneLoop {
+    llvm::Value *trips;
+    llvm::Value *stepsBefore;
+  };
+
   // Emitter.cpp: values, checks and straight-line code.
   llvm::Type *getType(Type type);
   llvm::Type *getStateType();
@@ -136,6 +142,12 @@ private:
   void emitWhile(scf::WhileOp op);
   void emitRepeat(RepeatOp op);
 
+  // EmitControl.cpp: the steps of operations on a machine with lanes.
+  void enterLaneLoop(Operation *loop, Trips trips);
+  void startLaneIteration(Operation *loop);
+  llvm::Value *emitOpSteps(Operation *op);
+  void countLaneSteps(Block &block);
+
   // EmitMemory.cpp: loads, stores and sends.
   void bindBuffers();
   static std::pair<AffineMap, ValueRange> getSubscripts(Operation *op);
@@ -181,6 +193,11 @@ private:
   /// These are null or empty in the driver.
   Round *round = nullptr;
   llvm::Value *opCount = nullptr;
+  /// Null unless the machine has lanes.
+  llvm::Value *stepCount = nullptr;
+  DenseMap<Operation *, LaneLoop> laneLoops;
+  /// The steps of each operation in a lane loop, for all iterations together.
+  DenseMap<Operation *, llvm::Value *> opSteps;
   /// The variables that count visits in this call, and the totals they go to.
   SmallVector<std::pair<int64_t *, llvm::Value *>> visits;
   DenseMap<Buffer *, Address> parts;

@@ -24,7 +24,7 @@ Ledger::Ledger(const Description &machine, const Booking &booking,
     : machine(machine), booking(booking), roundObservers(observers),
       messageObservers(selectObservers(observers, Observer::Detail::Messages)),
       depth(getNumNodes(machine)), wireDepth(depth), time(depth),
-      ops(depth.now), sent(ops), received(ops),
+      ops(depth.now), computeSteps(ops), sent(ops), received(ops),
       latest(messageObservers.empty() ? 0 : ops.size()),
       figures{.traffic = booking.getNoTraffic()} {}
 
@@ -32,17 +32,18 @@ void Ledger::addWork(Work work) {
   int64_t end = work.first + work.count;
   for (Observer *observer : messageObservers)
     for (int64_t node = work.first; node < end; ++node)
-      observer->onWork(machine.grid.pointAt(node), work.ops, time.now[node]);
-  int64_t steps = machine.lanes == 1
-                      ? work.ops
-                      : llvm::divideCeilSigned(work.ops, machine.lanes);
+      observer->onWork(machine.grid.pointAt(node), work.ops, time.now[node],
+                       work.steps);
   int64_t peakOps = figures.peakOps;
+  int64_t peakCompute = figures.computeSteps;
   int64_t peakSteps = figures.steps;
   for (int64_t node = work.first; node < end; ++node) {
     raise(peakOps, ops[node] += work.ops);
-    raise(peakSteps, time.now[node] += steps);
+    raise(peakCompute, computeSteps[node] += work.steps);
+    raise(peakSteps, time.now[node] += work.steps);
   }
   figures.peakOps = peakOps;
+  figures.computeSteps = peakCompute;
   figures.steps = peakSteps;
   figures.ops += work.ops * work.count;
   figures.energy += work.ops * work.count * machine.prices.operation;

@@ -83,6 +83,7 @@ private:
   Clock time;
   /// These are by node, too. The last two are the words of this round.
   std::vector<int64_t> ops;
+  std::vector<int64_t> computeSteps;
   std::vector<int64_t> sent;
   std::vector<int64_t> received;
   std::vector<Messages> messages;

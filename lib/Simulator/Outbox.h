@@ -71,11 +71,12 @@ struct Letter : Volley {
   bool mayCollide = false;
 };
 
-/// Consecutive processors that each did `ops` operations.
+/// Consecutive processors that each did `ops` operations, in `steps` steps.
 struct Work {
   int32_t first;
   int32_t count;
   int64_t ops;
+  int64_t steps;
 };
 
 /// Each thread has one, and fills it in the order of its processors.
@@ -93,11 +94,12 @@ struct alignas(64) Outbox {
     numPosted = 0;
   }
   void addWork(int64_t ops) {
-    if (!work.empty() && work.back().ops == ops &&
+    int64_t steps = std::min(ops, laneSteps);
+    if (!work.empty() && work.back().ops == ops && work.back().steps == steps &&
         work.back().first + work.back().count == index)
       ++work.back().count;
     else
-      work.push_back({index, 1, ops});
+      work.push_back({index, 1, ops, steps});
   }
   void clear() {
     work.clear();
@@ -113,6 +115,8 @@ struct alignas(64) Outbox {
   Point processor;
   int32_t index = 0;
   size_t numPosted = 0;
+  /// The steps that it took on lanes, if the machine has several.
+  int64_t laneSteps = std::numeric_limits<int64_t>::max();
   /// Whether other threads run too, so that a fault cannot be reported here.
   bool isQuiet = false;
 

@@ -44,7 +44,7 @@ static bool mayFollow(Operation *later, Operation *earlier) {
 Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
                  const SimulationOptions &options)
     : machine(getMachine(function).getDescription()), grid(machine.grid),
-      band(machine, options.team), booking(function),
+      band(machine, options.team), booking(function), laneLoops(function),
       memory(function, grid, booking),
       ledger(machine, booking, options.observers),
       profile(facts, memory, options.observers), crew(options.threads),
@@ -230,6 +230,8 @@ void Runtime::noteStore(Operation *op, Buffer *buffer, int64_t word) const {
   if (std::exchange(buffer->claimed[word], std::byte{1}) == std::byte{0})
     current->stores.push_back({op, buffer, word});
 }
+
+void Runtime::noteLaneSteps(int64_t steps) const { current->laneSteps = steps; }
 
 int64_t Runtime::getPosition(int64_t curve, int64_t row, int64_t col) const {
   if (!grid.contains({row, col}))

@@ -8,6 +8,7 @@
 #include "Network.h"
 #include "Profile.h"
 #include "ValueFacts.h"
+#include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Simulator/Simulator.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -72,6 +73,7 @@ public:
   LogicalResult readFlag(Operation *op, int64_t *flag) const;
   void release(Buffer *buffer);
   void noteStore(Operation *op, Buffer *buffer, int64_t word) const;
+  void noteLaneSteps(int64_t steps) const;
   int64_t getPosition(int64_t curve, int64_t row, int64_t col) const;
 
   LogicalResult reportOutOfBounds(Operation *op,
@@ -85,6 +87,7 @@ public:
   Geometry grid;
   Band band;
   Booking booking;
+  LaneLoops laneLoops;
   Memory memory;
   Ledger ledger;
   Profile profile;

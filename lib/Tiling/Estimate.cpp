@@ -278,6 +278,22 @@ void Pricer::addToProcessors() {
   addChains();
 }
 
+/// The steps in which `lanes` do a tile with these mean sizes. They share out
+/// every loop that need not keep its order.
+static double getLaneSteps(const Problem &problem, ArrayRef<double> tile,
+                           double lanes) {
+  double results = 1;
+  double terms = 1;
+  double turns = 1;
+  for (auto [loop, size] : llvm::zip_equal(problem.loops, tile))
+    (loop.kind == Loop::Kind::Parallel    ? results
+     : loop.kind == Loop::Kind::Reducible ? terms
+                                          : turns) *= size;
+  double tree = std::log2(std::min(terms, std::ceil(lanes / results)));
+  return turns * (real(problem.ops) * std::ceil(results * terms / lanes) +
+                  std::ceil(tree));
+}
+
 Estimate::Estimate(const Plan &plan) {
   const Description &machine = plan.hierarchy.machine;
   Sizes periods = plan.tiles.front();
@@ -286,16 +302,21 @@ Estimate::Estimate(const Plan &plan) {
     periods[digit.loop] = digit.stride;
   double instances = 1;
   double rounds = 1;
+  SmallVector<double, 8> mean;
   peakOps = real(plan.problem.ops);
   for (auto [extent, period, tile] :
        llvm::zip_equal(plan.tiles.front(), periods, plan.tiles.back())) {
     instances *= real(extent);
-    rounds *= countTiles(extent, period);
-    peakOps *= countLeading(extent, period, tile, 1);
+    double visits = countTiles(extent, period);
+    double own = countLeading(extent, period, tile, 1);
+    rounds *= visits;
+    peakOps *= own;
+    mean.push_back(own / visits);
   }
-  steps = machine.lanes == 1
-              ? peakOps
-              : rounds * std::ceil(peakOps / rounds / real(machine.lanes));
+  steps = peakOps;
+  if (machine.lanes > 1)
+    steps = std::min(
+        steps, rounds * getLaneSteps(plan.problem, mean, real(machine.lanes)));
   energy = instances * real(plan.problem.ops * machine.prices.operation);
   for (const Operand &operand : plan.problem.operands)
     energy += instances * real(operand.accesses * machine.prices.local);

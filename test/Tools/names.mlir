@@ -53,8 +53,9 @@
 func.func @edges(%image: memref<8x8xi32>, %edges: memref<8x8xi32>) {
   affine.for %y = 0 to 7 {
     affine.for %x = 0 to 7 {
-      // LINES-COUNT-2: grid.send %image_home{{.*}} loc("halo of image"({{.*}}names.mlir":[[#@LINE+1]]:
+      // LINES-DAG: grid.send %image_home{{.*}} loc("halo of image"({{.*}}names.mlir":[[#@LINE+1]]:
       %below = affine.load %image[%y + 1, %x] : memref<8x8xi32>
+      // LINES-DAG: grid.send %image_home{{.*}} loc("halo of image"({{.*}}names.mlir":[[#@LINE+1]]:
       %right = affine.load %image[%y, %x + 1] : memref<8x8xi32>
       %here = affine.load %image[%y, %x] : memref<8x8xi32>
       %sum = arith.addi %below, %right : i32

@@ -36,6 +36,9 @@ struct Figures {
   int64_t ops = 0;
   int64_t peakOps = 0;
   int64_t peakMemory = 0;
+  /// The most steps that a processor spends on operations. With one lane, that
+  /// is `peakOps`.
+  int64_t computeSteps = 0;
   /// On a machine with stores, an entry for each array: in each store from the
   /// outermost, and then on the processors.
   std::vector<Traffic> traffic;

@@ -61,8 +61,8 @@ SmallVector<LevelSummary, 0> summarizeLevels(const Figures &figures,
                                              const Description &machine,
                                              ArrayRef<TilingSummary> tilings);
 
-/// The share of the operations that all processors could have done while the
-/// busiest did its own.
+/// The share of the operations that all lanes could have done while the
+/// busiest processor did its own.
 double getUtilisation(const Figures &figures, const Description &machine);
 
 /// What takes most of the time.

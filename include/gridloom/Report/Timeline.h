@@ -17,7 +17,8 @@ public:
   TimelineWriter(raw_ostream &os, func::FuncOp function);
   ~TimelineWriter() override;
 
-  void onWork(Point processor, int64_t ops, int64_t start) override;
+  void onWork(Point processor, int64_t ops, int64_t start,
+              int64_t steps) override;
   void onMessage(const Message &message) override;
   LogicalResult onRoundEnd(int64_t round, const Figures &figures) override;
 
@@ -53,7 +54,6 @@ private:
   Geometry grid;
   /// The corner of the grid that has tracks.
   Geometry shown;
-  int64_t lanes;
   DenseMap<Operation *, std::string> labels;
 
   int64_t currentRound = 0;

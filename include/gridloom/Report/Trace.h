@@ -12,7 +12,8 @@ class TraceWriter : public Observer {
 public:
   explicit TraceWriter(raw_ostream &os);
 
-  void onWork(Point processor, int64_t ops, int64_t start) override;
+  void onWork(Point processor, int64_t ops, int64_t start,
+              int64_t steps) override;
   void onMessage(const Message &message) override;
   LogicalResult onRoundEnd(int64_t round, const Figures &figures) override;
 

@@ -47,8 +47,10 @@ public:
 
   Detail getDetail() const { return detail; }
 
-  /// A processor did `ops` operations, at least one, from step `start` on.
-  virtual void onWork(Point processor, int64_t ops, int64_t start) {}
+  /// A processor did `ops` operations, at least one, in `steps` steps from
+  /// `start` on.
+  virtual void onWork(Point processor, int64_t ops, int64_t start,
+                      int64_t steps) {}
   /// Words were posted from one end of a message to the other.
   virtual void onSend(SendOp op, Point source, Point dest, int64_t words,
                       int64_t energy) {}

@@ -6,6 +6,7 @@ gridloom_library(GridCost
   Guards.cpp
   Interpreter.cpp
   Itemizer.cpp
+  Lanes.cpp
   Ledger.cpp
   Loops.cpp
   LowerBounds.cpp

@@ -74,6 +74,11 @@ struct Apply {
 /// Counts operations of the running processor.
 struct Work {
   int64_t amount;
+  /// How many of them the lanes issue here. Those under a mask are issued ahead
+  /// of it, whether they run or not.
+  int64_t issued;
+  /// The lane loops, by their depth, whose iterations each of these combines.
+  SmallVector<unsigned, 2> reducedLoops;
 };
 
 /// Words that are priced and booked alike. Flow 0 is that between processors.
@@ -167,6 +172,7 @@ struct Loop {
   /// The slots that one iteration leaves for the next.
   SmallVector<Slot> carried;
   bool holdsRounds;
+  bool isLaneLoop;
   Code body;
   LoopPlan plan;
 };

@@ -28,16 +28,18 @@ Slot Emitter::getConstant(int64_t value) {
   return entry->second;
 }
 
-void Emitter::addWork(int64_t amount) {
-  if (amount == 0)
+void Emitter::addWork(const Work &work) {
+  if (work.amount == 0 && work.issued == 0)
     return;
   Code &code = scopes.back().code;
   auto *last = code.empty() ? nullptr : std::get_if<Work>(&code.back().value);
-  int64_t sum = 0;
-  if (last && !llvm::AddOverflow(last->amount, amount, sum))
-    last->amount = sum;
+  Work sum = work;
+  if (last && last->reducedLoops == work.reducedLoops &&
+      !llvm::AddOverflow(last->amount, work.amount, sum.amount) &&
+      !llvm::AddOverflow(last->issued, work.issued, sum.issued))
+    *last = sum;
   else
-    append({Work{amount}});
+    append({work});
 }
 
 unsigned Emitter::addFlow(const Flow &flow) {

@@ -35,7 +35,7 @@ public:
   void append(Instruction instruction) {
     scopes.back().code.push_back(std::move(instruction));
   }
-  void addWork(int64_t amount);
+  void addWork(const Work &work);
   /// The number of `flow` in the program.
   unsigned addFlow(const Flow &flow);
   void move(Slot result, Slot source) {

@@ -115,6 +115,8 @@ LogicalResult Interpreter::run(const UnknownCost &unknown, Tally &) {
 }
 
 LogicalResult Interpreter::run(const Work &work, Tally &tally) {
+  if (tariff.machine.lanes > 1 && failed(checkFits(issue(work, tally))))
+    return failure();
   return checkFits(tally.addWork(work.amount));
 }
 
@@ -223,12 +225,12 @@ LogicalResult Interpreter::visitProcessors(const Round &round,
     if (failed(run(body, tally)))
       return failure();
     k += static_cast<int64_t>(idleReach / box[axis].stride);
-    if (tally.work == 0 && tally.words.empty())
+    if (tally.work == 0 && tally.steps == 0 && tally.words.empty())
       continue;
     ledger.post(processor, tally);
     if (itemizer && !ledger.hasOverflowed())
       itemizer->post(processor, tally);
-    tally.work = 0;
+    tally.work = tally.steps = 0;
     tally.words.clear();
   }
   return success();

@@ -46,12 +46,17 @@ private:
   LogicalResult postProducts(ArrayRef<Product> products);
 
   // Loops.cpp
+  LogicalResult sum(const Loop &loop, Progression values, Tally &tally);
   LogicalResult walk(const Loop &loop, Progression values, Tally &tally);
   LogicalResult walkOrRecall(const Loop &loop, Progression values,
                              Tally &tally);
   LogicalResult sumPieces(const Loop &loop, Progression values, Tally &tally);
   LogicalResult sumPolynomial(const Loop &loop, Progression values,
                               Tally &tally);
+
+  // Lanes.cpp
+  LogicalResult runOnLanes(const Loop &loop, Progression values, Tally &tally);
+  LogicalResult issue(const Work &work, Tally &tally) const;
 
   // Repeats.cpp
   /// The products of each of some rounds.
@@ -102,6 +107,9 @@ private:
   int64_t idleReach = 0;
   /// The loops that the current processor has walked, by their inputs.
   std::map<std::pair<const Loop *, SmallVector<int64_t, 4>>, Remembered> walked;
+  /// The trip counts of the lane loops that are running. A 0 stands for a loop
+  /// whose steps are already counted.
+  SmallVector<int64_t> laneTrips;
   /// How often a value has left the range of its type.
   int64_t wraps = 0;
   int64_t &visitsLeft;

@@ -18,6 +18,7 @@ int64_t Ledger::add(int64_t a, int64_t b, int64_t times) {
 inline void Ledger::addWork(int64_t node, int64_t amount, int64_t steps) {
   Account &account = accounts[node];
   account.work += amount;
+  account.workSteps += steps;
   account.clocks.time = account.before.time = add(account.clocks.time, steps);
 }
 
@@ -43,7 +44,8 @@ void Ledger::post(Point processor, const Tally &tally) {
     energy = add(energy, tally.work, machine.prices.operation);
     if (!overflowed)
       addWork(machine.grid.indexOf(processor), tally.work,
-              llvm::divideCeilSigned(tally.work, machine.lanes));
+              machine.lanes == 1 ? tally.work
+                                 : std::min(tally.work, tally.steps));
   }
 
   for (const auto &[key, amount] : tally.words) {
@@ -251,6 +253,7 @@ void Ledger::repeatSince(const Ledger &earlier, int64_t times) {
     extend(now.clocks.wire, then.clocks.wire);
     extend(now.clocks.time, then.clocks.time);
     extend(now.work, then.work);
+    extend(now.workSteps, then.workSteps);
   }
   for (auto [now, then] : llvm::zip(flowWords, earlier.flowWords))
     extend(now, then);
@@ -269,6 +272,7 @@ Figures Ledger::getFigures() const {
     figures.wireDepth = std::max(figures.wireDepth, account.clocks.wire);
     figures.steps = std::max(figures.steps, account.clocks.time);
     figures.peakOps = std::max(figures.peakOps, account.work);
+    figures.computeSteps = std::max(figures.computeSteps, account.workSteps);
   }
   return figures;
 }

@@ -73,6 +73,7 @@ private:
     /// wins a tie.
     uint64_t deepest = 0;
     int64_t work = 0;
+    int64_t workSteps = 0;
   };
   /// `count` messages, each `stride` nodes on from the last at both ends.
   struct Messages {

@@ -40,7 +40,12 @@ LogicalResult Interpreter::run(const Loop &loop, Tally &tally) {
                        "the trip count of this loop does not fit in 64 "
                        "bits; use a smaller problem");
   Progression values{lower, static_cast<uint64_t>(step), *trips};
+  return loop.isLaneLoop ? runOnLanes(loop, values, tally)
+                         : sum(loop, values, tally);
+}
 
+LogicalResult Interpreter::sum(const Loop &loop, Progression values,
+                               Tally &tally) {
   bool isInvariant = loop.plan.kind == LoopPlan::Kind::Invariant;
   if (values.count > 1 && isInvariant && !loop.holdsRounds) {
     Tally once;
@@ -79,6 +84,7 @@ LogicalResult Interpreter::walk(const Loop &loop, Progression values,
 LogicalResult Interpreter::walkOrRecall(const Loop &loop, Progression values,
                                         Tally &tally) {
   std::pair key(&loop, read(loop.plan.inputs));
+  key.second.append(laneTrips);
   if (auto found = walked.find(key); found != walked.end()) {
     wraps += found->second.wraps;
     return checkFits(tally.add(found->second.tally));

@@ -149,6 +149,9 @@ void Planner::visit(Loop &loop, Variation &variation) {
     inner.forget(loop.variable);
     addArbitrary({loop.lower, loop.upper, loop.step}, inner);
   }
+  // Steps on lanes are no polynomial in the trip count.
+  if (loop.isLaneLoop)
+    inner.addArbitrary(getForm(loop.upper) - getForm(loop.lower));
   if (!loop.carried.empty())
     return addCarrier(std::move(inner), loop.carried, variation);
   loop.plan.inputs = inner.getSlots();

@@ -34,7 +34,7 @@ static void flood(const DenseMap<Value, SmallVector<Value, 2>> &edges,
   }
 }
 
-Slice::Slice(func::FuncOp function) {
+Slice::Slice(func::FuncOp function, const LaneLoops &lanes) : lanes(lanes) {
   Description machine = getMachine(function).getDescription();
   countsAccesses = machine.prices.local > 0 || !machine.stores.empty();
   SmallVector<Value> loaded;
@@ -179,6 +179,9 @@ std::optional<int64_t> Slice::findFixedWork(Operation *op) const {
   for (Region &region : op->getRegions().drop_front())
     if (sumFixedWork(region) != work)
       return std::nullopt;
+  // On lanes, the steps do not follow from the number of operations.
+  if (work > 0 && (lanes.contains(op) || !lanes.getLoopsAround(op).empty()))
+    return std::nullopt;
   if (!work || isa<affine::AffineIfOp, scf::IfOp>(op))
     return work;
   if (*work > 0) {

@@ -3,7 +3,8 @@
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_SLICE_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_SLICE_H
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "gridloom/Dialect/LaneLoops.h"
+
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -19,7 +20,7 @@ SmallVector<Value> getControlOperands(Operation *op);
 /// sent.
 class Slice {
 public:
-  explicit Slice(func::FuncOp function);
+  Slice(func::FuncOp function, const LaneLoops &lanes);
 
   /// Whether `op` itself is a step of work when it executes.
   bool isCounted(Operation *op) const;
@@ -48,6 +49,7 @@ private:
   /// The reverse of `sources`.
   Edges users;
 
+  const LaneLoops &lanes;
   bool countsAccesses;
   DenseSet<Value> derived;
   DenseSet<Value> needed;

@@ -14,7 +14,10 @@ using llvm::DynamicAPInt;
 
 LogicalResult Tally::add(const Tally &other, int64_t times) {
   int64_t product = 0;
-  if (llvm::MulOverflow(other.work, times, product) || failed(addWork(product)))
+  if (llvm::MulOverflow(other.work, times, product) ||
+      failed(addWork(product)) ||
+      llvm::MulOverflow(other.steps, times, product) ||
+      failed(addSteps(product)))
     return failure();
   for (auto [key, amount] : other.words)
     if (llvm::MulOverflow(amount, times, product) ||
@@ -50,6 +53,9 @@ LogicalResult Tally::addSeries(ArrayRef<Tally> samples, int64_t count) {
       sumSeries(samples, count, [](const Tally &term) { return term.work; });
   if (!sum || failed(addWork(*sum)))
     return failure();
+  sum = sumSeries(samples, count, [](const Tally &term) { return term.steps; });
+  if (!sum || failed(addSteps(*sum)))
+    return failure();
   llvm::SmallSetVector<Key, 4> keys;
   for (const Tally &sample : samples)
     keys.insert_range(llvm::make_first_range(sample.words));
@@ -70,7 +76,8 @@ static auto sumByTarget(const Tally &tally) {
 }
 
 bool Tally::costsTheSameAs(const Tally &other) const {
-  return work == other.work && sumByTarget(*this) == sumByTarget(other);
+  return work == other.work && steps == other.steps &&
+         sumByTarget(*this) == sumByTarget(other);
 }
 
 } // namespace mlir::grid::cost

@@ -21,6 +21,9 @@ struct Tally {
   LogicalResult addWork(int64_t amount) {
     return failure(llvm::AddOverflow(work, amount, work));
   }
+  LogicalResult addSteps(int64_t amount) {
+    return failure(llvm::AddOverflow(steps, amount, steps));
+  }
   LogicalResult addWords(Key key, int64_t amount) {
     int64_t &total = words[key];
     return failure(llvm::AddOverflow(total, amount, total));
@@ -34,6 +37,8 @@ struct Tally {
   bool costsTheSameAs(const Tally &other) const;
 
   int64_t work = 0;
+  /// What the work takes on lanes.
+  int64_t steps = 0;
   /// No entry is zero.
   llvm::SmallMapVector<Key, int64_t, 4> words;
 };

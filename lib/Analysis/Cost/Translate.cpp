@@ -10,6 +10,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <limits>
 
@@ -21,13 +22,16 @@ using enum Emitter::Runs;
 class Translator {
 public:
   explicit Translator(func::FuncOp function)
-      : function(function), slice(function), booking(function) {}
+      : function(function), lanes(function), slice(function, lanes),
+        booking(function) {}
 
   FailureOr<ControlProgram> run();
 
 private:
   void translate(Block &block);
   void translate(Operation *op);
+  void addWork(Operation *op, int64_t amount, int64_t issued);
+  void translateMasked(Operation *op);
   void translateAccess(Operation *op);
   void translateSend(SendOp op);
   void translateRound(RoundOp op);
@@ -51,10 +55,12 @@ private:
   bool stopIfUnknown(Operation *op, StringRef what);
 
   func::FuncOp function;
+  LaneLoops lanes;
   Slice slice;
   Booking booking;
   Emitter emitter;
   DenseMap<Value, Slot> slots;
+  bool isUnderMask = false;
   Operation *unsupported = nullptr;
 };
 
@@ -122,6 +128,24 @@ bool Translator::stopIfUnknown(Operation *op, StringRef what) {
   return unknown.has_value();
 }
 
+void Translator::addWork(Operation *op, int64_t amount, int64_t issued) {
+  Work work{amount, issued};
+  if (issued > 0)
+    for (auto [depth, loop] : llvm::enumerate(lanes.getLoopsAround(op)))
+      if (lanes.reduces(op, loop))
+        work.reducedLoops.push_back(depth);
+  emitter.addWork(work);
+}
+
+void Translator::translateMasked(Operation *op) {
+  op->walk([&](Operation *inner) {
+    if (slice.isCounted(inner))
+      addWork(inner, /*amount=*/0, /*issued=*/1);
+  });
+  llvm::SaveAndRestore mask(isUnderMask, true);
+  translateIf(op);
+}
+
 void Translator::translateAccess(Operation *op) {
   bool isStore = op->getNumResults() == 0;
   unsigned array = booking.getArray(
@@ -178,7 +202,9 @@ void Translator::translateFor(Operation *op) {
     return;
   Block &body = op->getRegion(0).front();
   Type type = body.getArgument(0).getType();
-  Loop loop{.op = op, .holdsRounds = !op->getParentOfType<RoundOp>()};
+  Loop loop{.op = op,
+            .holdsRounds = !op->getParentOfType<RoundOp>(),
+            .isLaneLoop = lanes.contains(op)};
   // An unsigned loop counts from the least signed number instead of from 0.
   std::optional<Slot> bias;
   if (auto affineLoop = dyn_cast<affine::AffineForOp>(op)) {
@@ -315,7 +341,9 @@ void Translator::translate(Operation *op) {
   auto isNeeded = [&](Value value) { return slice.isNeeded(value); };
   if (std::optional<int64_t> work = slice.getFixedWork(op);
       work && llvm::none_of(op->getResults(), isNeeded))
-    return emitter.addWork(*work);
+    return addWork(op, *work, isUnderMask ? 0 : *work);
+  if (lanes.isMasked(op) && !isUnderMask)
+    return translateMasked(op);
   if (slice.isCountedAccess(op))
     return translateAccess(op);
 

@@ -39,7 +39,8 @@ void FrameRecorder::Frame::absorb(const Frame &next) {
   keepHeaviestArrows();
 }
 
-void FrameRecorder::onWork(Point processor, int64_t ops, int64_t start) {
+void FrameRecorder::onWork(Point processor, int64_t ops, int64_t start,
+                           int64_t steps) {
   isRoundIdle = false;
   open.work[blocks.getCell(processor)] += ops;
 }

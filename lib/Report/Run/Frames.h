@@ -17,7 +17,8 @@ public:
       : Observer(Detail::Messages), blocks(Blocks::forArrows(grid)),
         causes(causes) {}
 
-  void onWork(Point processor, int64_t ops, int64_t start) override;
+  void onWork(Point processor, int64_t ops, int64_t start,
+              int64_t steps) override;
   void onSend(SendOp op, Point source, Point dest, int64_t words,
               int64_t energy) override;
   LogicalResult onRoundEnd(int64_t round, const Figures &figures) override;

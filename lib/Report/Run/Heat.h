@@ -15,7 +15,8 @@ public:
       : Observer(Detail::Profile), grid(grid), work(grid.size()),
         traffic(grid.size()), memory(grid.size()) {}
 
-  void onWork(Point processor, int64_t ops, int64_t start) override {
+  void onWork(Point processor, int64_t ops, int64_t start,
+              int64_t steps) override {
     work[grid.indexOf(processor)] += ops;
   }
 

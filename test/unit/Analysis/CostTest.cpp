@@ -128,6 +128,7 @@ void Execution::endRound() {
     raise(figures.wireDepth, processor.wire);
     raise(figures.steps, processor.time);
     raise(figures.peakOps, processor.ops);
+    figures.computeSteps = figures.peakOps;
   }
 }
 

@@ -153,7 +153,7 @@ TEST_F(Programs, WriteATrace) {
   std::string trace;
   llvm::raw_string_ostream stream(trace);
   TraceWriter writer(stream);
-  EXPECT_EQ(run({&writer}), (Figures{6, 1, 2, 4, 3, 1, 1, 3}));
+  EXPECT_EQ(run({&writer}), (Figures{6, 1, 2, 4, 3, 1, 1, 3, 1}));
   EXPECT_EQ(trace, "round,src_row,src_col,dst_row,dst_col,words,ops\n"
                    "1,0,1,1,0,3,0\n"
                    "2,1,0,1,0,0,1\n");
@@ -163,7 +163,8 @@ TEST_F(Programs, WriteATrace) {
 struct Diary : Observer {
   using Observer::Observer;
 
-  void onWork(Point processor, int64_t ops, int64_t start) override {
+  void onWork(Point processor, int64_t ops, int64_t start,
+              int64_t steps) override {
     entries.push_back(
         llvm::formatv("{0} does {1} from {2}", processor, ops, start));
   }
