@@ -46,7 +46,8 @@ class Value:
 def get_tree_floor(processors: int) -> int:
     """A tree spans the box around its processors, and has a link for each but one."""
     points = [divmod(number, SIDE) for number in range(SIDE**2) if processors >> number & 1]
-    return max(sum(max(axis) - min(axis) for axis in zip(*points)), len(points) - 1)
+    half_perimeter: int = sum(max(axis) - min(axis) for axis in zip(*points))
+    return max(half_perimeter, len(points) - 1)
 
 
 def list_homes(shape: Sequence[int], on_snake: bool) -> list[int]:

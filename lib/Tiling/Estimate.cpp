@@ -285,10 +285,14 @@ static double getLaneSteps(const Problem &problem, ArrayRef<double> tile,
   double results = 1;
   double terms = 1;
   double turns = 1;
-  for (auto [loop, size] : llvm::zip_equal(problem.loops, tile))
-    (loop.kind == Loop::Kind::Parallel    ? results
-     : loop.kind == Loop::Kind::Reducible ? terms
-                                          : turns) *= size;
+  for (auto [loop, size] : llvm::zip_equal(problem.loops, tile)) {
+    if (loop.kind == Loop::Kind::Parallel)
+      results *= size;
+    else if (loop.kind == Loop::Kind::Reducible)
+      terms *= size;
+    else
+      turns *= size;
+  }
   double tree = std::log2(std::min(terms, std::ceil(lanes / results)));
   return turns * (real(problem.ops) * std::ceil(results * terms / lanes) +
                   std::ceil(tree));

@@ -212,8 +212,9 @@ TEST_P(Lanes, NoNestBeatsItsLongestChain) {
     std::string second = assign(nest.spell(3), nest.spell(4), nest.spell(5),
                                 "subf %a{0}, %b{0}", /*tag=*/1);
     if (nest.isGuarded)
-      second = "affine.if affine_set<(i, j) : (i + j - 9 >= 0)>(%i, %j) {" +
-               second + "}";
+      second = llvm::formatv(
+          "affine.if affine_set<(i, j) : (i + j - 9 >= 0)>(%i, %j) {{{0}}",
+          second);
     std::string loops = loop(
         "i = 0 to 12",
         loop(nest.isTriangular ? "j = affine_map<(i) -> (i + 1)>(%i) to 12"
