@@ -23,7 +23,7 @@ endfunction()
 install(FILES include/gridloom/Gridloom.h
   DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gridloom)
 # They lie as in the checkout, so that the manual's links and commands hold.
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/gridloom)
+install(FILES CHANGELOG.md README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/gridloom)
 install(DIRECTORY docs examples machines
   DESTINATION ${CMAKE_INSTALL_DATADIR}/gridloom)
 

@@ -40,9 +40,13 @@ def Grid_Dialect : Dialect {
     | `grid.words = 27648` | function | The words in the source's arrays, from which the default memory follows |
     | `grid.objective = "depth"` | function | What it is compiled for, if not `energy-steps` |
     | `grid.cost = {...}` | function | The figures from `--grid-cost` |
+    | `grid.strassen` | function | It multiplies by Strassen's method, for which the check allows more rounding |
     | `grid.layout = #grid.layout<...>` | argument, `memref.alloc`, `memref.get_global` | The homes of the array's words |
     | `grid.result = 0` | argument | The array stands for that result of the source, and starts unwritten |
     | `grid.value = 20` | argument | The program was specialised for this value of the scalar |
+    | `grid.range = array<i64: 0, 255>` | argument | Seeded integers lie between these ends, both included |
+    | `grid.ascending` | argument | Seeded integers rise through their range |
+    | `grid.dominant` | argument | A seeded matrix has a diagonal that outweighs the rest of each row |
     | `grid.axis = #grid.axis<row>` | `affine.for` | The loop visits the tiles of a `grid.step` |
   }];
 

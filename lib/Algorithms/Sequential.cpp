@@ -3,6 +3,7 @@
 #include "gridloom/Algorithms/Code.h"
 
 #include "gridloom/Algorithms/Algorithms.h"
+#include "gridloom/Algorithms/Inexact.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -96,10 +97,20 @@ static void expand(Code &code, SelectOp op) {
   sorted.free();
 }
 
+/// How far any bin of an FFT in `word` may lie from that of one in f64. Each
+/// word of the input passes through one twiddle and one sum in each pass. With
+/// the twiddle's own error, these change it by less than 8 roundings.
+static Num boundError(Code &code, FloatType word, Num magnitudes, Num passes) {
+  double rounding =
+      std::ldexp(1, -static_cast<int>(word.getFPMantissaWidth())) + 0x1p-53;
+  return code.real(magnitudes.getType(), 8 * rounding) * (passes + 1) *
+         magnitudes;
+}
+
 /// Stockham's FFT, in f64 whatever the words are.
 static void expand(Code &code, FftOp op) {
   Type wide = code.builder.getF64Type();
-  Type word = op.getReal().getType().getElementType();
+  auto word = cast<FloatType>(op.getReal().getType().getElementType());
   std::array<Vector, 2> given = {
       {{code, op.getReal()}, {code, op.getImaginary()}}};
   Num length = given[0].size();
@@ -122,7 +133,19 @@ static void expand(Code &code, FftOp op) {
     own = word == wide ? narrow
                        : code.make<arith::ExtFOp>(wide, narrow.getValue());
   });
-  code.loop("pass", countDoublings(code, length), [&](Num pass) {
+  // Below the least normal number, a rounding no longer shrinks with its value.
+  Num least =
+      code.real(wide, APFloat::getSmallestNormalized(word.getFloatSemantics())
+                          .convertToDouble());
+  Num magnitudes =
+      code.fold("i", 0, 2 * length, code.real(wide, 0),
+                [&](Num i, ArrayRef<Num> sum) -> Nums {
+                  return {sum[0] + least +
+                          code.make<math::AbsFOp>(Num(from[i]).getValue())};
+                })[0];
+  Num passes = countDoublings(code, length);
+  Num error = boundError(code, word, magnitudes, toReal(passes));
+  code.loop("pass", passes, [&](Num pass) {
     Num done = 1 << pass;
     code.loop("i", half, [&](Num i) {
       Num k = i % done;
@@ -143,6 +166,11 @@ static void expand(Code &code, FftOp op) {
     memref::CopyOp::create(code.builder, to.memory, from.memory);
   });
   forEachWord([&](Word narrow, Num own) {
+    auto inexact = arith::SelectOp::create(
+        code.builder, code.get(1, code.builder.getI1Type()), own.getValue(),
+        error.getValue());
+    inexact->setAttr(kInexactAttr, code.builder.getUnitAttr());
+    own = {code, inexact};
     narrow =
         word == wide ? own : code.make<arith::TruncFOp>(word, own.getValue());
   });
@@ -155,8 +183,10 @@ static void expand(Code &code, MatmulOp op) {
   code.forEachPoint(left, [&](ArrayRef<Num> ik) {
     code.loop("n", op.getRight().getType().getDimSize(1), [&](Num j) {
       Word sum(code, op.getSum(), {ik[0], j});
-      sum = sum + Word(code, op.getLeft(), ik) *
-                      Word(code, op.getRight(), {ik[1], j});
+      Num next = sum + Word(code, op.getLeft(), ik) *
+                           Word(code, op.getRight(), {ik[1], j});
+      markReorderable(next.getValue().getDefiningOp());
+      sum = next;
     });
   });
 }

@@ -21,6 +21,8 @@
 #include "Array.h"
 #include "Emitters.h"
 
+#include "gridloom/Dialect/Arithmetic.h"
+
 #include <cmath>
 
 namespace mlir::grid {
@@ -381,6 +383,9 @@ void Strassen::emit() {
   });
 }
 
-void emitStrassen(Script &script, MatmulOp op) { Strassen(script, op).emit(); }
+void emitStrassen(Script &script, MatmulOp op) {
+  markStrassen(op);
+  Strassen(script, op).emit();
+}
 
 } // namespace mlir::grid

@@ -21,85 +21,130 @@ static double getFloat(const HostArray &array, int64_t index) {
   return APFloat(type.getFloatSemantics(), word).convertToDouble();
 }
 
-/// Calls `visit` with the magnitude of each finite word of a float array.
+/// Calls `visit` with the index of each word whose bits differ, and with those
+/// that it has in `after`.
 template <typename Function>
-static void forEachMagnitude(const HostArray &array, Function visit) {
-  for (int64_t index = 0, end = array.getNumWords(); index < end; ++index)
-    if (double value = getFloat(array, index); std::isfinite(value))
-      visit(std::abs(value));
+static void forEachChange(const HostArray &before, const HostArray &after,
+                          Function visit) {
+  if (after.bytes.empty() ||
+      std::memcmp(before.bytes.data(), after.bytes.data(),
+                  after.bytes.size()) == 0)
+    return;
+  uint64_t used = llvm::maxUIntN(getBitWidth(after.elementType));
+  withWordType(after.elementType, [&](auto old) {
+    auto word = old;
+    for (int64_t index = 0, end = after.getNumWords(); index < end; ++index) {
+      std::memcpy(&old, &before.bytes[index * sizeof(old)], sizeof(old));
+      std::memcpy(&word, &after.bytes[index * sizeof(word)], sizeof(word));
+      if (((old ^ word) & used) != 0)
+        visit(index, word & used);
+    }
+  });
 }
 
-/// The relative error that a sum of `terms` values of `type` may have. The
-/// floor leaves room for the work that follows a short sum.
-static double getRelativeError(FloatType type, int64_t terms) {
-  double floor = 5e-2;
-  if (type.isF64())
-    floor = 1e-10;
-  else if (type.isF32())
-    floor = 1e-4;
-  else if (type.isF16())
-    floor = 1e-2;
-  int precision = static_cast<int>(type.getFPMantissaWidth());
-  return std::max(floor, std::ldexp(static_cast<double>(terms), 1 - precision));
+/// Calls `visit` with the index of each word that differs, NaNs being equal.
+template <typename Function>
+static void forEachDifference(const HostArray &expected, const HostArray &found,
+                              Function visit) {
+  bool isFloat = isa<FloatType>(expected.elementType);
+  forEachChange(expected, found, [&](int64_t index, uint64_t) {
+    if (!isFloat || !std::isnan(getFloat(expected, index)) ||
+        !std::isnan(getFloat(found, index)))
+      visit(index);
+  });
 }
 
-Tolerance::Tolerance(ArrayRef<HostArray> inputs, FloatType sumType,
-                     bool hasProducts)
-    : sumType(sumType) {
-  for (const HostArray &input : inputs) {
-    terms = std::max(terms, input.getNumWords());
-    if (!isa<FloatType>(input.elementType))
-      continue;
-    double magnitudes = 0;
-    double squares = 0;
-    forEachMagnitude(input, [&](double magnitude) {
-      magnitudes += magnitude;
-      squares += magnitude * magnitude;
-    });
-    // By Cauchy and Schwarz, the squares bound any dot product of inputs.
-    mass = std::max({mass, magnitudes, hasProducts ? squares : 0});
-  }
+static void record(Differences &differences, const HostArray &found,
+                   int64_t index, function_ref<std::string()> formatExpected,
+                   std::optional<double> tolerance = std::nullopt) {
+  if (differences.count++ == 0)
+    differences.first = {delinearize(index, computeStrides(found.shape)),
+                         formatExpected(), formatWord(found, index), tolerance};
 }
 
-double Tolerance::getBound(const HostArray &expected) const {
-  // The words of a result share the terms among them.
-  double scale =
-      mass / static_cast<double>(std::max<int64_t>(expected.getNumWords(), 1));
-  forEachMagnitude(
-      expected, [&](double magnitude) { scale = std::max(scale, magnitude); });
-  // A result that is narrower than its sum may round the other way.
-  return scale *
-         std::max(getRelativeError(sumType, terms),
-                  getRelativeError(cast<FloatType>(expected.elementType), 1));
+Comparison compare(const HostArray &expected, const HostArray &found) {
+  Comparison comparison;
+  forEachDifference(expected, found, [&](int64_t index) {
+    record(comparison.wrong, found, index,
+           [&] { return formatWord(expected, index); });
+  });
+  return comparison;
+}
+
+/// Of the magnitudes that are neither zero nor infinite.
+static double getMedian(const Enclosure &enclosure) {
+  std::vector<double> magnitudes;
+  for (const Enclosure::Word &word : enclosure.words)
+    if (std::isfinite(word.value) && word.value != 0)
+      magnitudes.push_back(std::abs(word.value));
+  if (magnitudes.empty())
+    return 0;
+  auto middle = magnitudes.begin() + (std::ssize(magnitudes) - 1) / 2;
+  std::ranges::nth_element(magnitudes, middle);
+  return *middle;
 }
 
 Comparison compare(const HostArray &expected, const HostArray &found,
-                   std::optional<double> bound) {
+                   const Enclosure &enclosure, ErrorBound bound) {
+  double median = getMedian(enclosure);
+  double halfOfDigits = std::exp2(-0.5 * enclosure.precision);
+  // The most that counts as right, and the most that rounding could explain.
+  auto getLimits = [&](Enclosure::Word word) {
+    double close = std::isfinite(word.value)
+                       ? halfOfDigits * std::max(std::abs(word.value), median)
+                       : 0;
+    double worst = word.error;
+    if (bound == ErrorBound::None || std::isnan(worst))
+      worst = INFINITY;
+    else if (bound == ErrorBound::ByMagnitude)
+      worst = std::max(worst, close);
+    return std::pair(std::min(close, worst), worst);
+  };
+
   Comparison comparison;
-  if (expected.bytes == found.bytes)
-    return comparison;
-  bool isFloat = isa<FloatType>(expected.elementType);
-  for (int64_t index = 0, end = expected.getNumWords(); index < end; ++index) {
-    if (getWord(expected, index) == getWord(found, index))
-      continue;
-    if (isFloat) {
-      double wanted = getFloat(expected, index);
-      double actual = getFloat(found, index);
-      if (std::isnan(wanted) && std::isnan(actual))
-        continue;
-      double difference = std::abs(wanted - actual);
-      if (bound && std::isfinite(difference) && difference <= *bound) {
-        comparison.largestDifference =
-            std::max(comparison.largestDifference, difference);
-        continue;
-      }
+  for (Enclosure::Word word : enclosure.words)
+    comparison.tolerance =
+        std::max(comparison.tolerance, getLimits(word).first);
+  forEachDifference(expected, found, [&](int64_t index) {
+    Enclosure::Word word = enclosure.words[index];
+    auto [tolerance, worst] = getLimits(word);
+    double actual = getFloat(found, index);
+    double difference =
+        actual == word.value ? 0 : std::abs(actual - word.value);
+    auto format = [&] {
+      SmallString<32> text;
+      APFloat(word.value).toString(text);
+      return std::string(text);
+    };
+    if (difference <= tolerance) {
+      ++comparison.tolerated;
+      comparison.largestDifference =
+          std::max(comparison.largestDifference, difference);
+    } else if (difference <= worst || std::isinf(worst)) {
+      record(comparison.undecided, found, index, format, tolerance);
+    } else {
+      record(comparison.wrong, found, index, format, worst);
     }
-    if (comparison.mismatches++ == 0)
-      comparison.first = {delinearize(index, computeStrides(expected.shape)),
-                          formatWord(expected, index),
-                          formatWord(found, index)};
-  }
+  });
   return comparison;
+}
+
+Changes countChanges(const HostArray &before, const HostArray &after) {
+  uint64_t magnitude = ~uint64_t{0};
+  std::optional<uint64_t> infinity;
+  if (auto type = dyn_cast<FloatType>(after.elementType)) {
+    magnitude = llvm::maxIntN(type.getWidth());
+    infinity = APFloat::getInf(type.getFloatSemantics())
+                   .bitcastToAPInt()
+                   .getZExtValue();
+  }
+  Changes changes;
+  forEachChange(before, after, [&](int64_t, uint64_t bits) {
+    ++changes.words;
+    changes.zeros += bits == 0;
+    changes.notFinite += infinity && (bits & magnitude) >= *infinity;
+  });
+  return changes;
 }
 
 } // namespace mlir::grid

@@ -1,9 +1,11 @@
 gridloom_library(GridDialect
   AffineTerms.cpp
+  Arithmetic.cpp
   Booking.cpp
   CollectiveOps.cpp
   CombiningOps.cpp
   CoreOps.cpp
+  Distribution.cpp
   GridAttrs.cpp
   GridDialect.cpp
   GridTypes.cpp

@@ -1,6 +1,8 @@
 //===- GridDialect.cpp - The dialect and its discardable attributes -------===//
 
 #include "Syntax.h"
+#include "gridloom/Dialect/Arithmetic.h"
+#include "gridloom/Dialect/Distribution.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -157,6 +159,7 @@ LogicalResult GridDialect::verifyOperationAttribute(Operation *op,
   }
   if ((name == kWordsAttr && onFunction && isCount(value)) ||
       (name == kCostAttr && onFunction && isa<DictionaryAttr>(value)) ||
+      (name == kStrassenAttr && onFunction && isa<UnitAttr>(value)) ||
       (name == kAxisAttr && isa<affine::AffineForOp>(op) &&
        isa<AxisAttr>(value)))
     return success();
@@ -175,7 +178,8 @@ LogicalResult GridDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   if (name == kLayoutAttr)
     return verifyLayout(op, type, value);
   if ((name == kResultAttr && isa<MemRefType>(type) && isCount(value)) ||
-      (name == kValueAttr && type.isIntOrIndex() && isa<IntegerAttr>(value)))
+      (name == kValueAttr && type.isIntOrIndex() && isa<IntegerAttr>(value)) ||
+      Distribution::isValid(attribute, type))
     return success();
   return reportUnknown(op, attribute);
 }

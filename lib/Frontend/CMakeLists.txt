@@ -19,6 +19,7 @@ gridloom_library(GridFrontend
   RaisePrimitives.cpp
   RaiseViews.cpp
   RaiseWhile.cpp
+  SeededData.cpp
   Source.cpp
   Specialize.cpp
   Statements.cpp
@@ -27,4 +28,4 @@ gridloom_library(GridFrontend
   Text.cpp
   Views.cpp
   LINK
-  GridDialect)
+  GridAnalysis)

@@ -82,28 +82,46 @@ static DenseElementsAttr drawData(ShapedType type, std::mt19937_64 &random) {
   return DenseElementsAttr::getFromRawBuffer(type, bytes);
 }
 
-void fillElidedConstants(ModuleOp module) {
-  // Every run must give a program the same data.
-  // NOLINTNEXTLINE(bugprone-random-generator-seed)
-  std::mt19937_64 random(1);
-  auto fill = [&](Operation *op, Attribute value) -> DenseElementsAttr {
-    auto resource = dyn_cast_if_present<DenseResourceElementsAttr>(value);
-    if (!resource || resource.getRawHandle().getBlob() ||
-        !canExpand(resource.getType()))
-      return {};
-    emitWarning(op->getLoc(), "the data of this constant was elided, so it "
-                              "gets seeded random values");
-    return drawData(resource.getType(), random);
+/// Gives each constant array the data that `getData` returns for it, if any.
+static void
+replaceData(ModuleOp module,
+            function_ref<DenseElementsAttr(Location, ElementsAttr)> getData) {
+  auto get = [&](Operation *op, Attribute value) {
+    auto elements = dyn_cast_if_present<ElementsAttr>(value);
+    return elements ? getData(op->getLoc(), elements) : nullptr;
   };
   module.walk([&](Operation *op) {
     if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-      if (DenseElementsAttr data = fill(op, constant.getValue()))
+      if (DenseElementsAttr data = get(op, constant.getValue()))
         constant.setValueAttr(data);
     } else if (auto global = dyn_cast<memref::GlobalOp>(op)) {
-      if (DenseElementsAttr data = fill(op, global.getInitialValueAttr()))
+      if (DenseElementsAttr data = get(op, global.getInitialValueAttr()))
         global.setInitialValueAttr(data);
     }
   });
+}
+
+void makeConstantsDense(ModuleOp module) {
+  replaceData(module,
+              [](Location, ElementsAttr data) { return getDenseData(data); });
+}
+
+bool fillElidedConstants(ModuleOp module) {
+  // Every run must give a program the same data.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed)
+  std::mt19937_64 random(1);
+  bool hasFilled = false;
+  replaceData(module, [&](Location loc, ElementsAttr data) {
+    auto resource = dyn_cast<DenseResourceElementsAttr>(data);
+    if (!resource || resource.getRawHandle().getBlob() ||
+        !canExpand(resource.getType()))
+      return DenseElementsAttr();
+    emitWarning(loc, "the data of this constant was elided, so it gets seeded "
+                     "random values");
+    hasFilled = true;
+    return drawData(resource.getType(), random);
+  });
+  return hasFilled;
 }
 
 } // namespace mlir::grid

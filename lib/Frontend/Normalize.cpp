@@ -7,6 +7,7 @@
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
+#include "gridloom/Frontend/SeededData.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -147,6 +148,7 @@ LogicalResult formNests(func::FuncOp function) {
   groupIntoNests(function);
   arrangeArrays(function);
   nameArrays(function);
+  chooseDistributions(function);
   if (failed(labelStatements(function)))
     return failure();
   return verify(function);

@@ -1,6 +1,7 @@
 //===- Predicate.cpp - Conditions on data as choices of values ------------===//
 
 #include "Plain.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/GridOps.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -79,7 +80,7 @@ static void guard(Operation *op, Predicate predicate, func::FuncOp function) {
     return;
   // An assertion gets true, and a division gets 1.
   for (OpOperand &operand : op->getOpOperands())
-    if (!isPure(op) || mayBeUnwritten(operand.get(), function))
+    if (!isSafeToSpeculate(op) || mayBeUnwritten(operand.get(), function))
       operand.set(predicate.mask(op, operand.get(), /*one=*/true));
 }
 

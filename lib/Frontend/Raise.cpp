@@ -4,11 +4,11 @@
 #include "Plain.h"
 #include "Raiser.h"
 #include "Source.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/GridOps.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -77,17 +77,7 @@ LogicalResult Raiser::raiseScalar(Operation *op) {
   Operation *copy = emitter.getBuilder().clone(*op);
   copy->setOperands(get(op->getOperands()));
   dropForeignAttributes(copy);
-  // Results are exactly those of the source run in order, and integers wrap.
-  if (isa<arith::ExtFOp, arith::TruncFOp>(copy))
-    copy->removeAttr(arith::ExtFOp::getFastMathAttrName());
-  else if (auto fast = dyn_cast<arith::ArithFastMathInterface>(copy))
-    copy->setAttr(fast.getFastMathAttrName(),
-                  arith::FastMathFlagsAttr::get(op->getContext(),
-                                                arith::FastMathFlags::none));
-  if (auto flags = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(copy))
-    copy->setAttr(flags.getIntegerOverflowAttrName(),
-                  arith::IntegerOverflowFlagsAttr::get(
-                      op->getContext(), arith::IntegerOverflowFlags::none));
+  dropArithmeticFlags(copy);
   for (auto [from, to] : llvm::zip_equal(op->getResults(), copy->getResults()))
     scalars[from] = emitter.analyse(to);
   return success();
@@ -155,7 +145,7 @@ LogicalResult Raiser::raise(Operation *op) {
            << kMaxOperations
            << " operations once conditions are split into cases, but found "
               "more; simplify the conditions around this one";
-  if (isa<arith::ArithDialect, math::MathDialect>(op->getDialect()))
+  if (isScalarOp(op))
     return raiseScalar(op);
 
   auto apply = [&](AffineMap map, ValueRange operands) {

@@ -2,6 +2,7 @@
 
 #include "Limits.h"
 #include "Plain.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 
@@ -78,7 +79,7 @@ void StatementFormer::classify(Operation *op) {
   };
   if (llvm::all_of(inputs, isFree))
     free.insert(op);
-  if (isPure(op) && llvm::all_of(inputs, isInvariant))
+  if (isSafeToSpeculate(op) && llvm::all_of(inputs, isInvariant))
     invariant.insert(op);
 }
 

@@ -1,6 +1,7 @@
 //===- FormPram.cpp - A nest that is not affine, as parallel loops --------===//
 
 #include "gridloom/Algorithms/Algorithms.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Lowering/Rewrites.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -19,7 +20,11 @@ static void lowerAffine(PramOp pram) {
   RewritePatternSet patterns(pram.getContext());
   populateAffineToStdConversionPatterns(patterns);
   SmallVector<Operation *> ops;
-  pram.getBody()->walk([&](Operation *op) { ops.push_back(op); });
+  // The driver also folds, which may change the value of a float.
+  pram.getBody()->walk([&](Operation *op) {
+    if (!isScalarOp(op) || !involvesFloats(op))
+      ops.push_back(op);
+  });
   (void)applyOpPatternsGreedily(
       ops, std::move(patterns),
       GreedyRewriteConfig()

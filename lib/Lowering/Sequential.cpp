@@ -6,6 +6,7 @@
 #include "Accesses.h"
 #include "Nests.h"
 
+#include "gridloom/Algorithms/Inexact.h"
 #include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
@@ -137,6 +138,13 @@ static void emitPasses(const Combining &combining) {
 LogicalResult makeSequential(func::FuncOp function) {
   function.getContext()
       ->loadDialect<affine::AffineDialect, memref::MemRefDialect>();
+  function->getParentOp()->walk([](Operation *op) {
+    auto statement = dyn_cast<StmtOp>(op);
+    auto pram = dyn_cast<PramOp>(op);
+    if (isCombining(op) || (statement && statement.getReassociate()) ||
+        (pram && pram.getReassociate()))
+      markReorderable(op);
+  });
   if (failed(forEachNest(function, restoreLoops)))
     return failure();
   for (Operation &op : llvm::make_early_inc_range(function.getOps())) {

@@ -43,8 +43,9 @@ static FailureOr<SmallVector<HostArray>> makeArguments(func::FuncOp function) {
       return emitError(function.getLoc(), "cannot make data for argument ")
              << index << " of type " << type
              << "; expected a scalar or a memref of scalars";
-    HostArray &argument = arguments.emplace_back(makeRandomArray(
-        word, array ? array.getShape() : ArrayRef<int64_t>(), index));
+    HostArray &argument = arguments.emplace_back(
+        makeRandomArray(word, array ? array.getShape() : ArrayRef<int64_t>(),
+                        index, Distribution::of(function, index)));
     if (auto value = function.getArgAttrOfType<IntegerAttr>(
             index, GridDialect::kValueAttr))
       llvm::StoreIntToMemory(value.getValue().sextOrTrunc(64),

@@ -4,6 +4,7 @@ gridloom_embed(${embedded} ${assets})
 add_custom_target(GridAssets DEPENDS ${embedded})
 
 gridloom_library(GridReport
+  Check.cpp
   CoreReport.cpp
   Homes.cpp
   Json.cpp

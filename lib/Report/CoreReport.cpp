@@ -95,7 +95,8 @@ void printText(raw_ostream &os, const CoreReport &report) {
   os << '\n';
   if (!report.analysis.figures)
     os << "No analysis: " << core::kSteersByData << '\n';
-  printLines(os, wrap("Check: ", describeCore(report.check), /*limit=*/2));
+  printSeeded(os, report.seeded);
+  printLines(os, wrap("Check: ", describeCore(report.check), /*limit=*/3));
 }
 
 static json::Value toJson(const std::optional<core::Figures> &figures) {
@@ -130,6 +131,7 @@ static void printReport(json::OStream &out, const CoreReport &report) {
     out.attribute("analysis_unknown", core::kSteersByData);
   out.attribute("simulation", toJson(report.simulation));
   out.attribute("touch_bound", core::getTouchBound(report.analysis.numTouched));
+  out.attribute("seeded", toJson(report.seeded));
   out.attributeObject("check", [&] { printCheck(out, report.check); });
 }
 

@@ -9,13 +9,6 @@ namespace json = llvm::json;
 
 namespace mlir::grid {
 
-static StringRef getVerdictName(Check::Verdict verdict) {
-  static constexpr std::array<StringLiteral, 5> kNames = {
-      "skipped", "no_sequential_run", "identical", "within_tolerance",
-      "mismatch"};
-  return kNames[llvm::to_underlying(verdict)];
-}
-
 static void printFigures(json::OStream &out, StringRef key,
                          const Figures *figures) {
   if (!figures) {
@@ -34,25 +27,6 @@ static void printFigures(json::OStream &out, StringRef key,
     if (!stores.empty())
       out.attribute("stores", std::move(stores));
   });
-}
-
-void printCheck(json::OStream &out, const Check &check) {
-  out.attribute("verdict", getVerdictName(check.verdict));
-  if (!check.array.empty()) {
-    out.attribute("array", check.identifier);
-    out.attribute("name", toUtf8(check.array));
-  }
-  if (check.bound)
-    out.attribute("tolerance",
-                  std::min(*check.bound, std::numeric_limits<double>::max()));
-  if (const std::optional<Mismatch> &first = check.comparison.first) {
-    out.attribute("mismatches", check.comparison.mismatches);
-    out.attribute("subscripts", json::Array(first->subscripts));
-    out.attribute("expected", first->expected);
-    out.attribute("found", first->found);
-  } else if (check.verdict == Check::Verdict::WithinTolerance) {
-    out.attribute("difference", check.comparison.largestDifference);
-  }
 }
 
 static json::Object identify(const Breakdown::Op &op) {
@@ -220,6 +194,7 @@ static void printFields(json::OStream &out, const Report &report) {
     out.attribute("analysis_unknown", toUtf8(unknown->reason));
   printFigures(out, "simulation",
                report.simulation ? &*report.simulation : nullptr);
+  out.attribute("seeded", toJson(report.seeded));
   out.attributeObject("check", [&] { printCheck(out, report.check); });
 }
 

@@ -22,8 +22,7 @@ Lines wrap(StringRef label, StringRef text, size_t limit);
 
 void printLines(raw_ostream &os, const Lines &lines);
 
-/// These print the fields of an object.
-void printCheck(llvm::json::OStream &out, const Check &check);
+/// Prints the fields of an object.
 void printReport(llvm::json::OStream &out, const Report &report);
 
 } // namespace mlir::grid

@@ -1,6 +1,8 @@
 # MLIR's runner library has memrefCopy, and loads the bf16 conversions.
 gridloom_library(GridSimulator
   Arguments.cpp
+  Arithmetic/Convert.cpp
+  Arithmetic/Expand.cpp
   Boxes.cpp
   Buffer.cpp
   Collisions.cpp
@@ -20,14 +22,20 @@ gridloom_library(GridSimulator
   Relay.cpp
   Runtime.cpp
   ScalarOps.cpp
-  Sequential.cpp
-  SequentialGuards.cpp
-  SequentialModule.cpp
+  Sequential/Entry.cpp
+  Sequential/Guards.cpp
+  Sequential/Host.cpp
+  Sequential/Jam.cpp
+  Sequential/Loops.cpp
+  Sequential/Reach.cpp
+  Sequential/Run.cpp
+  Sequential/Tracked.cpp
+  Sequential/Tracking.cpp
   Simulator.cpp
   Slopes.cpp
   ValueFacts.cpp
   WordRuns.cpp
-  LINK GridData GridDialect GridSingleCore mlir_c_runner_utils)
+  LINK GridAnalysis GridData GridFrontend GridSingleCore mlir_c_runner_utils)
 
 # This check reads a signature before the callee, which compiled rounds lack.
 if(GRIDLOOM_SANITIZE)

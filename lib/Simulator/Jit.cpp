@@ -29,21 +29,14 @@ static constexpr StringLiteral kPipeline =
 static bool isInexact(llvm::Intrinsic::ID intrinsic) {
   using enum llvm::Intrinsic::IndependentIntrinsics;
   return llvm::is_contained({acos, asin, atan, atan2, cos, cosh, exp, exp2, log,
-                             log10, log2, pow, powi, sin, sincos, sinh, tan,
-                             tanh},
+                             log10, log2, pow, sin, sincos, sinh, tan, tanh},
                             intrinsic);
 }
 
-/// Sends `call` through a function into which the optimiser does not look. A
-/// literal integer exponent goes along, since code generation multiplies such a
-/// power out, and rounds at each step.
+/// Sends `call` through a function into which the optimiser does not look.
 static void hideIntrinsic(llvm::CallInst &call) {
   llvm::Function *intrinsic = call.getCalledFunction();
-  auto *exponent =
-      dyn_cast<llvm::ConstantInt>(call.getArgOperand(call.arg_size() - 1));
   std::string name = ("hidden." + intrinsic->getName()).str();
-  if (exponent)
-    name += "." + std::to_string(exponent->getSExtValue());
   call.setCalledFunction(
       call.getModule()->getOrInsertFunction(name, call.getFunctionType()));
   llvm::Function *wrapper = call.getCalledFunction();
@@ -58,8 +51,6 @@ static void hideIntrinsic(llvm::CallInst &call) {
       llvm::BasicBlock::Create(call.getContext(), "", wrapper));
   SmallVector<llvm::Value *> arguments(
       llvm::make_pointer_range(wrapper->args()));
-  if (exponent)
-    arguments.back() = exponent;
   builder.CreateRet(builder.CreateCall(intrinsic, arguments));
 }
 

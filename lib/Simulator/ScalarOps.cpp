@@ -2,10 +2,7 @@
 
 #include "ScalarOps.h"
 
-#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
-#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
-#include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -19,20 +16,6 @@
 #include "mlir/Target/LLVMIR/Export.h"
 
 namespace mlir::grid {
-
-bool isScalarOp(Operation *op) {
-  return isa_and_present<arith::ArithDialect, math::MathDialect>(
-      op->getDialect());
-}
-
-Division getDivision(Operation *op) {
-  if (isa<arith::DivSIOp, arith::RemSIOp, arith::CeilDivSIOp,
-          arith::FloorDivSIOp>(op))
-    return Division::Signed;
-  if (isa<arith::DivUIOp, arith::RemUIOp, arith::CeilDivUIOp>(op))
-    return Division::Unsigned;
-  return Division::None;
-}
 
 static FunctionType getSignature(Operation *op) {
   return FunctionType::get(op->getContext(), op->getOperandTypes(),
@@ -84,15 +67,13 @@ convertBodies(Operation *root, ArrayRef<Operation *> ops,
   });
 
   PassManager passes(&context);
-  passes.addPass(createConvertMathToLLVMPass());
-  passes.addPass(createConvertMathToLibmPass());
-  passes.addPass(createArithToLLVMConversionPass());
   passes.addPass(createConvertFuncToLLVMPass());
   passes.addPass(createReconcileUnrealizedCastsPass());
   auto module = parseSourceString<ModuleOp>(
       printBodies(root->getContext(), ops), &context);
   std::unique_ptr<llvm::Module> result;
-  if (module && succeeded(passes.run(*module)))
+  if (module && succeeded(convertArithmetic(*module)) &&
+      succeeded(passes.run(*module)))
     result = translateModuleToLLVMIR(*module, llvmContext);
   if (!result)
     culprit->emitOpError("cannot be simulated, since MLIR does not convert it "

@@ -78,7 +78,7 @@ ValueFacts::ValueFacts(func::FuncOp function) {
       words.push_back(op->getResult(0));
     else if (isa<LLVM::UndefOp>(op))
       undefs.push_back(op->getResult(0));
-    else if (isScalarOp(op))
+    else if (isa<arith::ArithDialect>(op->getDialect()))
       fold(op);
   });
   derived = spread(words, /*computed=*/true);
@@ -86,8 +86,8 @@ ValueFacts::ValueFacts(func::FuncOp function) {
   moved = spread(words, /*computed=*/false);
 }
 
-/// MLIR's lowering folds such ops, and a folder need not round as the lowered
-/// op does: `math.log1p` runs as `log(1 + x)`.
+/// Only `arith` is folded, since `math` may fold to other bits than the C
+/// library gives.
 void ValueFacts::fold(Operation *op) {
   SmallVector<Attribute> operands = llvm::map_to_vector(
       op->getOperands(), [&](Value operand) { return getConstant(operand); });

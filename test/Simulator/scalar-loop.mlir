@@ -12,7 +12,8 @@ func.func @divide(%x: memref<4096xi32>) {
       %square = arith.muli %word, %word : i32
       %divisor = arith.addi %square, %one : i32
       %ratio = arith.divsi %word, %divisor : i32
-      affine.store %ratio, %x[%i] : memref<4096xi32>
+      %next = arith.addi %word, %ratio : i32
+      affine.store %next, %x[%i] : memref<4096xi32>
     }
   }
   return

@@ -20,6 +20,7 @@ static constexpr auto kFileFlags =
         {"irdl-file", "the IRDL file"},
         {"load-dialect-plugin", "a plugin"},
         {"load-pass-plugin", "a plugin"},
+        {"source", "the source"},
     });
 
 void Inputs::add(StringRef source, const CommandLine &command) {

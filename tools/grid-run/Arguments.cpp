@@ -176,7 +176,16 @@ FailureOr<HostArray> Arguments::read(BlockArgument argument, int64_t first,
         .slice(first, count);
   if (getAttribute(argument, GridDialect::kResultAttr))
     return HostArray(elementType, count);
-  return makeRandomArray(elementType, count, index, first);
+  auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
+  return makeRandomWords(elementType, getShape(argument.getType()), index,
+                         Distribution::of(function, index), first, count);
+}
+
+bool Arguments::isSeeded(BlockArgument argument) const {
+  unsigned index = argument.getArgNumber();
+  return !scalars.contains(index) && !files.contains(index) &&
+         !getAttribute(argument, GridDialect::kValueAttr) &&
+         !getAttribute(argument, GridDialect::kResultAttr);
 }
 
 FailureOr<SmallVector<HostArray>>

@@ -38,6 +38,9 @@ public:
     return load(function, function.getNumArguments(), /*hasArrays=*/false);
   }
 
+  /// Whether neither the user nor the IR gives it a value.
+  bool isSeeded(BlockArgument argument) const;
+
   /// Whether it came from a file of unsigned integers.
   bool isUnsigned(BlockArgument argument) const {
     return unsignedFiles.contains(argument.getArgNumber());

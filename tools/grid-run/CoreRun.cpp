@@ -41,7 +41,7 @@ FailureOr<CoreReport> runOnCore(Job &job) {
     return job.function.emitError(
         "--trace, --timeline and --html show messages, and a single core sends "
         "none; --emit writes its code");
-  job.keepReference(getStage(job.function) != Stage::Code);
+  job.keepReference();
   job.status.set("searching");
   if (failed(compile(job.function, options.compile)) ||
       failed(job.prepareArrays()))
@@ -72,6 +72,8 @@ FailureOr<CoreReport> runOnCore(Job &job) {
     return failure();
   if (report.analysis.figures && report.simulation)
     job.isWrong |= !job.agree(*report.analysis.figures, *report.simulation);
+  if (report.simulation && !report.analysis.figures)
+    report.seeded = job.getSeededData();
   report.check = job.check;
   return report;
 }

@@ -3,6 +3,7 @@
 #include "Driver.h"
 
 #include "Job.h"
+#include "gridloom/Frontend/SeededData.h"
 
 namespace mlir::grid {
 
@@ -39,6 +40,7 @@ static LogicalResult compare(Job &job, llvm::MemoryBufferRef input,
       job.function->getParentOfType<ModuleOp>().clone();
   Job coreJob(copy->lookupSymbol<func::FuncOp>(job.function.getName()),
               job.arguments, onCore, job.outputs, job.status);
+  coreJob.hasSeededConstants = job.hasSeededConstants;
   coreJob.function->removeAttr(GridDialect::kMachineAttr);
   FailureOr<CoreReport> single = runOnCore(coreJob);
   if (failed(single))
@@ -53,12 +55,13 @@ static LogicalResult compare(Job &job, llvm::MemoryBufferRef input,
       options.compile.machine->machine.stores.empty())
     onGrid.compile.search.tilings.seed = 0;
   Job gridJob(job.function, job.arguments, onGrid, job.outputs, job.status);
+  gridJob.hasSeededConstants = job.hasSeededConstants;
   FailureOr<Report> grid = runOnGrid(gridJob, input);
   job.isWrong = coreJob.isWrong || gridJob.isWrong;
   return failure(failed(grid) || failed(finish(job, os, *grid, *single)));
 }
 
-LogicalResult run(ModuleOp module, llvm::MemoryBufferRef input,
+LogicalResult run(ModuleOp module, ModuleOp source, llvm::MemoryBufferRef input,
                   const RunOptions &options, Outputs &outputs,
                   StatusLine &status, raw_ostream &os) {
   status.set("compiling");
@@ -70,9 +73,13 @@ LogicalResult run(ModuleOp module, llvm::MemoryBufferRef input,
       Arguments::parse(*function, options.arguments, options.simulate);
   if (failed(arguments) || failed(specialize(*function, arguments->getFacts())))
     return failure();
-  fillElidedConstants(module);
+  // Normalisation does this for a source, but not for what a user has written.
+  if (getStage(*function) != Stage::Source)
+    chooseDistributions(*function);
 
   Job job(*function, *arguments, options, outputs, status);
+  job.source = source;
+  job.hasSeededConstants = fillElidedConstants(module);
   auto conclude = [&](const auto &report) {
     return failure(failed(report) || failed(finish(job, os, *report)));
   };

@@ -14,9 +14,10 @@ namespace mlir::grid {
 
 /// Compiles, analyses, simulates and checks a function of `module`, commits
 /// `outputs`, closes `status`, and prints the report to `os`. `input` is the
-/// module's file. The paths of `options` have been added to `outputs`. A
-/// refusal or a disagreement fails, with an error.
-LogicalResult run(ModuleOp module, llvm::MemoryBufferRef input,
+/// module's file, and `source` is null or the program of `--source`. The paths
+/// of `options` have been added to `outputs`. A refusal or a disagreement
+/// fails, with an error.
+LogicalResult run(ModuleOp module, ModuleOp source, llvm::MemoryBufferRef input,
                   const RunOptions &options, Outputs &outputs,
                   StatusLine &status, raw_ostream &os);
 

@@ -58,10 +58,7 @@ private:
 } // namespace
 
 LogicalResult GridRun::compileProgram() {
-  // Reductions and scans are the same at every stage until they are rounds.
-  Stage last =
-      function.getOps<NestOp>().empty() ? Stage::Distributed : Stage::Placed;
-  job.keepReference(getStage(function) <= last);
+  job.keepReference();
 
   int64_t trials = 0;
   auto countTrial = [&] {
@@ -160,6 +157,8 @@ FailureOr<Report> GridRun::run() {
       (isLeader(options.team) && failed(analyze())) ||
       (options.simulate && failed(job.execute(simulate))))
     return failure();
+  if (report.simulation && std::holds_alternative<UnknownCost>(report.analysis))
+    report.seeded = job.getSeededData();
   report.check = job.check;
   if (page && failed(writePage()))
     return failure();

@@ -10,14 +10,31 @@
 
 namespace mlir::grid {
 
-void Job::keepReference(bool isSequential) {
-  if (options.check && isSequential)
+void Job::keepReference() {
+  if (!options.check || source)
+    return;
+  if (ReferenceRun::isSequential(function))
     reference.emplace(function);
-  else if (options.check)
+  else
     check.verdict = Check::Verdict::NoSequentialRun;
 }
 
+SeededData Job::getSeededData() {
+  SeededData seeded;
+  for (BlockArgument argument : function.getArguments())
+    if (arguments.isSeeded(argument))
+      seeded.inputs.push_back({getName(argument), getIdentifier(argument)});
+  if (hasSeededConstants)
+    seeded.inputs.push_back({"the elided constants", "constants"});
+  return seeded;
+}
+
 LogicalResult Job::prepareArrays() {
+  if (source) {
+    reference = ReferenceRun::fromSource(source, function);
+    if (!reference)
+      return failure();
+  }
   // The first rank gathers arrays to check or write them, and holds all stores.
   bool isShared = options.team && !options.check &&
                   options.outputDirectory.empty() && !hasStores(function);
@@ -58,8 +75,7 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
   ArgumentAccess access{read, write};
   if (!reference && options.outputDirectory.empty())
     access.write = nullptr;
-  // The simulator goes first, since it stops on an access out of bounds that
-  // the sequential run would make unchecked.
+  // The simulator goes first, since its errors say more.
   if (failed(values) || failed(simulate(access)))
     return failure();
   if (!reference || !isLeader(options.team))

@@ -20,14 +20,18 @@ public:
       : function(function), arguments(arguments), options(options),
         outputs(outputs), status(status) {}
 
-  /// Keeps the function as it is now for the check, if it can be run in order.
-  void keepReference(bool isSequential);
+  /// Keeps the function as it is now for the check, if it can be run in order
+  /// and no source is named.
+  void keepReference();
   /// Finds the reasons why a simulation would be in vain.
   LogicalResult prepareArrays();
   /// Lets `simulate` read the arguments, and checks and writes what it gives
   /// back.
   LogicalResult
   execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate);
+
+  /// What was made up of the compiled function's data.
+  SeededData getSeededData();
 
   /// Turns a failure to write into a diagnostic.
   LogicalResult diagnose(llvm::Error error) {
@@ -56,6 +60,10 @@ public:
   const RunOptions &options;
   Outputs &outputs;
   StatusLine &status;
+
+  /// That of `--source`, or null.
+  ModuleOp source;
+  bool hasSeededConstants = false;
 
   Check check;
   /// Whether the values or the figures are wrong, which still gives a report.

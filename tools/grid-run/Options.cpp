@@ -73,6 +73,9 @@ struct Flags {
   cl::opt<std::string> outputDirectory{
       "output-dir", cl::value_desc("dir"),
       cl::desc("Write arg<I>.npy and result<I>.npy there")};
+  cl::opt<std::string> source{
+      "source", cl::value_desc("file"),
+      cl::desc("Check the values against this program, from which FILE came")};
   cl::opt<bool> noCheck{"no-check", cl::desc("Skip the sequential run")};
   cl::opt<bool> noSimulate{"no-simulate",
                            cl::desc("Analyse only, and allocate no arrays")};
@@ -159,6 +162,19 @@ static llvm::Error checkOutputs(const Flags &flags) {
   return llvm::Error::success();
 }
 
+static llvm::Error checkSource(const Flags &flags) {
+  if (flags.source.getNumOccurrences() == 0)
+    return llvm::Error::success();
+  if (flags.source.empty() || flags.source == "-")
+    return refuse("source", "expected the path of a file");
+  for (const auto *flag : {&flags.noCheck, &flags.noSimulate, &flags.compare})
+    if (*flag)
+      return refuse("source", "this is for the check of one simulation, so "
+                              "drop --" +
+                                  flag->ArgStr);
+  return llvm::Error::success();
+}
+
 static std::string listPresets() {
   std::string list;
   for (Preset preset : Preset::getAll())
@@ -186,7 +202,11 @@ llvm::Expected<RunOptions> parseOptions(int argc, char **argv) {
     return llvm::createStringError(
         "expected an MLIR file, or - for standard input; see --help");
 
+  if (llvm::Error error = checkSource(flags))
+    return error;
+
   RunOptions options{.input = flags.input,
+                     .source = flags.source,
                      .entry = StringRef(flags.entry).ltrim('@').str(),
                      .compile = {.mapping = flags.mapping,
                                  .search = {.reassociate = flags.reassociate,

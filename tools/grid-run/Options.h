@@ -21,6 +21,8 @@ struct RunOptions {
   /// What to print in place of a run, if anything.
   std::string answer;
   std::string input;
+  /// What to check against in place of the input, if anything.
+  std::string source;
   std::string entry;
   CompileOptions compile;
   SmallVector<GivenArgument> arguments;

@@ -4,7 +4,7 @@
 #define GRIDLOOM_TOOLS_GRID_RUN_REFERENCE_H
 
 #include "Arguments.h"
-#include "gridloom/Report/Report.h"
+#include "gridloom/Report/Check.h"
 
 namespace mlir::grid {
 
@@ -12,12 +12,20 @@ namespace mlir::grid {
 /// values are checked.
 class ReferenceRun {
 public:
-  /// `function` is specialised, and of the Source to Placed stages.
+  /// `function` is specialised, and `isSequential`.
   explicit ReferenceRun(func::FuncOp function);
 
-  /// Runs the copy in order, once, and compares it with `found`, which is what
-  /// the simulation left in the arguments of `compiled`. Reports a mismatch as
-  /// an error, but fails only if there is no verdict.
+  /// The function of `module` that `compiled` came from, specialised as that
+  /// is. Fails if it has none, or if their arguments differ.
+  static FailureOr<ReferenceRun> fromSource(ModuleOp module,
+                                            func::FuncOp compiled);
+
+  /// Whether `function` still says in which order its source ran.
+  static bool isSequential(func::FuncOp function);
+
+  /// Runs the copy and compares it with `found`, which is what the simulation
+  /// left in the arguments of `compiled`. Reports a mismatch as an error and an
+  /// inconclusive check as a warning, but fails only if there is no verdict.
   FailureOr<Check> check(func::FuncOp compiled, const Arguments &arguments,
                          ArrayRef<HostArray> found, bool reassociate);
 

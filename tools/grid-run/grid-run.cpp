@@ -63,13 +63,17 @@ static LogicalResult runFile(const RunOptions &options,
   // Someone may be typing to standard input.
   if (options.input != "-")
     status.set("reading " + options.input);
-  auto file = readSource(options.input);
-  if (!file) {
+  std::unique_ptr<llvm::MemoryBuffer> file;
+  std::unique_ptr<llvm::MemoryBuffer> sourceFile;
+  llvm::Error unread = readSource(options.input).moveInto(file);
+  if (!unread && !options.source.empty())
+    unread = readSource(options.source).moveInto(sourceFile);
+  if (unread) {
     status.close();
-    return refuse(errors, file.takeError());
+    return refuse(errors, std::move(unread));
   }
   llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(*file), SMLoc());
+  sources.AddNewSourceBuffer(std::move(file), SMLoc());
 
   Inputs inputs;
   inputs.add(options.input, command);
@@ -96,7 +100,15 @@ static LogicalResult runFile(const RunOptions &options,
           : parseInput(sources, context);
   if (!module)
     return failure();
-  return run(*module, getText(), options, outputs, status,
+  OwningOpRef<ModuleOp> source;
+  if (!options.source.empty()) {
+    llvm::SourceMgr named;
+    named.AddNewSourceBuffer(std::move(sourceFile), SMLoc());
+    source = parseInput(named, context);
+    if (!source)
+      return failure();
+  }
+  return run(*module, *source, getText(), options, outputs, status,
              isLeader(options.team) ? llvm::outs() : llvm::nulls());
 }
 

@@ -44,6 +44,9 @@ Outcome Outcome::read(int exitStatus, StringRef output, StringRef errors) {
       outcome.message =
           "the figures are unknown: " +
           outcome.report->getString("analysis_unknown").value_or("").str();
+    else if (const json::Array *seeded = outcome.report->getArray("seeded");
+             outcome.message.empty() && seeded && !seeded->empty())
+      outcome.message = "the figures depend on seeded data";
   } else if (exitStatus != EXIT_FAILURE) {
     outcome.status = Status::Crashed;
     outcome.message = "grid-run ended abnormally; run this point alone";

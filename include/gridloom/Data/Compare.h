@@ -10,46 +10,75 @@
 
 namespace mlir::grid {
 
-/// How far a float may move when sums are reordered.
-///
-/// Reordering n terms moves their sum by at most n * epsilon times the sum of
-/// their magnitudes. Where terms cancel, the result says nothing of those
-/// magnitudes, so they are taken from the inputs.
-class Tolerance {
-public:
-  /// `sumType` is the least precise type in which the program adds or
-  /// multiplies floats. With `hasProducts`, a term may be a product of inputs.
-  Tolerance(ArrayRef<HostArray> inputs, FloatType sumType, bool hasProducts);
+/// Where the words of a float array may lie, in any order of its sums.
+struct Enclosure {
+  struct Word {
+    /// From a run in wider precision.
+    double value = 0;
+    /// The worst case, which may be far above what any order gives.
+    double error = 0;
+  };
 
-  /// The most by which a word of a float array may differ from `expected`.
-  double getBound(const HostArray &expected) const;
-
-private:
-  FloatType sumType;
-  /// The words of the largest input, which stand for the terms of a sum.
-  int64_t terms = 0;
-  /// The largest sum of magnitudes, or of squares, over one input.
-  double mass = 0;
+  std::vector<Word> words;
+  /// The significant bits of the least precise type behind the words.
+  unsigned precision = 0;
 };
 
-struct Mismatch {
-  SmallVector<int64_t> subscripts;
-  std::string expected;
-  std::string found;
+/// How far the errors of an enclosure hold.
+enum class ErrorBound : uint8_t {
+  /// Each word is some order of its own terms.
+  ByTerms,
+  /// Other words' terms may be added and taken away again, as Strassen does.
+  /// Rounding then leaves some of them behind.
+  ByMagnitude,
+  None
+};
+
+/// The words of an array that differ in some way.
+struct Differences {
+  struct Word {
+    SmallVector<int64_t> subscripts;
+    std::string expected;
+    std::string found;
+    /// What an enclosure allowed it. `expected` is then the enclosure's value.
+    std::optional<double> tolerance;
+  };
+
+  int64_t count = 0;
+  /// In row-major order.
+  std::optional<Word> first;
 };
 
 struct Comparison {
-  /// The first in row-major order.
-  std::optional<Mismatch> first;
-  int64_t mismatches = 0;
-  /// Among the floats that are within the bound.
+  Differences wrong;
+  /// Too far off to count as right, but within the worst case of rounding.
+  Differences undecided;
+  /// The words that are right but not equal, and the furthest of them from the
+  /// enclosure's value.
+  int64_t tolerated = 0;
   double largestDifference = 0;
+  /// The most that any word was allowed.
+  double tolerance = 0;
 };
 
 /// Compares two arrays of one type and shape bit for bit, with all NaNs equal.
-/// Given a bound, finite floats may differ by that much.
+Comparison compare(const HostArray &expected, const HostArray &found);
+
+/// The same, but a word is also right if it lies within its error and has the
+/// first half of its digits. A word that is small through cancellation is
+/// measured against the array's median.
 Comparison compare(const HostArray &expected, const HostArray &found,
-                   std::optional<double> bound = std::nullopt);
+                   const Enclosure &enclosure, ErrorBound bound);
+
+/// The words that a run has changed. A wrong computation may well give the same
+/// zero, infinity or NaN as the right one.
+struct Changes {
+  int64_t words = 0;
+  int64_t zeros = 0;
+  int64_t notFinite = 0;
+};
+
+Changes countChanges(const HostArray &before, const HostArray &after);
 
 } // namespace mlir::grid
 

@@ -4,15 +4,19 @@
 #define GRIDLOOM_DATA_RANDOM_H
 
 #include "gridloom/Data/HostArray.h"
+#include "gridloom/Dialect/Distribution.h"
 
 namespace mlir::grid {
 
 /// Data that depends on the arguments alone, on every platform. Floats lie in
-/// [1/8, 9/8), so that quotients, roots and logarithms are finite. Integers lie
-/// from 1 to 8, or to the most that their type holds; `i1` is 0 or 1. The array
-/// has the words of that seed from word `first` on.
+/// [1/8, 9/8), so that quotients, roots and logarithms are finite.
 HostArray makeRandomArray(Type elementType, ArrayRef<int64_t> shape,
-                          uint64_t seed, int64_t first = 0);
+                          uint64_t seed, const Distribution &distribution = {});
+
+/// `count` words of that array in row-major order, from word `first` on.
+HostArray makeRandomWords(Type elementType, ArrayRef<int64_t> shape,
+                          uint64_t seed, const Distribution &distribution,
+                          int64_t first, int64_t count);
 
 } // namespace mlir::grid
 

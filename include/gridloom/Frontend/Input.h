@@ -42,8 +42,11 @@ FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef entry);
 void removeUnused(ModuleOp module, ArrayRef<func::FuncOp> roots);
 
 /// Gives seeded random data, with a warning, to each constant whose data was
-/// elided.
-void fillElidedConstants(ModuleOp module);
+/// elided. Returns whether there was one.
+bool fillElidedConstants(ModuleOp module);
+
+/// Spells out the data of sparse constants and of resources.
+void makeConstantsDense(ModuleOp module);
 
 /// The value of an integer scalar, or the extents of an array.
 using ArgumentFact = std::variant<int64_t, SmallVector<int64_t>>;

@@ -32,6 +32,7 @@ struct CoreReport {
   core::InstructionSet set;
   core::Analysis analysis;
   std::optional<core::Figures> simulation;
+  SeededData seeded;
   Check check;
 };
 

@@ -6,9 +6,9 @@
 #include "gridloom/Analysis/Breakdown.h"
 #include "gridloom/Analysis/Cost.h"
 #include "gridloom/Analysis/LowerBounds.h"
-#include "gridloom/Data/Compare.h"
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Mapping/Mapper.h"
+#include "gridloom/Report/Check.h"
 #include "gridloom/Report/Tilings.h"
 
 namespace mlir::grid {
@@ -34,27 +34,6 @@ struct ArraySummary {
   std::string identifier;
 };
 
-/// The outcome of the comparison with a sequential run.
-struct Check {
-  enum class Verdict : uint8_t {
-    /// The user asked for no check, or for no simulation.
-    Skipped,
-    /// The input was already distributed.
-    NoSequentialRun,
-    Identical,
-    WithinTolerance,
-    Mismatch
-  };
-  Verdict verdict = Verdict::Skipped;
-  /// The array that has the first mismatch, or else the largest difference.
-  std::string array;
-  Comparison comparison;
-  /// What that array's floats were allowed.
-  std::optional<double> bound;
-  /// That array's identifier.
-  std::string identifier;
-};
-
 struct Report {
   std::string function;
   Description machine;
@@ -70,6 +49,7 @@ struct Report {
   /// Empty unless the analysis has figures.
   Breakdown breakdown;
   std::optional<Figures> simulation;
+  SeededData seeded;
   Check check;
 
   StringRef getMachineName() const {
@@ -100,9 +80,6 @@ std::optional<int64_t> countHomes(LayoutAttr layout, ArrayRef<int64_t> shape,
 
 /// The bounds on the figures of the analysis, or else of the simulation.
 SmallVector<LowerBound, 2> getLowerBounds(const Report &report);
-
-/// One sentence on the outcome of a check.
-std::string describe(const Check &check);
 
 /// Prints at most 70 lines of 100 columns, leaving out the ends of long lists.
 /// A machine with stores adds up to 40, and the front of trade-offs all of its

@@ -44,11 +44,6 @@ FailureOr<Figures> simulate(func::FuncOp function,
                             MutableArrayRef<HostArray> arguments,
                             ArrayRef<Observer *> observers = {});
 
-/// Runs a function that has no grid ops on one core, lowered by MLIR's own
-/// passes. Updates the memrefs among `arguments`, and returns the results.
-FailureOr<SmallVector<HostArray>>
-runSequentially(func::FuncOp function, MutableArrayRef<HostArray> arguments);
-
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_SIMULATOR_SIMULATOR_H

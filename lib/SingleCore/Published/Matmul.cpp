@@ -2,6 +2,8 @@
 
 #include "Published.h"
 
+#include "gridloom/Dialect/Arithmetic.h"
+
 namespace mlir::grid::core {
 namespace {
 
@@ -124,8 +126,10 @@ void multiply(Kernel &kernel, MatmulOp op, Words left, Words right, Words sum) {
   Id zero = kernel.getLiteral(Builder(op).getZeroAttr(type));
   llvm::replace(sum, zero, kNone);
   Multiplier multiplier(kernel, type, op.getLoc());
-  std::invoke(op.getAlgorithm() == Algorithm::S3mm ? &Multiplier::byStrassen
-                                                   : &Multiplier::byBlocks,
+  bool isStrassen = op.getAlgorithm() == Algorithm::S3mm;
+  if (isStrassen)
+    markStrassen(op);
+  std::invoke(isStrassen ? &Multiplier::byStrassen : &Multiplier::byBlocks,
               multiplier, getBlock(left, op.getLeft().getType()),
               getBlock(right, op.getRight().getType()),
               getBlock(sum, op.getSum().getType()));

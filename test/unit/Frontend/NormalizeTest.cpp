@@ -10,7 +10,7 @@
 #include "gridloom/Frontend/Input.h"
 #include "gridloom/Lowering/Sequential.h"
 #include "gridloom/Passes/Passes.h"
-#include "gridloom/Simulator/Simulator.h"
+#include "gridloom/Simulator/Sequential.h"
 
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Parser/Parser.h"
@@ -47,7 +47,7 @@ static void expectSameValues(func::FuncOp source) {
   ASSERT_TRUE(succeeded(runSequentially(normal, found)));
   ASSERT_EQ(found.size(), expected.size());
   for (auto [index, lhs, rhs] : llvm::enumerate(expected, found))
-    EXPECT_EQ(compare(lhs, rhs).mismatches, 0) << "in argument " << index;
+    EXPECT_EQ(compare(lhs, rhs).wrong.count, 0) << "in argument " << index;
 }
 
 namespace {

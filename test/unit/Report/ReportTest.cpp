@@ -67,7 +67,7 @@ TEST_F(Reports, TextStaysShort) {
     report.ranking.push_back({words, Figures{kHuge, kHuge, 0, kHuge}, words});
   }
   report.check = {
-      Check::Verdict::Mismatch, words, {Mismatch{{1}, "2", "3"}, 4}};
+      Check::Verdict::Mismatch, words, "arg0", {{4, {{{1}, "2", "3"}}}}};
 
   std::string text = print(printText);
   EXPECT_LE(llvm::count(text, '\n'), 70);
@@ -138,12 +138,11 @@ TEST_F(Reports, TextFromTheInputStaysText) {
 TEST_F(Reports, AMismatchHasItsPlaceAndBothValues) {
   report.check = {Check::Verdict::Mismatch,
                   "C",
-                  {Mismatch{{3, 4}, "1.5", "2"}, 7},
-                  0.25,
-                  "arg2"};
+                  "arg2",
+                  {{7, {{{3, 4}, "1.5", "2", 0.25}}}}};
   EXPECT_EQ(
       describe(report.check),
-      "C[3, 4] is 2 in the simulation but 1.5 in the sequential run, past "
+      "C[3, 4] is 2 in the simulation but 1.5 in a sequential run in f64, past "
       "the tolerance of 2.5e-01; 7 of its words differ");
   llvm::json::Value json = llvm::cantFail(llvm::json::parse(print(printJson)));
   llvm::json::Value check = llvm::json::Object{

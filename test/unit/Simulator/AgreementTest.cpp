@@ -156,16 +156,16 @@ TEST_F(Agreement, FoldsLiteralsAlike) {
   EXPECT_EQ(get<double>(1).front(), std::log1p(2e-9));
 }
 
-TEST_F(Agreement, MultipliesOutLiteralPowers) {
+TEST_F(Agreement, RoundsANarrowPowerOnce) {
   compare("1x1xbf16", R"(
       %five = arith.constant 5 : i32
       %a = affine.load %x[0, 0] : memref<$type>
       %b = math.fpowi %a, %five : bf16, i32
       affine.store %b, %y[0, 0] : memref<$type>)",
           [&] { set<uint16_t>(0, {0x3f88}); });
-  // 1.0625 to the fifth is 173.3 / 128, but the product of rounded squares is
+  // 1.0625 to the fifth is 173.3 / 128. The product of rounded squares would be
   // 172.1 / 128.
-  EXPECT_EQ(get<uint16_t>(1).front(), 0x3f00 + 172);
+  EXPECT_EQ(get<uint16_t>(1).front(), 0x3f00 + 173);
 }
 
 /// Nests whose inner loops have guards and quasi-affine subscripts.

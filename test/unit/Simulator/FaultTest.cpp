@@ -274,9 +274,10 @@ TEST_F(ProgramFaults, CodeAroundRounds) {
               StartsWith("op: 'index.add' op cannot be simulated"));
   EXPECT_THAT(getProgramFault("%0 = arith.index_cast %n : index to i128 // op"),
               StartsWith("op: 'arith.index_cast' op cannot be simulated on"));
-  EXPECT_THAT(getProgramFault("%0 = arith.index_cast %n : index to i32\n"
-                              "%1 = math.ipowi %0, %0 : i32 // op"),
-              StartsWith("op: 'math.ipowi' op cannot be simulated"));
+  EXPECT_THAT(
+      getProgramFault("%0 = arith.constant 1.0 : f32\n"
+                      "%1 = arith.scaling_extf %0, %0 : f32, f32 to f64 // op"),
+      StartsWith("op: 'arith.scaling_extf' op cannot be simulated"));
 }
 
 TEST_F(ProgramFaults, ArgumentsOfTheWrongShape) {

@@ -4,6 +4,7 @@
 #define GRIDLOOM_TEST_SIMULATOR_HARNESS_H
 
 #include "gridloom/Passes/Passes.h"
+#include "gridloom/Simulator/Sequential.h"
 #include "gridloom/Simulator/Simulator.h"
 
 #include "mlir/IR/TypeUtilities.h"

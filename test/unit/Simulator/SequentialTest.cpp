@@ -84,6 +84,93 @@ TEST_F(Sequential, TakesAndReturnsStridedArrays) {
   }
 }
 
+TEST_F(Sequential, IgnoresWhereArraysLie) {
+  load(R"(
+    #tiles = affine_map<(i) -> (i floordiv 2, i mod 2)>
+    func.func @main(%x: memref<4xi32, #tiles, "shared">) -> memref<4xi32, 3> {
+      %copy = memref.alloc() : memref<4xi32, #gpu.address_space<workgroup>>
+      %cast = memref.memory_space_cast %copy
+          : memref<4xi32, #gpu.address_space<workgroup>> to memref<4xi32, 3>
+      affine.for %i = 0 to 4 {
+        %word = affine.load %x[3 - %i] : memref<4xi32, #tiles, "shared">
+        affine.store %word, %cast[%i] : memref<4xi32, 3>
+      }
+      return %cast : memref<4xi32, 3>
+    })");
+  count<int32_t>(0, 1);
+  EXPECT_THAT(read<int32_t>(runSource().front()), ElementsAre(4, 3, 2, 1));
+}
+
+TEST_F(Sequential, ReadsEveryKindOfConstant) {
+  load(R"(
+    func.func @main() -> (tensor<4xi1>, tensor<4xi16>) {
+      %mask = arith.constant dense_resource<mask> : tensor<4xi1>
+      %few = arith.constant sparse<[[2]], [7]> : tensor<4xi16>
+      return %mask, %few : tensor<4xi1>, tensor<4xi16>
+    }
+    {-# dialect_resources: { builtin: { mask: "0x0100000001000101" } } #-})");
+  SmallVector<HostArray> results = runSource();
+  ASSERT_EQ(results.size(), 2U);
+  EXPECT_THAT(read<uint8_t>(results[0]), ElementsAre(1, 0, 1, 1));
+  EXPECT_THAT(read<int16_t>(results[1]), ElementsAre(0, 0, 7, 0));
+}
+
+/// Iterations of `%i` and `%j` run side by side only where `$from` leaves them
+/// independent. The checksums tell any change of order.
+TEST_F(Sequential, KeepsTheOrderOfEveryWord) {
+  constexpr int kRows = 20;
+  constexpr int kColumns = 300;
+  struct Case {
+    const char *from;
+    int row;
+    int column;
+  };
+  for (auto [from, row, column] : {Case{"%x[%i, %j]", 0, 0},
+                                   {"%x[%i, %j - 1]", 0, 1},
+                                   {"%x[%i - 1, %j]", 1, 0},
+                                   {"%x[%i - 1, %j - 1]", 1, 1},
+                                   {"%alias[%i, %j - 1]", 0, 1}}) {
+    load(R"(
+      !array = memref<20x300xi32>
+      func.func @main(%x: !array) {
+        %alias = memref.subview %x[0, 0] [20, 300] [1, 1] : !array to !array
+        %three = arith.constant 3 : i32
+        affine.for %i = 1 to 20 {
+          affine.for %j = 1 to 300 {
+            %first = affine.load %x[%i, %j] : !array
+            %last:2 = affine.for %k = 0 to 4 iter_args(%a = %first, %b = %three) -> (i32, i32) {
+              %other = affine.load $from : !array
+              %scaled = arith.muli %a, %three : i32
+              %next = arith.addi %scaled, %other : i32
+              affine.store %next, %x[%i, %j] : !array
+              affine.yield %b, %next : i32, i32
+            }
+            %both = arith.xori %last#0, %first : i32
+            affine.store %both, %x[%i, %j] : !array
+          }
+        }
+        return
+      })",
+         {{"$from", from}});
+    count<uint32_t>(0, 1);
+    std::vector<uint32_t> x = get<uint32_t>(0);
+    for (int word = kColumns; word < kRows * kColumns; ++word) {
+      if (word % kColumns == 0)
+        continue;
+      uint32_t first = x[word];
+      uint32_t a = first;
+      uint32_t b = 3;
+      for (int k = 0; k < 4; ++k) {
+        x[word] = (3 * a) + x[word - (row * kColumns) - column];
+        a = std::exchange(b, x[word]);
+      }
+      x[word] = a ^ first;
+    }
+    runSource();
+    EXPECT_EQ(get<uint32_t>(0), x) << from;
+  }
+}
+
 TEST_F(Sequential, KeepsScratchArraysOffTheStack) {
   load(R"(
     func.func @main(%x: memref<i64>) {

@@ -1,7 +1,7 @@
-//===- SequentialGuards.h - Errors in place of signals ----------*- C++ -*-===//
+//===- Guards.h - Errors in place of signals --------------------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIALGUARDS_H
-#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIALGUARDS_H
+#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_GUARDS_H
+#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_GUARDS_H
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -27,4 +27,4 @@ std::vector<Hazard> addGuards(ModuleOp module);
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIALGUARDS_H
+#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_GUARDS_H

@@ -1,8 +1,10 @@
-//===- SequentialGuards.cpp - Errors in place of signals ------------------===//
+//===- Guards.cpp - Errors in place of signals ----------------------------===//
 
-#include "SequentialGuards.h"
+#include "Guards.h"
 
-#include "ScalarOps.h"
+#include "../Arithmetic/Arithmetic.h"
+#include "gridloom/Analysis/Ranges.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -31,14 +33,16 @@ private:
   void guardSubscripts(Value array, ValueRange subscripts);
   void replaceAlloca(memref::AllocaOp op);
 
+  /// A guard keeps its loop from vectorising, so none checks what is known.
+  Ranges ranges;
   ImplicitLocOpBuilder builder;
   func::FuncOp fault;
 };
 } // namespace
 
 Guards::Guards(ModuleOp module)
-    : builder(
-          ImplicitLocOpBuilder::atBlockEnd(module.getLoc(), module.getBody())) {
+    : ranges(module), builder(ImplicitLocOpBuilder::atBlockEnd(
+                          module.getLoc(), module.getBody())) {
   fault =
       func::FuncOp::create(builder, kFaultFunction,
                            builder.getFunctionType(builder.getI64Type(), {}));
@@ -66,7 +70,8 @@ void Guards::failIf(Value condition, const Twine &message) {
 
 void Guards::guardDivision(Operation *op) {
   Type type = op->getOperand(0).getType();
-  if (!type.isIntOrIndex())
+  if (!type.isIntOrIndex() ||
+      ranges.get(op->getOperand(1)).smin().isStrictlyPositive())
     return;
   unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
   auto equals = [&](unsigned operand, const APInt &value) {
@@ -86,6 +91,8 @@ void Guards::guardSubscripts(Value array, ValueRange subscripts) {
   Value outside;
   for (auto [k, subscript] : llvm::enumerate(subscripts)) {
     Value extent = builder.createOrFold<memref::DimOp>(array, k);
+    if (ranges.isWithin(subscript, getConstantIntValue(extent).value_or(0)))
+      continue;
     Value past = compare(arith::CmpIPredicate::uge, subscript, extent);
     outside = outside ? arith::OrIOp::create(builder, outside, past) : past;
   }

@@ -1,0 +1,29 @@
+//===- Host.h - The host's side of a sequential run -------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_HOST_H
+#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_HOST_H
+
+#include "Guards.h"
+#include "gridloom/Data/HostArray.h"
+
+#include <map>
+
+namespace mlir::grid {
+
+/// What a run hands over.
+struct Outcome {
+  /// By number. A tracked word is a last dimension of f64.
+  std::map<unsigned, HostArray> outputs;
+  bool mayDiverge = false;
+};
+
+/// Compiles `module`, which is in the LLVM dialect, and calls its entry, which
+/// works on `arguments` in place. `outputs` has the type of the words of each
+/// output that the entry hands over.
+FailureOr<Outcome> execute(ModuleOp module, ArrayRef<Hazard> hazards,
+                           MutableArrayRef<HostArray> arguments,
+                           const std::map<unsigned, Type> &outputs);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_HOST_H

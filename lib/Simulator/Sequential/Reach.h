@@ -1,0 +1,23 @@
+//===- Reach.h - The floats that reordered work reaches ---------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H
+#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlir::grid {
+
+/// Calls `visit` with each operand that `op` passes on unchanged, and with the
+/// value or the array that receives it.
+void forEachMove(Operation *op, function_ref<void(OpOperand &, Value)> visit);
+
+/// The floats, and the arrays of floats, whose values may depend on the order
+/// of a reorderable sum or product, or on an inexact value. The order of the
+/// ops is ignored, and an array counts as a whole, with all its views.
+///
+/// `function` has blocks and branches, and calls only the host.
+SetVector<Value> findReachedFloats(func::FuncOp function);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H

@@ -1,0 +1,284 @@
+//===- Tracking.cpp - A program that bounds its own errors ----------------===//
+
+#include "Tracking.h"
+
+#include "../Arithmetic/Floats.h"
+#include "Loops.h"
+#include "Reach.h"
+#include "Tracked.h"
+#include "gridloom/Algorithms/Inexact.h"
+
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace mlir::grid {
+
+/// Leaves one function of blocks and branches, which names each global once.
+static LogicalResult flatten(func::FuncOp entry) {
+  auto module = entry->getParentOfType<ModuleOp>();
+  PassManager passes(module.getContext());
+  passes.addPass(createSCFToControlFlowPass());
+  if (failed(passes.run(module)) || failed(inlineAll(module)))
+    return failure();
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function != entry && !function.isExternal())
+      return function.emitError("the check cannot bound the errors of this "
+                                "function; skip it with --no-check");
+
+  SmallVector<Operation *> hoisted;
+  DenseMap<Attribute, Operation *> globals;
+  entry.walk([&](Operation *op) {
+    auto global = dyn_cast<memref::GetGlobalOp>(op);
+    if (global && !globals.try_emplace(global.getNameAttr(), op).second) {
+      op->replaceAllUsesWith(globals.at(global.getNameAttr()));
+      op->erase();
+    } else if (global || isa<memref::AllocaOp>(op)) {
+      // Guards leave only single words on the stack, which must not grow.
+      hoisted.push_back(op);
+    }
+  });
+  for (Operation *op : hoisted)
+    op->moveBefore(&entry.front(), entry.front().begin());
+  return success();
+}
+
+static bool isTracked(Value value) {
+  auto array = dyn_cast<BaseMemRefType>(value.getType());
+  return isa<VectorType>(array ? array.getElementType() : value.getType());
+}
+
+namespace {
+class Tracker {
+public:
+  explicit Tracker(func::FuncOp entry) : entry(entry) {}
+
+  Tracking run();
+
+private:
+  void retype(Value value);
+  void rewrite(Operation *op);
+  void rewriteCall(func::CallOp op);
+  void rewriteStorage(Operation *op);
+  void rewriteComparison(arith::CmpFOp op);
+  void rewriteCast(Operation *op);
+  SmallVector<Value> emitArithmetic(Code &code, Operation *op);
+  void emitCopy(Code &code, Value from, Value to);
+  void divergeIf(Num condition);
+
+  Ball getBall(Code &code, Value real) {
+    return Ball::of(code, real, sourceTypes.lookup(real));
+  }
+  Value track(Code &code, Value real) {
+    if (isTracked(real))
+      return real;
+    Value tracked = getBall(code, real).pack();
+    sourceTypes[tracked] = cast<FloatType>(real.getType());
+    return tracked;
+  }
+
+  func::FuncOp entry;
+  Tracking tracking;
+  /// What the words of each tracked value were.
+  DenseMap<Value, FloatType> sourceTypes;
+  Value flag;
+};
+} // namespace
+
+void Tracker::retype(Value value) {
+  auto type = cast<FloatType>(getElementTypeOrSelf(value));
+  sourceTypes[value] = type;
+  FloatType &least = tracking.leastPrecise;
+  if (!least || type.getFPMantissaWidth() < least.getFPMantissaWidth())
+    least = type;
+  Type tracked = getTrackedType(type.getContext());
+  auto array = dyn_cast<BaseMemRefType>(value.getType());
+  value.setType(array ? array.cloneWith(std::nullopt, tracked) : tracked);
+}
+
+void Tracker::divergeIf(Num condition) {
+  Word word(*condition.getCode(), flag, {});
+  word = select(condition,
+                condition.getCode()->constant(getElementTypeOrSelf(flag), 1),
+                word);
+}
+
+/// From an array of plain floats to one of tracked floats.
+void Tracker::emitCopy(Code &code, Value from, Value to) {
+  Nums extents;
+  for (int64_t dim : llvm::seq(cast<MemRefType>(from.getType()).getRank()))
+    extents.push_back(code.make<memref::DimOp>(from, dim));
+  code.forEachPoint(extents, [&](ArrayRef<Num> point) {
+    Value word = Num(Word(code, from, point)).getValue();
+    Word(code, to, point) = Num(code, track(code, word));
+  });
+}
+
+void Tracker::rewriteCall(func::CallOp op) {
+  auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
+      op, op.getCalleeAttr());
+  if (!isa<BaseMemRefType>(op.getOperands().back().getType()))
+    return;
+  if (!isTracked(op.getOperands().back()))
+    return op.erase();
+  tracking.outputs.push_back(*getConstantIntValue(op.getOperand(0)));
+  callee.setFunctionType(op.getCalleeType());
+}
+
+/// A global, and the only view of some bytes, have no room for tracked words.
+void Tracker::rewriteStorage(Operation *op) {
+  Value old = op->getResult(0);
+  auto type = cast<MemRefType>(old.getType());
+  auto view = dyn_cast<memref::ViewOp>(op);
+  {
+    Code code(OpBuilder(op), op->getLoc());
+    Value array = memref::AllocOp::create(
+        code.builder, type, view ? view.getSizes() : ValueRange());
+    old.replaceAllUsesWith(array);
+    if (!view) {
+      Value initial = code.builder.clone(*op)->getResult(0);
+      initial.setType(type.clone(sourceTypes.at(old)));
+      emitCopy(code, initial, array);
+    }
+  }
+  op->erase();
+}
+
+/// A close comparison that only chooses between floats makes the choice cover
+/// both. Any other use of it may send the grid another way.
+void Tracker::rewriteComparison(arith::CmpFOp op) {
+  Code code(OpBuilder(op), op.getLoc());
+  Ball a = getBall(code, op.getLhs());
+  Ball b = getBall(code, op.getRhs());
+  Num isClose = areClose(a, b);
+  op->setOperands({a.center.getValue(), b.center.getValue()});
+  for (Operation *user : op->getUsers()) {
+    auto choice = dyn_cast<arith::SelectOp>(user);
+    if (!choice || !isa<VectorType>(choice.getType())) {
+      divergeIf(isClose);
+      continue;
+    }
+    Code there(OpBuilder(user), user->getLoc());
+    auto cover = [&](Value chosen, Value other) {
+      Ball hull = getHull(getBall(there, chosen), getBall(there, other));
+      Value covered = select({there, isClose.getValue()}, {there, hull.pack()},
+                             Num(there, track(there, chosen)))
+                          .getValue();
+      FloatType type = sourceTypes.at(choice);
+      sourceTypes[covered] = type;
+      return covered;
+    };
+    Value onTrue = cover(choice.getTrueValue(), choice.getFalseValue());
+    Value onFalse = cover(choice.getFalseValue(), choice.getTrueValue());
+    choice->setOperands(1, 2, {onTrue, onFalse});
+  }
+}
+
+/// `op` makes an integer of one float.
+void Tracker::rewriteCast(Operation *op) {
+  Code code(OpBuilder(op), op->getLoc());
+  FloatType type = sourceTypes.at(op->getOperand(0));
+  Ball ball = getBall(code, op->getOperand(0));
+  auto castAt = [&](Num real) {
+    Operation *copy = code.builder.clone(*op);
+    copy->setOperand(0, real.getValue());
+    return Num(code, copy->getResult(0));
+  };
+  Num low = castAt(resize(ball.center - ball.radius, type));
+  Num high = castAt(resize(ball.center + ball.radius, type));
+  op->setOperand(0, resize(ball.center, type).getValue());
+  Num middle = castAt({code, op->getOperand(0)});
+  divergeIf((low != middle) | (high != middle));
+}
+
+SmallVector<Value> Tracker::emitArithmetic(Code &code, Operation *op) {
+  if (op->hasAttr(kInexactAttr)) {
+    Ball ball = getBall(code, op->getOperand(1));
+    ball.radius = ball.getRadius() + getBall(code, op->getOperand(2)).center;
+    return {ball.pack()};
+  }
+  if (isa<arith::AddFOp, arith::SubFOp>(op)) {
+    Value term = track(code, op->getOperand(1));
+    if (isa<arith::SubFOp>(op))
+      term = negateTracked(code, term);
+    return {arith::AddFOp::create(code.builder, track(code, op->getOperand(0)),
+                                  term)};
+  }
+  SmallVector<std::optional<Ball>> operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(operand.getType().isIntOrIndex()
+                           ? std::nullopt
+                           : std::optional(getBall(code, operand)));
+  return llvm::map_to_vector(
+      propagate(code, op, operands, sourceTypes.at(op->getResult(0))),
+      std::mem_fn(&Ball::pack));
+}
+
+void Tracker::rewrite(Operation *op) {
+  if (auto call = dyn_cast<func::CallOp>(op))
+    return rewriteCall(call);
+  bool givesTracked = llvm::any_of(op->getResults(), isTracked);
+  if (givesTracked && isa<memref::GetGlobalOp, memref::ViewOp>(op))
+    return rewriteStorage(op);
+  if (auto copy = dyn_cast<memref::CopyOp>(op);
+      copy && !isTracked(copy.getSource()) && isTracked(copy.getTarget())) {
+    {
+      Code code(OpBuilder(op), op->getLoc());
+      emitCopy(code, copy.getSource(), copy.getTarget());
+    }
+    return op->erase();
+  }
+
+  bool moves = false;
+  forEachMove(op, [&](OpOperand &from, Value to) {
+    moves = !op->hasAttr(kInexactAttr);
+    if (moves && isTracked(to) && !isTracked(from.get())) {
+      Code code(OpBuilder(op), op->getLoc());
+      from.set(track(code, from.get()));
+    }
+  });
+  if (moves || isa<memref::MemRefDialect>(op->getDialect()) ||
+      (!givesTracked && llvm::none_of(op->getOperands(), isTracked)))
+    return;
+  if (auto comparison = dyn_cast<arith::CmpFOp>(op))
+    return rewriteComparison(comparison);
+  if (!givesTracked)
+    return rewriteCast(op);
+  {
+    Code code(OpBuilder(op), op->getLoc());
+    SmallVector<Value> results = emitArithmetic(code, op);
+    FloatType type = sourceTypes.at(op->getResult(0));
+    for (Value result : results)
+      sourceTypes[result] = type;
+    op->replaceAllUsesWith(results);
+  }
+  op->erase();
+}
+
+Tracking Tracker::run() {
+  for (Value value : findReachedFloats(entry))
+    retype(value);
+  SmallVector<Operation *> ops(
+      llvm::make_pointer_range(entry.getBody().getOps()));
+
+  ImplicitLocOpBuilder builder(entry.getLoc(), entry);
+  auto type = MemRefType::get({}, builder.getI8Type());
+  memref::GlobalOp::create(builder, kDivergenceFlag, /*sym_visibility=*/nullptr,
+                           type, /*initial_value=*/nullptr, /*constant=*/false,
+                           /*alignment=*/nullptr);
+  builder.setInsertionPointToStart(&entry.front());
+  flag = memref::GetGlobalOp::create(builder, type, kDivergenceFlag);
+  for (Operation *op : ops)
+    rewrite(op);
+  return tracking;
+}
+
+FailureOr<Tracking> trackErrors(func::FuncOp entry) {
+  if (failed(flatten(entry)))
+    return failure();
+  return Tracker(entry).run();
+}
+
+} // namespace mlir::grid
