@@ -95,6 +95,7 @@ def quality(bench: Bench) -> Iterator[Result]:
 
 BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "simulation": speed.simulation,
+    "check": speed.check,
     "threads": speed.threads,
     "messages": speed.messages,
     "analysis": speed.analysis,

@@ -36,6 +36,20 @@ def simulation(bench: Bench) -> Iterator[Result]:
         yield compare(name, whole, float(native[0]), target, "x native")
 
 
+def check(bench: Bench) -> Iterator[Result]:
+    """A whole grid-run process with its default check, against one with --no-check."""
+    cannon = "--grid=32x32", "--reassociate", "--algorithm=cannon"
+    cases = [
+        ("matmul 1536", kernels.matmul(1536, 1536, 1536), ("--grid=32x32",), 2),
+        ("stencil 2048", kernels.stencil(2048, 200), ("--grid=32x32",), 2),
+        ("LU 2048", kernels.lu(2048), ("--grid=16x16",), 3),
+        ("matmul 1536 by Cannon, reordered", kernels.matmul(1536, 1536, 1536), cannon, 3),
+    ]
+    for name, source, flags, target in cases:
+        checked = bench.tool("grid-run", *flags, given=source).seconds
+        yield compare(name, checked, simulate(bench, source, *flags).seconds, target, "x")
+
+
 def threads(bench: Bench) -> Iterator[Result]:
     """The time of a whole run on two threads, over that on one."""
     cases = {"matmul": kernels.matmul(1536, 1536, 1536), "stencil": kernels.stencil(2048, 200)}

@@ -85,46 +85,42 @@ static double getMedian(const Enclosure &enclosure) {
 }
 
 Comparison compare(const HostArray &expected, const HostArray &found,
-                   const Enclosure &enclosure, ErrorBound bound) {
+                   const Enclosure &enclosure, Limit limit) {
   double median = getMedian(enclosure);
   double halfOfDigits = std::exp2(-0.5 * enclosure.precision);
-  // The most that counts as right, and the most that rounding could explain.
-  auto getLimits = [&](Enclosure::Word word) {
+  auto getTolerance = [&](Enclosure::Word word) {
+    double error = std::isnan(word.error) ? INFINITY : word.error;
+    if (limit == Limit::Error)
+      return error;
     double close = std::isfinite(word.value)
                        ? halfOfDigits * std::max(std::abs(word.value), median)
                        : 0;
-    double worst = word.error;
-    if (bound == ErrorBound::None || std::isnan(worst))
-      worst = INFINITY;
-    else if (bound == ErrorBound::ByMagnitude)
-      worst = std::max(worst, close);
-    return std::pair(std::min(close, worst), worst);
+    return limit == Limit::Both ? std::min(close, error) : close;
   };
 
   Comparison comparison;
   for (Enclosure::Word word : enclosure.words)
-    comparison.tolerance =
-        std::max(comparison.tolerance, getLimits(word).first);
+    comparison.tolerance = std::max(comparison.tolerance, getTolerance(word));
   forEachDifference(expected, found, [&](int64_t index) {
     Enclosure::Word word = enclosure.words[index];
-    auto [tolerance, worst] = getLimits(word);
+    double tolerance = getTolerance(word);
     double actual = getFloat(found, index);
     double difference =
         actual == word.value ? 0 : std::abs(actual - word.value);
+    bool hasLeftRange = limit == Limit::Error && enclosure.hasProducts &&
+                        (actual == 0 || !std::isfinite(actual));
+    if (difference <= tolerance || std::isinf(tolerance) || hasLeftRange) {
+      ++comparison.tolerated;
+      comparison.largestDifference =
+          std::max(comparison.largestDifference, difference);
+      return;
+    }
     auto format = [&] {
       SmallString<32> text;
       APFloat(word.value).toString(text);
       return std::string(text);
     };
-    if (difference <= tolerance) {
-      ++comparison.tolerated;
-      comparison.largestDifference =
-          std::max(comparison.largestDifference, difference);
-    } else if (difference <= worst || std::isinf(worst)) {
-      record(comparison.undecided, found, index, format, tolerance);
-    } else {
-      record(comparison.wrong, found, index, format, worst);
-    }
+    record(comparison.wrong, found, index, format, tolerance);
   });
   return comparison;
 }
@@ -142,6 +138,7 @@ Changes countChanges(const HostArray &before, const HostArray &after) {
   forEachChange(before, after, [&](int64_t, uint64_t bits) {
     ++changes.words;
     changes.zeros += bits == 0;
+    changes.negativeZeros += bits == magnitude + 1 && infinity;
     changes.notFinite += infinity && (bits & magnitude) >= *infinity;
   });
   return changes;

@@ -1,8 +1,9 @@
 //===- SeededData.cpp - Data that suits a program -------------------------===//
 //
-// Integers that end up as subscripts get the widest range for which interval
-// arithmetic keeps those subscripts in bounds. Where it can show that for none,
-// or where they say how long a loop runs, they stay small.
+// Integers that end up as subscripts or divisors, or in assertions, get the
+// widest range that interval arithmetic proves safe. They stay small where it
+// proves none, where they say how long a loop runs, and where wide ones would
+// never be equal or would overflow a float.
 //
 //===----------------------------------------------------------------------===//
 
@@ -10,9 +11,11 @@
 
 #include "Plain.h"
 #include "gridloom/Analysis/Ranges.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Distribution.h"
 #include "gridloom/Dialect/Program.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -31,21 +34,28 @@ namespace {
 struct Uses {
   explicit Uses(Value argument);
 
-  /// Values that must be at least 0 and less than an extent.
-  SmallVector<std::pair<Value, int64_t>> subscripts;
+  /// Values that must lie in a range. A true `i1` is -1.
+  SmallVector<std::pair<Value, Range>> limits;
   /// Whether they steer something whose limits are unknown, such as a send.
   bool areUnclear = false;
   /// Whether they say how often something is repeated.
-  bool count = false;
+  bool areTripCounts = false;
   /// Whether they give both ends of one loop.
-  bool delimit = false;
+  bool areLoopEnds = false;
+  /// Whether they are tested for equality, or become an f16.
+  bool preferSmall = false;
 
 private:
   void follow(OpOperand &use);
   void followAccess(OpOperand &use, Value array);
+  void followCondition(Value condition);
   void followInto(Operation *op);
+  void requireBelow(Value subscript, int64_t extent) {
+    limits.push_back({subscript, {0, extent - 1}});
+  }
 
   SetVector<Value> reached;
+  DenseSet<Value> conditions;
 };
 } // namespace
 
@@ -57,40 +67,53 @@ Uses::Uses(Value argument) {
 }
 
 void Uses::followInto(Operation *op) {
-  for (Value result : op->getResults())
-    if (!isa<FloatType>(getElementTypeOrSelf(result)))
-      reached.insert(result);
+  reached.insert_range(op->getResults());
   for (Region &region : op->getRegions())
-    for (Value argument : region.getArguments())
-      if (argument.getType().isIntOrIndex())
-        reached.insert(argument);
+    reached.insert_range(region.getArguments());
 }
 
 void Uses::followAccess(OpOperand &use, Value array) {
   Operation *op = use.getOwner();
-  int dim = static_cast<int>(use.getOperandNumber()) - (isStore(op) ? 2 : 1);
+  unsigned position = use.getOperandNumber();
+  unsigned firstSubscript = isStore(op) ? 2 : 1;
   auto local = array.getDefiningOp<LocalOp>();
-  if (dim == -2)
-    reached.insert(local ? local.getBuffer() : array);
-  else if (dim == -1)
+  if (use.get() == array)
     followInto(op);
+  else if (position < firstSubscript)
+    reached.insert(local ? local.getBuffer() : array);
   else if (local || !isa<memref::LoadOp, memref::StoreOp>(op))
     areUnclear = true;
   else
-    subscripts.emplace_back(use.get(),
-                            cast<MemRefType>(array.getType()).getDimSize(dim));
+    requireBelow(use.get(), cast<MemRefType>(array.getType())
+                                .getDimSize(position - firstSubscript));
+}
+
+/// A comparison passes on no magnitude, but may end a loop or the program.
+void Uses::followCondition(Value condition) {
+  if (!conditions.insert(condition).second)
+    return;
+  for (Operation *user : condition.getUsers()) {
+    if (isa<cf::AssertOp>(user))
+      limits.push_back({condition, {-1, -1}});
+    areTripCounts |= isa<scf::ConditionOp>(user);
+    Operation *next =
+        user->hasTrait<OpTrait::IsTerminator>() ? user->getParentOp() : user;
+    for (Value result : next->getResults())
+      if (result.getType().isInteger(1))
+        followCondition(result);
+  }
 }
 
 void Uses::follow(OpOperand &use) {
+  using enum arith::CmpIPredicate;
   Operation *op = use.getOwner();
   unsigned position = use.getOperandNumber();
   if (Value array = getAccessedArray(op))
     return followAccess(use, array);
-  if (isa<arith::CmpIOp>(op)) {
-    // The loops of a round that compare words belong to sorts, and end anyway.
-    count |=
-        isa<scf::WhileOp>(op->getParentOp()) && !op->getParentOfType<RoundOp>();
-    return;
+  if (isa<arith::CmpIOp, arith::CmpFOp>(op)) {
+    auto test = dyn_cast<arith::CmpIOp>(op);
+    preferSmall |= test && llvm::is_contained({eq, ne}, test.getPredicate());
+    return followCondition(op->getResult(0));
   }
   if (auto send = dyn_cast<SendOp>(op)) {
     areUnclear |= !isa<BufferType>(use.get().getType());
@@ -100,21 +123,27 @@ void Uses::follow(OpOperand &use) {
   }
   if (auto select = dyn_cast<SelectOp>(op)) {
     if (position == 1)
-      subscripts.emplace_back(use.get(),
-                              select.getArray().getType().getNumElements());
+      requireBelow(use.get(), select.getArray().getType().getNumElements());
     else
       reached.insert(select.getOut());
     return;
   }
   if (isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(op) && position == 1)
-    subscripts.emplace_back(
-        use.get(), ConstantIntRanges::getStorageBitwidth(use.get().getType()));
-  if (auto loop = dyn_cast<scf::ForOp>(op); loop && position < 3) {
-    count = true;
-    delimit |= reached.contains(loop.getLowerBound()) &&
-               reached.contains(loop.getUpperBound());
+    requireBelow(use.get(),
+                 ConstantIntRanges::getStorageBitwidth(use.get().getType()));
+  auto loop = dyn_cast<scf::ForOp>(op);
+  if ((getDivision(op) != Division::None && position == 1) ||
+      (loop && use.get() == loop.getStep()))
+    limits.push_back({use.get(), {1, INT64_MAX}});
+  if (loop && position < loop.getNumControlOperands()) {
+    areTripCounts = true;
+    areLoopEnds |= reached.contains(loop.getLowerBound()) &&
+                   reached.contains(loop.getUpperBound());
   }
-  count |= isa<math::FPowIOp, math::IPowIOp>(op) && position == 1;
+  areTripCounts |= isa<math::FPowIOp, math::IPowIOp>(op) && position == 1;
+  preferSmall |= isa<arith::SIToFPOp, arith::UIToFPOp>(op) &&
+                 op->getResult(0).getType().isF16() &&
+                 !use.get().getType().isInteger(8);
   areUnclear |= isa<affine::AffineForOp, RoundOp>(op);
   followInto(op->hasTrait<OpTrait::IsTerminator>() ? op->getParentOp() : op);
 }
@@ -151,21 +180,23 @@ static Ranges findRanges(func::FuncOp function, Contents contents) {
   }
 }
 
-/// The widest range from 0, or else from 1, that keeps the subscripts in
-/// bounds.
-static std::optional<Range> fitSubscripts(BlockArgument argument,
-                                          const Uses &uses, Contents contents,
-                                          int64_t limit) {
+/// The widest range from 0, or else from 1, that meets the limits.
+static std::optional<Range> fitLimits(BlockArgument argument, const Uses &uses,
+                                      Contents contents, int64_t limit) {
   auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
   auto fits = [&](Range range) {
     contents.insert_or_assign(argument, toInterval(argument, range));
     Ranges ranges = findRanges(function, contents);
-    return llvm::all_of(uses.subscripts, [&](auto subscript) {
-      return ranges.isWithin(subscript.first, subscript.second);
+    return llvm::all_of(uses.limits, [&](const auto &each) {
+      ConstantIntRanges found = ranges.get(each.first);
+      return found.smin().sge(each.second.least) &&
+             found.smax().sle(each.second.most);
     });
   };
   for (int64_t least : {0, 1}) {
-    if (!fits({least, least}))
+    // A loop that advances by 0 would never end.
+    if ((least == 0 && uses.areTripCounts && !uses.areLoopEnds) ||
+        !fits({least, least}))
       continue;
     Range range{least, least};
     for (int64_t step = llvm::bit_floor<uint64_t>(limit); step > 0; step /= 2)
@@ -186,15 +217,15 @@ static Distribution chooseForIntegers(BlockArgument argument,
   Uses uses(argument);
   if (uses.areUnclear)
     return small;
-  if (!uses.subscripts.empty()) {
-    std::optional<Range> range = fitSubscripts(argument, uses, contents, limit);
+  if (!uses.limits.empty()) {
+    std::optional<Range> range = fitLimits(argument, uses, contents, limit);
     if (!range)
       return small;
     auto array = dyn_cast<MemRefType>(argument.getType());
     if (range->most < limit)
-      return {range, uses.delimit && array && array.getRank() == 1};
+      return {range, uses.areLoopEnds && array && array.getRank() == 1};
   }
-  return uses.count ? small : Distribution();
+  return uses.areTripCounts || uses.preferSmall ? small : Distribution();
 }
 
 /// Whether `argument` is a square matrix whose diagonal is read as such.

@@ -41,7 +41,7 @@ std::string describe(const Check &check) {
     return "values match the sequential run, bit for bit";
   case Verdict::WithinTolerance:
     return llvm::formatv("values match the sequential run within tolerance: "
-                         "{0} differs by up to {1:e1}, and may by {2:e1}",
+                         "{0} differs by up to {1:e1}, where {2:e1} is allowed",
                          check.array, check.comparison.largestDifference,
                          check.comparison.tolerance);
   case Verdict::Inconclusive:

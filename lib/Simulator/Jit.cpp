@@ -4,6 +4,7 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/DiagnosticInfo.h"
@@ -21,7 +22,7 @@ namespace mlir::grid {
 static constexpr StringLiteral kPipeline =
     "function(early-cse,sroa,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),"
-    "simplifycfg,early-cse<memssa>,loop-vectorize,"
+    "simplifycfg,early-cse<memssa>,dse,loop-vectorize,"
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
 
 /// Whether the result is whatever the C library gives. LLVM would fold such a
@@ -165,6 +166,12 @@ LogicalResult Jit::add(std::unique_ptr<llvm::Module> module, Effort effort) {
   if (!object)
     return report(object.takeError());
   return report(linker->addObjectFile(std::move(*object)));
+}
+
+void Jit::define(StringRef name, uintptr_t address) {
+  llvm::cantFail(linker->getMainJITDylib().define(llvm::orc::absoluteSymbols(
+      {{linker->mangleAndIntern(name),
+        {llvm::orc::ExecutorAddr(address), llvm::JITSymbolFlags::Exported}}})));
 }
 
 FailureOr<void *> Jit::getAddress(StringRef name) {

@@ -31,6 +31,12 @@ public:
   std::unique_ptr<llvm::Module> createModule();
   LogicalResult add(std::unique_ptr<llvm::Module> module, Effort effort);
 
+  /// Gives an external symbol of the modules an address in this process.
+  template <typename T>
+  void define(StringRef name, T *pointer) {
+    define(name, reinterpret_cast<uintptr_t>(pointer));
+  }
+
   template <typename Function>
   FailureOr<Function *> lookup(StringRef name) {
     FailureOr<void *> address = getAddress(name);
@@ -41,6 +47,7 @@ public:
 
 private:
   explicit Jit(Location location);
+  void define(StringRef name, uintptr_t address);
   FailureOr<void *> getAddress(StringRef name);
   LogicalResult report(llvm::Error error);
 

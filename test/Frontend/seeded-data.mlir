@@ -91,3 +91,33 @@ func.func @pivots(%A: memref<8x8xf32>, %B: memref<8x8xf32>) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: @limits(
+// CHECK-SAME: %narrowed: memref<8xi32> {grid.range = array<i64: 1, 127>},
+// CHECK-SAME: %asserted: memref<8xi32> {grid.range = array<i64: 0, 99>},
+// CHECK-SAME: %compared: memref<8xi32> {grid.range = array<i64: 1, 8>},
+// CHECK-SAME: %halved: memref<8xi32> {grid.range = array<i64: 1, 8>},
+func.func @limits(%narrowed: memref<8xi32>, %asserted: memref<8xi32>, %compared: memref<8xi32>,
+                  %halved: memref<8xi32>, %bytes: memref<8xi8>, %reals: memref<8xf16>) {
+  %hundred = arith.constant 100 : i32
+  %dividend = arith.constant 100 : i8
+  affine.for %i = 0 to 8 {
+    %a = affine.load %narrowed[%i] : memref<8xi32>
+    %divisor = arith.trunci %a : i32 to i8
+    %quotient = arith.divsi %dividend, %divisor : i8
+    %b = affine.load %asserted[%i] : memref<8xi32>
+    %is_small = arith.cmpi slt, %b, %hundred : i32
+    cf.assert %is_small, "too large"
+    %c = affine.load %compared[%i] : memref<8xi32>
+    %next = affine.load %compared[7 - %i] : memref<8xi32>
+    %same = arith.cmpi eq, %c, %next : i32
+    %byte = arith.select %same, %quotient, %dividend : i8
+    affine.store %byte, %bytes[%i] : memref<8xi8>
+    %d = affine.load %halved[%i] : memref<8xi32>
+    %real = arith.sitofp %d : i32 to f16
+    affine.store %real, %reals[%i] : memref<8xf16>
+  }
+  return
+}

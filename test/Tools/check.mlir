@@ -39,7 +39,7 @@
 // Each 1 that meets 2^24 is lost, so a right order may give anything from 0 to 1022.
 // RUN: %{npy} cancels.npy '<f4' 1024 C 16777216 1022:1 -16777216
 // RUN: %{sum} --reassociate --arg=x=cancels.npy --json 2>&1 | FileCheck %s --check-prefix=CANCELS
-// CANCELS: warning: the check is inconclusive, since result0 is {{.*}}; rounding in another order could explain that
+// CANCELS: warning: the check is inconclusive, since either rounding or a fault could explain this: result0 is
 // CANCELS: "verdict": "inconclusive"
 
 // RUN: %{npy} nans.npy '<f4' 1024 C 1000:nan 24:1

@@ -3,6 +3,7 @@
 #include "Job.h"
 
 #include "gridloom/Data/Npy.h"
+#include "gridloom/Dialect/Distribution.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Simulator/Team.h"
 
@@ -76,8 +77,17 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
   if (!reference && options.outputDirectory.empty())
     access.write = nullptr;
   // The simulator goes first, since its errors say more.
-  if (failed(values) || failed(simulate(access)))
+  if (failed(values))
     return failure();
+  if (failed(simulate(access))) {
+    for (BlockArgument argument : function.getArguments())
+      if (arguments.isSeeded(argument) &&
+          Distribution::of(function, argument.getArgNumber()).range)
+        return emitWarning(argument.getLoc(), getName(argument))
+               << " has seeded integers, which may not suit the program; pass "
+                  "your own with --arg";
+    return failure();
+  }
   if (!reference || !isLeader(options.team))
     return success();
 

@@ -8,8 +8,6 @@
 #include "gridloom/Lowering/Sequential.h"
 #include "gridloom/Simulator/Sequential.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-
 #include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::grid {
@@ -73,53 +71,83 @@ FailureOr<ReferenceRun> ReferenceRun::fromSource(ModuleOp module,
   return failure();
 }
 
-static Check judge(Value array, Comparison comparison, StringRef doubt) {
-  Check check{Verdict::Identical, getName(array), getIdentifier(array),
-              std::move(comparison)};
-  if (check.comparison.wrong.count > 0) {
-    check.verdict = Verdict::Mismatch;
-  } else if (check.comparison.undecided.count > 0) {
+namespace {
+/// Decides whether an array that differs from the sequential run's is right.
+class Judge {
+public:
+  using Bounder = function_ref<FailureOr<ErrorBounds>(SumError)>;
+
+  Judge(func::FuncOp compiled, Bounder bound)
+      : bound(bound), hasStrassen(compiled->hasAttr(kStrassenAttr)) {}
+
+  FailureOr<Check> judge(BlockArgument array, const HostArray &expected,
+                         const HostArray &found);
+
+private:
+  /// Bounds take several times as long as values, so each waits for its use.
+  const ErrorBounds *getBounds(SumError rule) {
+    std::optional<ErrorBounds> &bounds = known[rule];
+    if (!bounds)
+      bounds = bound(rule);
+    return bounds ? &*bounds : nullptr;
+  }
+
+  Bounder bound;
+  bool hasStrassen;
+  std::map<SumError, std::optional<ErrorBounds>> known;
+};
+} // namespace
+
+FailureOr<Check> Judge::judge(BlockArgument array, const HostArray &expected,
+                              const HostArray &found) {
+  unsigned index = array.getArgNumber();
+  auto compareWithin = [&](const ErrorBounds &bounds, Limit limit) {
+    auto enclosure = bounds.arrays.find(index);
+    return enclosure == bounds.arrays.end()
+               ? compare(expected, found)
+               : compare(expected, found, enclosure->second, limit);
+  };
+  const ErrorBounds *tight = getBounds(SumError::BelowOneTerm);
+  if (!tight)
+    return failure();
+  Check check{
+      Verdict::WithinTolerance, getName(array), getIdentifier(array),
+      compareWithin(*tight, hasStrassen ? Limit::HalfOfDigits : Limit::Both)};
+  if (check.comparison.wrong.count == 0)
+    return check;
+
+  const ErrorBounds *worst = getBounds(SumError::WorstCase);
+  if (!worst)
+    return failure();
+  auto doubt = [&](StringRef why) {
     check.verdict = Verdict::Inconclusive;
     check.reason =
-        describe(check.array, check.comparison.undecided) + "; " + doubt.str();
-  } else if (check.comparison.tolerated > 0) {
-    check.verdict = Verdict::WithinTolerance;
-  }
+        why.str() + ": " + describe(check.array, check.comparison.wrong);
+    return check;
+  };
+  if (worst->divergent.contains(index))
+    return doubt("a reordered sum may have tipped a close comparison or cast");
+  if (hasStrassen && worst->arrays.contains(index))
+    return doubt("Strassen's method can lose this many digits");
+  check.verdict = Verdict::Mismatch;
+  Comparison beyond = compareWithin(*worst, Limit::Error);
+  if (beyond.wrong.count == 0)
+    return doubt("either rounding or a fault could explain this");
+  check.comparison = std::move(beyond);
   return check;
 }
 
-/// Compares an array that differs from the sequential run's.
-static Check judge(BlockArgument array, const HostArray &expected,
-                   const HostArray &found, const ErrorBounds &bounds) {
-  auto enclosure = bounds.arrays.find(array.getArgNumber());
-  ErrorBound bound = array.getOwner()->getParentOp()->hasAttr(kStrassenAttr)
-                         ? ErrorBound::ByMagnitude
-                         : ErrorBound::ByTerms;
-  Comparison comparison =
-      enclosure == bounds.arrays.end()
-          ? compare(expected, found)
-          : compare(expected, found, enclosure->second,
-                    bounds.mayDiverge ? ErrorBound::None : bound);
-  if (!bounds.mayDiverge)
-    return judge(array, comparison,
-                 "rounding in another order could explain that, and so could a "
-                 "fault; try a wider type, or data that cancels less");
-  if (enclosure == bounds.arrays.end())
-    std::swap(comparison.wrong, comparison.undecided);
-  return judge(array, comparison,
-               "a reordered sum comes so close to deciding a comparison or a "
-               "cast that either way may be right; try other data");
-}
-
-/// Whether the function may write to `argument`, other than as a tensor.
-static bool mayBeWritten(Value argument) {
-  auto reads = [&](Operation *user) {
-    return isa<memref::DimOp>(user) ||
-           (hasEffect<MemoryEffects::Read>(user, argument) &&
-            !hasEffect<MemoryEffects::Write>(user, argument));
+/// Whether the function may write to `array`, other than as a tensor.
+static bool mayBeWritten(Value array) {
+  auto mayWrite = [&](Operation *user) {
+    if (isMemoryEffectFree(user) && user->getNumRegions() == 0 &&
+        !user->hasTrait<OpTrait::IsTerminator>())
+      return llvm::any_of(user->getResults(), mayBeWritten);
+    return !hasEffect<MemoryEffects::Read>(user, array) ||
+           hasEffect<MemoryEffects::Write>(user, array);
   };
-  return isa<MemRefType>(argument.getType()) &&
-         !llvm::all_of(argument.getUsers(), reads);
+  return isa<MemRefType>(array.getType()) &&
+         llvm::any_of(array.getUsers(), mayWrite);
 }
 
 /// An inconclusive check if the values are such that a faulty computation would
@@ -140,7 +168,8 @@ findBlindSpot(func::FuncOp compiled, const Arguments &arguments,
     bool isKept = changes.words == 0 &&
                   !compiled.getArgAttr(index, GridDialect::kResultAttr) &&
                   areWritable[index];
-    hasWork |= isKept || changes.words > changes.zeros;
+    hasWork |= isKept ||
+               changes.words > std::max(changes.zeros, changes.negativeZeros);
     if (2 * changes.notFinite > changes.words)
       return {Check{
           .verdict = Verdict::Inconclusive,
@@ -204,20 +233,24 @@ FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
     return compiled.emitError("the results of the sequential run have other "
                               "types or shapes than those of the grid");
 
+  auto bound = [&](SumError rule) -> FailureOr<ErrorBounds> {
+    FailureOr<SmallVector<HostArray>> inputs = load();
+    if (failed(inputs))
+      return failure();
+    return boundErrors(source, std::move(*inputs), reassociate, rule);
+  };
+  Judge judge(compiled, bound);
   Check worst{.verdict = Verdict::Identical};
-  // Bounds take several times as long as values, so they wait for a difference.
-  FailureOr<ErrorBounds> bounds = failure();
   for (auto [array, wanted, actual] :
        llvm::zip_equal(compiled.getArguments(), *expected, found)) {
     if (!isa<MemRefType>(array.getType()) ||
         compare(wanted, actual).wrong.count == 0)
       continue;
-    if (failed(bounds))
-      if (FailureOr<SmallVector<HostArray>> inputs = load(); succeeded(inputs))
-        bounds = boundErrors(source, std::move(*inputs), reassociate);
-    if (failed(bounds))
+    FailureOr<Check> check = judge.judge(array, wanted, actual);
+    if (failed(check))
       return failure();
-    worst = std::min(worst, judge(array, wanted, actual, *bounds), isWorse);
+    if (isWorse(*check, worst))
+      worst = std::move(*check);
   }
   if (worst.verdict >= Verdict::Inconclusive)
     return report(compiled, worst);

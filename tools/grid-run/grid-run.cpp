@@ -102,6 +102,11 @@ static LogicalResult runFile(const RunOptions &options,
     return failure();
   OwningOpRef<ModuleOp> source;
   if (!options.source.empty()) {
+    if (core::isText(getText().getBuffer()))
+      return refuse(errors,
+                    "--source: three-address code does not say to which "
+                    "arguments its words belong; check the IR from "
+                    "grid-opt --grid-map=machine=single-core instead");
     llvm::SourceMgr named;
     named.AddNewSourceBuffer(std::move(sourceFile), SMLoc());
     source = parseInput(named, context);

@@ -9,7 +9,8 @@
 namespace mlir::grid {
 
 /// An interval for each integer under an op, from one walk. What a loop carries
-/// or a branch passes on may be anything.
+/// or a branch passes on may be anything. MLIR's dataflow analysis of ranges
+/// cannot be told what an array holds.
 class Ranges {
 public:
   explicit Ranges(Operation *root)

@@ -15,23 +15,26 @@ struct Enclosure {
   struct Word {
     /// From a run in wider precision.
     double value = 0;
-    /// The worst case, which may be far above what any order gives.
     double error = 0;
   };
 
   std::vector<Word> words;
   /// The significant bits of the least precise type behind the words.
   unsigned precision = 0;
+  /// Whether a long product is among those sums. In another order a part of it
+  /// may overflow or vanish, which no error covers.
+  bool hasProducts = false;
 };
 
-/// How far the errors of an enclosure hold.
-enum class ErrorBound : uint8_t {
-  /// Each word is some order of its own terms.
-  ByTerms,
-  /// Other words' terms may be added and taken away again, as Strassen does.
-  /// Rounding then leaves some of them behind.
-  ByMagnitude,
-  None
+/// How far a word may lie from its value in an enclosure.
+enum class Limit : uint8_t {
+  /// By its error.
+  Error,
+  /// So that the first half of its digits are right. A word that is small
+  /// through cancellation is measured against the array's median.
+  HalfOfDigits,
+  /// By the lesser of those.
+  Both
 };
 
 /// The words of an array that differ in some way.
@@ -51,8 +54,6 @@ struct Differences {
 
 struct Comparison {
   Differences wrong;
-  /// Too far off to count as right, but within the worst case of rounding.
-  Differences undecided;
   /// The words that are right but not equal, and the furthest of them from the
   /// enclosure's value.
   int64_t tolerated = 0;
@@ -64,17 +65,16 @@ struct Comparison {
 /// Compares two arrays of one type and shape bit for bit, with all NaNs equal.
 Comparison compare(const HostArray &expected, const HostArray &found);
 
-/// The same, but a word is also right if it lies within its error and has the
-/// first half of its digits. A word that is small through cancellation is
-/// measured against the array's median.
+/// The same, but a word is also right if it lies within `limit`.
 Comparison compare(const HostArray &expected, const HostArray &found,
-                   const Enclosure &enclosure, ErrorBound bound);
+                   const Enclosure &enclosure, Limit limit);
 
 /// The words that a run has changed. A wrong computation may well give the same
 /// zero, infinity or NaN as the right one.
 struct Changes {
   int64_t words = 0;
   int64_t zeros = 0;
+  int64_t negativeZeros = 0;
   int64_t notFinite = 0;
 };
 

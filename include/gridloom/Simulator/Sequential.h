@@ -21,14 +21,23 @@ namespace mlir::grid {
 FailureOr<SmallVector<HostArray>>
 runSequentially(func::FuncOp function, MutableArrayRef<HostArray> arguments);
 
+/// What a sum is allowed to be off by.
+enum class SumError : uint8_t {
+  /// What any order could give.
+  WorstCase,
+  /// The same, but at most half of its average term. A result within such
+  /// bounds has lost no term.
+  BelowOneTerm
+};
+
 /// What any permitted order of a function's sums and products can give.
 struct ErrorBounds {
   /// For each array that such a sum or product reaches, by its place among the
   /// arguments and then the results.
   std::map<unsigned, Enclosure> arrays;
-  /// Whether some order could turn a comparison or a cast to an integer the
-  /// other way. No bound holds then, for any array.
-  bool mayDiverge = false;
+  /// The places of the arrays that depend on a comparison, or on a cast to an
+  /// integer, which some order could turn the other way. No bound holds there.
+  DenseSet<unsigned> divergent;
 };
 
 /// Runs `function` with those floats in f64, and bounds the error of each. The
@@ -36,7 +45,7 @@ struct ErrorBounds {
 /// reorderable or, with `reassociate`, all of them.
 FailureOr<ErrorBounds> boundErrors(func::FuncOp function,
                                    SmallVector<HostArray> arguments,
-                                   bool reassociate);
+                                   bool reassociate, SumError rule);
 
 } // namespace mlir::grid
 

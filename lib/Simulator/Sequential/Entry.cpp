@@ -3,7 +3,6 @@
 #include "Entry.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::grid {
@@ -35,6 +34,11 @@ static FailureOr<Value> allocateStrided(ImplicitLocOpBuilder &builder,
   if (offset < before)
     return emitError(builder.getLoc())
            << "the layout of " << type << " reaches before its allocation";
+
+  if (before + after < ShapedType::getNumElements(shape))
+    return emitError(builder.getLoc())
+           << "the words of " << type
+           << " overlap, but those of an argument may not; pass a plain array";
 
   Value flat = memref::AllocOp::create(
       builder, MemRefType::get({offset + after}, type.getElementType()));
@@ -90,8 +94,6 @@ FailureOr<func::FuncOp> addEntry(func::FuncOp function,
       operands.push_back(memref::LoadOp::create(builder, words, ValueRange()));
       continue;
     }
-    function.setArgAttr(k, LLVM::LLVMDialect::getNoAliasAttrName(),
-                        top.getUnitAttr());
     if (!array.getLayout().isIdentity()) {
       FailureOr<Value> strided = allocateStrided(builder, array, given.shape);
       if (failed(strided))

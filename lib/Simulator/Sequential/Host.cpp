@@ -5,7 +5,6 @@
 #include "../Jit.h"
 #include "../Memory.h"
 #include "Entry.h"
-#include "Tracking.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/ExecutionEngine/CRunnerUtils.h"
@@ -28,8 +27,8 @@ public:
        const std::map<unsigned, Type> &outputs)
       : location(location), hazards(hazards), outputs(outputs) {}
 
-  /// Points the external symbols of `module` at the host.
-  void link(llvm::Module &module, MutableArrayRef<HostArray> arguments);
+  /// Points the external symbols at the host.
+  void link(Jit &jit, MutableArrayRef<HostArray> arguments);
   FailureOr<Outcome> run(void (*entry)());
 
 private:
@@ -102,7 +101,7 @@ void Host::takeOutput(int64_t k, int64_t rank, void *descriptor) {
   if (auto tracked = dyn_cast<VectorType>(word))
     lanes = shape.emplace_back(tracked.getNumElements());
   HostArray &output =
-      current->outcome.outputs.try_emplace(k, getElementTypeOrSelf(word), shape)
+      current->outcome.try_emplace(k, getElementTypeOrSelf(word), shape)
           .first->second;
 
   auto start = reinterpret_cast<intptr_t>(output.bytes.data());
@@ -113,29 +112,15 @@ void Host::takeOutput(int64_t k, int64_t rank, void *descriptor) {
   memrefCopy(lanes * getWordBytes(output.elementType), &source, &dest);
 }
 
-void Host::link(llvm::Module &module, MutableArrayRef<HostArray> arguments) {
-  auto define = [&](StringRef name, auto *address) {
-    llvm::GlobalValue *symbol = module.getNamedValue(name);
-    if (!symbol)
-      return;
-    symbol->replaceAllUsesWith(llvm::ConstantExpr::getPointerCast(
-        getHostAddress(module.getContext(), address), symbol->getType()));
-    symbol->eraseFromParent();
-  };
-  if (llvm::Function *callee = module.getFunction(kFaultFunction))
-    for (llvm::User *call : callee->users())
-      cast<llvm::CallInst>(call)->setDoesNotReturn();
-  if (llvm::Function *callee = module.getFunction("malloc"))
-    for (llvm::User *call : callee->users())
-      cast<llvm::CallInst>(call)->addRetAttr(llvm::Attribute::NoAlias);
-  define(kFaultFunction, &fault);
-  define("malloc", &allocate);
-  define("free", &release);
-  define(kDivergenceFlag, &outcome.mayDiverge);
+// Each argument stays a global of its own, so LLVM knows that none overlap.
+void Host::link(Jit &jit, MutableArrayRef<HostArray> arguments) {
+  jit.define(kFaultFunction, &fault);
+  jit.define("malloc", &allocate);
+  jit.define("free", &release);
   for (unsigned k : llvm::make_first_range(outputs))
-    define(getOutputSymbol(k), &takeOutput);
+    jit.define(getOutputSymbol(k), &takeOutput);
   for (auto [k, given] : llvm::enumerate(arguments))
-    define(getArgumentSymbol(k), given.bytes.data());
+    jit.define(getArgumentSymbol(k), given.bytes.data());
 }
 
 FailureOr<Outcome> Host::run(void (*entry)()) {
@@ -158,8 +143,12 @@ FailureOr<Outcome> execute(ModuleOp module, ArrayRef<Hazard> hazards,
       translateModuleToLLVMIR(module, (*jit)->getContext());
   if (!translated)
     return failure();
+  if (llvm::Function *fault = translated->getFunction(kFaultFunction))
+    fault->setDoesNotReturn();
+  if (llvm::Function *allocate = translated->getFunction("malloc"))
+    allocate->setReturnDoesNotAlias();
   Host host(module.getLoc(), hazards, outputs);
-  host.link(*translated, arguments);
+  host.link(**jit, arguments);
   if (failed((*jit)->add(std::move(translated), Jit::Effort::Full)))
     return failure();
   FailureOr<void (*)()> entry = (*jit)->lookup<void()>(kEntryFunction);

@@ -10,12 +10,8 @@
 
 namespace mlir::grid {
 
-/// What a run hands over.
-struct Outcome {
-  /// By number. A tracked word is a last dimension of f64.
-  std::map<unsigned, HostArray> outputs;
-  bool mayDiverge = false;
-};
+/// What a run hands over, by number. A tracked word is a last dimension of f64.
+using Outcome = std::map<unsigned, HostArray>;
 
 /// Compiles `module`, which is in the LLVM dialect, and calls its entry, which
 /// works on `arguments` in place. `outputs` has the type of the words of each

@@ -15,14 +15,18 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SCF/Utils/Utils.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::grid {
 
-/// A tile of f64 with these sides takes 16 KB, and so stays in the first cache.
-static constexpr int64_t kLongSide = 256;
-static constexpr int64_t kShortSide = 8;
+/// The iterations of a tile along each loop. The innermost is long if it walks
+/// along rows, and otherwise touches no more rows than a cache has ways. A tile
+/// of f64 and the rows that it reads then stay in the second cache.
+static constexpr int64_t kOuterSide = 32;
+static constexpr int64_t kSideAlongRows = 256;
+static constexpr int64_t kSideAcrossRows = 8;
 
 /// What tells the storage of `array` from all other. Null if that is unknown,
 /// or if two subscripts could name one word.
@@ -251,8 +255,9 @@ void Jam::emitTiles(size_t depth) {
   if (depth == band.size())
     return emitBlock(*scf::ForOp(band.back()).getBody(), {});
   scf::ForOp loop = band[depth];
-  int64_t side =
-      loop == band.back() && isContiguous(loop) ? kLongSide : kShortSide;
+  int64_t side = kOuterSide;
+  if (loop == band.back())
+    side = isContiguous(loop) ? kSideAlongRows : kSideAcrossRows;
   Num first(code, loop.getLowerBound());
   Num end(code, loop.getUpperBound());
   code.loop("tile", divideUp(max(end - first, 0), side), [&](Num tile) {
@@ -274,21 +279,41 @@ static SmallVector<scf::ForOp, 2> getBand(scf::ForOp loop) {
   return band;
 }
 
-void jamIndependentLoops(func::FuncOp function) {
-  // Lowering leaves the bounds of each loop just before it.
-  Block &entry = function.front();
+/// Lowering and unrolling leave the bounds of each loop just before it.
+static void hoistConstants(Operation *root, Block &entry) {
   SmallVector<Operation *> constants;
-  function.walk([&](arith::ConstantOp op) { constants.push_back(op); });
+  root->walk([&](arith::ConstantOp op) { constants.push_back(op); });
   for (Operation *constant : constants)
     constant->moveBefore(&entry, entry.begin());
+}
 
-  function.walk<WalkOrder::PreOrder>([](scf::ForOp loop) {
+/// Lets a sum take several terms for each time that it is loaded and stored.
+static void unrollShortBodies(ArrayRef<scf::ForOp> band) {
+  constexpr int64_t kFactor = 4;
+  constexpr size_t kMaxOps = 16;
+  SmallVector<scf::ForOp> loops;
+  band.back()->walk([&](scf::ForOp loop) {
+    std::optional<APInt> trips = loop.getStaticTripCount();
+    if (trips && trips->sge(4 * kFactor) && Jam::isShared(loop, band) &&
+        loop.getOps<scf::ForOp>().empty() &&
+        loop.getBody()->getOperations().size() <= kMaxOps)
+      loops.push_back(loop);
+  });
+  for (scf::ForOp loop : loops)
+    (void)loopUnrollByFactor(loop, kFactor);
+}
+
+void jamIndependentLoops(func::FuncOp function) {
+  hoistConstants(function, function.front());
+  function.walk<WalkOrder::PreOrder>([&](scf::ForOp loop) {
     if (!isIndependent(loop))
       return WalkResult::advance();
     SmallVector<scf::ForOp, 2> band = getBand(loop);
     if (llvm::none_of(*band.back().getBody(),
                       [&](Operation &op) { return Jam::isShared(&op, band); }))
       return WalkResult::advance();
+    unrollShortBodies(band);
+    hoistConstants(loop, function.front());
     Jam(band).emitTiles();
     loop.erase();
     return WalkResult::skip();

@@ -31,6 +31,9 @@ static void dropAnnotations(Operation *op) {
   if (auto function = dyn_cast<func::FuncOp>(op)) {
     function.removeArgAttrsAttr();
     function.removeResAttrsAttr();
+    function.setNoInline(false);
+  } else if (auto call = dyn_cast<func::CallOp>(op)) {
+    call.setNoInline(false);
   }
 }
 
@@ -177,6 +180,13 @@ static void expandIntoLoops(ModuleOp module) {
         })
         .Case(
             [&](memref::AtomicRMWOp update) { expandUpdate(rewriter, update); })
+        .Case([&](memref::AllocaScopeOp scope) {
+          Block &body = scope.getBodyRegion().front();
+          Operation *end = body.getTerminator();
+          rewriter.inlineBlockBefore(&body, op);
+          rewriter.replaceOp(op, end->getOperands());
+          rewriter.eraseOp(end);
+        })
         .Case([&](memref::DimOp dim) {
           rewriter.replaceOp(
               dim, rewriter.createOrFold<memref::DimOp>(

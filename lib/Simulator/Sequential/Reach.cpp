@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
@@ -110,6 +111,67 @@ SetVector<Value> findReachedFloats(func::FuncOp function) {
           flow[input].push_back(result);
   });
   return spread(flow, std::move(sources));
+}
+
+bool hasLongProducts(func::FuncOp function) {
+  Graph factors = Moves(function).forward;
+  SmallVector<Value> products;
+  function.walk([&](arith::MulFOp op) {
+    if (!op->hasAttr(kReorderableAttr))
+      return;
+    products.push_back(op);
+    for (Value factor : op->getOperands())
+      factors[factor].push_back(op);
+  });
+  return llvm::any_of(products, [&](Value product) {
+    return spread(factors, {llvm::from_range, factors.lookup(product)})
+        .contains(product);
+  });
+}
+
+/// The branch that ends `block` decides all that happens before `join`.
+void Influences::addControl(Block &block, Block *join) {
+  SetVector<Block *> decided(llvm::from_range, block.getSuccessors());
+  for (size_t next = 0; next < decided.size(); ++next)
+    if (decided[next] != join)
+      decided.insert_range(decided[next]->getSuccessors());
+  Value condition = block.getTerminator()->getOperand(0);
+  for (Block *each : decided) {
+    for (Value argument : each->getArguments())
+      sources[argument].push_back(condition);
+    for (Operation &op : *each)
+      if (each != join && isa<memref::StoreOp, memref::CopyOp>(op))
+        sources[op.getOperand(1)].push_back(condition);
+  }
+}
+
+Influences::Influences(func::FuncOp function) {
+  function.getBody().walk([&](Operation *op) {
+    for (Value operand : op->getOperands()) {
+      if (isa<memref::StoreOp, memref::CopyOp>(op))
+        sources[op->getOperand(1)].push_back(operand);
+      for (Value result : op->getResults()) {
+        sources[result].push_back(operand);
+        if (isArray(operand) && isArray(result))
+          sources[operand].push_back(result);
+      }
+    }
+    if (isa<BranchOpInterface>(op))
+      forEachMove(op, [&](OpOperand &from, Value to) {
+        sources[to].push_back(from.get());
+        if (isArray(to))
+          sources[from.get()].push_back(to);
+      });
+  });
+  PostDominanceInfo dominance(function);
+  for (Block &block : function)
+    if (block.getNumSuccessors() > 1)
+      if (auto *node = dominance.getNode(&block))
+        addControl(block, node->getIDom()->getBlock());
+}
+
+SetVector<Value> Influences::on(Value value) const {
+  return spread(sources, {llvm::from_range, ArrayRef(value)});
 }
 
 } // namespace mlir::grid

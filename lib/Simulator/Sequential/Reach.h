@@ -18,6 +18,22 @@ void forEachMove(Operation *op, function_ref<void(OpOperand &, Value)> visit);
 /// `function` has blocks and branches, and calls only the host.
 SetVector<Value> findReachedFloats(func::FuncOp function);
 
+/// Whether a reorderable product takes its own earlier result as a factor.
+bool hasLongProducts(func::FuncOp function);
+
+/// What each value or array depends on, through data or through branches.
+class Influences {
+public:
+  explicit Influences(func::FuncOp function);
+
+  SetVector<Value> on(Value value) const;
+
+private:
+  void addControl(Block &block, Block *join);
+
+  DenseMap<Value, SmallVector<Value, 2>> sources;
+};
+
 } // namespace mlir::grid
 
 #endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H

@@ -75,7 +75,7 @@ FailureOr<Program> Program::get(func::FuncOp function,
   std::vector<Hazard> hazards = addGuards(*module);
   jamIndependentLoops(copy);
   FailureOr<func::FuncOp> entry = addEntry(copy, arguments, outputs);
-  if (failed(entry))
+  if (failed(entry) || failed(inlineAll(*module)))
     return failure();
   return Program{std::move(module), *entry, std::move(hazards)};
 }
@@ -110,26 +110,26 @@ runSequentially(func::FuncOp function, MutableArrayRef<HostArray> arguments) {
   if (failed(outcome))
     return failure();
   SmallVector<HostArray> results;
-  for (HostArray &result : llvm::make_second_range(outcome->outputs))
+  for (HostArray &result : llvm::make_second_range(*outcome))
     results.push_back(std::move(result));
   return results;
 }
 
 FailureOr<ErrorBounds> boundErrors(func::FuncOp function,
                                    SmallVector<HostArray> arguments,
-                                   bool reassociate) {
+                                   bool reassociate, SumError rule) {
   SmallVector<Type> types = getOutputTypes(function);
   SmallVector<unsigned> candidates;
   for (auto [k, type] : llvm::enumerate(types))
-    if (isa<FloatType>(getElementTypeOrSelf(type)) &&
-        (k >= function.getNumArguments() || isa<MemRefType>(type)))
+    if (k >= function.getNumArguments() || isa<MemRefType>(type))
       candidates.push_back(k);
   FailureOr<Program> program = Program::get(function, arguments, candidates);
   if (failed(program))
     return failure();
   if (reassociate)
     markReorderable(*program->module);
-  FailureOr<Tracking> tracking = trackErrors(program->entry);
+  FailureOr<Tracking> tracking =
+      trackErrors(program->entry, rule, getArgumentSymbol(arguments.size()));
   if (failed(tracking))
     return failure();
   if (!tracking->leastPrecise)
@@ -138,17 +138,24 @@ FailureOr<ErrorBounds> boundErrors(func::FuncOp function,
   std::map<unsigned, Type> outputs;
   for (unsigned k : tracking->outputs)
     outputs[k] = getTrackedType(function.getContext());
+  HostArray &flags =
+      arguments.emplace_back(IntegerType::get(function.getContext(), 8),
+                             std::ssize(tracking->decisions));
   if (failed(lowerToLLVM(*program->module)))
     return failure();
   FailureOr<Outcome> outcome =
       execute(*program->module, program->hazards, arguments, outputs);
   if (failed(outcome))
     return failure();
-  ErrorBounds bounds{.mayDiverge = outcome->mayDiverge};
-  for (const auto &[k, words] : outcome->outputs)
+  ErrorBounds bounds;
+  for (const auto &[k, words] : *outcome)
     bounds.arrays[k] = {
-        readIntervals(words, cast<FloatType>(getElementTypeOrSelf(types[k]))),
-        tracking->leastPrecise.getFPMantissaWidth()};
+        readIntervals(words, cast<FloatType>(getElementTypeOrSelf(types[k])),
+                      rule),
+        tracking->leastPrecise.getFPMantissaWidth(), tracking->hasProducts};
+  for (auto [flag, decided] : llvm::zip_equal(flags.bytes, tracking->decisions))
+    if (flag != std::byte{0})
+      bounds.divergent.insert_range(decided);
   return bounds;
 }
 

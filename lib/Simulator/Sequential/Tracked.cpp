@@ -42,10 +42,10 @@ Value negateTracked(Code &code, Value tracked) {
   return arith::MulFOp::create(code.builder, tracked, signs);
 }
 
-// `readIntervals` and `Ball::of` apply one rule, on the host and in generated
-// code. A mass past the type's largest number may overflow in some order.
+// `readIntervals` closes a sum on the host, and `Ball::of` in generated code. A
+// mass past the type's largest number may overflow in some order.
 std::vector<Enclosure::Word> readIntervals(const HostArray &words,
-                                           FloatType type) {
+                                           FloatType type, SumError rule) {
   double rounding = getRounding(type);
   double largest = getLargest(type);
   std::vector<Enclosure::Word> intervals(words.getNumWords() / kNumLanes);
@@ -54,13 +54,15 @@ std::vector<Enclosure::Word> readIntervals(const HostArray &words,
     std::memcpy(lanes.data(), &words.bytes[index * sizeof(lanes)],
                 sizeof(lanes));
     auto [value, error, mass, terms] = lanes;
-    interval = {value, mass <= largest ? error + ((terms - 1) * rounding * mass)
-                                       : kInfinity};
+    double own = (terms - 1) * rounding * mass;
+    if (rule == SumError::BelowOneTerm && mass / (2 * terms) < own)
+      own = mass / (2 * terms);
+    interval = {value, mass <= largest ? error + own : kInfinity};
   }
   return intervals;
 }
 
-Ball Ball::of(Code &code, Value real, FloatType type) {
+Ball Ball::of(Code &code, Value real, FloatType type, SumError rule) {
   Type wide = code.builder.getF64Type();
   if (isa<FloatType>(real.getType()))
     return {resize({code, real}, wide), 0};
@@ -71,8 +73,13 @@ Ball Ball::of(Code &code, Value real, FloatType type) {
   Num value = get(Lane::Value);
   Num mass = get(Lane::Mass);
   Num infinity = code.real(wide, kInfinity);
-  Num radius = get(Lane::Error) + (get(Lane::Terms) - 1) *
-                                      code.real(wide, getRounding(type)) * mass;
+  Num terms = get(Lane::Terms);
+  Num own = (terms - 1) * code.real(wide, getRounding(type)) * mass;
+  if (rule == SumError::BelowOneTerm) {
+    Num halfTerm = mass / (2 * terms);
+    own = select(test(OLT, halfTerm, own), halfTerm, own);
+  }
+  Num radius = get(Lane::Error) + own;
   // An infinite term, such as a mask, makes its sum infinite in every order.
   return {value,
           select(test(OLE, mass, code.real(wide, getLargest(type))), radius,

@@ -18,7 +18,7 @@
 #define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_TRACKED_H
 
 #include "gridloom/Algorithms/Code.h"
-#include "gridloom/Data/Compare.h"
+#include "gridloom/Simulator/Sequential.h"
 
 namespace mlir::grid {
 
@@ -26,7 +26,7 @@ VectorType getTrackedType(MLIRContext *context);
 
 /// The intervals of tracked words that stand for values of `type`.
 std::vector<Enclosure::Word> readIntervals(const HostArray &words,
-                                           FloatType type);
+                                           FloatType type, SumError rule);
 
 Value negateTracked(Code &code, Value tracked);
 
@@ -34,7 +34,7 @@ Value negateTracked(Code &code, Value tracked);
 /// `center`, and a radius that is not finite bounds nothing.
 struct Ball {
   /// Of a plain float, or of a tracked one that stands for a value of `type`.
-  static Ball of(Code &code, Value real, FloatType type);
+  static Ball of(Code &code, Value real, FloatType type, SumError rule);
 
   bool isExact() const { return radius.getLiteral().has_value(); }
   Num getRadius() const;

@@ -50,14 +50,22 @@ static bool isTracked(Value value) {
   return isa<VectorType>(array ? array.getElementType() : value.getType());
 }
 
+/// The output that `call` hands to the host, if it does.
+static std::optional<unsigned> getOutputNumber(func::CallOp call) {
+  if (!isa<BaseMemRefType>(call.getOperands().back().getType()))
+    return std::nullopt;
+  return getConstantIntValue(call.getOperand(0));
+}
+
 namespace {
 class Tracker {
 public:
-  explicit Tracker(func::FuncOp entry) : entry(entry) {}
+  Tracker(func::FuncOp entry, SumError rule) : entry(entry), rule(rule) {}
 
-  Tracking run();
+  Tracking run(StringRef flagsName);
 
 private:
+  void findDecisions(const SetVector<Value> &reached);
   void retype(Value value);
   void rewrite(Operation *op);
   void rewriteCall(func::CallOp op);
@@ -66,10 +74,10 @@ private:
   void rewriteCast(Operation *op);
   SmallVector<Value> emitArithmetic(Code &code, Operation *op);
   void emitCopy(Code &code, Value from, Value to);
-  void divergeIf(Num condition);
+  void divergeIf(Operation *decision, Num condition);
 
   Ball getBall(Code &code, Value real) {
-    return Ball::of(code, real, sourceTypes.lookup(real));
+    return Ball::of(code, real, sourceTypes.lookup(real), rule);
   }
   Value track(Code &code, Value real) {
     if (isTracked(real))
@@ -80,10 +88,12 @@ private:
   }
 
   func::FuncOp entry;
+  SumError rule;
   Tracking tracking;
   /// What the words of each tracked value were.
   DenseMap<Value, FloatType> sourceTypes;
-  Value flag;
+  DenseMap<Operation *, int64_t> decisionNumbers;
+  Value flags;
 };
 } // namespace
 
@@ -98,11 +108,29 @@ void Tracker::retype(Value value) {
   value.setType(array ? array.cloneWith(std::nullopt, tracked) : tracked);
 }
 
-void Tracker::divergeIf(Num condition) {
-  Word word(*condition.getCode(), flag, {});
-  word = select(condition,
-                condition.getCode()->constant(getElementTypeOrSelf(flag), 1),
-                word);
+void Tracker::findDecisions(const SetVector<Value> &reached) {
+  for (Operation &op : entry.getBody().getOps())
+    if (op.getNumResults() == 1 && op.getResult(0).getType().isIntOrIndex() &&
+        llvm::any_of(op.getOperands(), [&](Value operand) {
+          return isa<FloatType>(operand.getType()) && reached.contains(operand);
+        }))
+      decisionNumbers.try_emplace(&op, decisionNumbers.size());
+  tracking.decisions.resize(decisionNumbers.size());
+  if (decisionNumbers.empty())
+    return;
+  Influences influences(entry);
+  for (auto call : entry.getOps<func::CallOp>())
+    if (std::optional<unsigned> output = getOutputNumber(call))
+      for (Value source : influences.on(call.getOperand(1)))
+        if (auto found = decisionNumbers.find(source.getDefiningOp());
+            found != decisionNumbers.end())
+          tracking.decisions[found->second].push_back(*output);
+}
+
+void Tracker::divergeIf(Operation *decision, Num condition) {
+  Code &code = *condition.getCode();
+  Word flag(code, flags, Num(decisionNumbers.at(decision)));
+  flag = select(condition, code.constant(code.builder.getI8Type(), 1), flag);
 }
 
 /// From an array of plain floats to one of tracked floats.
@@ -119,11 +147,12 @@ void Tracker::emitCopy(Code &code, Value from, Value to) {
 void Tracker::rewriteCall(func::CallOp op) {
   auto callee = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(
       op, op.getCalleeAttr());
-  if (!isa<BaseMemRefType>(op.getOperands().back().getType()))
+  std::optional<unsigned> output = getOutputNumber(op);
+  if (!output)
     return;
   if (!isTracked(op.getOperands().back()))
     return op.erase();
-  tracking.outputs.push_back(*getConstantIntValue(op.getOperand(0)));
+  tracking.outputs.push_back(*output);
   callee.setFunctionType(op.getCalleeType());
 }
 
@@ -157,7 +186,7 @@ void Tracker::rewriteComparison(arith::CmpFOp op) {
   for (Operation *user : op->getUsers()) {
     auto choice = dyn_cast<arith::SelectOp>(user);
     if (!choice || !isa<VectorType>(choice.getType())) {
-      divergeIf(isClose);
+      divergeIf(op, isClose);
       continue;
     }
     Code there(OpBuilder(user), user->getLoc());
@@ -190,7 +219,7 @@ void Tracker::rewriteCast(Operation *op) {
   Num high = castAt(resize(ball.center + ball.radius, type));
   op->setOperand(0, resize(ball.center, type).getValue());
   Num middle = castAt({code, op->getOperand(0)});
-  divergeIf((low != middle) | (high != middle));
+  divergeIf(op, (low != middle) | (high != middle));
 }
 
 SmallVector<Value> Tracker::emitArithmetic(Code &code, Operation *op) {
@@ -198,6 +227,15 @@ SmallVector<Value> Tracker::emitArithmetic(Code &code, Operation *op) {
     Ball ball = getBall(code, op->getOperand(1));
     ball.radius = ball.getRadius() + getBall(code, op->getOperand(2)).center;
     return {ball.pack()};
+  }
+  if (isa<arith::BitcastOp>(op)) {
+    // Between f16 and bf16, where nearby values need not stay near.
+    Ball ball = getBall(code, op->getOperand(0));
+    Num narrow = resize(ball.center, sourceTypes.at(op->getOperand(0)));
+    Num cast = code.make<arith::BitcastOp>(sourceTypes.at(op->getResult(0)),
+                                           narrow.getValue());
+    Type wide = ball.center.getType();
+    return {Ball{resize(cast, wide), code.real(wide, INFINITY)}.pack()};
   }
   if (isa<arith::AddFOp, arith::SubFOp>(op)) {
     Value term = track(code, op->getOperand(1));
@@ -257,28 +295,33 @@ void Tracker::rewrite(Operation *op) {
   op->erase();
 }
 
-Tracking Tracker::run() {
-  for (Value value : findReachedFloats(entry))
+Tracking Tracker::run(StringRef flagsName) {
+  SetVector<Value> reached = findReachedFloats(entry);
+  tracking.hasProducts = hasLongProducts(entry);
+  findDecisions(reached);
+  for (Value value : reached)
     retype(value);
   SmallVector<Operation *> ops(
       llvm::make_pointer_range(entry.getBody().getOps()));
 
   ImplicitLocOpBuilder builder(entry.getLoc(), entry);
-  auto type = MemRefType::get({}, builder.getI8Type());
-  memref::GlobalOp::create(builder, kDivergenceFlag, /*sym_visibility=*/nullptr,
-                           type, /*initial_value=*/nullptr, /*constant=*/false,
+  auto type =
+      MemRefType::get(std::ssize(tracking.decisions), builder.getI8Type());
+  memref::GlobalOp::create(builder, flagsName, /*sym_visibility=*/nullptr, type,
+                           /*initial_value=*/nullptr, /*constant=*/false,
                            /*alignment=*/nullptr);
   builder.setInsertionPointToStart(&entry.front());
-  flag = memref::GetGlobalOp::create(builder, type, kDivergenceFlag);
+  flags = memref::GetGlobalOp::create(builder, type, flagsName);
   for (Operation *op : ops)
     rewrite(op);
   return tracking;
 }
 
-FailureOr<Tracking> trackErrors(func::FuncOp entry) {
+FailureOr<Tracking> trackErrors(func::FuncOp entry, SumError rule,
+                                StringRef flags) {
   if (failed(flatten(entry)))
     return failure();
-  return Tracker(entry).run();
+  return Tracker(entry, rule).run(flags);
 }
 
 } // namespace mlir::grid

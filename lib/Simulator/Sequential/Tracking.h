@@ -3,25 +3,28 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_TRACKING_H
 #define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_TRACKING_H
 
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "gridloom/Simulator/Sequential.h"
 
 namespace mlir::grid {
-
-/// An external `bool`, which tracking code sets if some order of the sums could
-/// give an integer another value.
-inline constexpr StringLiteral kDivergenceFlag = "host.diverges";
 
 struct Tracking {
   /// Those that are tracked. The entry no longer hands over any other.
   SmallVector<unsigned> outputs;
   /// Among the types of the tracked floats. Null if there are none.
   FloatType leastPrecise;
+  bool hasProducts = false;
+  /// For each op that makes an integer of a tracked float, the outputs that
+  /// depend on it.
+  SmallVector<SmallVector<unsigned>> decisions;
 };
 
 /// Inlines everything into `entry`, and there replaces each float that
 /// reordered work reaches by a tracked one. All else computes as before, and so
-/// has exactly the grid's values.
-FailureOr<Tracking> trackErrors(func::FuncOp entry);
+/// has exactly the grid's values. The external global `flags` has a byte for
+/// each decision, which the code sets if some order could turn it the other
+/// way.
+FailureOr<Tracking> trackErrors(func::FuncOp entry, SumError rule,
+                                StringRef flags);
 
 } // namespace mlir::grid
 

@@ -15,25 +15,20 @@ protected:
     return makeArray(types.getF32Type(), std::ssize(words), words);
   }
 
-  /// The outcome for the last word, given the others' exact values. No word of
+  /// Whether the last word is right, beside others that are exact. No word of
   /// the sequential run is equal to it.
-  std::string judge(float found, Enclosure::Word word,
-                    ErrorBound bound = ErrorBound::ByTerms,
-                    std::vector<float> others = {}) {
-    Enclosure enclosure{.precision = 24};
+  bool accepts(float found, Enclosure::Word word, Limit limit = Limit::Both,
+               std::vector<float> others = {}, bool hasProducts = false) {
+    Enclosure enclosure{.precision = 24, .hasProducts = hasProducts};
     for (float other : others)
       enclosure.words.push_back({other, 0});
     enclosure.words.push_back(word);
     others.push_back(-12345);
     HostArray expected = floats(others);
     others.back() = found;
-    Comparison comparison = compare(expected, floats(others), enclosure, bound);
-    EXPECT_EQ(comparison.wrong.count + comparison.undecided.count +
-                  comparison.tolerated,
-              1);
-    if (comparison.tolerated > 0)
-      return "right";
-    return comparison.wrong.first ? "wrong" : "undecided";
+    Comparison comparison = compare(expected, floats(others), enclosure, limit);
+    EXPECT_EQ(comparison.wrong.count + comparison.tolerated, 1);
+    return comparison.tolerated > 0;
   }
 };
 
@@ -60,37 +55,38 @@ TEST_F(Compare, SeesBitsButNotThoseOfNaNs) {
 }
 
 TEST_F(Compare, HoldsEachWordToItsOwnError) {
-  EXPECT_EQ(judge(1.00001F, {1, 2e-5}), "right");
-  EXPECT_EQ(judge(1.00003F, {1, 2e-5}), "wrong");
-  EXPECT_EQ(judge(1.00003F, {1, 2e-5}, ErrorBound::ByTerms, {1e9F, 1e9F}),
-            "wrong");
-  EXPECT_EQ(judge(NAN, {1, 2e-5}), "wrong");
-  EXPECT_EQ(judge(INFINITY, {1, 2e-5}), "wrong");
-  EXPECT_EQ(judge(-0.0F, {0, 0}), "right");
+  EXPECT_TRUE(accepts(1.00001F, {1, 2e-5}));
+  EXPECT_FALSE(accepts(1.00003F, {1, 2e-5}));
+  EXPECT_FALSE(accepts(1.00003F, {1, 2e-5}, Limit::Both, {1e9F, 1e9F}));
+  EXPECT_FALSE(accepts(NAN, {1, 2e-5}));
+  EXPECT_FALSE(accepts(INFINITY, {1, 2e-5}));
+  EXPECT_TRUE(accepts(-0.0F, {0, 0}));
 }
 
 TEST_F(Compare, AcceptsNoWordOnALooseBoundAlone) {
   for (double error : {10.0, double{INFINITY}, double{NAN}}) {
-    EXPECT_EQ(judge(1.0001F, {1, error}), "right");
-    EXPECT_EQ(judge(1.001F, {1, error}), "undecided");
+    EXPECT_TRUE(accepts(1.0001F, {1, error}));
+    EXPECT_FALSE(accepts(1.001F, {1, error}));
+    EXPECT_TRUE(accepts(1.001F, {1, error}, Limit::Error));
   }
-  EXPECT_EQ(judge(INFINITY, {1, INFINITY}), "undecided");
-  EXPECT_EQ(judge(1, {INFINITY, INFINITY}), "undecided");
-  EXPECT_EQ(judge(INFINITY, {INFINITY, INFINITY}), "right");
+  EXPECT_FALSE(accepts(INFINITY, {1, INFINITY}));
+  EXPECT_FALSE(accepts(1, {INFINITY, INFINITY}));
+  EXPECT_TRUE(accepts(INFINITY, {INFINITY, INFINITY}));
 }
 
 TEST_F(Compare, MeasuresACancelledWordAgainstTheMedian) {
-  EXPECT_EQ(judge(1e-4F, {1e-9, 1e-3}, ErrorBound::ByTerms, {1, 0, 0, 0, 2}),
-            "right");
-  EXPECT_EQ(judge(1e-4F, {1e-9, 1e-3}, ErrorBound::ByTerms, {1e-9F, 2}),
-            "undecided");
+  EXPECT_TRUE(accepts(1e-4F, {1e-9, 1e-3}, Limit::Both, {1, 0, 0, 0, 2}));
+  EXPECT_FALSE(accepts(1e-4F, {1e-9, 1e-3}, Limit::Both, {1e-9F, 2}));
+  EXPECT_TRUE(accepts(1.0001F, {1, 0}, Limit::HalfOfDigits));
+  EXPECT_FALSE(accepts(1.001F, {1, 0}, Limit::HalfOfDigits));
 }
 
-TEST_F(Compare, TrustsErrorsAsFarAsTheyHold) {
-  EXPECT_EQ(judge(1.0001F, {1, 0}, ErrorBound::ByMagnitude), "right");
-  EXPECT_EQ(judge(1.001F, {1, 0}, ErrorBound::ByMagnitude), "wrong");
-  EXPECT_EQ(judge(1.0001F, {1, 0}, ErrorBound::None), "right");
-  EXPECT_EQ(judge(1.001F, {1, 0}, ErrorBound::None), "undecided");
+TEST_F(Compare, ExcusesOnlyAProductForLeavingItsRange) {
+  for (float found : {0.0F, INFINITY, NAN}) {
+    EXPECT_TRUE(accepts(found, {1, 0}, Limit::Error, {}, true));
+    EXPECT_FALSE(accepts(found, {1, 0}, Limit::Both, {}, true));
+    EXPECT_FALSE(accepts(found, {1, 0}, Limit::Error));
+  }
 }
 
 TEST_F(Compare, CountsWhatHasChanged) {
@@ -99,6 +95,7 @@ TEST_F(Compare, CountsWhatHasChanged) {
                    floats({1, -0.0F, 0, NAN, -INFINITY, INFINITY}));
   EXPECT_EQ(changes.words, 4);
   EXPECT_EQ(changes.zeros, 1);
+  EXPECT_EQ(changes.negativeZeros, 1);
   EXPECT_EQ(changes.notFinite, 2);
 }
 

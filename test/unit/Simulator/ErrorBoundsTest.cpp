@@ -34,9 +34,10 @@ protected:
          {{"$body", std::move(body)}, {"$type", std::move(type)}});
   }
 
-  ErrorBounds getBounds(bool reassociate = true) {
+  ErrorBounds getBounds(bool reassociate = true,
+                        SumError rule = SumError::WorstCase) {
     FailureOr<ErrorBounds> bounds =
-        boundErrors(function, arguments, reassociate);
+        boundErrors(function, arguments, reassociate, rule);
     EXPECT_TRUE(succeeded(bounds));
     return bounds.value_or(ErrorBounds());
   }
@@ -70,7 +71,7 @@ TEST_F(Bounds, HoldInEveryOrderAndStayTight) {
     loadSum(body);
     set(0, terms);
     ErrorBounds bounds = getBounds();
-    EXPECT_FALSE(bounds.mayDiverge);
+    EXPECT_TRUE(bounds.divergent.empty());
     auto [value, error] = bounds.arrays.at(2).words.at(0);
     EXPECT_LT(error, 1e-4);
     for (int order = 0; order < 3; ++order) {
@@ -113,10 +114,58 @@ TEST_F(Bounds, NoticeAnIntegerThatCouldGoEitherWay) {
          "i32"}}) {
     loadSum(body, type);
     set(0, std::vector(kTerms, 0.75F / kTerms));
-    EXPECT_TRUE(getBounds().mayDiverge) << body;
+    EXPECT_THAT(llvm::to_vector(getBounds().divergent), ElementsAre(2)) << body;
     set(0, std::vector(kTerms, 1.0F / kTerms));
-    EXPECT_FALSE(getBounds().mayDiverge) << body;
+    EXPECT_TRUE(getBounds().divergent.empty()) << body;
   }
+}
+
+TEST_F(Bounds, FollowACloseBranchToWhatItWrites) {
+  loadSum(R"(%less = arith.cmpf olt, %sum, %c : f32
+             scf.if %less {
+               affine.store %c, %y[0] : memref<200xf32>
+             }
+             %r = arith.negf %sum : f32)");
+  set(0, std::vector(kTerms, 0.75F / kTerms));
+  EXPECT_THAT(llvm::to_vector(getBounds().divergent), ElementsAre(1));
+}
+
+TEST_F(Bounds, CanBeKeptBelowOneTerm) {
+  load(R"(
+    func.func @main(%x: memref<100000xf32>, %sum: memref<f32>) -> f32 {
+      affine.for %i = 0 to 100000 {
+        memref.alloca_scope {
+          %at = arith.constant 0 : index
+          %term = memref.load %x[%at] : memref<100000xf32>
+          %old = memref.load %sum[] : memref<f32>
+          %new = arith.addf %old, %term : f32
+          memref.store %new, %sum[] : memref<f32>
+        }
+      }
+      %total = affine.load %sum[] : memref<f32>
+      %negated = arith.negf %total : f32
+      return %negated : f32
+    })");
+  count<float>(0, 1);
+  for (unsigned output : {1, 2}) {
+    EXPECT_GT(getBounds().arrays.at(output).words.at(0).error, 500);
+    EXPECT_NEAR(getBounds(true, SumError::BelowOneTerm)
+                    .arrays.at(output)
+                    .words.at(0)
+                    .error,
+                0.5, 1e-3);
+  }
+}
+
+TEST_F(Bounds, TellALongProductFromAShortOne) {
+  loadSum(R"(%square = arith.mulf %sum, %sum : f32
+             %r = arith.mulf %square, %c : f32)");
+  EXPECT_FALSE(getBounds().arrays.at(2).hasProducts);
+  loadSum(R"(%r = affine.for %i = 0 to 9 iter_args(%power = %c) -> f32 {
+               %next = arith.mulf %power, %sum : f32
+               affine.yield %next : f32
+             })");
+  EXPECT_TRUE(getBounds().arrays.at(2).hasProducts);
 }
 
 TEST_F(Bounds, TakeInBothSidesOfACloseChoice) {
@@ -124,14 +173,15 @@ TEST_F(Bounds, TakeInBothSidesOfACloseChoice) {
              %r = arith.select %less, %zero, %c : f32)");
   set(0, std::vector(kTerms, 0.75F / kTerms));
   ErrorBounds bounds = getBounds();
-  EXPECT_FALSE(bounds.mayDiverge);
+  EXPECT_TRUE(bounds.divergent.empty());
   EXPECT_EQ(bounds.arrays.at(2).words.at(0).error, 0.75);
 }
 
 TEST_F(Bounds, FollowViewsCopiesGlobalsAndCalls) {
   load(R"(
     memref.global "private" @totals : memref<2xf16> = dense<[100.0, 200.0]>
-    func.func private @add(%to: memref<f16, strided<[], offset: ?>>, %term: f16) {
+    func.func private @add(%to: memref<f16, strided<[], offset: ?>>, %term: f16)
+        attributes {no_inline} {
       %old = memref.load %to[] : memref<f16, strided<[], offset: ?>>
       %new = arith.addf %old, %term : f16
       cf.br ^store(%new : f16)
