@@ -33,6 +33,7 @@ def Grid_BufferType : TypeDef<Grid_Dialect, "Buffer"> {
     int64_t getRank() const { return static_cast<int64_t>(getShape().size()); }
     /// The words that the buffer takes on each processor, or in its store.
     int64_t getNumWords() const { return ShapedType::getNumElements(getShape()); }
+    Footprint getFootprint() const;
     /// The type of one processor's array.
     MemRefType getLocalType() const {
       return MemRefType::get(getShape(), getElementType());

@@ -20,19 +20,35 @@ def Grid_PricesAttr : Grid_Attr<"Prices", "prices"> {
   let hasCustomAssemblyFormat = 1;
 }
 
+def Grid_BytesAttr : Grid_Attr<"Bytes", "bytes"> {
+  let summary = "A processor's memory in bytes";
+  let description = [{
+    It holds values by their size: 1024 bytes are 128 words of `f64`, or 512 of
+    `i16`. A plain number in its place is that many words of any type.
+
+    ```mlir
+    #grid.bytes<49152>
+    ```
+  }];
+  let parameters = (ins "int64_t":$amount);
+  let assemblyFormat = "`<` $amount `>`";
+}
+
+def Grid_CapacityAttr : AnyAttrOf<[I64Attr, Grid_BytesAttr], "a number of words, or #grid.bytes">;
+
 def Grid_StoreAttr : Grid_Attr<"Store", "store"> {
   let summary = "A memory behind the grid";
   let description = [{
     | Field | Meaning | If left out |
     |---|---|---|
-    | `capacity` | The words that it can hold | No limit |
+    | `capacity` | The words that it can hold, or with `bytes` after the number, the bytes | No limit |
     | `price` | The energy of reading or writing a word | 0 |
     | `bandwidth` | The words that it sends in a step, and those that it receives | No limit |
     | `edges` | Where its ports are, of `west`, `north`, `east` and `south` | `[west]` |
     | `holds` | The operands that the compiler passes through it: `all`, `inputs` or `outputs` | `all` |
 
     ```mlir
-    #grid.store<"buffer", capacity = 55296, price = 6, bandwidth = 16, edges = [west, north], holds = inputs>
+    #grid.store<"buffer", capacity = 110592 bytes, price = 6, bandwidth = 16, edges = [west, north], holds = inputs>
     ```
   }];
   let parameters = (ins AttrParameter<"Store", "", "const Store &">:$value);

@@ -9,8 +9,9 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
   let summary = "A rectangle of processors with private memories";
   let description = [{
     A function names its machine with the attribute `grid.machine`. `memory` is
-    the words that each processor can hold; without it the machine has the
-    cost model's default for that function. `version` is that of the IR format.
+    the words that each processor can hold, or as `#grid.bytes<512>` its bytes;
+    without it the machine has the cost model's default for that function.
+    `version` is that of the IR format.
     A message may go from any processor to any, or with `links = "neighbours"`
     only one hop: the machine is then systolic.
 
@@ -23,7 +24,7 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
 
     ```mlir
     grid.machine @chip {version = 1, rows = 8, cols = 8, memory = 1792}
-    grid.machine @array {version = 1, rows = 16, cols = 16, memory = 512, lanes = 4,
+    grid.machine @array {version = 1, rows = 16, cols = 16, memory = #grid.bytes<512>, lanes = 4,
         prices = #grid.prices<hop = 2, operation = 1, local = 1>,
         stores = [#grid.store<"dram", price = 200, bandwidth = 4>],
         tiers = [#grid.tier<"chip", rows = 4, cols = 4, price = 8>]}
@@ -31,7 +32,7 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
   }];
   let arguments = (ins SymbolNameAttr:$sym_name, I64Attr:$version,
                        I64Attr:$rows, I64Attr:$cols,
-                       OptionalAttr<I64Attr>:$memory,
+                       OptionalAttr<Grid_CapacityAttr>:$memory,
                        OptionalAttr<StrAttr>:$links,
                        OptionalAttr<StrAttr>:$model,
                        OptionalAttr<I64Attr>:$lanes,
@@ -49,6 +50,9 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
     Geometry getGeometry() {
       return {getRowsAttr().getInt(), getColsAttr().getInt()};
     }
+    /// The field `memory`, if it is there.
+    std::optional<Capacity> getCapacity();
+    void setCapacity(Capacity memory);
     Description getDescription();
     /// Leaves out each field that has its default.
     void setDescription(const Description &description);

@@ -40,8 +40,8 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
   let options = [
     Option<"grid", "grid", "std::string", [{""}],
            "The grid, as ROWSxCOLS or auto; by default the IR's, or else 8x8">,
-    Option<"memory", "memory", "int64_t", "0",
-           "The words of each processor; by default the cost model's">,
+    Option<"memory", "memory", "std::string", [{""}],
+           "Each processor's memory, in words or as 48KB; by default the cost model's">,
     Option<"machine", "machine", "std::string", [{""}],
            "A preset such as spatial, systolic or eyeriss, or a YAML file">,
     Option<"objective", "objective", "std::string", [{""}],

@@ -36,10 +36,10 @@ class Grid_CompileOp<string mnemonic> : Grid_TransformOp<mnemonic,
 def Grid_SetMachineOp : Grid_ChoiceOp<"set_machine"> {
   let summary = "Gives functions the machine that they are compiled for";
   let description = [{
-    `grid` is the rows and columns, `memory` the words of each processor, and
-    `kind` what `grid-run --machine` takes. They replace any machine that the
-    function had, so what is left out gets its default. Other functions keep
-    their machines.
+    `grid` is the rows and columns, `memory` the words of each processor, or as
+    `2000 bytes` its bytes, and `kind` what `grid-run --machine` takes. They
+    replace any machine that the function had, so what is left out gets its
+    default. Other functions keep their machines.
 
     Reads a handle to functions up to the Mapped stage, and fails silenceably on
     anything else.
@@ -50,10 +50,10 @@ def Grid_SetMachineOp : Grid_ChoiceOp<"set_machine"> {
   }];
   let arguments = (ins TransformHandleTypeInterface:$target,
                        ConfinedAttr<DenseI64ArrayAttr, [DenseArrayCount<2>]>:$grid,
-                       OptionalAttr<ConfinedAttr<I64Attr, [IntPositive]>>:$memory,
+                       OptionalAttr<Grid_CapacityAttr>:$memory,
                        OptionalAttr<StrAttr>:$kind);
   let assemblyFormat = [{
-    $target `grid` $grid oilist(`memory` $memory | `kind` $kind) attr-dict `:` type($target)
+    $target `grid` $grid oilist(`memory` custom<Memory>($memory) | `kind` $kind) attr-dict `:` type($target)
   }];
   let hasVerifier = 1;
 }

@@ -20,7 +20,7 @@ using Dependences = SmallVector<Dependence, 0>;
 namespace {
 class Distributor {
 public:
-  Distributor(const Model &model, int64_t memory)
+  Distributor(const Model &model, Capacity memory)
       : model(model), memory(memory) {}
 
   /// The statements agree in the loops before `depth`, in all `dependences`.
@@ -47,7 +47,7 @@ private:
                 std::vector<Task> &tasks) const;
 
   const Model &model;
-  int64_t memory;
+  Capacity memory;
 };
 } // namespace
 

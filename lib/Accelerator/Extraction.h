@@ -22,17 +22,17 @@ struct Drivers {
 /// output needs. `carriers` are the loops that carry updates of one word, which
 /// must be its only dependences within `drivers`.
 Task formKernel(const Statement &statement, const Drivers &drivers,
-                const BitVector &carriers, int64_t memory);
+                const BitVector &carriers, Capacity memory);
 
 /// The same, within a loop over the wavefronts `slope * i + j` of its last two
 /// loops. No dependence may lie within one of those.
 Task formWavefront(const Statement &statement, const Drivers &drivers,
-                   int64_t slope, int64_t memory);
+                   int64_t slope, Capacity memory);
 
 /// Gives `kernel` its operands, once it has its loops. `box` is all that its
-/// tiles cover, and a processor has `memory` words.
+/// tiles cover, and a processor has `memory`.
 void addOperands(Kernel &kernel, const Statement &statement, const IntSet &box,
-                 int64_t memory);
+                 Capacity memory);
 
 } // namespace mlir::grid::tiling
 

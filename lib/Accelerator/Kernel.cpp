@@ -72,7 +72,7 @@ public:
   }
 
   void skew(int64_t slope);
-  Task run(int64_t memory);
+  Task run(Capacity memory);
 
 private:
   bool isSequential(unsigned depth) const {
@@ -249,7 +249,7 @@ static int64_t countOps(StmtOp statement) {
   return ops;
 }
 
-Task KernelFormer::run(int64_t memory) {
+Task KernelFormer::run(Capacity memory) {
   for (unsigned depth : llvm::seq(statement.getDepth()))
     if (depth > 0 && !isSequential(depth))
       followBand(depth);
@@ -269,12 +269,12 @@ Task KernelFormer::run(int64_t memory) {
 }
 
 Task formKernel(const Statement &statement, const Drivers &drivers,
-                const BitVector &carriers, int64_t memory) {
+                const BitVector &carriers, Capacity memory) {
   return KernelFormer(statement, drivers, carriers).run(memory);
 }
 
 Task formWavefront(const Statement &statement, const Drivers &drivers,
-                   int64_t slope, int64_t memory) {
+                   int64_t slope, Capacity memory) {
   BitVector carriers(statement.getDepth());
   KernelFormer former(statement, drivers, carriers);
   former.skew(slope);
@@ -297,22 +297,29 @@ Hierarchy getHierarchy(func::FuncOp function) {
   return Hierarchy(machine);
 }
 
-FailureOr<Tiling> Kernel::getTiling(const Hierarchy &hierarchy) const {
-  StmtOp statement = op;
-  auto refuse = [&](const Twine &reason) {
-    return emitError(statement.getLoc(), "in the tiling of ")
-           << statement.getLabel() << ": " << reason;
-  };
-  llvm::Expected<Tiling> tiling =
-      Tiling::parse(statement.getTiling().value_or(""), problem.getLoopNames());
+static LogicalResult refuseTiling(StmtOp statement, const Twine &reason) {
+  return emitError(statement.getLoc(), "in the tiling of ")
+         << statement.getLabel() << ": " << reason;
+}
+
+FailureOr<Tiling> Kernel::getLegalTiling(const Hierarchy &hierarchy) const {
+  llvm::Expected<Tiling> tiling = Tiling::parse(
+      StmtOp(op).getTiling().value_or(""), problem.getLoopNames());
   if (llvm::Error error = tiling ? checkTiling(problem, hierarchy, *tiling)
                                  : tiling.takeError())
-    return refuse(llvm::toString(std::move(error)));
+    return refuseTiling(op, llvm::toString(std::move(error)));
+  return std::move(*tiling);
+}
+
+FailureOr<Tiling> Kernel::getTiling(const Hierarchy &hierarchy) const {
+  FailureOr<Tiling> tiling = getLegalTiling(hierarchy);
+  if (failed(tiling))
+    return failure();
   Plan plan(problem, hierarchy, *tiling);
   if (std::optional<unsigned> memory = plan.findOverflow())
-    return refuse(plan.describeOverflow(*memory) +
-                  "; move a factor to a group further out");
-  return std::move(*tiling);
+    return refuseTiling(op, plan.describeOverflow(*memory) +
+                                "; move a factor to a group further out");
+  return tiling;
 }
 
 } // namespace mlir::grid::tiling

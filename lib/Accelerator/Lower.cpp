@@ -291,7 +291,7 @@ LogicalResult lowerTilings(func::FuncOp function) {
   MLIRContext *context = function.getContext();
   context->loadDialect<memref::MemRefDialect, scf::SCFDialect>();
   Hierarchy hierarchy = getHierarchy(function);
-  getMachine(function).setMemory(getMemory(function));
+  getMachine(function).setCapacity(getMemory(function));
   auto nests = llvm::to_vector(function.getOps<NestOp>());
   llvm::for_each(nests, hoistShared);
   Homes homes =

@@ -156,7 +156,8 @@ void OperandFinder::add(const Group &group) {
       View{group.array, load->getLoc(), leader->getLoc()});
   Operand operand{.name = getName(group.array),
                   .isOutput = group.isOutput,
-                  .accesses = std::ssize(group.members)};
+                  .accesses = std::ssize(group.members),
+                  .wordBytes = getElementBytes(group.array.getType())};
   for (Operation *op : llvm::make_first_range(group.members))
     kernel.uses[op].operand = number;
 
@@ -212,7 +213,7 @@ static void addWholeArrays(Kernel &kernel) {
     auto type = dyn_cast<MemRefType>(array.getType());
     if (!type)
       continue;
-    Operand operand{.name = getName(array)};
+    Operand operand{.name = getName(array), .wordBytes = getElementBytes(type)};
     operand.isOutput = llvm::any_of(array.getUsers(), [&](Operation *user) {
       return kernel.op->isAncestor(user) &&
              isa<affine::AffineStoreOp, memref::StoreOp>(user);
@@ -228,7 +229,7 @@ static void addWholeArrays(Kernel &kernel) {
 }
 
 void addOperands(Kernel &kernel, const Statement &statement, const IntSet &box,
-                 int64_t memory) {
+                 Capacity memory) {
   if (isOpaque(statement.op))
     return addWholeArrays(kernel);
   OperandFinder finder(kernel, box);
@@ -238,9 +239,10 @@ void addOperands(Kernel &kernel, const Statement &statement, const IntSet &box,
         {write.array, {{write.op, finder.split(write)}}, /*isOutput=*/true});
   for (const Access &read : statement.reads) {
     Subscripts word = finder.split(read);
+    int64_t mostWords =
+        memory.countWords(getElementBytes(read.array.getType())) / kMemoryParts;
     Group *group = llvm::find_if(groups, [&](const Group &each) {
-      return each.array == read.array &&
-             each.accepts(word, memory / kMemoryParts);
+      return each.array == read.array && each.accepts(word, mostWords);
     });
     if (group == groups.end())
       group = &groups.emplace_back(Group{read.array});

@@ -68,7 +68,7 @@ static bool emit(const OpBuilder &start, Operation *op, const Setting &setting,
 namespace {
 struct Fit {
   int64_t batches = 1;
-  int64_t words = 0;
+  Footprint peak;
 };
 } // namespace
 
@@ -84,21 +84,21 @@ static Fit findFit(Operation *op, Setting setting) {
                                                        home.type, ValueRange())
                         .getResult(0);
     bool canShrink = emit(builder, op, setting, fit.batches);
-    int64_t held = fit.words = 0;
+    Footprint held = fit.peak = {};
     for (Operation &each : scratch) {
       if (auto alloc = dyn_cast<AllocOp>(each))
-        held += alloc.getType().getNumWords();
+        held += alloc.getType().getFootprint();
       else if (auto free = dyn_cast<FreeOp>(each))
-        held -= free.getBuffer().getType().getNumWords();
-      fit.words = std::max(fit.words, held);
+        held -= free.getBuffer().getType().getFootprint();
+      fit.peak.raiseTo(held);
     }
-    if (fit.words <= setting.room || !canShrink)
+    if (setting.room.holds(fit.peak) || !canShrink)
       return fit;
   }
 }
 
-int64_t getScratchWords(Operation *op, const Setting &setting) {
-  return findFit(op, setting).words;
+Footprint getScratch(Operation *op, const Setting &setting) {
+  return findFit(op, setting).peak;
 }
 
 LogicalResult lowerPrimitive(Operation *op, const Setting &setting) {

@@ -51,6 +51,10 @@ void BufferType::print(AsmPrinter &printer) const {
   printer << '>';
 }
 
+Footprint BufferType::getFootprint() const {
+  return Footprint::get(getNumWords(), getElementBytes(getElementType()));
+}
+
 LogicalResult BufferType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<int64_t> shape, Type elementType,
                                  StringAttr) {

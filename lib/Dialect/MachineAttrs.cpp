@@ -49,6 +49,36 @@ static ParseResult parseChoice(AsmParser &parser, ArrayRef<StringLiteral> names,
          << llvm::join(names, ", ");
 }
 
+Attribute grid::toAttribute(MLIRContext *context,
+                            std::optional<Capacity> capacity) {
+  if (!capacity)
+    return {};
+  if (capacity->isInBytes())
+    return BytesAttr::get(context, capacity->amount);
+  return Builder(context).getI64IntegerAttr(capacity->amount);
+}
+
+std::optional<Capacity> grid::toCapacity(Attribute attribute) {
+  if (!attribute)
+    return std::nullopt;
+  if (auto bytes = dyn_cast<BytesAttr>(attribute))
+    return Capacity{bytes.getAmount(), Capacity::Unit::Bytes};
+  return Capacity{cast<IntegerAttr>(attribute).getInt()};
+}
+
+ParseResult grid::parseCapacity(AsmParser &parser, Capacity &capacity) {
+  if (parser.parseInteger(capacity.amount))
+    return failure();
+  capacity.unit = succeeded(parser.parseOptionalKeyword("bytes"))
+                      ? Capacity::Unit::Bytes
+                      : Capacity::Unit::Words;
+  return success();
+}
+
+void grid::printCapacity(AsmPrinter &printer, Capacity capacity) {
+  printer << capacity.amount << (capacity.isInBytes() ? " bytes" : "");
+}
+
 Attribute PricesAttr::parse(AsmParser &parser, Type) {
   Prices prices;
   std::array fields = {&prices.hop, &prices.operation, &prices.local};
@@ -69,7 +99,7 @@ Attribute StoreAttr::parse(AsmParser &parser, Type) {
   auto parseValue = [&](size_t field) -> ParseResult {
     switch (field) {
     case 0:
-      return parser.parseInteger(store.capacity.emplace());
+      return parseCapacity(parser, store.capacity.emplace());
     case 1:
       return parser.parseInteger(store.price);
     case 2:
@@ -94,8 +124,10 @@ void StoreAttr::print(AsmPrinter &printer) const {
   const Store &store = getValue();
   printer << '<';
   printer.printString(store.name);
-  if (store.capacity)
-    printer << ", capacity = " << *store.capacity;
+  if (store.capacity) {
+    printer << ", capacity = ";
+    printCapacity(printer, *store.capacity);
+  }
   if (store.price != 0)
     printer << ", price = " << store.price;
   if (store.bandwidth)

@@ -19,8 +19,7 @@ static void record(const Description &machine, Builder builder,
                    MachineOp::Properties &fields) {
   fields.rows = builder.getI64IntegerAttr(machine.grid.rows);
   fields.cols = builder.getI64IntegerAttr(machine.grid.cols);
-  fields.memory =
-      machine.memory ? builder.getI64IntegerAttr(*machine.memory) : nullptr;
+  fields.memory = toAttribute(builder.getContext(), machine.memory);
   fields.links = machine.isSystolic
                      ? builder.getStringAttr(MachineOp::kNeighbours)
                      : nullptr;
@@ -47,12 +46,19 @@ void MachineOp::setDescription(const Description &description) {
   record(description, Builder(getContext()), getProperties());
 }
 
+std::optional<Capacity> MachineOp::getCapacity() {
+  return toCapacity(getMemoryAttr());
+}
+
+void MachineOp::setCapacity(Capacity memory) {
+  setMemoryAttr(toAttribute(getContext(), memory));
+}
+
 Description MachineOp::getDescription() {
   Description machine{.name = getModel().value_or("").str(),
                       .grid = getGeometry(),
-                      .isSystolic = isSystolic()};
-  if (IntegerAttr memory = getMemoryAttr())
-    machine.memory = memory.getInt();
+                      .isSystolic = isSystolic(),
+                      .memory = getCapacity()};
   if (IntegerAttr lanes = getLanesAttr())
     machine.lanes = lanes.getInt();
   if (PricesAttr prices = getPricesAttr())
@@ -94,8 +100,10 @@ void MachineOp::print(OpAsmPrinter &printer) {
   printer.printSymbolName(getSymName());
   printer << " {version = " << getVersion() << ", rows = " << getRows()
           << ", cols = " << getCols();
-  if (IntegerAttr memory = getMemoryAttr())
-    printer << ", memory = " << memory.getInt();
+  if (Attribute memory = getMemoryAttr()) {
+    printer << ", memory = ";
+    printer.printAttributeWithoutType(memory);
+  }
   if (StringAttr links = getLinksAttr())
     printer << ", links = " << links;
   if (StringAttr model = getModelAttr())

@@ -5,6 +5,7 @@
 #include "gridloom/Dialect/Primitives.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::grid {
 
@@ -103,11 +104,11 @@ int64_t getSourceWords(func::FuncOp function) {
   return words;
 }
 
-int64_t getMemory(func::FuncOp function) {
+Capacity getMemory(func::FuncOp function) {
   MachineOp machine = getMachine(function);
-  if (IntegerAttr memory = machine.getMemoryAttr())
-    return memory.getInt();
-  return machine.getGeometry().getDefaultMemory(getSourceWords(function));
+  if (std::optional<Capacity> memory = machine.getCapacity())
+    return *memory;
+  return {machine.getGeometry().getDefaultMemory(getSourceWords(function))};
 }
 
 Objective getObjective(func::FuncOp function) {
@@ -122,6 +123,13 @@ bool isWordType(Type type) {
            type.getIntOrFloatBitWidth() <= 64;
   return isa<IndexType, Float16Type, BFloat16Type, Float32Type, Float64Type>(
       type);
+}
+
+int64_t getElementBytes(Type type) {
+  Type word = getElementTypeOrSelf(type);
+  return llvm::divideCeil(word.isIndex() ? IndexType::kInternalStorageBitWidth
+                                         : word.getIntOrFloatBitWidth(),
+                          CHAR_BIT);
 }
 
 SmallVector<Value> getArrays(func::FuncOp function) {

@@ -23,6 +23,7 @@ gridloom_library(GridLowering
   Router.cpp
   SendRounds.cpp
   Sequential.cpp
+  SharedAxes.cpp
   SplitBroadcasts.cpp
   SplitFeeds.cpp
   SplitRecurrences.cpp

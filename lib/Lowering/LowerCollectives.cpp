@@ -97,8 +97,8 @@ LogicalResult lowerCollectives(func::FuncOp function) {
   for (const MemoryNeed &need : storage->needs) {
     if (need.isTooIntricate)
       return reportTooIntricate(need.op->getLoc());
-    if (need.isPeak && need.words > getMemory(function))
-      return reportOverflow(need, getMemory(function));
+    if (need.isPeak && need.size.amount > getMemory(function).amount)
+      return reportOverflow(need, getMemory(function), need.size);
   }
 
   for (NestOp nest : function.getOps<NestOp>()) {

@@ -9,6 +9,7 @@
 
 #include "Storage.h"
 #include "Digits.h"
+#include "SharedAxes.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/AffineTerms.h"
@@ -35,7 +36,8 @@ enum class Packing : uint8_t { Whole, Plain, Tight, Tightest };
 class StoragePlanner {
 public:
   StoragePlanner(func::FuncOp function, Packing packing, bool isThorough)
-      : function(function), packing(packing), isThorough(isThorough) {}
+      : function(function), memory(getMemory(function)), packing(packing),
+        isThorough(isThorough) {}
 
   FailureOr<Storage> plan();
 
@@ -48,12 +50,13 @@ private:
                                  unsigned numCoordinates);
   void planWholeArrays(NestOp nest);
   LogicalResult planHome(Value array);
-  int64_t countWords(size_t firstOwn) const;
-  int64_t planPrimitive(Operation *op, int64_t taken);
+  Footprint countHeld(size_t firstOwn) const;
+  Footprint planPrimitive(Operation *op, Footprint taken);
   void countNeeds();
   bool isTight() const { return packing >= Packing::Tight; }
 
   func::FuncOp function;
+  Capacity memory;
   Packing packing;
   bool isThorough;
   Storage storage;
@@ -62,12 +65,19 @@ private:
   DenseSet<Operation *> tooIntricate;
   /// What the current nest may still spend on lifetimes, in isl's operations.
   int64_t lifetimeWork = 0;
+  /// Those of the arrays of the current nest, as `getSharedCorners` has them.
+  SetVector<AffineExpr> corners;
 };
 } // namespace
 
 BufferType PlannedBuffer::getType() const {
   return BufferType::get(array.getContext(), folding.shape,
                          getElementTypeOrSelf(array));
+}
+
+Footprint PlannedBuffer::getFootprint() const {
+  return Footprint::get(folding.getNumWords(),
+                        getElementBytes(array.getType()));
 }
 
 Home PlannedBuffer::getHome() const {
@@ -85,12 +95,14 @@ Home PlannedBuffer::getHome() const {
   return {layout, AffineMap::get(rank, numSymbols, slot, context), getType()};
 }
 
-/// Over the processor and the word, the copies that `events` touch.
-static IntSet getFootprint(ArrayRef<Event> events) {
+/// Over the processor and the word, the copies that `events` touch; unless
+/// it `isExact`, a simpler superset.
+static IntSet getTouched(ArrayRef<Event> events, bool isExact = false) {
   unsigned numKeys = events.front().getNumKeys();
   IntSet words = IntSet::empty(events.front().points.getContext(), numKeys);
   for (const Event &event : events)
-    words = words | event.points.shadow(numKeys).relax();
+    words = words | (isExact ? event.points.image(words.getDims())
+                             : event.points.shadow(numKeys).relax());
   return words.coalesce();
 }
 
@@ -156,7 +168,8 @@ static int64_t getNumWords(ArrayRef<Class> classes) {
 
 Folding StoragePlanner::fold(ArrayRef<Event> events, unsigned numCoordinates) {
   constexpr int64_t kNegligibleWords = 8;
-  Folding box = foldToBox(getFootprint(events), numCoordinates);
+  Folding box = foldToCorners(foldToBox(getTouched(events), numCoordinates),
+                              events, corners.getArrayRef());
   if (box.getNumWords() <= (isTight() ? 1 : kNegligibleWords) ||
       lifetimeWork <= 0 || WorkBudget::isSpent())
     return box;
@@ -218,8 +231,9 @@ void StoragePlanner::planArray(NestOp nest, Value array,
     parts.push_back({all, home});
     return;
   }
-  IntSet wider = (held[array] | getFootprint(events)).coalesce();
-  Folding margin = foldToBox(wider, numCoordinates);
+  IntSet wider =
+      (held[array] | getTouched(events, hasSharedAxis(array))).coalesce();
+  Folding margin = foldToBlocks(foldToBox(wider, numCoordinates), wider, array);
   int64_t growth = margin.getNumWords() - home->folding.getNumWords();
   int64_t allowance = isTight() ? 0 : home->folding.getNumWords() + 24;
   // A reduction or scan expects its payload alone in the home buffer.
@@ -274,17 +288,16 @@ void StoragePlanner::planWholeArrays(NestOp nest) {
   });
 }
 
-/// At least the words that are held during the nest whose own buffers start at
-/// `firstOwn`.
-int64_t StoragePlanner::countWords(size_t firstOwn) const {
-  int64_t words = 0;
+/// At least what is held during the nest whose own buffers start at `firstOwn`.
+Footprint StoragePlanner::countHeld(size_t firstOwn) const {
+  Footprint total;
   for (const PlannedBuffer &buffer :
        llvm::drop_begin(storage.buffers, firstOwn))
-    words += buffer.folding.getNumWords();
+    total += buffer.getFootprint();
   for (Value argument : func::FuncOp(function).getArguments())
     if (PlannedBuffer *home = storage.homes.lookup(argument))
-      words += home->folding.getNumWords();
-  return words;
+      total += home->getFootprint();
+  return total;
 }
 
 LogicalResult StoragePlanner::planNest(NestOp nest) {
@@ -299,58 +312,65 @@ LogicalResult StoragePlanner::planNest(NestOp nest) {
   Activity &activity = storage.nests[nest].activity = std::move(*found);
   splitWords(activity);
   size_t firstOwn = storage.buffers.size();
-  if (packing == Packing::Whole)
+  if (packing == Packing::Whole) {
     planWholeArrays(nest);
-  else
-    for (const auto &[array, events] : getEvents(activity))
-      if (isThorough || countWords(firstOwn) <= getMemory(function))
+  } else {
+    auto arrays = getEvents(activity);
+    corners.clear();
+    for (Value array : llvm::make_first_range(arrays))
+      if (storage.homes.contains(array))
+        corners.insert_range(getSharedCorners(array));
+    for (const auto &[array, events] : arrays)
+      if (isThorough || memory.holds(countHeld(firstOwn)))
         planArray(nest, array, events);
+  }
   if (WorkBudget::isSpent())
     tooIntricate.insert(nest);
   return success();
 }
 
-/// Returns the words that `op` needs besides the `taken` ones.
-int64_t StoragePlanner::planPrimitive(Operation *op, int64_t taken) {
+/// Returns what `op` needs besides what is `taken`.
+Footprint StoragePlanner::planPrimitive(Operation *op, Footprint taken) {
   Setting &setting = storage.settings[op];
-  setting.room = getMemory(function) - taken;
+  setting.room = {memory.amount - memory.measure(taken), memory.unit};
   for (Value array : getPrimitiveArrays(op))
     setting.homes[array] = storage.homes.at(array)->getHome();
-  return getScratchWords(op, setting);
+  return getScratch(op, setting);
 }
 
 void StoragePlanner::countNeeds() {
-  DenseMap<Operation *, int64_t> starting;
-  DenseMap<Operation *, int64_t> ending;
+  DenseMap<Operation *, Footprint> starting;
+  DenseMap<Operation *, Footprint> ending;
   for (const PlannedBuffer &buffer : storage.buffers) {
-    starting[buffer.first] += buffer.folding.getNumWords();
-    ending[buffer.last] += buffer.folding.getNumWords();
+    starting[buffer.first] += buffer.getFootprint();
+    ending[buffer.last] += buffer.getFootprint();
   }
-  int64_t words = starting[nullptr];
+  DenseMap<Operation *, Footprint> scratch;
+  Footprint live = starting[nullptr];
   for (Operation &op : function.getOps()) {
-    words += starting.lookup(&op);
-    if (isa<NestOp>(op))
-      storage.needs.push_back({&op, words, tooIntricate.contains(&op)});
-    else if (isPrimitive(&op))
-      storage.needs.push_back({&op, words + planPrimitive(&op, words)});
-    words -= ending.lookup(&op);
+    Footprint all = live += starting.lookup(&op);
+    if (isPrimitive(&op))
+      all += scratch[&op] = planPrimitive(&op, live);
+    if (isa<NestOp>(op) || isPrimitive(&op))
+      storage.needs.push_back(
+          {&op, memory.resizeFor(all), tooIntricate.contains(&op)});
+    live -= ending.lookup(&op);
   }
   if (storage.needs.empty())
-    storage.needs.push_back({function, words});
+    storage.needs.push_back({function, memory.resizeFor(live)});
 
-  MemoryNeed &peak = *llvm::max_element(
-      storage.needs, [](auto &a, auto &b) { return a.words < b.words; });
+  MemoryNeed &peak = *std::ranges::max_element(
+      storage.needs, {}, [](MemoryNeed &need) { return need.size.amount; });
   peak.isPeak = true;
   for (const PlannedBuffer &buffer : storage.buffers)
     if (!buffer.first ||
         (peak.op != function && !peak.op->isBeforeInBlock(buffer.first) &&
          !buffer.last->isBeforeInBlock(peak.op)))
-      peak.buffers.push_back({buffer.name, buffer.folding.getNumWords()});
+      peak.buffers.push_back({buffer.name, buffer.getFootprint()});
   if (isPrimitive(peak.op))
     peak.buffers.push_back(
         {isCombining(peak.op) ? "partial results" : "work space",
-         peak.words -
-             (getMemory(function) - storage.settings.at(peak.op).room)});
+         scratch.at(peak.op)});
 }
 
 LogicalResult StoragePlanner::planHome(Value array) {
@@ -375,7 +395,8 @@ LogicalResult StoragePlanner::planHome(Value array) {
     held[array] = getAtHome(digits.getLayout()) &
                   words.preimage(count + words.getNumDims(),
                                  words.getDims(count, words.getNumDims()));
-    home.folding = foldToBox(held[array], count);
+    home.folding =
+        foldToBlocks(foldToBox(held[array], count), held[array], array);
   }
   if (isTemporary)
     std::tie(home.first, home.last) = getLifetime(array);
@@ -395,25 +416,29 @@ FailureOr<Storage> StoragePlanner::plan() {
   return std::move(storage);
 }
 
+static constexpr int64_t kUnknownPeak = std::numeric_limits<int64_t>::max();
+
+/// In the unit of the memory.
 static int64_t getPeak(const Storage &storage) {
   int64_t peak = 0;
   for (const MemoryNeed &need : storage.needs)
-    peak = std::max(peak, need.isTooIntricate ? kMaxArrayWords : need.words);
+    peak =
+        std::max(peak, need.isTooIntricate ? kUnknownPeak : need.size.amount);
   return peak;
 }
 
 FailureOr<Storage> Storage::plan(func::FuncOp function, bool isThorough) {
   FailureOr<Storage> plain =
       StoragePlanner(function, Packing::Plain, /*isThorough=*/false).plan();
-  if (failed(plain) || getPeak(*plain) <= getMemory(function) ||
-      getPeak(*plain) == kMaxArrayWords)
+  if (failed(plain) || getPeak(*plain) <= getMemory(function).amount ||
+      getPeak(*plain) == kUnknownPeak)
     return plain;
   return StoragePlanner(function, Packing::Tight, isThorough).plan();
 }
 
 FailureOr<Storage> Storage::planToFit(func::FuncOp function) {
   FailureOr<Storage> usual = plan(function, /*isThorough=*/true);
-  if (failed(usual) || getPeak(*usual) <= getMemory(function))
+  if (failed(usual) || getPeak(*usual) <= getMemory(function).amount)
     return usual;
   return StoragePlanner(function, Packing::Tightest, /*isThorough=*/true)
       .plan();
@@ -431,14 +456,14 @@ FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
   return std::move(storage->needs);
 }
 
-LogicalResult reportOverflow(const MemoryNeed &need, int64_t memory,
-                             const Twine &remedy) {
+LogicalResult reportOverflow(const MemoryNeed &need, Capacity memory,
+                             Capacity enough, const Twine &remedy) {
   InFlightDiagnostic error = emitLimitError(need.op->getLoc());
-  error << "each processor needs " << need.words << " words here, but has "
-        << memory << "; use --memory=" << need.words << remedy;
+  error << "each processor needs " << need.size.describe() << " here, but has "
+        << memory.amount << "; use " << enough.getFlag() << remedy;
   Diagnostic &map = error.attachNote() << "the buffers take: ";
   llvm::interleaveComma(need.buffers, map, [&](const MemoryNeed::Buffer &each) {
-    map << each.name << ' ' << each.words;
+    map << each.name << ' ' << memory.measure(each.size);
   });
   return error;
 }

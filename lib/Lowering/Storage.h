@@ -16,6 +16,7 @@ struct PlannedBuffer {
   /// For the buffer of an array's own words, while the array has its layout.
   Home getHome() const;
   BufferType getType() const;
+  Footprint getFootprint() const;
 
   std::string name;
   Value array;

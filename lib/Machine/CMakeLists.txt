@@ -4,6 +4,7 @@ gridloom_embed(${embedded} ${presets})
 add_custom_target(GridPresets DEPENDS ${embedded})
 
 gridloom_library(GridMachine
+  Capacity.cpp
   Geometry.cpp
   MachineFile.cpp
   Presets.cpp

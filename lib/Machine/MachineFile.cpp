@@ -35,8 +35,10 @@ private:
   template <typename Value>
   void readChoice(const YamlNode *node, Value &value,
                   ArrayRef<StringRef> choices);
-  void readLimit(const YamlNode *node, std::optional<int64_t> &value,
-                 StringRef per = "");
+  template <typename Value, typename Parse>
+  void readLimit(const YamlNode *node, std::optional<Value> &value,
+                 Parse parse);
+  llvm::Expected<int64_t> parseBandwidth(StringRef text) const;
   ArrayRef<YamlNode> getItems(const YamlNode *node);
   void readVersion(const YamlNode &root);
   void readProcessors(const YamlNode &root, Description &machine);
@@ -108,20 +110,22 @@ void Reader::readChoice(const YamlNode *node, Value &value,
   value = static_cast<Value>(found - choices.begin());
 }
 
-void Reader::readLimit(const YamlNode *node, std::optional<int64_t> &value,
-                       StringRef per) {
-  if (node && StringRef(node->text).equals_insensitive("unlimited"))
-    return;
-  read(node, value, [&](StringRef text) -> llvm::Expected<int64_t> {
-    auto [size, divisor] = text.split('/');
-    if (per.empty() || divisor.empty())
-      return parseWords(text, wordBits);
-    if (!divisor.trim().equals_insensitive(per))
-      return llvm::createStringError("expected a size for each " + per +
-                                     ", such as '16 bytes/" + per +
-                                     "', but found " + quote(text));
-    return parseWords(size.trim(), wordBits);
-  });
+template <typename Value, typename Parse>
+void Reader::readLimit(const YamlNode *node, std::optional<Value> &value,
+                       Parse parse) {
+  if (!node || !StringRef(node->text).equals_insensitive("unlimited"))
+    read(node, value, parse);
+}
+
+llvm::Expected<int64_t> Reader::parseBandwidth(StringRef text) const {
+  auto [size, divisor] = text.split('/');
+  if (divisor.empty())
+    return parseWords(text, wordBits);
+  if (!divisor.trim().equals_insensitive("step"))
+    return llvm::createStringError(
+        "expected a size for each step, such as '16 bytes/step', but found " +
+        quote(text));
+  return parseWords(size.trim(), wordBits);
 }
 
 ArrayRef<YamlNode> Reader::getItems(const YamlNode *node) {
@@ -151,8 +155,7 @@ void Reader::readProcessors(const YamlNode &root, Description &machine) {
   else
     readChoice(links, machine.isSystolic, {"any", "neighbours"});
   read(root.find("word-size"), wordBits, parseBits);
-  read(root.find("memory"), machine.memory,
-       [&](StringRef text) { return parseWords(text, wordBits); });
+  read(root.find("memory"), machine.memory, Capacity::parse);
   read(root.find("lanes"), machine.lanes, parseCount);
 }
 
@@ -192,9 +195,10 @@ Store Reader::readStore(const YamlNode &node) {
           1))
     return store;
   read(node.find("name"), store.name, parseName);
-  readLimit(node.find("capacity"), store.capacity);
+  readLimit(node.find("capacity"), store.capacity, Capacity::parse);
   read(node.find("price"), store.price, parseCount);
-  readLimit(node.find("bandwidth"), store.bandwidth, "step");
+  readLimit(node.find("bandwidth"), store.bandwidth,
+            [&](StringRef text) { return parseBandwidth(text); });
   readEdges(node, store);
   readChoice(node.find("holds"), store.holds, {"all", "inputs", "outputs"});
   return store;

@@ -4,6 +4,7 @@
 
 #include "Yaml.h"
 
+#include "gridloom/Machine/Capacity.h"
 #include "gridloom/Machine/Wording.h"
 
 #include "llvm/ADT/DynamicAPInt.h"
@@ -112,28 +113,47 @@ llvm::Expected<int64_t> parseBits(StringRef text) {
   return size->get();
 }
 
-llvm::Expected<int64_t> parseWords(StringRef text,
-                                   std::optional<int64_t> wordBits) {
+/// Reads a size, and gives the whole words that it holds if it is in words, and
+/// else the whole parts of `partBits` bits.
+static llvm::Expected<Capacity> parseSize(StringRef text, StringRef part,
+                                          std::optional<int64_t> partBits) {
   llvm::Expected<Quantity> size =
       Quantity::parse(text, "a positive size, such as '512 words' or '0.5 KB'");
   if (!size)
     return size.takeError();
+  Capacity capacity;
   if (!isWords(size->unit)) {
     llvm::Expected<int64_t> bits = getBitsOfUnit(size->unit);
     if (!bits)
       return bits.takeError();
-    if (!wordBits)
-      return createStringError("a size in " + size->unit +
+    if (!partBits)
+      return createStringError("a bandwidth in " + size->unit +
                                " needs the size of a word; add a line such as "
                                "'word-size: 16 bits', or give it in words");
     size->numerator *= *bits;
-    size->denominator *= *wordBits;
+    size->denominator *= *partBits;
+    capacity.unit = Capacity::Unit::Bytes;
   } else if (!size->isWhole()) {
     return expected("a whole number of words", text);
   }
   if (size->numerator < size->denominator)
-    return expected("at least one word", text);
-  return size->get();
+    return expected("at least one " + (capacity.isInBytes() ? part : "word"),
+                    text);
+  if (llvm::Error error = size->get().moveInto(capacity.amount))
+    return error;
+  return capacity;
+}
+
+llvm::Expected<Capacity> Capacity::parse(StringRef text) {
+  return parseSize(text.trim(), "byte", CHAR_BIT);
+}
+
+llvm::Expected<int64_t> parseWords(StringRef text,
+                                   std::optional<int64_t> wordBits) {
+  llvm::Expected<Capacity> size = parseSize(text, "word", wordBits);
+  if (!size)
+    return size.takeError();
+  return size->amount;
 }
 
 } // namespace mlir::grid

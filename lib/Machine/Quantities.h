@@ -15,8 +15,8 @@ llvm::Expected<int64_t> parseCount(StringRef text);
 /// Reads a size such as `2 bytes`, and gives its bits.
 llvm::Expected<int64_t> parseBits(StringRef text);
 
-/// Reads a size such as `512`, `512 words` or `0.5 KB`, and gives the whole
-/// words that it holds, which are at least one.
+/// Reads what a store moves in a step, such as `4`, `4 words` or `64 bits`, and
+/// gives the whole words in that, which are at least one.
 llvm::Expected<int64_t> parseWords(StringRef text,
                                    std::optional<int64_t> wordBits);
 

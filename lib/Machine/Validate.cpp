@@ -25,7 +25,7 @@ private:
   void checkRange(const Twine &key, const Twine &what, int64_t value,
                   int64_t least, int64_t most);
   void checkAmount(const Twine &key, const Twine &what,
-                   std::optional<int64_t> value, StringRef otherwise);
+                   std::optional<Capacity> value, StringRef otherwise);
   void checkName(const Twine &key, StringRef name);
   void checkStore(const Store &store, size_t index);
   void checkTier(ArrayRef<Tier> tiers, size_t index);
@@ -43,11 +43,13 @@ void Validator::checkRange(const Twine &key, const Twine &what, int64_t value,
 }
 
 void Validator::checkAmount(const Twine &key, const Twine &what,
-                            std::optional<int64_t> value, StringRef otherwise) {
-  if (value && *value < 1)
-    refuse(key, formatv("expected {0} to be at least one word, but it is {1}; "
-                        "leave it out for {2}",
-                        what.str(), *value, otherwise));
+                            std::optional<Capacity> value,
+                            StringRef otherwise) {
+  if (value && value->amount < 1)
+    refuse(key, formatv("expected {0} to be at least one {1}, but it is {2}; "
+                        "leave it out for {3}",
+                        what.str(), value->isInBytes() ? "byte" : "word",
+                        value->amount, otherwise));
 }
 
 std::optional<std::string> findNameFlaw(StringRef name) {
@@ -76,8 +78,9 @@ void Validator::checkStore(const Store &store, size_t index) {
               "no limit");
   checkRange(key + "price", "the price of " + subject, store.price, 0,
              kMaxPrice);
-  checkAmount(key + "bandwidth", "the bandwidth of " + subject, store.bandwidth,
-              "no limit");
+  if (store.bandwidth)
+    checkAmount(key + "bandwidth", "the bandwidth of " + subject,
+                Capacity{*store.bandwidth}, "no limit");
   if (store.edges.empty())
     refuse(key + "edges",
            subject + " has no edge; give it west, north, east or south");

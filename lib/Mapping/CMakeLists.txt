@@ -25,6 +25,7 @@ gridloom_library(GridMapping
   Tilings/IntegerProgram.cpp
   Tilings/Judge.cpp
   Tilings/Pruned.cpp
+  Tilings/Room.cpp
   Tilings/Solver.cpp
   Tilings/Space.cpp
   Tilings/Stochastic.cpp

@@ -181,7 +181,7 @@ void Candidate::schedule(size_t index) {
     return;
   }
 
-  auto memory = static_cast<double>(getMemory(getSubject().function));
+  double memory = estimateMemoryWords(getSubject().function);
   double room = (memory - shared->homeWords) / 2;
   double staging = tuning.grain == Grain::Fine ? 0 : room;
   if (tuning.grain == Grain::Usual)

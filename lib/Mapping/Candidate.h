@@ -11,7 +11,7 @@
 namespace mlir::grid {
 
 /// Why a nest runs on one processor.
-enum class Fallback : uint8_t { None, Confined, TooIntricate, TooLarge };
+enum class Fallback : uint8_t { None, Confined, TooIntricate };
 
 /// What the search may vary about a nest once it is placed.
 struct Tuning {

@@ -31,8 +31,8 @@ static const Forecast &getCost(const Entry &entry) {
 static std::string getVerdict(const Entry &entry, const Entry &winner,
                               Goal goal) {
   if (entry.state == Entry::State::Overflows)
-    return llvm::formatv("needs at least {0} words of memory",
-                         entry.trial->getPeak().words);
+    return "needs at least " + entry.trial->getPeak().size.describe() +
+           " of memory";
   if (entry.state == Entry::State::TooIntricate)
     return "too intricate to analyse";
   double value = goal.getValue(getCost(entry));

@@ -23,7 +23,10 @@ public:
   Mapper(func::FuncOp function, SearchOptions options, bool keepsTrial)
       : function(function), options(std::move(options)), keepsTrial(keepsTrial),
         machine(getMachine(function)),
-        goal{getObjective(function), machine.getGeometry().size()} {}
+        goal{getObjective(function), machine.getGeometry().size()},
+        asked(getMemory(function)),
+        limit(machine.getCapacity() ? MemoryLimit::Fixed
+                                    : MemoryLimit::Default) {}
 
   FailureOr<Ranking> run();
 
@@ -37,6 +40,7 @@ private:
   FailureOr<const Entry *> choose(Search &search,
                                   const std::shared_ptr<Subject> &subject,
                                   SmallVector<const Entry *> &front);
+  LogicalResult raiseMemory(Search &search);
   FailureOr<const Entry *> rescue(Search &search);
   void explain(const Entry &winner, const Ranking &ranking) const;
   LogicalResult commit(const Entry &winner);
@@ -46,6 +50,13 @@ private:
   bool keepsTrial;
   MachineOp machine;
   Goal goal;
+  /// The user's memory, or else the default.
+  Capacity asked;
+  MemoryLimit limit;
+  /// Once nothing has fitted the user's: what came closest in the last search,
+  /// and how often the memory has been raised since.
+  std::shared_ptr<Trial> closest;
+  unsigned numRaises = 0;
   SmallVector<Topology> topologies;
   DenseSet<Operation *> confined;
 };
@@ -165,17 +176,34 @@ uint64_t Mapper::getWork(const Subject &subject) const {
       std::max(1.0, static_cast<double>(subject.nests.size()) / kFewNests));
 }
 
-/// With nothing that fits: a fallback, or null after confining a nest that
-/// cannot even be lowered for one processor.
+/// Gives the machine the least memory that a candidate of `search` needs. The
+/// candidates depend on the memory, so the next search may lack some again.
+/// To end that soon, later raises add 2, 4, ... times what is lacking.
+LogicalResult Mapper::raiseMemory(Search &search) {
+  FailureOr<std::shared_ptr<Trial>> smallest = search.findSmallest();
+  if (failed(smallest))
+    return failure();
+  Capacity memory = getMemory(function);
+  int64_t lack =
+      std::max<int64_t>((*smallest)->getPeak().size.amount - memory.amount, 1);
+  memory.amount += lack << numRaises++;
+  closest = std::move(*smallest);
+  machine.setCapacity(memory);
+  return success();
+}
+
+/// With nothing that fits: a fallback; or null, after raising the memory or
+/// confining a nest that cannot even be lowered for one processor.
 FailureOr<const Entry *> Mapper::rescue(Search &search) {
   FailureOr<const Entry *> last = search.fallBack();
   if (failed(last) || (*last)->state == Entry::State::Fits)
     return last;
   if ((*last)->state == Entry::State::Overflows) {
-    FailureOr<MemoryNeed> least = search.findLeastNeed();
-    if (failed(least))
+    if (limit == MemoryLimit::Default)
+      limit = MemoryLimit::Lifted;
+    else if (failed(raiseMemory(search)))
       return failure();
-    return reportOverflow(*least, getMemory(function), ", or a larger grid");
+    return static_cast<const Entry *>(nullptr);
   }
   for (auto [index, nest] :
        llvm::enumerate(llvm::to_vector(function.getOps<NestOp>()))) {
@@ -251,8 +279,6 @@ static bool warnOfFallback(NestOp nest, const Trial &trial, size_t index) {
   Fallback fallback = trial.getCandidate().getTuning(index).fallback;
   Location location = nest.getLoc();
   StringRef reason = kTooIntricate;
-  if (fallback == Fallback::TooLarge)
-    reason = "no mapping that spreads it fits the default memory";
   if (fallback == Fallback::Confined) {
     auto whole = nest.getOps<StmtOp>();
     if (whole.empty() || !isOpaque(*whole.begin()))
@@ -265,7 +291,7 @@ static bool warnOfFallback(NestOp nest, const Trial &trial, size_t index) {
   nest.setNote(("this nest runs on one processor, because " + reason).str());
   emitWarning(location, nest.getNoteAttr().getValue())
       << "; that processor does all of its work, and needs "
-      << trial.getWords(index) << " words of memory";
+      << trial.getNeed(index).describe() << " of memory";
   return true;
 }
 
@@ -310,8 +336,8 @@ static void takeOver(func::FuncOp function, func::FuncOp copy) {
 LogicalResult Mapper::commit(const Entry &winner) {
   func::FuncOp mapped = winner.candidate.getSubject().function;
   winner.candidate.apply(mapped);
-  machine.setMemory(
-      std::max(getMemory(function), winner.trial->getPeak().words));
+  Capacity need = winner.trial->getPeak().size;
+  machine.setCapacity(need.amount > asked.amount ? need : asked);
   if (func::FuncOp trial = keepsTrial ? winner.trial->getFunction() : nullptr) {
     for (auto [index, nest, lowered] :
          llvm::enumerate(mapped.getOps<NestOp>(), trial.getOps<NestOp>())) {
@@ -344,19 +370,22 @@ FailureOr<Ranking> Mapper::run() {
   }
   splitFeeds(function, options.reassociate);
 
-  // Each repeat follows the confinement of a further nest.
+  // Each repeat follows a raise of the memory, or the confinement of a nest.
   while (true) {
     FailureOr<std::shared_ptr<Subject>> subject = profileOriginal();
     if (failed(subject))
       return failure();
-    Search search(getMemory(function), /*isElastic=*/!machine.getMemoryAttr(),
-                  options.onTrial);
+    Search search(getMemory(function), limit, options.onTrial);
     SmallVector<const Entry *> front;
     FailureOr<const Entry *> winner = choose(search, *subject, front);
     if (failed(winner))
       return failure();
     if (!*winner)
       continue;
+    // The memory that a refusal advises is thus one that has been seen to work.
+    if (closest)
+      return reportOverflow(closest->getPeak(), asked, getMemory(function),
+                            ", or a larger grid");
     Ranking ranking = rankEntries(search, **winner, front, goal);
     explain(**winner, ranking);
     if (failed(commit(**winner)))

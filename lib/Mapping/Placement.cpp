@@ -119,7 +119,7 @@ void PlacementSearch::listLayouts(func::FuncOp function) {
 PlacementSearch::PlacementSearch(const Subject &subject,
                                  const Topology &topology, Goal goal)
     : topology(topology), goal(goal),
-      memory(static_cast<double>(getMemory(subject.function))) {
+      memory(estimateMemoryWords(subject.function)) {
   // The estimate knows no depth, which tends to follow the energy.
   if (goal.objective == Objective::Depth ||
       goal.objective == Objective::WireDepth)

@@ -96,8 +96,8 @@ static Forecast getBetween(const Forecast &a, const Forecast &b) {
 double Search::getCrowding(const Entry &entry) const {
   if (entry.state != State::Overflows)
     return 1;
-  return static_cast<double>(entry.trial->getPeak().words) /
-         static_cast<double>(memory);
+  return static_cast<double>(entry.trial->getPeak().size.amount) /
+         static_cast<double>(memory.amount);
 }
 
 void Search::addVariations(const Entry &entry, Goal goal) {
@@ -128,13 +128,15 @@ void Search::addFrugalForm(const Entry &entry, bool hurries) {
   Candidate frugal = entry.candidate;
   const Trial &trial = *entry.trial;
   // What frugality has not helped so far, it is unlikely to help.
-  bool isStuck = entry.parent && !entry.isVariation &&
-                 trial.getPeak().words >= entry.parent->trial->getPeak().words;
+  bool isStuck =
+      entry.parent && !entry.isVariation &&
+      trial.getPeak().size.amount >= entry.parent->trial->getPeak().size.amount;
   hurries |= isStuck;
   for (size_t nest = 0; nest < frugal.getNumNests(); ++nest) {
-    if (trial.isTooIntricate(nest) ? !frugal.saveAnalysis(nest)
-                                   : trial.getWords(nest) > getRoom(trial) &&
-                                         !frugal.saveMemory(nest, hurries))
+    if (trial.isTooIntricate(nest)
+            ? !frugal.saveAnalysis(nest)
+            : trial.getNeed(nest).amount > getRoom(trial) &&
+                  !frugal.saveMemory(nest, hurries))
       return;
   }
   if (frugal.hasSamePlans(entry.candidate))
@@ -150,24 +152,27 @@ void Search::addFrugalForm(const Entry &entry, bool hurries) {
        entry.doubt * (isStuck ? 3 : std::sqrt(getCrowding(entry))), &entry});
 }
 
-/// The memory of each processor, as the fallbacks of `trial` raise it.
+/// The amount of each processor's memory, as the fallbacks of `trial` raise it.
 int64_t Search::getRoom(const Trial &trial) const {
-  int64_t room = memory;
+  if (limit == MemoryLimit::Lifted)
+    return std::numeric_limits<int64_t>::max();
+  int64_t room = memory.amount;
   for (size_t nest = 0; nest < trial.getCandidate().getNumNests(); ++nest)
-    if (isElastic &&
+    if (limit == MemoryLimit::Default &&
         trial.getCandidate().getTuning(nest).fallback != Fallback::None)
-      room = std::max(room, trial.getWords(nest));
+      room = std::max(room, trial.getNeed(nest).amount);
   return room;
 }
 
 LogicalResult Search::checkFit(Entry &entry) {
   Trial &trial = *entry.trial;
   if (failed(
-          trial.measureMemory(entry.candidate.hasFallback(Fallback::Confined))))
+          trial.measureMemory(limit == MemoryLimit::Lifted ||
+                              entry.candidate.hasFallback(Fallback::Confined))))
     return failure();
   if (trial.isTooIntricate())
     entry.state = State::TooIntricate;
-  else if (trial.getPeak().words > getRoom(trial))
+  else if (trial.getPeak().size.amount > getRoom(trial))
     entry.state = State::Overflows;
   else
     entry.state = State::Fits;
@@ -272,21 +277,21 @@ FailureOr<const Entry *> Search::run(Goal goal, uint64_t work) {
 }
 
 /// The candidate of `trial`, in which each nest that is in the way is more
-/// frugal, or else runs on one processor. Nothing if none can change.
+/// frugal, or if too intricate runs on one processor. Nothing if none can
+/// change.
 std::optional<Candidate> Search::giveWay(const Trial &trial) const {
   Candidate next = trial.getCandidate();
   bool changed = false;
   for (size_t nest = 0; nest < next.getNumNests(); ++nest) {
     bool isTooIntricate = trial.isTooIntricate(nest);
     if (!next.isFree(nest) ||
-        (!isTooIntricate && trial.getWords(nest) <= getRoom(trial)))
+        (!isTooIntricate && trial.getNeed(nest).amount <= getRoom(trial)))
       continue;
     if (isTooIntricate ? next.saveAnalysis(nest)
                        : next.saveMemory(nest, /*hurries=*/true)) {
       changed = true;
-    } else if (isTooIntricate || isElastic) {
-      next.retune(nest) = {.fallback = isTooIntricate ? Fallback::TooIntricate
-                                                      : Fallback::TooLarge};
+    } else if (isTooIntricate) {
+      next.retune(nest) = {.fallback = Fallback::TooIntricate};
       changed = true;
     }
   }
@@ -320,19 +325,22 @@ FailureOr<const Entry *> Search::fallBack() {
   return last;
 }
 
-FailureOr<MemoryNeed> Search::findLeastNeed() {
-  std::optional<MemoryNeed> least;
+FailureOr<std::shared_ptr<Trial>> Search::findSmallest() {
+  std::shared_ptr<Trial> least;
+  auto isSmaller = [&](const Entry &entry) {
+    return !least ||
+           entry.trial->getPeak().size.amount < least->getPeak().size.amount;
+  };
   for (Entry &entry : llvm::reverse(entries)) {
     // What is known of its need so far is a lower bound.
-    if (entry.state != State::Overflows ||
-        (least && entry.trial->getPeak().words >= least->words))
+    if (entry.state != State::Overflows || !isSmaller(entry))
       continue;
     if (failed(entry.trial->measureMemory(/*isThorough=*/true)))
       return failure();
-    if (!least || entry.trial->getPeak().words < least->words)
-      least = entry.trial->getPeak();
+    if (isSmaller(entry))
+      least = entry.trial;
   }
-  return least.value_or(MemoryNeed());
+  return least;
 }
 
 FailureOr<SmallVector<const Entry *>> Search::findFront() {

@@ -50,11 +50,21 @@ struct Entry {
   Forecast cost;
 };
 
+/// How strictly a search keeps to the memory.
+enum class MemoryLimit : uint8_t {
+  /// The user gave it.
+  Fixed,
+  /// It is the default, which a fallback to one processor may raise.
+  Default,
+  /// Nothing fits the default. It still sizes the steps and has the buffers
+  /// packed tightly, but the best candidate gets what it needs.
+  Lifted
+};
+
 class Search {
 public:
-  /// `isElastic` if the memory is the default, which a fallback may raise.
-  Search(int64_t memory, bool isElastic, function_ref<void()> onTrial)
-      : memory(memory), isElastic(isElastic), onTrial(onTrial) {}
+  Search(Capacity memory, MemoryLimit limit, function_ref<void()> onTrial)
+      : memory(memory), limit(limit), onTrial(onTrial) {}
 
   /// `mostEnergy` caps the estimate, for a candidate of which more is known.
   void add(Candidate candidate, std::string family,
@@ -64,11 +74,12 @@ public:
   FailureOr<const Entry *> run(Goal goal, uint64_t work);
   /// The best that fits, or null.
   const Entry *getBest(Goal goal) const;
-  /// When none fits: runs the nests that are in the way on one processor. The
-  /// result may still overflow, or be too intricate.
+  /// When none fits: the most frugal plans, and one processor for the nests
+  /// that are too intricate. The result may still overflow, or be too
+  /// intricate.
   FailureOr<const Entry *> fallBack();
-  /// The least memory with which some entry that overflowed would have fitted.
-  FailureOr<MemoryNeed> findLeastNeed();
+  /// Of the entries that overflowed, the trial that needs the least memory.
+  FailureOr<std::shared_ptr<Trial>> findSmallest();
 
   /// The entries that fit, and that no other beats on energy, depth and steps.
   FailureOr<SmallVector<const Entry *>> findFront();
@@ -93,8 +104,8 @@ private:
   void addVariations(const Entry &entry, Goal goal);
   void addFrugalForm(const Entry &entry, bool hurries);
 
-  int64_t memory;
-  bool isElastic;
+  Capacity memory;
+  MemoryLimit limit;
   function_ref<void()> onTrial;
   std::deque<Entry> entries;
   /// Work that isl does not count, in as many of its operations.

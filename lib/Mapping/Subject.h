@@ -36,6 +36,20 @@ struct Subject {
   std::deque<NestProfile> nests;
 };
 
+/// About how many words each processor holds, of the function's mix of types.
+inline double estimateMemoryWords(func::FuncOp function) {
+  Footprint arrays;
+  for (Value array : getArrays(function))
+    arrays += Footprint::get(cast<MemRefType>(array.getType()).getNumElements(),
+                             getElementBytes(array.getType()));
+  Capacity memory = getMemory(function);
+  double perWord = arrays.words == 0
+                       ? 1
+                       : static_cast<double>(memory.measure(arrays)) /
+                             static_cast<double>(arrays.words);
+  return static_cast<double>(memory.amount) / perWord;
+}
+
 /// Whether a nest has statements, and the user has left them to the search.
 inline bool isFree(const Model &model) {
   return !model.statements.empty() && !model.statements.front().getMapping();

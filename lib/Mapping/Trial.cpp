@@ -126,13 +126,14 @@ FailureOr<std::optional<Figures>> Trial::cost(uint64_t &work) const {
     return std::optional<Figures>();
 
   Draft sketch(draft.function);
-  getMachine(sketch.function).setMemory(std::numeric_limits<int64_t>::max());
+  getMachine(sketch.function)
+      .setCapacity({std::numeric_limits<int64_t>::max()});
   int64_t visits = kMaxVisits;
   FailureOr<std::optional<Figures>> figures =
       costCandidate(sketch.function, sketchMessages, visits);
   work += (kMaxVisits - visits) / kVisitsPerOperation;
   if (succeeded(figures) && *figures)
-    (*figures)->peakMemory = 0;
+    (*figures)->peakMemory = (*figures)->peakBytes = 0;
   return figures;
 }
 
@@ -141,25 +142,16 @@ LogicalResult Trial::measureMemory(bool isThorough) {
       getMemoryNeeds(draft.function, isThorough);
   if (failed(needs))
     return failure();
-  const Subject &subject = candidate.getSubject();
-  DenseMap<Operation *, Operation *> originals;
-  for (auto [copy, original] : llvm::zip_equal(getOtherOps(draft.function),
-                                               getOtherOps(subject.function)))
-    originals[&copy] = &original;
   DenseMap<Operation *, Nest *> byOp;
-  for (auto [nest, profile] : llvm::zip_equal(nests, subject.nests)) {
+  for (Nest &nest : nests)
     byOp[nest.op] = &nest;
-    originals[nest.op] = profile.getModel().nest;
-  }
   for (MemoryNeed &need : *needs) {
     if (Nest *nest = byOp.lookup(need.op)) {
-      nest->words = need.words;
+      nest->need = need.size;
       nest->isTooIntricate = need.isTooIntricate;
     }
-    if (need.isPeak) {
+    if (need.isPeak)
       peak = std::move(need);
-      peak.op = originals.lookup_or(peak.op, subject.function);
-    }
   }
   return success();
 }

@@ -33,15 +33,15 @@ public:
   /// Plans the buffers, for the functions below. Unless it `isThorough`, a need
   /// that overflows the memory is only a lower bound.
   LogicalResult measureMemory(bool isThorough);
-  /// The greatest need, at an op of the candidate's subject.
+  /// The greatest need, at an op of the copy.
   const MemoryNeed &getPeak() const { return peak; }
-  int64_t getWords(size_t nest) const { return nests[nest].words; }
+  Capacity getNeed(size_t nest) const { return nests[nest].need; }
 
 private:
   struct Nest {
     NestOp op;
     bool isTooIntricate = false;
-    int64_t words = 0;
+    Capacity need;
   };
 
   explicit Trial(const Candidate &candidate);

@@ -18,6 +18,12 @@ llvm::Error CompileOptions::setGrid(StringRef text) {
   return Geometry::parse(text).moveInto(grid);
 }
 
+llvm::Error CompileOptions::setMemory(StringRef size) {
+  if (size.empty())
+    return llvm::Error::success();
+  return Capacity::parse(size).moveInto(memory);
+}
+
 llvm::Error CompileOptions::setAlgorithms(StringRef text) {
   if (text.empty())
     return llvm::Error::success();

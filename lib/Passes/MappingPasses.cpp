@@ -64,14 +64,11 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
                              {&CompileOptions::setSeed, &seed},
                              {&CompileOptions::setBudget, &budget},
                              {&CompileOptions::setGrid, &grid},
+                             {&CompileOptions::setMemory, &memory},
                              {&CompileOptions::setAlgorithms, &algorithm}})
       error = llvm::joinErrors(std::move(error), (options.*set)(*text));
     if (error)
       return reportOptions(module.getLoc(), std::move(error));
-    if (memory < 0)
-      return emitError(module.getLoc(), "expected a positive memory, in words");
-    if (memory > 0)
-      options.memory = memory;
     return forEachFunction(
         module, Stage::Normal, Stage::Code, [&](func::FuncOp function) {
           return LogicalResult(mapFunction(function, options, Stage::Mapped));

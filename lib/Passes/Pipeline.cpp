@@ -37,6 +37,12 @@ LogicalResult normalize(func::FuncOp function) {
   });
 }
 
+/// Whether a program fits a store is checked anew, so its size may change.
+static Store withoutCapacity(Store store) {
+  store.capacity.reset();
+  return store;
+}
+
 /// A program is written for a grid and its stores, and the rest may change.
 static LogicalResult recordMachine(func::FuncOp function,
                                    const CompileOptions &options) {
@@ -56,7 +62,8 @@ static LogicalResult recordMachine(func::FuncOp function,
                       "leave the {2} out, or start from the source",
                       old.grid, *grid, options.grid ? "grid" : "machine"));
   Description machine = options.machine ? options.machine->machine : old;
-  if (!isNew && machine.stores != old.stores)
+  if (!isNew && !std::ranges::equal(machine.stores, old.stores, {},
+                                    withoutCapacity, withoutCapacity))
     return emitError(op.getLoc(),
                      "this program is for a machine with other stores; leave "
                      "the machine out, or start from the source");
@@ -233,8 +240,8 @@ namespace {
 struct MapOptions : PassPipelineOptions<MapOptions> {
   Option<std::string> grid{*this, "grid",
                            llvm::cl::desc("The grid, as ROWSxCOLS or auto")};
-  Option<int64_t> memory{*this, "memory",
-                         llvm::cl::desc("The words of each processor")};
+  Option<std::string> memory{*this, "memory",
+                             llvm::cl::desc("Each processor's memory")};
   Option<std::string> machine{*this, "machine",
                               llvm::cl::desc("A preset or a YAML file")};
   Option<std::string> objective{*this, "objective",

@@ -18,6 +18,7 @@ static void printFigures(json::OStream &out, StringRef key,
   out.attributeObject(key, [&] {
     for (auto [name, value] : figures->getNamed())
       out.attribute(name, value);
+    out.attribute("peak_bytes", figures->peakBytes);
     json::Object stores;
     for (const Traffic &each : figures->traffic)
       if (!each.store.empty())
@@ -169,7 +170,10 @@ static void printFields(json::OStream &out, const Report &report) {
   out.attribute("function", toUtf8(report.function));
   out.attribute(
       "grid", json::Array{report.machine.grid.rows, report.machine.grid.cols});
-  out.attribute("memory", report.memory);
+  out.attribute("memory", report.memoryWords);
+  out.attribute("memory_bytes", report.memory.isInBytes()
+                                    ? json::Value(report.memory.amount)
+                                    : nullptr);
   out.attributeArray("mapping", [&] {
     for (const NestSummary &nest : report.nests)
       out.value(json::Object{{"line", nest.line}, {"note", toUtf8(nest.note)}});

@@ -36,6 +36,19 @@ SmallVector<ArraySummary> summarizeArrays(func::FuncOp function) {
   return arrays;
 }
 
+int64_t countMemoryWords(func::FuncOp function) {
+  std::optional<int64_t> narrowest;
+  function.walk([&](Operation *op) {
+    if (!isa<HomeOp, AllocOp>(op))
+      return;
+    auto type = cast<BufferType>(op->getResult(0).getType());
+    int64_t bytes = getElementBytes(type.getElementType());
+    if (!type.getStore())
+      narrowest = std::min(narrowest.value_or(bytes), bytes);
+  });
+  return getMemory(function).countWords(narrowest.value_or(1));
+}
+
 SmallVector<LowerBound, 2> getLowerBounds(const Report &report) {
   if (const Figures *figures = report.getFigures())
     return getLowerBounds(*figures, report.machine);

@@ -169,6 +169,11 @@ static void printFigures(raw_ostream &os, const Report &report) {
     llvm::replace(name, '_', '-');
     printRow(name, format(analysis), format(simulation));
   }
+  auto formatBytes = [](const Figures *figures) {
+    return figures ? std::to_string(figures->peakBytes) : "-";
+  };
+  if (report.memory.isInBytes())
+    printRow("  peak-bytes", formatBytes(analysis), formatBytes(simulation));
 }
 
 /// Puts as many whole items as fit on a topic's lines, and says if that is all.
@@ -258,7 +263,7 @@ static void printFront(raw_ostream &os, ArrayRef<Contender> ranking) {
 
 void printText(raw_ostream &os, const Report &report) {
   os << '@' << fit(report.function, 32) << " on " << report.machine.grid
-     << " processors with " << report.memory << " words each\n"
+     << " processors with " << report.memory.describe() << " each\n"
      << "Machine: " << fit(report.getMachineName(), 64)
      << "; objective: " << stringifyObjective(report.objective) << '\n';
   printMapping(os, report.nests);

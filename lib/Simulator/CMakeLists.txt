@@ -16,6 +16,7 @@ gridloom_library(GridSimulator
   Jit.cpp
   Ledger.cpp
   Memory.cpp
+  MemoryMeter.cpp
   Network.cpp
   Profile.cpp
   Ramp.cpp

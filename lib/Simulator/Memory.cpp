@@ -2,10 +2,6 @@
 
 #include "Memory.h"
 
-#include "gridloom/Dialect/Program.h"
-
-#include "llvm/ADT/SetVector.h"
-
 namespace mlir::grid {
 
 /// The most address space for one buffer, written or not.
@@ -13,66 +9,8 @@ static constexpr int64_t kMaxReservedBytes = int64_t{1} << 44;
 
 static constexpr size_t kCacheLine = 64;
 
-static int64_t getWords(Value buffer) {
-  return cast<BufferType>(buffer.getType()).getNumWords();
-}
-
-/// The most words in the store of that name, or without one on a processor.
-static FailureOr<int64_t> measurePeak(func::FuncOp function, StringRef store,
-                                      int64_t memory) {
-  int64_t held = 0;
-  int64_t peak = 0;
-  llvm::SetVector<Value> live;
-  SmallVector<Value> overflowing;
-  int64_t overflowingWords = 0;
-  auto hold = [&](TypedValue<BufferType> buffer) {
-    StringAttr own = buffer.getType().getStore();
-    if ((own ? own.getValue() : "") != store)
-      return;
-    live.insert(buffer);
-    held += getWords(buffer);
-    peak = std::max(peak, held);
-    if (held > memory && overflowing.empty()) {
-      overflowing.assign(live.begin(), live.end());
-      overflowingWords = held;
-    }
-  };
-  for (HomeOp home : function.getOps<HomeOp>())
-    hold(home.getBuffer());
-  function.walk([&](Operation *op) {
-    if (auto alloc = dyn_cast<AllocOp>(op))
-      hold(alloc.getBuffer());
-    else if (auto free = dyn_cast<FreeOp>(op);
-             free && live.remove(free.getBuffer()))
-      held -= getWords(free.getBuffer());
-  });
-  if (overflowing.empty())
-    return peak;
-
-  InFlightDiagnostic error =
-      emitError(overflowing.back().getLoc())
-      << "buffer '" << getName(overflowing.back()) << "' brings "
-      << (store.empty() ? "each processor" : store) << " to "
-      << overflowingWords << " words, but it has " << memory
-      << "; the program needs "
-      << (store.empty() ? "--memory=" : "a capacity of ") << peak;
-  for (Value buffer : overflowing)
-    error.attachNote(buffer.getLoc())
-        << "buffer '" << getName(buffer) << "' holds " << getWords(buffer)
-        << (getWords(buffer) == 1 ? " word" : " words");
-  return error;
-}
-
-FailureOr<int64_t> measurePeakMemory(func::FuncOp function) {
-  for (const Store &store : getMachine(function).getDescription().stores)
-    if (store.capacity &&
-        failed(measurePeak(function, store.name, *store.capacity)))
-      return failure();
-  return measurePeak(function, "", getMemory(function));
-}
-
 Memory::Memory(func::FuncOp function, Geometry grid, const Booking &booking)
-    : grid(grid), booking(booking) {
+    : meter(function), grid(grid), booking(booking) {
   function.walk([&](Operation *op) {
     if (isa<HomeOp, AllocOp>(op))
       buffers.try_emplace(op->getResult(0),
@@ -101,6 +39,7 @@ LogicalResult Memory::allocate(Buffer *buffer) {
   buffer->words = buffer->storage.data() + header;
   buffer->written = buffer->words + words * buffer->wordBytes;
   buffer->claimed = buffer->written + words;
+  meter.add(*buffer);
   return success();
 }
 
@@ -109,6 +48,7 @@ static int64_t getPartBytes(const Buffer &buffer) {
 }
 
 void Memory::release(Buffer *buffer) {
+  meter.remove(*buffer);
   touchedBytes -= buffer->numTouched * getPartBytes(*buffer);
   *buffer = Buffer(buffer->value, booking, grid, buffer->number);
 }

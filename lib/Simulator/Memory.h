@@ -3,17 +3,13 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_MEMORY_H
 #define GRIDLOOM_LIB_SIMULATOR_MEMORY_H
 
-#include "Buffer.h"
+#include "MemoryMeter.h"
 
 namespace mlir::grid {
 
 /// The most bytes in the parts of buffers that have been stored to or sent to,
 /// together with the messages of one round.
 inline constexpr int64_t kMaxSimulatedBytes = int64_t{16} << 30;
-
-/// The most words that a processor holds at once. Fails if it, or a store,
-/// has too few.
-FailureOr<int64_t> measurePeakMemory(func::FuncOp function);
 
 /// Owns the buffers of a function, and keeps them within the limits.
 class Memory {
@@ -24,6 +20,7 @@ public:
 
   LogicalResult allocate(Buffer *buffer);
   void release(Buffer *buffer);
+  const MemoryMeter &getMeter() const { return meter; }
 
   /// Accounts for the parts of `count` processors, which are about to be
   /// written. Threads may touch different parts side by side, if they are
@@ -52,6 +49,7 @@ public:
 private:
   LogicalResult touchFirst(Buffer &buffer, bool &isTouched, bool isQuiet);
 
+  MemoryMeter meter;
   Geometry grid;
   const Booking &booking;
   DenseMap<Value, std::unique_ptr<Buffer>> buffers;

@@ -138,9 +138,6 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
               "compile the function with --grid-map";
   if (failed(Emitter::verifyProgram(function)))
     return failure();
-  FailureOr<int64_t> peakMemory = measurePeakMemory(function);
-  if (failed(peakMemory))
-    return failure();
 
   ValueFacts facts(function);
   auto runtime = std::make_unique<Runtime>(function, facts, options);
@@ -158,11 +155,15 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
                                    "simulation did not recur");
     return failure();
   }
+  const MemoryMeter &meter = runtime->memory.getMeter();
+  if (failed(meter.checkCapacities()))
+    return failure();
   runtime->profile.finish();
   if (access.write && failed(giveBack(function, access, *runtime)))
     return failure();
   Figures figures = runtime->ledger.getFigures();
-  figures.peakMemory = *peakMemory;
+  figures.peakMemory = meter.getPeakWords();
+  figures.peakBytes = meter.getPeakBytes();
   return figures;
 }
 

@@ -63,45 +63,52 @@ llvm::Error checkTiling(const Problem &problem, const Hierarchy &hierarchy,
   return checkOrder(problem, tiling);
 }
 
-int64_t Plan::getWords(unsigned memory) const {
-  int64_t words = 0;
+Capacity Plan::getNeed(unsigned memory) const {
+  Footprint tiles;
   for (const Movement &movement : movements)
-    words += movement.memory == memory ? movement.words : 0;
-  return words;
+    if (movement.memory == memory)
+      tiles += getFootprint(movement);
+  return hierarchy.room[memory].resizeFor(tiles);
 }
 
 std::optional<unsigned> Plan::findOverflow() const {
   for (unsigned memory = hierarchy.getProcessors(); memory > 0; --memory)
-    if (getWords(memory) > hierarchy.room[memory])
+    if (getNeed(memory).amount > hierarchy.room[memory].amount)
       return memory;
   return std::nullopt;
 }
 
 std::string Plan::describeOverflow(unsigned memory) const {
+  Capacity room = hierarchy.room[memory];
+  auto measure = [&](const Movement *movement) {
+    return room.measure(getFootprint(*movement));
+  };
   SmallVector<const Movement *> held;
   for (const Movement &movement : movements)
     if (movement.memory == memory)
       held.push_back(&movement);
-  llvm::sort(held, [](const Movement *a, const Movement *b) {
-    return std::pair(b->words, a) < std::pair(a->words, b);
+  llvm::sort(held, [&](const Movement *a, const Movement *b) {
+    return std::pair(measure(b), a) < std::pair(measure(a), b);
   });
   SmallVector<std::string> parts;
   for (const Movement *movement : held) {
-    std::string &part = parts.emplace_back(llvm::formatv(
-        "{0} takes {1}", getOperand(*movement).name, movement->words));
-    int64_t staging = movement->words - getVolume(movement->shape);
+    const Operand &operand = getOperand(*movement);
+    std::string &part = parts.emplace_back(
+        llvm::formatv("{0} takes {1}", operand.name, measure(movement)));
+    int64_t staging = room.measure(Footprint::get(
+        movement->words - getVolume(movement->shape), operand.wordBytes));
     if (movement->shape.size() > 1 || (staging > 0 && !movement->shape.empty()))
       part += llvm::formatv(
           " ({0:$[x]}{1})", llvm::iterator_range(movement->shape),
           staging > 0 ? ", and " + llvm::itostr(staging) + " in transit" : "");
   }
-  int64_t room = hierarchy.room[memory];
-  return llvm::formatv("the tiles need {0} words in {1}{2}, which is {3} more "
-                       "than its {4}: {5}",
-                       getWords(memory),
-                       memory == hierarchy.getProcessors() ? "each " : "",
-                       hierarchy.getMemoryName(memory), getWords(memory) - room,
-                       room, llvm::join(parts, ", "));
+  Capacity need = getNeed(memory);
+  return llvm::formatv(
+      "the tiles need {0} in {1}{2}, which is {3} more than "
+      "its {4}: {5}",
+      need.describe(), memory == hierarchy.getProcessors() ? "each " : "",
+      hierarchy.getMemoryName(memory), need.amount - room.amount, room.amount,
+      llvm::join(parts, ", "));
 }
 
 } // namespace mlir::grid::tiling

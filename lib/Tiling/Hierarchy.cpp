@@ -5,7 +5,7 @@
 namespace mlir::grid::tiling {
 
 Hierarchy::Hierarchy(const Description &machine) : machine(machine) {
-  constexpr int64_t kUnlimited = int64_t{1} << 40;
+  constexpr Capacity kUnlimited{int64_t{1} << 40};
   for (auto [index, store] : llvm::enumerate(machine.stores)) {
     room.push_back(store.capacity.value_or(kUnlimited));
     bool joins = !levels.empty() && store.holds != Store::Holds::All &&

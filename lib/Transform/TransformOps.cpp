@@ -27,6 +27,19 @@ static void printEffort(OpAsmPrinter &printer, Operation *, FloatAttr effort) {
   printer.printFloat(effort.getValue());
 }
 
+static ParseResult parseMemory(OpAsmParser &parser, Attribute &memory) {
+  grid::Capacity capacity;
+  if (grid::parseCapacity(parser, capacity))
+    return failure();
+  memory = grid::toAttribute(parser.getContext(), capacity);
+  return success();
+}
+
+static void printMemory(OpAsmPrinter &printer, Operation *, Attribute memory) {
+  if (std::optional<grid::Capacity> capacity = grid::toCapacity(memory))
+    grid::printCapacity(printer, *capacity);
+}
+
 #include "gridloom/Transform/TargetStage.cpp.inc"
 
 #define GET_OP_CLASSES
@@ -36,7 +49,7 @@ namespace mlir::grid {
 
 llvm::Expected<CompileOptions> getOptions(SetMachineOp op) {
   CompileOptions options{.grid = Geometry{op.getGrid()[0], op.getGrid()[1]},
-                         .memory = op.getMemory()};
+                         .memory = toCapacity(op.getMemoryAttr())};
   if (llvm::Error error = options.setMachine(op.getKind().value_or("")))
     return error;
   return options;
@@ -55,6 +68,10 @@ llvm::Expected<CompileOptions> getOptions(SearchOp op) {
 }
 
 LogicalResult SetMachineOp::verify() {
+  if (std::optional<Capacity> memory = toCapacity(getMemoryAttr());
+      memory && memory->amount < 1)
+    return emitOpError("expects a positive memory, but has ")
+           << memory->describe();
   // A script is valid whatever files there are, so those wait until it runs.
   llvm::Error error = Geometry{getGrid()[0], getGrid()[1]}.validate();
   if (StringRef kind = getKind().value_or("");

@@ -11,7 +11,7 @@
 // RUN: grid-opt %s --grid-map='%{options}' --grid-cost=simulate -o /dev/null
 
 // The simulator and the analysis enforce the capacity of a store.
-// RUN: sed 's/capacity = 55296/capacity = 20/' %t.lowered | not grid-run - 2>&1 | FileCheck %s --check-prefix=FULL
+// RUN: sed 's/capacity = 110592 bytes/capacity = 20/' %t.lowered | not grid-run - 2>&1 | FileCheck %s --check-prefix=FULL
 
 // MAPPED: tiling "d0:2 | d1:2 | d0:2@row d1:2@col | d0:3 d1:2"
 

@@ -18,7 +18,7 @@ transform.sequence failures(propagate) {
 
 transform.sequence failures(propagate) {
 ^bb0(%f: !transform.any_op):
-  // expected-error @below {{whose value is positive}}
+  // expected-error @below {{expects a positive memory, but has 0 words}}
   transform.grid.set_machine %f grid [4, 4] memory 0 : !transform.any_op
 }
 

@@ -7,6 +7,8 @@ module attributes {transform.with_named_sequence} {
     transform.grid.set_machine %f grid [2, 3] : !transform.any_op
     // CHECK: set_machine %[[F]] grid [4, 4] memory 2000 kind "systolic" : !transform.any_op
     transform.grid.set_machine %f grid [4, 4] kind "systolic" memory 2000 : !transform.any_op
+    // CHECK: set_machine %[[F]] grid [4, 4] memory 2000 bytes : !transform.any_op
+    transform.grid.set_machine %f grid [4, 4] memory 2000 bytes : !transform.any_op
     // CHECK: set_layout "arg0" = #{{.*}} on %[[F]] : !transform.any_op
     transform.grid.set_layout "arg0" = #grid.layout<(i, j) -> snake(j)> on %f : !transform.any_op
     // CHECK: set_mapping "d0:4@row d1:4@col" on %[[F]] : !transform.any_op

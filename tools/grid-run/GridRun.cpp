@@ -91,6 +91,7 @@ LogicalResult GridRun::compileProgram() {
   report.function = function.getName();
   report.machine = getMachine(function).getDescription();
   report.memory = getMemory(function);
+  report.memoryWords = countMemoryWords(function);
   report.objective = getObjective(function);
   if (options.emit.empty())
     return success();

@@ -19,8 +19,9 @@ struct Flags {
       "grid", cl::value_desc("RxC"),
       cl::desc("The grid, or auto for a word on each processor; by default the "
                "one that the machine or the IR names, or else 8x8")};
-  cl::opt<std::string> memory{"memory", cl::value_desc("words"),
-                              cl::desc("The memory of each processor")};
+  cl::opt<std::string> memory{
+      "memory", cl::value_desc("size"),
+      cl::desc("The memory of each processor, in words or as 48KB")};
   cl::opt<std::string> machine{
       "machine", cl::value_desc("name|file"),
       cl::desc("A preset such as spatial (the default), systolic or eyeriss, "
@@ -110,14 +111,10 @@ static llvm::Error parseCompilation(const Flags &flags,
     return refuse("grid", llvm::toString(std::move(error)));
   if (llvm::Error error = options.setAlgorithms(flags.algorithm))
     return refuse("algorithm", llvm::toString(std::move(error)));
-  if (flags.memory.getNumOccurrences() > 0) {
-    int64_t words = 0;
-    if (StringRef(flags.memory).trim().getAsInteger(10, words) || words < 1)
-      return refuse("memory",
-                    "expected a positive number of words, but found '" +
-                        flags.memory + "'");
-    options.memory = words;
-  }
+  if (flags.memory.getNumOccurrences() > 0)
+    if (llvm::Error error =
+            Capacity::parse(flags.memory).moveInto(options.memory))
+      return refuse("memory", llvm::toString(std::move(error)));
   if (llvm::Error error = options.setMachine(flags.machine))
     return error.isA<MachineFileError>()
                ? std::move(error)

@@ -3,6 +3,7 @@
 #include "Sweep.h"
 
 #include "Placeholders.h"
+#include "gridloom/Machine/Capacity.h"
 #include "gridloom/Machine/Spelling.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -14,8 +15,15 @@
 
 namespace mlir::grid {
 
-/// A positive number, or the product of extents such as `4x8`.
+static std::optional<Capacity> getCapacity(StringRef value) {
+  return llvm::expectedToOptional(Capacity::parse(value));
+}
+
+/// A positive number, the product of extents such as `4x8`, or the bytes of a
+/// size such as `2KB`.
 static std::optional<double> getMagnitude(StringRef value) {
+  if (std::optional<Capacity> size = getCapacity(value))
+    return static_cast<double>(size->amount);
   double product = 1;
   if (std::optional<SmallVector<int64_t>> extents = parseExtents(value))
     for (int64_t extent : *extents)
@@ -27,9 +35,14 @@ static std::optional<double> getMagnitude(StringRef value) {
 
 static bool canBeAxis(const Variable &variable) {
   std::set<std::optional<double>> magnitudes;
-  for (StringRef value : variable.values)
+  // Words and bytes have no common scale.
+  std::set<Capacity::Unit> units;
+  for (StringRef value : variable.values) {
     magnitudes.insert(getMagnitude(value));
-  return magnitudes.size() > 1 && !magnitudes.contains(std::nullopt);
+    units.insert(getCapacity(value).value_or(Capacity()).unit);
+  }
+  return magnitudes.size() > 1 && units.size() == 1 &&
+         !magnitudes.contains(std::nullopt);
 }
 
 /// The axis's variable changes fastest, so that each series is contiguous.

@@ -62,6 +62,8 @@ struct Kernel {
             tiling.print(problem.getLoopNames()) + "'")
         .str();
   }
+  /// The same, whether or not it fits.
+  FailureOr<Tiling> getLegalTiling(const Hierarchy &hierarchy) const;
   /// At most, over all its runs.
   double getInstances() const {
     return runs * static_cast<double>(getVolume(problem.getExtents()));

@@ -20,15 +20,15 @@ struct Home {
 struct Setting {
   /// By array.
   DenseMap<Value, Home> homes;
-  /// The words that each processor has free.
-  int64_t room = 0;
+  /// What each processor has free.
+  Capacity room;
 };
 
 /// Checks that the algorithm of `op` can run on its machine and its layouts.
 LogicalResult checkPrimitive(Operation *op);
 
-/// The words that each processor needs for a checked primitive, besides homes.
-int64_t getScratchWords(Operation *op, const Setting &setting);
+/// What each processor needs for a checked primitive, besides homes.
+Footprint getScratch(Operation *op, const Setting &setting);
 
 /// Replaces a checked primitive by rounds.
 LogicalResult lowerPrimitive(Operation *op, const Setting &setting);

@@ -27,6 +27,14 @@ struct ProcessorBox {
   bool isWholeGrid() const { return lower.empty(); }
 };
 
+/// A capacity is an integer attribute, or a `BytesAttr`. Null stands for none.
+Attribute toAttribute(MLIRContext *context, std::optional<Capacity> capacity);
+std::optional<Capacity> toCapacity(Attribute attribute);
+
+/// Inside a custom syntax it is `512`, or `512 bytes`.
+ParseResult parseCapacity(AsmParser &parser, Capacity &capacity);
+void printCapacity(AsmPrinter &printer, Capacity capacity);
+
 } // namespace mlir::grid
 
 #include "gridloom/Dialect/GridDialect.h.inc"

@@ -39,13 +39,17 @@ bool hasStores(func::FuncOp function);
 int64_t getSourceWords(func::FuncOp function);
 
 /// The memory of each processor, for a function that has a machine.
-int64_t getMemory(func::FuncOp function);
+Capacity getMemory(func::FuncOp function);
 
 /// What `function` is compiled for.
 Objective getObjective(func::FuncOp function);
 
 /// Whether an array may hold values of this type.
 bool isWordType(Type type);
+
+/// What a word, or each word of an array, takes of a capacity in bytes. Words
+/// are never packed, so an `i1` takes a byte. An `index` takes 8.
+int64_t getElementBytes(Type type);
 
 /// The arrays that outlive a nest: arguments, then the constants and
 /// allocations at the top of the function.

@@ -13,12 +13,13 @@ namespace mlir::grid {
 struct MemoryNeed {
   struct Buffer {
     std::string name;
-    int64_t words;
+    Footprint size;
   };
 
   /// A nest or a primitive; or the function, for its homes alone.
   Operation *op = nullptr;
-  int64_t words = 0;
+  /// In the unit of the function's memory.
+  Capacity size;
   /// Whether analysing the nest spent its budget, leaving the need unknown.
   bool isTooIntricate = false;
   /// Whether this is the function's greatest need. Only that lists its buffers.
@@ -31,10 +32,10 @@ struct MemoryNeed {
 FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
                                                      bool isThorough);
 
-/// Reports that `need` is more than `memory`, listing its buffers. `remedy` is
-/// any way out besides a larger memory.
-LogicalResult reportOverflow(const MemoryNeed &need, int64_t memory,
-                             const Twine &remedy = "");
+/// Reports that `need` is more than `memory`, listing its buffers, and advises
+/// `enough`. `remedy` is any way out besides a larger memory.
+LogicalResult reportOverflow(const MemoryNeed &need, Capacity memory,
+                             Capacity enough, const Twine &remedy = "");
 
 } // namespace mlir::grid
 

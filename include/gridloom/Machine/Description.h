@@ -3,6 +3,7 @@
 #ifndef GRIDLOOM_MACHINE_DESCRIPTION_H
 #define GRIDLOOM_MACHINE_DESCRIPTION_H
 
+#include "gridloom/Machine/Capacity.h"
 #include "gridloom/Machine/Geometry.h"
 
 #include <array>
@@ -47,8 +48,8 @@ struct Store {
   }
 
   std::string name;
-  /// In words; nothing if it is unlimited.
-  std::optional<int64_t> capacity;
+  /// Nothing if it is unlimited.
+  std::optional<Capacity> capacity;
   /// The energy of reading or writing a word.
   int64_t price = 0;
   /// In words a step; nothing if it is unlimited.
@@ -99,8 +100,8 @@ struct Description {
   std::string name;
   Geometry grid;
   bool isSystolic = false;
-  /// The words of each processor; nothing for the cost model's default.
-  std::optional<int64_t> memory;
+  /// Of each processor; nothing for the cost model's default.
+  std::optional<Capacity> memory;
   /// The operations that a processor does in a step.
   int64_t lanes = 1;
   Prices prices;

@@ -36,6 +36,8 @@ struct Figures {
   int64_t ops = 0;
   int64_t peakOps = 0;
   int64_t peakMemory = 0;
+  /// The most bytes that a processor holds at once.
+  int64_t peakBytes = 0;
   /// The most steps that a processor spends on operations. With one lane, that
   /// is `peakOps`.
   int64_t computeSteps = 0;

@@ -42,8 +42,8 @@ using Ranking = SmallVector<Contender, 0>;
 
 /// Gives each array of a function in normal form a layout, and each statement a
 /// mapping, keeping those that it has. The function must name its machine. If
-/// that has no memory yet it gets the default, or what a fallback to one
-/// processor needs.
+/// that has no memory yet it gets the default, or where no mapping fits that,
+/// what one needs.
 ///
 /// The mapper distributes and uniformizes a copy to see that it fits. With
 /// `keepsTrial` the function becomes that copy, which saves doing so again.

@@ -58,7 +58,19 @@ struct SearchResult {
   std::string dataflow;
 };
 
-/// Fails if no tiling fits, and says which constraint blocks them all.
+/// The tiling with the smallest tiles. If it does not fit, none does.
+struct LeastTiling {
+  Tiling tiling;
+  /// As in a `SearchResult`.
+  std::string dataflow;
+};
+
+/// `dataflow` is as in a `SearchRequest`.
+llvm::Expected<LeastTiling> findLeastTiling(const Problem &problem,
+                                            const Hierarchy &hierarchy,
+                                            StringRef dataflow);
+
+/// Fails if no tiling fits.
 llvm::Expected<SearchResult> findTiling(const Problem &problem,
                                         const Hierarchy &hierarchy,
                                         const SearchRequest &request);

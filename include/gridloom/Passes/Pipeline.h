@@ -15,7 +15,7 @@ struct CompileOptions {
   std::optional<Geometry> grid;
   /// Whether a function without a machine gets a grid that suits its arrays.
   bool isGridAutomatic = false;
-  std::optional<int64_t> memory;
+  std::optional<Capacity> memory;
   /// `grid` and `memory` take the place of its own.
   std::optional<MachineFile> machine;
   std::optional<Objective> objective;
@@ -25,6 +25,7 @@ struct CompileOptions {
 
   /// These read the values of options, and do nothing for an empty one.
   llvm::Error setGrid(StringRef text);
+  llvm::Error setMemory(StringRef size);
   llvm::Error setAlgorithms(StringRef text);
   llvm::Error setMachine(StringRef nameOrPath);
   llvm::Error setObjective(StringRef name);

@@ -37,7 +37,9 @@ struct ArraySummary {
 struct Report {
   std::string function;
   Description machine;
-  int64_t memory = 0;
+  Capacity memory;
+  /// As `countMemoryWords` gives them.
+  int64_t memoryWords = 0;
   Objective objective = Objective::EnergySteps;
   SmallVector<NestSummary> nests;
   SmallVector<ArraySummary> arrays;
@@ -68,6 +70,10 @@ struct Report {
 /// The nests that have a note, in a function of the Mapped to Distributed
 /// stages.
 SmallVector<NestSummary> summarizeNests(func::FuncOp function);
+
+/// The most words that a processor of a message program can hold. In a memory
+/// of bytes, those are words of the narrowest type that it keeps there.
+int64_t countMemoryWords(func::FuncOp function);
 
 /// The arrays of a message program.
 SmallVector<ArraySummary> summarizeArrays(func::FuncOp function);

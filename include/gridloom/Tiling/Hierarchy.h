@@ -32,8 +32,8 @@ public:
   std::string getMemoryName(unsigned memory) const;
 
   Description machine;
-  /// The words that tiles may take in each memory.
-  SmallVector<int64_t> room;
+  /// What tiles may take in each memory.
+  SmallVector<Capacity> room;
 
 private:
   SmallVector<std::array<std::optional<unsigned>, 2>, 4> levels;

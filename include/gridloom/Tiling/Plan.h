@@ -110,8 +110,11 @@ struct Plan {
   /// The kinds of reuse by which `movement` spares its source, in words.
   SmallVector<StringRef, 4> getReuse(const Movement &movement) const;
 
-  /// The words that the tiles take in `memory`.
-  int64_t getWords(unsigned memory) const;
+  Footprint getFootprint(const Movement &movement) const {
+    return Footprint::get(movement.words, getOperand(movement).wordBytes);
+  }
+  /// What the tiles take in `memory`, in the unit of its capacity.
+  Capacity getNeed(unsigned memory) const;
   /// The innermost memory that they do not fit.
   std::optional<unsigned> findOverflow() const;
   /// Says by how much they overflow `memory`, and what each operand takes.

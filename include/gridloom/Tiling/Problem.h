@@ -67,6 +67,7 @@ struct Operand {
   bool isFetched = true;
   /// The loads and stores of one instance.
   int64_t accesses = 1;
+  int64_t wordBytes = 1;
 };
 
 /// One statement in a box of loops, whose only dependences are those between

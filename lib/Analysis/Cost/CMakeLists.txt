@@ -10,6 +10,7 @@ gridloom_library(GridCost
   Ledger.cpp
   Loops.cpp
   LowerBounds.cpp
+  Occupancy.cpp
   Planner.cpp
   Repeats.cpp
   Runs.cpp

@@ -9,6 +9,8 @@
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_CONTROL_H
 
+#include "Occupancy.h"
+
 #include "gridloom/Analysis/Cost.h"
 #include "gridloom/Machine/Geometry.h"
 
@@ -98,6 +100,11 @@ struct Flow {
 /// Counts a load or a store of the running processor.
 struct Touch {
   unsigned flow;
+};
+
+/// Says that each processor holds this much, at this point of the program.
+struct Hold {
+  Footprint buffers;
 };
 
 struct Send {
@@ -202,8 +209,8 @@ struct Round {
 };
 
 struct Instruction {
-  std::variant<Compute, Apply, Work, Touch, Send, Branch, Choice, Loop, While,
-               Round, UnknownCost>
+  std::variant<Compute, Apply, Work, Touch, Hold, Send, Branch, Choice, Loop,
+               While, Round, UnknownCost>
       value;
 };
 
@@ -215,7 +222,8 @@ struct ControlProgram {
 };
 
 /// Builds the control program of a function of the Messages stage.
-FailureOr<ControlProgram> translate(func::FuncOp function);
+FailureOr<ControlProgram> translate(func::FuncOp function,
+                                    const Occupancy &occupancy);
 
 /// Fills in the plan of each loop.
 void planLoops(ControlProgram &program);
@@ -229,7 +237,7 @@ void findGuards(const ControlProgram &program, Axis &axis);
 /// The most iterations and processors that are visited one by one.
 inline constexpr int64_t kMaxVisits = int64_t{1} << 30;
 
-/// Runs the program of `function`, for every figure but the memory. Takes each
+/// Runs the program of `function`, for its figures. Takes each
 /// iteration and each processor of a round from `visits`, however it is
 /// visited. `breakdown` may be null.
 FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,

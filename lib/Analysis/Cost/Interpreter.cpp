@@ -20,8 +20,12 @@ Interpreter::Interpreter(const ControlProgram &program, const Tariff &tariff,
 FailureOr<Cost> Interpreter::analyze(const Code &code) {
   Tally none;
   (void)run(code, none);
-  if (!stop)
-    return Cost(ledger.getFigures());
+  if (!stop) {
+    Figures figures = ledger.getFigures();
+    figures.peakMemory = peak.words;
+    figures.peakBytes = peak.bytes;
+    return Cost(std::move(figures));
+  }
   if (stop->kind == Stop::Kind::Limit)
     return emitLimitError(stop->why.location, stop->why.reason);
   if (stop->kind == Stop::Kind::Fault)
@@ -122,6 +126,13 @@ LogicalResult Interpreter::run(const Work &work, Tally &tally) {
 
 LogicalResult Interpreter::run(const Touch &touch, Tally &tally) {
   return checkFits(tally.addWords({grid.indexOf(processor), touch.flow, 0}, 1));
+}
+
+// An iteration that is multiplied out takes the branches of one that is run, so
+// no peak is missed.
+LogicalResult Interpreter::run(const Hold &hold, Tally &) {
+  peak.raiseTo(hold.buffers);
+  return success();
 }
 
 LogicalResult Interpreter::run(const Send &send, Tally &tally) {

@@ -25,6 +25,7 @@ private:
   LogicalResult run(const Apply &apply, Tally &);
   LogicalResult run(const Work &work, Tally &tally);
   LogicalResult run(const Touch &touch, Tally &tally);
+  LogicalResult run(const Hold &hold, Tally &);
   LogicalResult run(const Send &send, Tally &tally);
   LogicalResult run(const Branch &branch, Tally &tally);
   LogicalResult run(const Choice &choice, Tally &tally);
@@ -98,6 +99,8 @@ private:
   const Tariff &tariff;
   Geometry grid;
   Ledger ledger;
+  /// The most that a processor has held.
+  Footprint peak;
   Itemizer *itemizer;
   std::vector<int64_t> slots;
   Operation *currentRound = nullptr;

@@ -31,6 +31,7 @@ private:
 
   void visit(Work &, Variation &) {}
   void visit(Touch &, Variation &) {}
+  void visit(Hold &, Variation &) {}
   void visit(UnknownCost &, Variation &) {}
   void visit(Compute &compute, Variation &variation);
   void visit(Apply &apply, Variation &variation);

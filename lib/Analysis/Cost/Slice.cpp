@@ -170,7 +170,7 @@ static std::optional<int64_t> getFixedTrips(Operation *op) {
 }
 
 std::optional<int64_t> Slice::findFixedWork(Operation *op) const {
-  if (isa<SendOp, RepeatOp>(op) || isCountedAccess(op))
+  if (isa<SendOp, RepeatOp, AllocOp>(op) || isCountedAccess(op))
     return std::nullopt;
   if (op->getNumRegions() == 0)
     return isCounted(op) ? 1 : 0;

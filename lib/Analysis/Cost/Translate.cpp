@@ -21,9 +21,9 @@ using enum Emitter::Runs;
 
 class Translator {
 public:
-  explicit Translator(func::FuncOp function)
-      : function(function), lanes(function), slice(function, lanes),
-        booking(function) {}
+  Translator(func::FuncOp function, const Occupancy &occupancy)
+      : function(function), occupancy(occupancy), lanes(function),
+        slice(function, lanes), booking(function) {}
 
   FailureOr<ControlProgram> run();
 
@@ -55,6 +55,7 @@ private:
   bool stopIfUnknown(Operation *op, StringRef what);
 
   func::FuncOp function;
+  const Occupancy &occupancy;
   LaneLoops lanes;
   Slice slice;
   Booking booking;
@@ -350,6 +351,8 @@ void Translator::translate(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case([&](SendOp send) { translateSend(send); })
       .Case([&](RoundOp round) { translateRound(round); })
+      .Case(
+          [&](AllocOp) { emitter.append({Hold{occupancy.after.lookup(op)}}); })
       .Case<affine::AffineForOp, scf::ForOp>([&](auto) { translateFor(op); })
       .Case([&](scf::WhileOp loop) { translateWhile(loop); })
       .Case([&](RepeatOp) {
@@ -383,6 +386,7 @@ FailureOr<ControlProgram> Translator::run() {
           getBits(function.getArgAttr(argument.getArgNumber(),
                                       GridDialect::kValueAttr)),
           getWidth(argument.getType())));
+  emitter.append({Hold{occupancy.homes}});
   translate(function.front());
   if (unsupported)
     return unsupported->emitOpError(
@@ -391,8 +395,9 @@ FailureOr<ControlProgram> Translator::run() {
   return emitter.finish();
 }
 
-FailureOr<ControlProgram> translate(func::FuncOp function) {
-  return Translator(function).run();
+FailureOr<ControlProgram> translate(func::FuncOp function,
+                                    const Occupancy &occupancy) {
+  return Translator(function, occupancy).run();
 }
 
 } // namespace mlir::grid::cost

@@ -8,6 +8,7 @@
 #include "../Costing.h"
 #include "../Score.h"
 #include "../Subject.h"
+#include "Room.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,7 +21,7 @@ public:
       : function(function), options(options), hierarchy(getHierarchy(function)),
         goal{getObjective(function), hierarchy.machine.grid.size()} {}
 
-  FailureOr<Ranking> run();
+  FailureOr<Ranking> run(const NestTasks &tasks);
 
 private:
   FailureOr<SearchResult> search(const Kernel &kernel, StringRef dataflow,
@@ -68,14 +69,9 @@ FailureOr<SearchResult> Chooser::search(const Kernel &kernel,
   llvm::Expected<SearchResult> result = findTiling(
       kernel.problem, hierarchy,
       {options.tilings, objective, options.effort * share, dataflow.str()});
-  if (result)
-    return std::move(*result);
-  InFlightDiagnostic error =
-      emitError(kernel.op->getLoc(), llvm::toString(result.takeError()));
-  if (kernel.uses.empty())
-    error.attachNote() << "this code is not affine, so one processor must hold "
-                          "the whole of its arrays";
-  return error;
+  if (!result)
+    return emitError(kernel.op->getLoc(), llvm::toString(result.takeError()));
+  return std::move(*result);
 }
 
 /// Warns of a statement that matters, and whose loops leave nothing to spread.
@@ -227,18 +223,11 @@ LogicalResult Chooser::annotate(NestOp nest, ArrayRef<Task> tasks) {
   return success();
 }
 
-FailureOr<Ranking> Chooser::run() {
-  auto nests = llvm::to_vector(function.getOps<NestOp>());
-  std::vector<std::vector<Task>> tasks;
-  for (NestOp nest : nests) {
-    FailureOr<std::vector<Task>> found = findTasks(nest);
-    if (failed(found))
-      return failure();
-    for (const Kernel *kernel :
-         getKernels(tasks.emplace_back(std::move(*found))))
+FailureOr<Ranking> Chooser::run(const NestTasks &tasks) {
+  for (const std::vector<Task> &own : tasks)
+    for (const Kernel *kernel : getKernels(own))
       if (!heaviest || kernel->getInstances() > heaviest->getInstances())
         heaviest = kernel;
-  }
 
   for (const std::vector<Task> &own : tasks) {
     for (const Kernel *kernel : getKernels(own)) {
@@ -252,7 +241,7 @@ FailureOr<Ranking> Chooser::run() {
   if (failed(ranking) ||
       (options.pareto && !ranking->empty() && failed(addFront(*ranking))))
     return failure();
-  for (auto [nest, own] : llvm::zip_equal(nests, tasks))
+  for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks))
     if (failed(annotate(nest, own)))
       return failure();
   return ranking;
@@ -264,8 +253,10 @@ mlir::FailureOr<mlir::grid::Ranking>
 mlir::grid::chooseTilings(func::FuncOp function, const SearchOptions &options) {
   if (failed(tiling::checkForStores(function)))
     return failure();
-  getMachine(function).setMemory(getMemory(function));
   if (options.reassociate)
     function.walk([](StmtOp statement) { statement.setReassociate(true); });
-  return tiling::Chooser(function, options).run();
+  FailureOr<tiling::NestTasks> tasks = tiling::findTasksThatFit(function);
+  if (failed(tasks))
+    return failure();
+  return tiling::Chooser(function, options).run(*tasks);
 }

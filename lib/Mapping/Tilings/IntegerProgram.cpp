@@ -209,7 +209,8 @@ void Formulation::addLevel(unsigned level) {
     if (source.bandwidth)
       times.push_back(visits + whole - ln(*source.bandwidth));
     Form tile = isGrid ? getTile(operand, Space::kLocal, end) : whole;
-    held[*memory].push_back(tile);
+    Footprint word = Footprint::get(1, operand.wordBytes);
+    held[*memory].push_back(tile + ln(hierarchy.room[*memory].measure(word)));
     if (!isGrid)
       continue;
     times.push_back(visits + tile + ln(2));
@@ -219,7 +220,7 @@ void Formulation::addLevel(unsigned level) {
   }
   program.requireAtMost(chosen, 1);
   for (const auto &[memory, tiles] : held)
-    program.requireAtMost(addSum(tiles), ln(hierarchy.room[memory]));
+    program.requireAtMost(addSum(tiles), ln(hierarchy.room[memory].amount));
 }
 
 Formulation::Formulation(const Space &space)

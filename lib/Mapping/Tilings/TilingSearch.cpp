@@ -47,18 +47,16 @@ static llvm::Error run(Strategy strategy, Judge &judge) {
   return llvm::Error::success();
 }
 
-/// Says why the smallest tiles, and so all others, do not fit.
-static llvm::Error explainBlock(const Space &space, StringRef dataflow) {
-  Plan plan(space.problem, space.hierarchy, space.getTiling(space.getLeast()));
-  unsigned memory = plan.findOverflow().value_or(0);
-  std::string remedy =
-      memory == space.hierarchy.getProcessors()
-          ? "pass --memory=" + std::to_string(plan.getWords(memory))
-          : "raise that capacity";
-  return llvm::createStringError("no " + dataflow +
-                                 (dataflow.empty() ? "" : " ") +
-                                 "tiling fits, since even at their smallest " +
-                                 plan.describeOverflow(memory) + "; " + remedy);
+llvm::Expected<LeastTiling> findLeastTiling(const Problem &problem,
+                                            const Hierarchy &hierarchy,
+                                            StringRef dataflow) {
+  Space space(problem, hierarchy);
+  LeastTiling least;
+  if (!dataflow.empty())
+    if (llvm::Error error = space.restrictTo(dataflow).moveInto(least.dataflow))
+      return error;
+  least.tiling = space.getTiling(space.getLeast());
+  return least;
 }
 
 llvm::Expected<SearchResult> findTiling(const Problem &problem,
@@ -79,7 +77,7 @@ llvm::Expected<SearchResult> findTiling(const Problem &problem,
                   static_cast<int64_t>(usual * request.effort) + 1),
               settings.seed);
   if (judge.offer(space.getLeast()).score == kUnfit)
-    return explainBlock(space, result.dataflow);
+    return llvm::createStringError("not even the smallest tiles fit");
   if (!space.getFreeGenes().empty())
     if (llvm::Error error = run(settings.strategy, judge))
       return error;

@@ -13,6 +13,7 @@ import { readData } from "gridloom/shell.js";
  * @property {string} function
  * @property {[number, number]} grid
  * @property {Count} memory
+ * @property {Count | null} memory_bytes
  * @property {string} machine
  * @property {string} objective
  * @property {{line: number | null, note: string}[]} mapping

@@ -76,10 +76,8 @@ function searchCard() {
   return element;
 }
 
-startPage(
-  `@${report.function}`,
-  `${report.grid.join("×")} processors with ${counted(report.memory, "word")} each, ${report.machine}`,
-);
+const memory = report.memory_bytes === null ? counted(report.memory, "word") : counted(report.memory_bytes, "byte");
+startPage(`@${report.function}`, `${report.grid.join("×")} processors with ${memory} each, ${report.machine}`);
 document.body.append(
   html(
     "main",

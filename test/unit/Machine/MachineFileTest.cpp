@@ -41,30 +41,42 @@ TEST(MachineFile, DefaultsAreThePlainModel) {
   EXPECT_EQ(read("version: 1\nprices:\nstores:\ntiers: []"), file.machine);
 }
 
+static Capacity bytes(int64_t amount) {
+  return {amount, Capacity::Unit::Bytes};
+}
+
 TEST(MachineFile, Sizes) {
-  auto getWords = [](const std::string &size) {
-    return read("version: 1\nmemory: " + size + "\nword-size: 16 bits").memory;
+  auto getMemory = [](const std::string &size) {
+    return read("version: 1\nmemory: " + size).memory;
   };
-  EXPECT_EQ(getWords("010"), 10);
-  EXPECT_EQ(getWords("1 word"), 1);
-  EXPECT_EQ(getWords("7 B"), 3);
-  EXPECT_EQ(getWords("48 bits"), 3);
-  EXPECT_EQ(getWords("0.5 KB"), 256);
-  EXPECT_EQ(getWords(".5kib"), 256);
-  EXPECT_EQ(getWords("0.1 MB"), 52428);
-  EXPECT_EQ(getWords("'3 GiB'"), int64_t{3} << 29);
-  EXPECT_EQ(getWords("4194304 TB"), int64_t{1} << 61);
-  EXPECT_EQ(getWords("9223372036854775807 words"), INT64_MAX);
+  EXPECT_EQ(getMemory("010"), Capacity{10});
+  EXPECT_EQ(getMemory("1 word"), Capacity{1});
+  EXPECT_EQ(getMemory("7 B"), bytes(7));
+  EXPECT_EQ(getMemory("50 bits"), bytes(6));
+  EXPECT_EQ(getMemory("0.5 KB"), bytes(512));
+  EXPECT_EQ(getMemory(".5kib"), bytes(512));
+  EXPECT_EQ(getMemory("0.1 MB"), bytes(104857));
+  EXPECT_EQ(getMemory("'3 GiB'"), bytes(int64_t{3} << 30));
+  EXPECT_EQ(getMemory("4194304 TB"), bytes(int64_t{1} << 62));
+  EXPECT_EQ(getMemory("9223372036854775807 words"), Capacity{INT64_MAX});
+}
+
+TEST(MachineFile, OnlyBandwidthsFollowTheWordSize) {
+  Store store = read("version: 1\nword-size: 16 bits\nstores:\n"
+                     "- {name: a, capacity: 7 B, bandwidth: 7 B/step}")
+                    .stores.front();
+  EXPECT_EQ(store.capacity, bytes(7));
+  EXPECT_EQ(store.bandwidth, 3);
 }
 
 TEST(MachineFile, SavedFormsAgree) {
   std::string clean = "version: 1\ngrid: 2x3\nlinks: neighbours\n"
                       "word-size: 1 byte\nmemory: 1 kb\n";
   Description expected = read(clean);
-  EXPECT_EQ(
-      expected,
-      (Description{
-          .name = "m", .grid = {2, 3}, .isSystolic = true, .memory = 1024}));
+  EXPECT_EQ(expected, (Description{.name = "m",
+                                   .grid = {2, 3},
+                                   .isSystolic = true,
+                                   .memory = bytes(1024)}));
   SmallVector<StringRef> lines(llvm::split(clean, '\n'));
   std::string wide = "\xFF\xFE";
   for (char c : clean)
@@ -74,7 +86,7 @@ TEST(MachineFile, SavedFormsAgree) {
         llvm::join(lines, "\r\n"), llvm::join(lines, " \n\n"),
         "---\n" + clean + "...\n", "# \xC2\xB5m\n" + clean + "---\n",
         std::string(R"({"version": 1, "grid": "2 × 3", "links": "neighbors",
-                        "word_size": "8 bits", "memory": &size 1024})")})
+                        "word_size": "8 bits", "memory": &size 1024 B})")})
     EXPECT_EQ(read(text), expected) << text;
 }
 
@@ -97,7 +109,9 @@ TEST(MachineFile, MistakenKeys) {
 TEST(MachineFile, MistakenValues) {
   for (const auto &[lines, message] :
        std::vector<std::pair<std::string, std::string>>{
-           {"memory: 2 KB", "2:9: a size in KB needs the size of a word"},
+           {"memory: 7 bits", "2:9: expected at least one byte"},
+           {"stores:\n- {name: a, bandwidth: 2 KB}",
+            "3:24: a bandwidth in KB needs the size of a word"},
            {"memory: 2 wrods", "2:9: unknown unit 'wrods' (did you mean 'wor"},
            {"memory: 2 Kb", "2:9: 'Kb' could mean bits or bytes"},
            {"memory: 1,024", "2:9: expected a positive size"},
@@ -176,10 +190,10 @@ TEST(Preset, Figures) {
   EXPECT_EQ(getPreset("scratchpad"),
             (Description{.name = "scratchpad",
                          .grid = {16, 16},
-                         .memory = 512,
+                         .memory = Capacity{512},
                          .stores = {{.name = "scratchpad"}}}));
   Description eyeriss = getPreset("eyeriss");
-  EXPECT_EQ(eyeriss.memory, 256);
-  EXPECT_EQ(eyeriss.stores.back().capacity, 108 * 512);
-  EXPECT_EQ(getPreset("wse-2").memory, 48 * 256);
+  EXPECT_EQ(eyeriss.memory, bytes(512));
+  EXPECT_EQ(eyeriss.stores.back().capacity, bytes(108 << 10));
+  EXPECT_EQ(getPreset("wse-2").memory, bytes(48 << 10));
 }

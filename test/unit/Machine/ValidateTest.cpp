@@ -8,12 +8,13 @@ namespace mlir::grid {
 
 /// The key of the flaw that `change` gives to a sound machine.
 static std::string findFlaw(function_ref<void(Description &)> change) {
-  Description machine{
-      .grid = {12, 14},
-      .stores = {{.name = "dram"},
-                 {.name = "pad", .capacity = 1, .holds = Store::Holds::Inputs}},
-      .tiers = {{.name = "tile", .size = {2, 3}},
-                {.name = "chip", .size = {4, 6}}}};
+  Description machine{.grid = {12, 14},
+                      .stores = {{.name = "dram"},
+                                 {.name = "pad",
+                                  .capacity = Capacity{1},
+                                  .holds = Store::Holds::Inputs}},
+                      .tiers = {{.name = "tile", .size = {2, 3}},
+                                {.name = "chip", .size = {4, 6}}}};
   change(machine);
   return validate(machine).value_or(Flaw()).key;
 }
@@ -28,7 +29,7 @@ TEST(Validate, AcceptsTiersThatTheGridCutsShort) {
 
 TEST(Validate, PointsAtAFlawOfTheProcessors) {
   EXPECT_EQ(findFlaw([](M m) { m.grid.cols = 0; }), "grid");
-  EXPECT_EQ(findFlaw([](M m) { m.memory = 0; }), "memory");
+  EXPECT_EQ(findFlaw([](M m) { m.memory = Capacity{0}; }), "memory");
   EXPECT_EQ(findFlaw([](M m) { m.lanes = kMaxLanes + 1; }), "lanes");
   EXPECT_EQ(findFlaw([](M m) { m.prices.hop = -1; }), "prices.hop");
   EXPECT_EQ(findFlaw([](M m) { m.prices.operation = -1; }), "prices.operation");
@@ -40,7 +41,7 @@ TEST(Validate, PointsAtAFlawOfAStore) {
   EXPECT_EQ(findFlaw([](M m) { m.stores.resize(9); }), "stores");
   EXPECT_EQ(findFlaw([](M m) { m.stores[0].name = ""; }), "stores.0.name");
   EXPECT_EQ(findFlaw([](M m) { m.stores[1].name = "DRAM"; }), "stores.1.name");
-  EXPECT_EQ(findFlaw([](M m) { m.stores[1].capacity = 0; }),
+  EXPECT_EQ(findFlaw([](M m) { m.stores[1].capacity = Capacity{0}; }),
             "stores.1.capacity");
   EXPECT_EQ(findFlaw([](M m) { m.stores[0].price = -1; }), "stores.0.price");
   EXPECT_EQ(findFlaw([](M m) { m.stores[0].bandwidth = 0; }),

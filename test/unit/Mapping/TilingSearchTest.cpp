@@ -35,10 +35,11 @@ static Problem makeProblem(bool slides, int64_t m, int64_t k, int64_t n) {
 
 static Description makeMachine(Geometry grid, int64_t memory, bool isBuffered) {
   Description machine{.grid = grid};
-  machine.memory = memory;
+  machine.memory = Capacity{memory};
   machine.stores.push_back({.name = "dram", .price = 50, .bandwidth = 2});
   if (isBuffered)
-    machine.stores.push_back({.name = "buffer", .capacity = 90, .price = 4});
+    machine.stores.push_back(
+        {.name = "buffer", .capacity = Capacity{90}, .price = 4});
   return machine;
 }
 
@@ -48,6 +49,21 @@ static Finding findBest(const Problem &problem, const Hierarchy &hierarchy,
   EXPECT_FALSE(result.isCutShort &&
                request.settings.strategy == Strategy::Exhaustive);
   return result.findings.front();
+}
+
+TEST(TilingSearch, BytesHoldValuesByTheirSize) {
+  Problem problem = makeProblem(/*slides=*/false, 12, 20, 18);
+  for (Operand &operand : problem.operands)
+    operand.wordBytes = 4;
+  Description inWords = makeMachine({2, 3}, 30, /*isBuffered=*/true);
+  Description inBytes = inWords;
+  inBytes.memory = Capacity{4 * 30 + 3, Capacity::Unit::Bytes};
+  inBytes.stores.back().capacity = Capacity{4 * 90 + 3, Capacity::Unit::Bytes};
+  double best = findBest(problem, Hierarchy(inWords), {}).value;
+  EXPECT_EQ(findBest(problem, Hierarchy(inBytes), {}).value, best);
+  problem.operands.front().wordBytes = 1;
+  EXPECT_EQ(findBest(problem, Hierarchy(inWords), {}).value, best);
+  EXPECT_LT(findBest(problem, Hierarchy(inBytes), {}).value, best);
 }
 
 TEST(TilingSearch, DefaultIsWithinOnePercentOfTheOptimum) {

@@ -203,7 +203,7 @@ protected:
         %x = grid.home %X[i, j] at $home : memref<4x4xf32> in !grid.buffer<2x2xf32> // x
         return
       })",
-         {{"$memory", std::to_string(memory)},
+         {{"$memory", memory},
           {"$body", std::move(body)},
           {"$home", std::move(home)}});
     return getFault();
@@ -213,7 +213,7 @@ protected:
     return getProgramFault("", place + " slot " + slot);
   }
 
-  int64_t memory = 10;
+  std::string memory = "10";
 };
 
 TEST_F(ProgramFaults, TooLittleMemory) {
@@ -230,8 +230,21 @@ TEST_F(ProgramFaults, TooLittleMemory) {
             "c: buffer 'c' holds 6 words\n");
 }
 
+TEST_F(ProgramFaults, TooFewBytes) {
+  std::string body = R"(
+      %a = grid.alloc "a" : !grid.buffer<3xi24> // a
+      grid.free %a : !grid.buffer<3xi24>
+      %b = grid.alloc "b" : !grid.buffer<2xf64>)";
+  memory = "#grid.bytes<24>";
+  EXPECT_EQ(getProgramFault(body),
+            "a: buffer 'a' brings each processor to 25 bytes, but it has 24; "
+            "the program needs --memory=32B\n"
+            "x: buffer 'arg0' holds 16 bytes\n"
+            "a: buffer 'a' holds 9 bytes\n");
+}
+
 TEST_F(ProgramFaults, PastTheLimitsOfSimulation) {
-  memory = int64_t{1} << 41;
+  memory = std::to_string(int64_t{1} << 41);
   EXPECT_THAT(
       getProgramFault("%a = grid.alloc : !grid.buffer<1000000000000xf64>"),
       HasSubstr("the limit is 16 TiB of address space"));

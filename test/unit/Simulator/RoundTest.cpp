@@ -90,7 +90,7 @@ TEST_P(Rounds, CarryWordsAsTheyAreWhenPosted) {
 
 TEST_P(Rounds, IgnoreEmptyBoxes) {
   loadRound("grid.send %x[9] size [%n] to %tmp[9] at (9, 9) : !part to !part");
-  EXPECT_EQ(run(), (Figures{.peakMemory = 9}));
+  EXPECT_EQ(run(), (Figures{.peakMemory = 9, .peakBytes = 40}));
 }
 
 TEST_P(Rounds, KnowPositionsOnCurves) {
@@ -153,7 +153,7 @@ TEST_F(Programs, WriteATrace) {
   std::string trace;
   llvm::raw_string_ostream stream(trace);
   TraceWriter writer(stream);
-  EXPECT_EQ(run({&writer}), (Figures{6, 1, 2, 4, 3, 1, 1, 3, 1}));
+  EXPECT_EQ(run({&writer}), (Figures{6, 1, 2, 4, 3, 1, 1, 3, 3, 1}));
   EXPECT_EQ(trace, "round,src_row,src_col,dst_row,dst_col,words,ops\n"
                    "1,0,1,1,0,3,0\n"
                    "2,1,0,1,0,0,1\n");

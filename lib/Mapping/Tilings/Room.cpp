@@ -1,0 +1,112 @@
+//===- Room.cpp - Memory for the smallest tiles of all statements ---------===//
+
+#include "Room.h"
+
+#include "gridloom/Dialect/Limits.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Mapping/TilingSearch.h"
+
+namespace mlir::grid::tiling {
+
+namespace {
+/// A kernel whose tiles cannot be made to fit a memory.
+struct Shortage {
+  LogicalResult report(const Twine &remedy) const;
+
+  StmtOp op;
+  Capacity need;
+  std::string reason;
+  bool isOpaque;
+};
+
+/// For each memory, the greatest, if there is any.
+using Shortages = SmallVector<std::optional<Shortage>, 0>;
+} // namespace
+
+LogicalResult Shortage::report(const Twine &remedy) const {
+  InFlightDiagnostic error = emitLimitError(op->getLoc()) << reason << remedy;
+  if (isOpaque)
+    error.attachNote() << "this code is not affine, so one processor must hold "
+                          "the whole of its arrays";
+  return error;
+}
+
+static LogicalResult addShortages(const Kernel &kernel,
+                                  const Hierarchy &hierarchy,
+                                  Shortages &shortages) {
+  StmtOp op = kernel.op;
+  Tiling tiling;
+  std::string before;
+  std::string after = "; ";
+  if (op.isTiled()) {
+    FailureOr<Tiling> given = kernel.getLegalTiling(hierarchy);
+    if (failed(given))
+      return failure();
+    tiling = std::move(*given);
+    before = ("in the tiling of " + op.getLabel() + ": ").str();
+    after += "move a factor to a group further out, or ";
+  } else {
+    llvm::Expected<LeastTiling> least =
+        findLeastTiling(kernel.problem, hierarchy, op.getTiling().value_or(""));
+    if (!least)
+      return emitError(op.getLoc(), llvm::toString(least.takeError()));
+    tiling = std::move(least->tiling);
+    before = "no " + least->dataflow + (least->dataflow.empty() ? "" : " ") +
+             "tiling fits, since even at their smallest ";
+  }
+  Plan plan(kernel.problem, hierarchy, tiling);
+  for (auto [memory, room, shortage] :
+       llvm::enumerate(hierarchy.room, shortages))
+    if (Capacity need = plan.getNeed(memory);
+        need.amount > (shortage ? shortage->need : room).amount)
+      shortage = {op, need,
+                  (Twine(before) + plan.describeOverflow(memory) + after).str(),
+                  kernel.uses.empty()};
+  return success();
+}
+
+static FailureOr<NestTasks> findAllTasks(func::FuncOp function,
+                                         Shortages &shortages) {
+  Hierarchy hierarchy = getHierarchy(function);
+  shortages.assign(hierarchy.room.size(), std::nullopt);
+  NestTasks tasks;
+  for (NestOp nest : function.getOps<NestOp>()) {
+    FailureOr<std::vector<Task>> found = findTasks(nest);
+    if (failed(found))
+      return failure();
+    for (const Kernel *kernel :
+         getKernels(tasks.emplace_back(std::move(*found))))
+      if (failed(addShortages(*kernel, hierarchy, shortages)))
+        return failure();
+  }
+  return tasks;
+}
+
+FailureOr<NestTasks> findTasksThatFit(func::FuncOp function) {
+  MachineOp machine = getMachine(function);
+  bool isElastic = !machine.getCapacity();
+  std::optional<Shortage> first;
+  // With more memory more reads share a tile, which may then need more again.
+  for (Capacity memory = getMemory(function);;) {
+    machine.setCapacity(memory);
+    Shortages shortages;
+    FailureOr<NestTasks> tasks = findAllTasks(function, shortages);
+    if (failed(tasks))
+      return failure();
+    std::optional<Shortage> onProcessors = shortages.pop_back_val();
+    // No --memory would do while a store is too small, so that comes first.
+    for (const std::optional<Shortage> &inStore : shortages)
+      if (inStore)
+        return inStore->report("raise that capacity to " +
+                               inStore->need.describe());
+    if (!onProcessors && first && !isElastic)
+      return first->report("pass " + memory.getFlag());
+    if (!onProcessors)
+      return tasks;
+    memory = onProcessors->need;
+    if (!first)
+      first = onProcessors;
+  }
+}
+
+} // namespace mlir::grid::tiling

@@ -1,0 +1,71 @@
+//===- MemoryMeter.cpp - How full the memories get in a run ---------------===//
+
+#include "MemoryMeter.h"
+
+#include "gridloom/Dialect/Program.h"
+
+namespace mlir::grid {
+
+/// On the simulated machine; the host may pad a word.
+static int64_t getBytes(const Buffer &buffer) {
+  return buffer.size * getElementBytes(buffer.value.getType().getElementType());
+}
+
+MemoryMeter::MemoryMeter(func::FuncOp function) {
+  for (const Store &store : getMachine(function).getDescription().stores)
+    gauges.push_back({store.name, store.capacity});
+  gauges.push_back({"", getMemory(function)});
+}
+
+void MemoryMeter::add(const Buffer &buffer) {
+  Gauge &gauge = getGauge(buffer);
+  gauge.live.push_back(&buffer);
+  gauge.words += buffer.size;
+  gauge.bytes += getBytes(buffer);
+  gauge.peakWords = std::max(gauge.peakWords, gauge.words);
+  gauge.peakBytes = std::max(gauge.peakBytes, gauge.bytes);
+  if (gauge.capacity && gauge.overflowing.empty() &&
+      !gauge.capacity->holds({gauge.words, gauge.bytes}))
+    gauge.overflowing = gauge.live;
+}
+
+void MemoryMeter::remove(const Buffer &buffer) {
+  Gauge &gauge = getGauge(buffer);
+  llvm::erase(gauge.live, &buffer);
+  gauge.words -= buffer.size;
+  gauge.bytes -= getBytes(buffer);
+}
+
+LogicalResult MemoryMeter::reportOverflow(const Gauge &gauge,
+                                          Capacity capacity) {
+  auto getSize = [&](const Buffer *buffer) {
+    return capacity.resizeFor({buffer->size, getBytes(*buffer)});
+  };
+  Capacity held{0, capacity.unit};
+  for (const Buffer *buffer : gauge.overflowing)
+    held.amount += getSize(buffer).amount;
+  Capacity enough = capacity.resizeFor({gauge.peakWords, gauge.peakBytes});
+  Value last = gauge.overflowing.back()->value;
+  InFlightDiagnostic error =
+      emitError(last.getLoc())
+      << "buffer '" << getName(last) << "' brings "
+      << (gauge.store.empty() ? "each processor" : gauge.store) << " to "
+      << held.describe() << ", but it has " << capacity.amount
+      << "; the program needs "
+      << (gauge.store.empty() ? enough.getFlag()
+                              : "a capacity of " + enough.describe());
+  for (const Buffer *buffer : gauge.overflowing)
+    error.attachNote(buffer->value.getLoc())
+        << "buffer '" << getName(buffer->value) << "' holds "
+        << getSize(buffer).describe();
+  return error;
+}
+
+LogicalResult MemoryMeter::checkCapacities() const {
+  for (const Gauge &gauge : gauges)
+    if (gauge.capacity && !gauge.overflowing.empty())
+      return reportOverflow(gauge, *gauge.capacity);
+  return success();
+}
+
+} // namespace mlir::grid
