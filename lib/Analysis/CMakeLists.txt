@@ -1,4 +1,4 @@
 add_subdirectory(Cost)
 add_subdirectory(Dependences)
 
-gridloom_library(GridAnalysis Legality.cpp Ranges.cpp LINK GridPolyhedral)
+gridloom_library(GridAnalysis Agreement.cpp Legality.cpp Ranges.cpp LINK GridPolyhedral)

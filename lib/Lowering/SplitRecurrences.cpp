@@ -42,7 +42,8 @@ public:
     if (auto op = dyn_cast<arith::ArithFastMathInterface>(combiner))
       combiner->setAttr(op.getFastMathAttrName(),
                         builder.getAttr<arith::FastMathFlagsAttr>(
-                            arith::FastMathFlags::none));
+                            op.getFastMathFlagsAttr().getValue() &
+                            arith::FastMathFlags::reassoc));
   }
 
   Operation *splitReduction(Curve curve, ArrayRef<AffineExpr> place);

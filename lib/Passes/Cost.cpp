@@ -1,6 +1,7 @@
 //===- Cost.cpp - Reports what a program costs ----------------------------===//
 
 #include "gridloom/Analysis/Cost.h"
+#include "gridloom/Analysis/Agreement.h"
 #include "gridloom/Analysis/Breakdown.h"
 #include "gridloom/Analysis/LowerBounds.h"
 #include "gridloom/Data/Random.h"
@@ -74,13 +75,9 @@ static LogicalResult confirm(func::FuncOp function, const Figures *analysis,
   FailureOr<Figures> simulated = simulate(*arguments);
   if (failed(simulated))
     return failure();
-  if (!analysis)
-    emitRemark(function.getLoc(), "on seeded data, " + describe(*simulated));
-  else if (*analysis != *simulated)
-    return emitError(function.getLoc(),
-                     "the simulator disagrees with the analysis, "
-                     "which is a bug in Gridloom; it counts ")
-           << describe(*simulated);
+  if (analysis)
+    return checkAgreement(function.getLoc(), *analysis, *simulated);
+  emitRemark(function.getLoc(), "on seeded data, " + describe(*simulated));
   return success();
 }
 

@@ -141,8 +141,9 @@ static void printLevels(raw_ostream &os, const Report &report) {
     return static_cast<double>(steps) /
            static_cast<double>(std::max<int64_t>(figures->steps, 1));
   };
-  os << llvm::formatv("\nUtilisation: {0:P1} of the processors\nBound by ",
-                      getUtilisation(*figures, report.machine));
+  os << llvm::formatv("\nUtilisation: {0:P1} of the {1}\nBound by ",
+                      getUtilisation(*figures, report.machine),
+                      report.machine.lanes == 1 ? "processors" : "lanes");
   if (!bottleneck.isCompute())
     os << llvm::formatv("bandwidth: {0} for {1:P0} of the steps, and ",
                         fit(bottleneck.resource, 20),

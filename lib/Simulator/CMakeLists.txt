@@ -10,6 +10,7 @@ gridloom_library(GridSimulator
   CoreOperators.cpp
   EmitControl.cpp
   EmitInnerLoop.cpp
+  EmitLanes.cpp
   EmitMemory.cpp
   Emitter.cpp
   Homes.cpp

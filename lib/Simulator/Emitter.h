@@ -142,7 +142,7 @@ private:
   void emitWhile(scf::WhileOp op);
   void emitRepeat(RepeatOp op);
 
-  // EmitControl.cpp: the steps of operations on a machine with lanes.
+  // EmitLanes.cpp: the steps of operations on a machine with lanes.
   void enterLaneLoop(Operation *loop, Trips trips);
   void startLaneIteration(Operation *loop);
   llvm::Value *emitOpSteps(Operation *op);

@@ -1,6 +1,7 @@
 // Lanes speed up independent operations, and no others. Each run also holds the analysis against the simulation.
 
 // RUN: grid-run %s --machine=ai-engine --entry=chain | FileCheck %s --check-prefix=CHAIN
+// CHAIN: Utilisation: 0.0% of the lanes
 // CHAIN: steps 200{{[0-9]}}
 func.func @chain(%x: memref<f32>, %s: memref<f32>) {
   affine.for %i = 0 to 1000 {
@@ -17,8 +18,14 @@ func.func @chain(%x: memref<f32>, %s: memref<f32>) {
 // DEFINE: %{dot} = grid-run %s --machine=ai-engine --entry=dot --mapping='| | i:1@row | i:256' --timeline=%t.json
 // RUN: %{dot} && FileCheck %s --check-prefix=ORDERED < %t.json
 // RUN: %{dot} --reassociate && FileCheck %s --check-prefix=TREE < %t.json
-// ORDERED: "compute"{{.*}}"dur":512,
-// TREE: "compute"{{.*}}"dur":10,
+// ORDERED: "compute"{{[^}]*}}"dur":512,
+// TREE: "compute"{{[^}]*}}"dur":10,
+
+// Without stores, each of 4 processors does its 128 operations in 16 steps, and 3 for a tree.
+// RUN: echo '{version: 1, grid: 2x2, lanes: 8}' > %t.yaml
+// RUN: grid-run %s --machine=%t.yaml --entry=dot --reassociate --timeline=%t.json
+// RUN: FileCheck %s --check-prefix=SPLIT < %t.json
+// SPLIT-COUNT-4: "compute"{{[^}]*}}"dur":19,
 func.func @dot(%x: memref<256xf32>, %y: memref<256xf32>, %s: memref<f32>) {
   affine.for %i = 0 to 256 {
     %a = affine.load %x[%i] : memref<256xf32>

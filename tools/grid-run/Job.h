@@ -7,6 +7,7 @@
 #include "Outputs.h"
 #include "Reference.h"
 #include "StatusLine.h"
+#include "gridloom/Analysis/Agreement.h"
 #include "gridloom/Report/CoreReport.h"
 #include "gridloom/Simulator/Simulator.h"
 
@@ -43,16 +44,7 @@ public:
   /// Whether the figures of the two witnesses are the same. If not, says so.
   template <typename Figures>
   bool agree(const Figures &analysis, const Figures &simulation) {
-    if (analysis == simulation)
-      return true;
-    InFlightDiagnostic error = function.emitError(
-        "the analysis and the simulation disagree, which is a bug in Gridloom");
-    for (auto [analysed, simulated] :
-         llvm::zip_equal(analysis.getNamed(), simulation.getNamed()))
-      if (analysed != simulated)
-        error << "; " << analysed.first << " is " << analysed.second << " and "
-              << simulated.second;
-    return false;
+    return succeeded(checkAgreement(function.getLoc(), analysis, simulation));
   }
 
   func::FuncOp function;
