@@ -15,8 +15,8 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
     A message may go from any processor to any, or with `links = "neighbours"`
     only one hop: the machine is then systolic.
 
-    The other fields extend the cost model. A processor does `lanes` operations
-    in a step, and `prices` weight the energy. `stores` are listed from the
+    The other fields extend the cost model. A processor does up to `lanes`
+    independent operations in a step, and `prices` weight the energy. `stores` are listed from the
     outermost, which holds the homes of all arrays, and `tiers` from the
     innermost. `model` names the preset or the file that described the machine.
 
