@@ -61,8 +61,8 @@ private:
 
 Uses::Uses(Value argument) {
   reached.insert(argument);
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (OpOperand &use : reached[next].getUses())
+  for (size_t next = 0; next < reached.size();)
+    for (OpOperand &use : reached[next++].getUses())
       follow(use);
 }
 

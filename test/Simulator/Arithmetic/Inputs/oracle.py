@@ -113,7 +113,8 @@ def integer_cases(t):
                 predicate = name if name in ("eq", "ne") else s + name
                 yield case(f"arith.cmpi {predicate},", relation, signed, output=BOOLEAN)
         for half, results in enumerate(("%r, %other", "%other, %r")):
-            part = case(f"arith.mul{s}i_extended", lambda a, b, h=half: a * b >> h * t.width, signed)
+            part = case(f"arith.mul{s}i_extended",
+                        lambda a, b, h=half: a * b >> h * t.width, signed)
             yield part._replace(text=part.text.replace("%r", results))
     yield case("arith.floordivsi", divide(math.floor), signed=True)
     yield case("arith.shli", lambda a, b: a << min(b, 64), suffix="overflow<nsw>")
