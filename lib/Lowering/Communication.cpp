@@ -20,6 +20,8 @@ struct Values {
   AffineMap word;
   /// Over a value's name, a processor that needs it, and when.
   IntSet uses;
+  /// The same, for each access on its own.
+  SmallVector<IntSet, 1> usesByAccess;
   /// Whether one access needs a value on processors that are not side by side.
   /// Only then does a pipeline pay.
   bool spreads = false;
@@ -93,10 +95,12 @@ void Planner::addUses(const void *key, Values values, const IntSet &points,
                     .whereEqual(processor, place)
                     .image(join(name, processor, timeAt(processor)));
   values.spreads = hasDistantUsers(values.uses, name.size(), numCoordinates);
+  values.usesByAccess = {values.uses};
   auto [entry, isNew] = producers.try_emplace(key, values);
   if (isNew)
     return;
   entry->second.uses = entry->second.uses | values.uses;
+  entry->second.usesByAccess.push_back(values.uses);
   entry->second.spreads |= values.spreads;
 }
 
@@ -111,6 +115,63 @@ void Planner::addFamily(const Values &values, const TransferKind &kind,
     }
   }
   result.families.push_back({values.array, values.location, kind, moves});
+}
+
+using Offsets = SmallVector<decltype(TransferKind::offset)>;
+
+/// Adds each offset by which `uses` may take a value, if they are uniform:
+/// between neighbours, or at one offset throughout. So is a shift that is no
+/// multiple of the blocks, and has two offsets.
+static LogicalResult addOffsets(const Values &values, const IntSet &uses,
+                                Offsets &offsets) {
+  unsigned rank = values.origin.getNumDims();
+  unsigned numCoordinates = values.origin.getNumResults();
+  Exprs dest = uses.getDims(rank, numCoordinates);
+  Exprs source = uses.getDims(uses.getNumDims(), numCoordinates);
+  IntSet remote =
+      uses.widen(uses.getNumDims() + numCoordinates)
+          .whereEqual(source, applyMap(values.origin, uses.getDims(0, rank)))
+          .whereUnequal(source, dest);
+  SmallVector<Interval, 2> ranges;
+  for (auto [from, to] : llvm::zip(source, dest))
+    ranges.push_back(remote.getRange(to - from));
+  auto isUniform = [&](Interval range) {
+    return range.size() <= (values.spreads ? 1 : 2);
+  };
+  auto isNear = [](Interval range) {
+    return range.min >= -1 && range.max <= 1;
+  };
+  if (!llvm::all_of(ranges, isNear) && !llvm::all_of(ranges, isUniform))
+    return failure();
+  int64_t count = 1;
+  for (Interval range : ranges)
+    count *= range.size();
+  for (int64_t index = 0; index < count; ++index) {
+    Offsets::value_type offset;
+    int64_t digits = index;
+    for (Interval range : ranges) {
+      offset.push_back(range.min + digits % range.size());
+      digits /= range.size();
+    }
+    if (!llvm::is_contained(offsets, offset))
+      offsets.push_back(offset);
+  }
+  return success();
+}
+
+/// Those of all accesses together or, failing that, of each as a shift of its
+/// own. Nothing if the values need a collective.
+static std::optional<Offsets> findOffsets(const Values &values,
+                                          const IntSet &firstUses) {
+  Offsets offsets;
+  auto isShift = [&](const IntSet &uses) {
+    return succeeded(addOffsets(values, uses, offsets));
+  };
+  if (isShift(firstUses) ||
+      (!values.spreads && values.usesByAccess.size() > 1 &&
+       llvm::all_of(values.usesByAccess, isShift)))
+    return offsets;
+  return std::nullopt;
 }
 
 void Planner::addFamilies(const Values &values) {
@@ -134,36 +195,19 @@ void Planner::addFamilies(const Values &values) {
       remote.image(join(time, source, dest, applyMap(values.word, name))),
       length, numCoordinates};
 
-  // Between neighbours, or at one offset throughout, the dependence is uniform.
-  // So is a shift that is no multiple of the blocks, and has two offsets.
-  SmallVector<Interval, 2> offsets;
-  for (auto [from, to] : llvm::zip(source, dest))
-    offsets.push_back(remote.getRange(to - from));
-  auto isUniform = [&](Interval range) {
-    return range.size() <= (values.spreads ? 1 : 2);
-  };
-  auto isNear = [](Interval range) {
-    return range.min >= -1 && range.max <= 1;
-  };
-  if (!llvm::all_of(offsets, isNear) && !llvm::all_of(offsets, isUniform)) {
+  std::optional<Offsets> offsets = findOffsets(values, first);
+  if (!offsets) {
     addFamily(
         values,
         {values.spreads ? TransferKind::Broadcast : TransferKind::Redistribute},
         moves);
     return;
   }
-  int64_t count = 1;
-  for (Interval range : offsets)
-    count *= range.size();
-  for (int64_t index = 0; index < count; ++index) {
-    TransferKind kind{TransferKind::Halo};
+  for (const auto &offset : *offsets) {
+    TransferKind kind{TransferKind::Halo, offset};
     Exprs shifted = moves.getSource();
-    int64_t digits = index;
-    for (auto [coordinate, range] : llvm::zip(shifted, offsets)) {
-      kind.offset.push_back(range.min + digits % range.size());
-      digits /= range.size();
-      coordinate = coordinate + kind.offset.back();
-    }
+    for (auto [coordinate, step] : llvm::zip(shifted, offset))
+      coordinate = coordinate + step;
     addFamily(values, kind,
               {moves.points.whereEqual(shifted, moves.getDest()), length,
                numCoordinates});

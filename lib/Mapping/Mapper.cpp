@@ -394,45 +394,48 @@ FailureOr<Ranking> Mapper::run() {
   }
 }
 
-/// Maps the nests that are not affine as parallel loops. Answers nothing, and
-/// changes nothing, if there are none or they exceed a limit.
-static FailureOr<std::optional<Ranking>> mapAsPram(func::FuncOp function,
-                                                   const SearchOptions &options,
-                                                   bool keepsTrial) {
-  std::optional<Ranking> ranking;
+/// A copy of `function` with the nests that are not affine as parallel loops.
+/// Null if it has none, or its machine cannot run them.
+static std::unique_ptr<Draft> withPrams(func::FuncOp function,
+                                        bool reassociate) {
   MachineOp machine = getMachine(function);
   if (machine.isSystolic() || machine.getGeometry().size() == 1)
-    return ranking;
-  Draft draft(function);
-  formPrams(draft.function, options.reassociate);
-  if (llvm::range_size(draft.function.getOps<PramOp>()) ==
+    return nullptr;
+  auto draft = std::make_unique<Draft>(function);
+  formPrams(draft->function, reassociate);
+  if (llvm::range_size(draft->function.getOps<PramOp>()) ==
       llvm::range_size(function.getOps<PramOp>()))
-    return ranking;
-  auto attempt = [&] {
-    ranking = Mapper(draft.function, options, keepsTrial).run();
-    return success(ranking.has_value());
-  };
-  if (failed(tryWithinLimits(function.getLoc(),
-                             "run the loops that are not affine in parallel",
-                             attempt)))
-    return failure();
-  if (ranking) {
-    machine.setMemoryAttr(getMachine(draft.function).getMemoryAttr());
-    takeOver(function, draft.function);
-  }
-  return ranking;
+    return nullptr;
+  return draft;
 }
 
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
                                  const SearchOptions &options,
                                  bool keepsTrial) {
-  FailureOr<std::optional<Ranking>> asPram =
-      mapAsPram(function, options, keepsTrial);
-  if (failed(asPram))
-    return failure();
-  if (std::optional<Ranking> &ranking = *asPram)
-    return std::move(*ranking);
-  return Mapper(function, options, keepsTrial).run();
+  std::unique_ptr<Draft> parallel = withPrams(function, options.reassociate);
+  if (!parallel)
+    return Mapper(function, options, keepsTrial).run();
+
+  // Parallel loops go first, and one processor second.
+  FailureOr<Ranking> ranking = failure();
+  for (func::FuncOp start : {parallel->function, function}) {
+    Draft draft(start);
+    FailureOr<bool> fits = tryWithinLimits(
+        function.getLoc(), "map the loops that are not affine", [&] {
+          ranking = Mapper(draft.function, options, keepsTrial).run();
+          return LogicalResult(ranking);
+        });
+    if (failed(fits))
+      return failure();
+    if (*fits) {
+      getMachine(function).setMemoryAttr(
+          getMachine(draft.function).getMemoryAttr());
+      takeOver(function, draft.function);
+      return ranking;
+    }
+  }
+  // One processor would need far more, so the refusal is that of the loops.
+  return Mapper(parallel->function, options, keepsTrial).run();
 }
 
 } // namespace mlir::grid

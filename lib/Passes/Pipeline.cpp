@@ -166,6 +166,8 @@ static LogicalResult compileForCore(func::FuncOp function,
 
 FailureOr<Ranking> mapFunction(func::FuncOp function,
                                const CompileOptions &options, Stage last) {
+  // An edit, or another machine, may have changed what it costs.
+  function->removeAttr(GridDialect::kCostAttr);
   if (isForCore(function, options)) {
     if (failed(compileForCore(function, options)))
       return failure();
