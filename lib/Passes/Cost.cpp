@@ -7,6 +7,7 @@
 #include "gridloom/Data/Random.h"
 #include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Frontend/SeededData.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/Simulator/Core.h"
 #include "gridloom/Simulator/Simulator.h"
@@ -36,6 +37,9 @@ static DictionaryAttr getAttribute(Builder builder, const auto &figures) {
 }
 
 static FailureOr<SmallVector<HostArray>> makeArguments(func::FuncOp function) {
+  // A program that a user has written does not say how to draw its data.
+  OwningOpRef<func::FuncOp> described = function.clone();
+  chooseDistributions(*described);
   SmallVector<HostArray> arguments;
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
     auto array = dyn_cast<MemRefType>(type);
@@ -46,7 +50,7 @@ static FailureOr<SmallVector<HostArray>> makeArguments(func::FuncOp function) {
              << "; expected a scalar or a memref of scalars";
     HostArray &argument = arguments.emplace_back(
         makeRandomArray(word, array ? array.getShape() : ArrayRef<int64_t>(),
-                        index, Distribution::of(function, index)));
+                        index, Distribution::of(*described, index)));
     if (auto value = function.getArgAttrOfType<IntegerAttr>(
             index, GridDialect::kValueAttr))
       llvm::StoreIntToMemory(value.getValue().sextOrTrunc(64),
