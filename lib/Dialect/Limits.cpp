@@ -2,7 +2,17 @@
 
 #include "gridloom/Dialect/Limits.h"
 
+#include <thread>
+
 namespace mlir::grid {
+
+ThreadDiagnosticHandler::ThreadDiagnosticHandler(
+    MLIRContext *context, DiagnosticEngine::HandlerTy handler)
+    : ScopedDiagnosticHandler(context, [owner = std::this_thread::get_id(),
+                                        handle = std::move(handler)](
+                                           Diagnostic &each) mutable {
+        return std::this_thread::get_id() == owner ? handle(each) : failure();
+      }) {}
 
 static constexpr StringLiteral kLimitTag = "grid.limit";
 
@@ -24,7 +34,7 @@ FailureOr<bool> tryWithinLimits(Location location, const Twine &purpose,
                                 function_ref<LogicalResult()> attempt) {
   bool exceedsLimit = false;
   bool hasOtherError = false;
-  ScopedDiagnosticHandler sort(location.getContext(), [&](Diagnostic &each) {
+  ThreadDiagnosticHandler sort(location.getContext(), [&](Diagnostic &each) {
     if (each.getSeverity() != DiagnosticSeverity::Error)
       return failure();
     if (isLimitError(each)) {

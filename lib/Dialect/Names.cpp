@@ -48,12 +48,12 @@ static Value getOrigin(Value value) {
   return home ? home.getArray() : value;
 }
 
-/// The number of the source's result that `argument` stands for, or null.
-static IntegerAttr getResultNumber(BlockArgument argument) {
+template <typename Attr>
+static Attr getArgumentAttr(BlockArgument argument, StringRef name) {
   auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
-  return function ? function.getArgAttrOfType<IntegerAttr>(
-                        argument.getArgNumber(), GridDialect::kResultAttr)
-                  : nullptr;
+  return function
+             ? function.getArgAttrOfType<Attr>(argument.getArgNumber(), name)
+             : nullptr;
 }
 
 std::string getName(Value arrayOrBuffer) {
@@ -67,7 +67,10 @@ std::string getName(Value arrayOrBuffer) {
 std::string getIdentifier(Value arrayOrBuffer) {
   Value origin = getOrigin(arrayOrBuffer);
   if (auto argument = dyn_cast<BlockArgument>(origin)) {
-    if (IntegerAttr result = getResultNumber(argument))
+    if (auto given = getArgumentAttr<StringAttr>(argument, "grid.identifier"))
+      return given.str();
+    if (auto result =
+            getArgumentAttr<IntegerAttr>(argument, GridDialect::kResultAttr))
       return "result" + std::to_string(result.getInt());
     return "arg" + std::to_string(argument.getArgNumber());
   }

@@ -2,6 +2,7 @@
 
 #include "gridloom/Dialect/Opcode.h"
 
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -74,7 +75,8 @@ bool Opcode::isValid() const {
     return inputs.size() == 2 && inputs[0] == inputs[1] &&
            getResultType().isInteger(1);
   MLIRContext *context = name.getContext();
-  ScopedDiagnosticHandler silence(context, [](Diagnostic &) {});
+  ThreadDiagnosticHandler silence(context,
+                                  [](Diagnostic &) { return success(); });
   OwningOpRef<ModuleOp> holder = ModuleOp::create(UnknownLoc::get(context));
   Operation *op = instantiate(*holder->getBody(), holder->getLoc());
   return op && succeeded(verify(op));

@@ -11,6 +11,7 @@ gridloom_library(GridLowering
   Fission.cpp
   Folding.cpp
   FormPram.cpp
+  Isolate.cpp
   LineReductions.cpp
   LowerCollectives.cpp
   Margins.cpp

@@ -22,7 +22,7 @@ LogicalResult reportTooIntricate(Location location) {
 
 LogicalResult runUntilSpent(NestOp nest,
                             function_ref<LogicalResult(NestOp)> stage) {
-  ScopedDiagnosticHandler quiet(nest.getContext(), [](Diagnostic &) {
+  ThreadDiagnosticHandler quiet(nest.getContext(), [](Diagnostic &) {
     return success(WorkBudget::isSpent());
   });
   return stage(nest);

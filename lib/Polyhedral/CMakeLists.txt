@@ -6,6 +6,7 @@ gridloom_library(GridPolyhedral
   IslBridge.cpp
   Loops.cpp
   Scanner.cpp
+  SetContext.cpp
+  SetEngine.cpp
   Statements.cpp
-  WorkBudget.cpp
   LINK Gridloom::isl GridDialect)

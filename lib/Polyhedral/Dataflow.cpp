@@ -8,7 +8,6 @@
 namespace mlir::grid {
 
 namespace {
-/// What isl's dataflow analysis knows an access by.
 struct Tag {
   Reference reference;
   const Statement *statement;
@@ -16,64 +15,87 @@ struct Tag {
   size_t position;
 };
 
-/// Where the flows into one read are gathered.
-struct FlowSink {
-  Model &model;
-  const Tag &read;
+/// What isl's dataflow analysis knows an access by.
+struct FlowEnd {
+  /// Against the access with each number: twice the loops that they share, plus
+  /// one if this one is written first.
+  ArrayRef<int> orders;
+  size_t number;
+  /// From the instances of a write to those of the read that see them.
+  isl_set *pairs = nullptr;
 };
 } // namespace
 
-/// Twice the loops that two accesses share, plus one if `first` is written
-/// before `second`.
-static int compareTags(void *first, void *second) {
-  const Tag &a = *static_cast<const Tag *>(first);
-  const Tag &b = *static_cast<const Tag *>(second);
-  bool before = std::tie(a.reference.statement, a.position) <
-                std::tie(b.reference.statement, b.position);
-  return 2 * static_cast<int>(getCommonDepth(*a.statement, *b.statement)) +
-         (before ? 1 : 0);
-}
-
-static isl_map *getAccessMap(const Tag &tag) {
-  return isl_map_intersect_domain(
-      isl_map_from_multi_aff(
-          IslBridge::toMultiAff(tag.reference.access->subscripts.getResults(),
-                                tag.statement->getDepth())),
-      IslBridge::copy(tag.statement->domain));
-}
-
-static isl_stat addFlow(isl_map *pairs, int, void *source, void *user) {
-  auto &sink = *static_cast<FlowSink *>(user);
-  const Tag &write = *static_cast<const Tag *>(source);
-  IntSet set = IslBridge::wrap(sink.model.nest.getContext(),
-                               write.statement->getDepth() +
-                                   sink.read.statement->getDepth(),
-                               IslBridge::flatten(pairs));
-  if (!set.isEmpty())
-    sink.model.flows.push_back(
-        {write.reference, sink.read.reference, set.coalesce()});
-  return isl_stat_ok;
-}
-
-static void addFlows(Model &model, Tag &read, MutableArrayRef<Tag> writes) {
-  IntSet inputs = read.statement->domain;
-  if (!writes.empty()) {
-    isl_access_info *info =
-        isl_access_info_alloc(getAccessMap(read), &read, compareTags,
-                              static_cast<int>(writes.size()));
-    for (Tag &write : writes)
-      info = isl_access_info_add_source(info, getAccessMap(write), /*must=*/1,
-                                        &write);
-    isl_flow *flow = isl_access_info_compute_flow(info);
-    FlowSink sink{model, read};
-    isl_flow_foreach(flow, addFlow, &sink);
-    inputs = IslBridge::wrap(
-                 inputs.getContext(), inputs.getNumDims(),
-                 isl_map_domain(isl_flow_get_no_source(flow, /*must=*/1)))
-                 .coalesce();
-    isl_flow_free(flow);
+/// The first of `domains` is that of a read and the others are those of writes.
+/// `subscripts` has those of each in turn. Gives the instances that see none of
+/// the writes, and then the pairs for each write.
+static SmallVector<isl_set *> computeFlows(SmallVector<isl_set *> domains,
+                                           ArrayRef<AffineExpr> subscripts,
+                                           ArrayRef<int> orders) {
+  size_t count = domains.size();
+  size_t rank = subscripts.size() / count;
+  SmallVector<FlowEnd> ends;
+  SmallVector<isl_map *> words;
+  for (auto [number, domain] : llvm::enumerate(domains)) {
+    ends.push_back({orders.slice(number * count, count), number});
+    isl_multi_aff *word =
+        IslBridge::toMultiAff(subscripts.slice(number * rank, rank),
+                              isl_set_dim(domain, isl_dim_set));
+    words.push_back(
+        isl_map_intersect_domain(isl_map_from_multi_aff(word), domain));
   }
-  if (!inputs.isEmpty())
+  auto compare = [](void *first, void *second) {
+    return static_cast<FlowEnd *>(first)
+        ->orders[static_cast<FlowEnd *>(second)->number];
+  };
+  isl_access_info *info = isl_access_info_alloc(
+      words.front(), ends.data(), compare, static_cast<int>(count - 1));
+  for (size_t k = 1; k < count; ++k)
+    info = isl_access_info_add_source(info, words[k], /*must=*/1, &ends[k]);
+  isl_flow *flow = isl_access_info_compute_flow(info);
+  auto record = [](isl_map *pairs, int, void *write, void *) {
+    static_cast<FlowEnd *>(write)->pairs = IslBridge::flatten(pairs);
+    return isl_stat_ok;
+  };
+  isl_flow_foreach(flow, record, nullptr);
+  ends.front().pairs = isl_map_domain(isl_flow_get_no_source(flow, /*must=*/1));
+  isl_flow_free(flow);
+  return llvm::map_to_vector<6>(
+      ends, [](const FlowEnd &end) { return isl_set_coalesce(end.pairs); });
+}
+
+static void addFlows(Model &model, const Tag &read, ArrayRef<Tag> writes) {
+  if (writes.empty()) {
+    model.inputs.push_back({read.reference, read.statement->domain});
+    return;
+  }
+  SmallVector<Tag> all = {read};
+  llvm::append_range(all, writes);
+  SmallVector<IntSet> domains;
+  Exprs subscripts;
+  SmallVector<int> orders;
+  for (const Tag &a : all) {
+    domains.push_back(a.statement->domain);
+    llvm::append_range(subscripts, a.reference.access->subscripts.getResults());
+    for (const Tag &b : all)
+      orders.push_back(
+          2 * static_cast<int>(getCommonDepth(*a.statement, *b.statement)) +
+          (std::tie(a.reference.statement, a.position) <
+           std::tie(b.reference.statement, b.position)));
+  }
+  SetList found = SetEngine::getCurrent()
+                      .ask(computeFlows, ArrayRef(domains),
+                           ArrayRef(subscripts), ArrayRef(orders))
+                      .value_or(SetList(all.size()));
+  MLIRContext *context = model.nest.getContext();
+  unsigned depth = read.statement->getDepth();
+  for (auto [write, node] : llvm::zip_equal(writes, llvm::drop_begin(found)))
+    if (IntSet pairs =
+            IslBridge::wrap(context, write.statement->getDepth() + depth, node);
+        !pairs.isEmpty())
+      model.flows.push_back({write.reference, read.reference, pairs});
+  if (IntSet inputs = IslBridge::wrap(context, depth, found.front());
+      !inputs.isEmpty())
     model.inputs.push_back({read.reference, inputs});
 }
 

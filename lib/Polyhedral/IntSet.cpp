@@ -30,78 +30,28 @@ static isl_space *getSpace(unsigned numDims) {
   return isl_space_set_alloc(IslBridge::getContext(), 0, numDims);
 }
 
-IntSet IntSet::universe(MLIRContext *context, unsigned numDims) {
-  return {context, numDims, isl_set_universe(getSpace(numDims))};
+static unsigned countDims(isl_set *set) {
+  return std::max(0, isl_set_dim(set, isl_dim_set));
 }
 
-IntSet IntSet::empty(MLIRContext *context, unsigned numDims) {
-  return {context, numDims, isl_set_empty(getSpace(numDims))};
+/// A set with as many dimensions as `first`.
+template <typename Compute, typename... Inputs>
+static IntSet apply(Compute compute, const IntSet &first,
+                    const Inputs &...rest) {
+  return IslBridge::derive(first.getContext(), first.getNumDims(), compute,
+                           first, rest...);
 }
 
-IntSet IntSet::box(MLIRContext *context, ArrayRef<int64_t> extents) {
-  IntSet points = universe(context, extents.size());
-  for (auto [dim, extent] : llvm::zip(points.getDims(), extents))
-    points = points.where(dim).where(extent - 1 - dim);
-  return points;
-}
-
-IntSet IntSet::get(IntegerSet set) {
-  IntSet points = universe(set.getContext(), set.getNumInputs());
-  Exprs symbols = points.getDims(set.getNumDims(), set.getNumSymbols());
-  AffineExpr zero = getAffineConstantExpr(0, set.getContext());
-  for (auto [constraint, isEquality] :
-       llvm::zip(set.getConstraints(), set.getEqFlags())) {
-    AffineExpr slack = constraint.replaceSymbols(symbols);
-    points = isEquality ? points.whereEqual(slack, zero) : points.where(slack);
-  }
-  return points;
-}
-
-IntSet::IntSet(MLIRContext *context, unsigned numDims, isl_set *set)
-    : context(context), numDims(numDims), set(set) {
-  IslBridge::collectError();
-}
-
-IntSet::IntSet(const IntSet &other)
-    : context(other.context), numDims(other.numDims),
-      set(isl_set_copy(other.set)) {}
-
-IntSet::IntSet(IntSet &&other) noexcept
-    : context(other.context), numDims(other.numDims),
-      set(std::exchange(other.set, nullptr)) {}
-
-IntSet &IntSet::operator=(IntSet other) noexcept {
-  context = other.context;
-  numDims = other.numDims;
-  std::swap(set, other.set);
-  return *this;
-}
-
-IntSet::~IntSet() { isl_set_free(set); }
-
-unsigned IntSet::getNumPieces() const {
-  return std::max(0, isl_set_n_basic_set(set));
-}
-
-IntSet IntSet::operator&(const IntSet &other) const {
-  return {context, numDims,
-          isl_set_intersect(isl_set_copy(set), isl_set_copy(other.set))};
-}
-
-IntSet IntSet::operator|(const IntSet &other) const {
-  return {context, numDims,
-          isl_set_union(isl_set_copy(set), isl_set_copy(other.set))};
-}
-
-IntSet IntSet::operator-(const IntSet &other) const {
-  return {context, numDims,
-          isl_set_subtract(isl_set_copy(set), isl_set_copy(other.set))};
+template <typename Compute, typename... Inputs>
+static auto ask(Compute compute, const Inputs &...inputs) {
+  return SetEngine::getCurrent().ask(+compute, inputs...);
 }
 
 /// Consumes `set`, and adds `slack >= 0` or `slack == 0` to it.
-static isl_set *constrain(isl_set *set, AffineExpr slack, unsigned numDims,
-                          bool isEquality) {
-  isl_aff *aff = IslBridge::toAff(slack, numDims);
+static isl_set *constrain(isl_set *set, AffineExpr slack, bool isEquality) {
+  if (!set)
+    return nullptr;
+  isl_aff *aff = IslBridge::toAff(slack, countDims(set));
   isl_basic_set *holds =
       isEquality ? isl_aff_zero_basic_set(aff)
                  : isl_aff_neg_basic_set(
@@ -109,27 +59,87 @@ static isl_set *constrain(isl_set *set, AffineExpr slack, unsigned numDims,
   return isl_set_intersect(set, isl_set_from_basic_set(holds));
 }
 
+IntSet IntSet::universe(MLIRContext *context, unsigned numDims) {
+  return IslBridge::derive(
+      context, numDims,
+      [](unsigned count) { return isl_set_universe(getSpace(count)); },
+      numDims);
+}
+
+IntSet IntSet::empty(MLIRContext *context, unsigned numDims) {
+  return IslBridge::derive(
+      context, numDims,
+      [](unsigned count) { return isl_set_empty(getSpace(count)); }, numDims);
+}
+
+IntSet IntSet::box(MLIRContext *context, ArrayRef<int64_t> extents) {
+  auto compute = [](MLIRContext *context, ArrayRef<int64_t> extents) {
+    isl_set *points = isl_set_universe(getSpace(extents.size()));
+    for (auto [position, extent] : llvm::enumerate(extents)) {
+      AffineExpr dim = getAffineDimExpr(position, context);
+      for (AffineExpr slack : {dim, extent - 1 - dim})
+        points = constrain(points, slack, /*isEquality=*/false);
+    }
+    return points;
+  };
+  return IslBridge::derive(context, extents.size(), compute, context, extents);
+}
+
+IntSet IntSet::get(IntegerSet set) {
+  auto compute = [](IntegerSet set) {
+    isl_set *points = isl_set_universe(getSpace(set.getNumInputs()));
+    Exprs symbols =
+        grid::getDims(set.getContext(), set.getNumDims(), set.getNumSymbols());
+    for (auto [slack, isEquality] :
+         llvm::zip(set.getConstraints(), set.getEqFlags()))
+      points = constrain(points, slack.replaceSymbols(symbols), isEquality);
+    return points;
+  };
+  return IslBridge::derive(set.getContext(), set.getNumInputs(), compute, set);
+}
+
+unsigned IntSet::getNumPieces() const { return node ? node->numPieces : 0; }
+
+IntSet IntSet::operator&(const IntSet &other) const {
+  return apply(isl_set_intersect, *this, other);
+}
+
+IntSet IntSet::operator|(const IntSet &other) const {
+  return apply(isl_set_union, *this, other);
+}
+
+IntSet IntSet::operator-(const IntSet &other) const {
+  return apply(isl_set_subtract, *this, other);
+}
+
 IntSet IntSet::where(AffineExpr slack) const {
-  return {context, numDims,
-          constrain(isl_set_copy(set), slack, numDims, /*isEquality=*/false)};
+  return apply(constrain, *this, slack, /*isEquality=*/false);
 }
 
 IntSet IntSet::whereWithin(AffineExpr value, const Bounds &bounds) const {
-  IntSet points = *this;
-  for (AffineExpr bound : bounds.lower)
-    points = points.where(value - bound);
-  for (AffineExpr bound : bounds.upper)
-    points = points.where(bound - value - 1);
-  return points;
+  auto compute = [](isl_set *points, AffineExpr value,
+                    ArrayRef<AffineExpr> lower, ArrayRef<AffineExpr> upper) {
+    for (AffineExpr bound : lower)
+      points = constrain(points, value - bound, /*isEquality=*/false);
+    for (AffineExpr bound : upper)
+      points = constrain(points, bound - value - 1, /*isEquality=*/false);
+    return points;
+  };
+  return apply(compute, *this, value, ArrayRef(bounds.lower),
+               ArrayRef(bounds.upper));
 }
 
 IntSet IntSet::whereEqual(ArrayRef<AffineExpr> a,
                           ArrayRef<AffineExpr> b) const {
-  isl_set *equal = isl_set_universe(getSpace(numDims));
-  for (auto [left, right] : llvm::zip_equal(a, b))
-    if (left != right)
-      equal = constrain(equal, left - right, numDims, /*isEquality=*/true);
-  return {context, numDims, isl_set_intersect(isl_set_copy(set), equal)};
+  auto compute = [](isl_set *set, ArrayRef<AffineExpr> a,
+                    ArrayRef<AffineExpr> b) {
+    isl_set *equal = isl_set_universe(isl_set_get_space(set));
+    for (auto [left, right] : llvm::zip_equal(a, b))
+      if (left != right)
+        equal = constrain(equal, left - right, /*isEquality=*/true);
+    return isl_set_intersect(set, equal);
+  };
+  return a == b ? *this : apply(compute, *this, a, b);
 }
 
 IntSet IntSet::whereUnequal(ArrayRef<AffineExpr> a,
@@ -149,71 +159,88 @@ IntSet IntSet::whereBefore(ArrayRef<AffineExpr> a,
     if (IntSet less = tied.where(right - left - 1); !less.isEmpty())
       before = before | less;
     tied = tied.whereEqual(left, right);
-    if (isl_set_plain_is_empty(tied.set) != isl_bool_false)
+    if (tied.getNumPieces() == 0)
       break;
   }
   return before;
 }
 
 IntSet IntSet::image(ArrayRef<AffineExpr> exprs) const {
-  isl_map *map = isl_map_from_multi_aff(IslBridge::toMultiAff(exprs, numDims));
-  return {context, static_cast<unsigned>(exprs.size()),
-          isl_set_apply(isl_set_copy(set), map)};
+  auto compute = [](isl_set *set, ArrayRef<AffineExpr> exprs) {
+    isl_multi_aff *map = IslBridge::toMultiAff(exprs, countDims(set));
+    return isl_set_apply(set, isl_map_from_multi_aff(map));
+  };
+  return IslBridge::derive(context, exprs.size(), compute, *this, exprs);
 }
 
 IntSet IntSet::preimage(unsigned count, ArrayRef<AffineExpr> exprs) const {
-  return {context, count,
-          isl_set_preimage_multi_aff(isl_set_copy(set),
-                                     IslBridge::toMultiAff(exprs, count))};
+  auto compute = [](isl_set *set, unsigned count, ArrayRef<AffineExpr> exprs) {
+    return isl_set_preimage_multi_aff(set, IslBridge::toMultiAff(exprs, count));
+  };
+  return IslBridge::derive(context, count, compute, *this, count, exprs);
 }
 
 IntSet IntSet::widen(unsigned count) const {
-  return {context, count,
-          isl_set_add_dims(isl_set_copy(set), isl_dim_set, count - numDims)};
+  if (count == numDims)
+    return *this;
+  return IslBridge::derive(context, count, isl_set_add_dims, *this, isl_dim_set,
+                           count - numDims);
 }
 
 IntSet IntSet::lexMin(unsigned numKeys) const {
-  return {context, numDims,
-          IslBridge::flatten(isl_map_lexmin(IslBridge::toMap(*this, numKeys)))};
+  auto compute = [](isl_set *set, unsigned numKeys) {
+    return IslBridge::flatten(isl_map_lexmin(IslBridge::toMap(set, numKeys)));
+  };
+  return apply(compute, *this, numKeys);
 }
 
-IntSet IntSet::coalesce() const {
-  return {context, numDims, isl_set_coalesce(isl_set_copy(set))};
-}
+IntSet IntSet::coalesce() const { return apply(isl_set_coalesce, *this); }
 
 IntSet IntSet::tighten() const {
-  return {context, numDims, isl_set_detect_equalities(isl_set_copy(set))};
+  return apply(isl_set_detect_equalities, *this);
 }
 
 IntSet IntSet::gist(const IntSet &known) const {
-  return {context, numDims,
-          isl_set_gist(isl_set_copy(set), isl_set_copy(known.set))};
+  return apply(isl_set_gist, *this, known);
 }
 
 SmallVector<IntSet, 2> IntSet::getPieces() const {
-  return IntSet(context, numDims,
-                isl_set_make_disjoint(isl_set_compute_divs(isl_set_copy(set))))
-      .getOverlappingPieces();
+  auto compute = [](isl_set *set) {
+    return isl_set_make_disjoint(isl_set_compute_divs(set));
+  };
+  return apply(compute, *this).getOverlappingPieces();
 }
 
 SmallVector<IntSet, 2> IntSet::getOverlappingPieces() const {
-  isl_basic_set_list *list = isl_set_get_basic_set_list(set);
-  SmallVector<IntSet, 2> pieces;
-  for (int k = 0, end = isl_basic_set_list_size(list); k < end; ++k) {
-    IntSet piece(context, numDims,
-                 isl_set_from_basic_set(isl_basic_set_remove_redundancies(
-                     isl_basic_set_list_get_at(list, k))));
-    if (!piece.isEmpty())
-      pieces.push_back(std::move(piece));
-  }
-  isl_basic_set_list_free(list);
-  return pieces;
+  auto compute = [](isl_set *set) {
+    isl_basic_set_list *list = isl_set_get_basic_set_list(set);
+    SmallVector<isl_set *> pieces;
+    for (int k = 0, end = isl_basic_set_list_size(list); k < end; ++k) {
+      isl_set *piece = isl_set_from_basic_set(isl_basic_set_remove_redundancies(
+          isl_basic_set_list_get_at(list, k)));
+      if (isl_set_is_empty(piece) == isl_bool_false)
+        pieces.push_back(piece);
+      else
+        isl_set_free(piece);
+    }
+    isl_basic_set_list_free(list);
+    isl_set_free(set);
+    return pieces;
+  };
+  return llvm::map_to_vector<2>(
+      ask(compute, *this).value_or(SetList()),
+      [&](const SetRef &piece) { return IntSet(context, numDims, piece); });
 }
 
-IntegerSet IntSet::getConstraints() const {
-  if (getNumPieces() == 0)
-    return IntegerSet::getEmptySet(numDims, 0, context);
+/// Consumes `set`.
+static IntegerSet readConstraints(isl_set *set, MLIRContext *context) {
+  unsigned numDims = countDims(set);
   isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
+  isl_set_free(set);
+  if (isl_basic_set_list_size(pieces) <= 0) {
+    isl_basic_set_list_free(pieces);
+    return IntegerSet::getEmptySet(numDims, 0, context);
+  }
   isl_basic_set *piece = isl_basic_set_list_get_at(pieces, 0);
   isl_constraint_list *list = isl_basic_set_get_constraint_list(piece);
 
@@ -255,33 +282,50 @@ IntegerSet IntSet::getConstraints() const {
       llvm::map_to_vector(rows, [](const Row &row) { return row.isEquality; }));
 }
 
-IntSet IntSet::relax() const {
-  return {context, numDims, isl_set_remove_divs(isl_set_copy(set))};
+IntegerSet IntSet::getConstraints() const {
+  std::optional<IntegerSet> found = ask(readConstraints, *this, context);
+  return found ? *found : IntegerSet::getEmptySet(numDims, 0, context);
 }
 
+IntSet IntSet::relax() const { return apply(isl_set_remove_divs, *this); }
+
 IntSet IntSet::hull() const {
-  isl_basic_set *hull =
-      isl_set_simple_hull(isl_set_remove_divs(isl_set_copy(set)));
-  return {context, numDims, isl_set_from_basic_set(hull)};
+  auto compute = [](isl_set *set) {
+    return isl_set_from_basic_set(
+        isl_set_simple_hull(isl_set_remove_divs(set)));
+  };
+  return apply(compute, *this);
 }
 
 IntSet IntSet::shadow(unsigned count) const {
-  unsigned first = std::max(count, 1U) - 1;
-  isl_set *flat = isl_set_remove_divs_involving_dims(
-      isl_set_remove_unknown_divs(isl_set_copy(set)), isl_dim_set, first,
-      numDims - first);
-  return {context, count,
-          isl_set_remove_dims(flat, isl_dim_set, count, numDims - count)};
+  auto compute = [](isl_set *set, unsigned count) {
+    unsigned all = countDims(set);
+    unsigned first = std::max(count, 1U) - 1;
+    isl_set *flat = isl_set_remove_divs_involving_dims(
+        isl_set_remove_unknown_divs(set), isl_dim_set, first, all - first);
+    return isl_set_remove_dims(flat, isl_dim_set, count, all - count);
+  };
+  return IslBridge::derive(context, count, compute, *this, count);
 }
 
 IntSet IntSet::getOuterConstraints(unsigned count) const {
-  isl_set *outer = isl_set_drop_constraints_involving_dims(
-      isl_set_copy(set), isl_dim_set, count, numDims - count);
-  return {context, count,
-          isl_set_remove_dims(outer, isl_dim_set, count, numDims - count)};
+  auto compute = [](isl_set *set, unsigned count) {
+    unsigned inner = countDims(set) - count;
+    return isl_set_remove_dims(
+        isl_set_drop_constraints_involving_dims(set, isl_dim_set, count, inner),
+        isl_dim_set, count, inner);
+  };
+  return IslBridge::derive(context, count, compute, *this, count);
 }
 
-bool IntSet::isEmpty() const { return isl_set_is_empty(set) != isl_bool_false; }
+bool IntSet::isEmpty() const {
+  auto compute = [](isl_set *set) {
+    isl_bool answer = isl_set_is_empty(set);
+    isl_set_free(set);
+    return answer;
+  };
+  return getNumPieces() == 0 || ask(compute, *this) != isl_bool_false;
+}
 
 bool IntSet::hasUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const {
   return llvm::any_of(llvm::zip_equal(a, b), [&](auto pair) {
@@ -292,24 +336,37 @@ bool IntSet::hasUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const {
 }
 
 bool IntSet::isSubsetOf(const IntSet &other) const {
-  return isl_set_is_subset(set, other.set) != isl_bool_false;
+  auto compute = [](isl_set *part, isl_set *whole) {
+    isl_bool answer = isl_set_is_subset(part, whole);
+    isl_set_free(part);
+    isl_set_free(whole);
+    return answer;
+  };
+  return node == other.node || ask(compute, *this, other) != isl_bool_false;
 }
 
 bool IntSet::isFunction(unsigned numKeys) const {
-  isl_map *map = IslBridge::toMap(*this, numKeys);
-  isl_bool single = isl_map_is_single_valued(map);
-  isl_map_free(map);
-  return single != isl_bool_false;
+  auto compute = [](isl_set *set, unsigned numKeys) {
+    isl_map *map = IslBridge::toMap(set, numKeys);
+    isl_bool answer = isl_map_is_single_valued(map);
+    isl_map_free(map);
+    return answer;
+  };
+  return ask(compute, *this, numKeys) != isl_bool_false;
 }
 
 int64_t IntSet::getMax(AffineExpr expr) const {
-  isl_aff *aff = IslBridge::toAff(expr, numDims);
-  isl_val *max = isl_set_max_val(set, aff);
-  isl_aff_free(aff);
-  // The maximum over no points is not a number; 0 serves callers as well.
-  if (isl_val_is_nan(max) == isl_bool_true)
-    max = isl_val_set_si(max, 0);
-  return IslBridge::toInteger(max);
+  auto compute = [](isl_set *set, AffineExpr expr) {
+    isl_aff *aff = IslBridge::toAff(expr, countDims(set));
+    isl_val *max = isl_set_max_val(set, aff);
+    isl_aff_free(aff);
+    isl_set_free(set);
+    // The maximum over no points is not a number; 0 serves callers as well.
+    if (isl_val_is_nan(max) == isl_bool_true)
+      max = isl_val_set_si(max, 0);
+    return IslBridge::toInteger(max);
+  };
+  return ask(compute, *this, expr).value_or(0);
 }
 
 Interval IntSet::getRange(AffineExpr expr) const {
@@ -319,19 +376,26 @@ Interval IntSet::getRange(AffineExpr expr) const {
 }
 
 SmallVector<int64_t> IntSet::getFirstPoint() const {
-  isl_point *point = isl_set_sample_point(isl_set_lexmin(isl_set_copy(set)));
-  SmallVector<int64_t> coordinates;
-  for (int k = 0; std::cmp_less(k, numDims); ++k)
-    coordinates.push_back(IslBridge::toInteger(
-        isl_point_get_coordinate_val(point, isl_dim_set, k)));
-  isl_point_free(point);
-  return coordinates;
+  auto compute = [](isl_set *set) {
+    SmallVector<int64_t, 0> coordinates(countDims(set));
+    isl_point *point = isl_set_sample_point(isl_set_lexmin(set));
+    for (auto [k, coordinate] : llvm::enumerate(coordinates))
+      coordinate = IslBridge::toInteger(isl_point_get_coordinate_val(
+          point, isl_dim_set, static_cast<int>(k)));
+    isl_point_free(point);
+    return coordinates;
+  };
+  return ask(compute, *this).value_or(SmallVector<int64_t, 0>(numDims));
 }
 
 AffineExpr IntSet::simplify(AffineExpr expr) const {
-  isl_aff *aff =
-      isl_aff_gist(IslBridge::toAff(expr, numDims), isl_set_copy(set));
-  return simplifyAffineExpr(IslBridge::toExpr(aff, context), numDims, 0);
+  auto compute = [](isl_set *set, AffineExpr expr) {
+    unsigned count = countDims(set);
+    isl_aff *aff = isl_aff_gist(IslBridge::toAff(expr, count), set);
+    return simplifyAffineExpr(IslBridge::toExpr(aff, expr.getContext()), count,
+                              0);
+  };
+  return ask(compute, *this, expr).value_or(expr);
 }
 
 } // namespace mlir::grid

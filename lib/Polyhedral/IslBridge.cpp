@@ -4,22 +4,9 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 
-#include <isl/options.h>
 #include <isl/version.h>
 
-#include <memory>
-
 namespace mlir::grid {
-
-isl_ctx *IslBridge::getContext() {
-  thread_local std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)> context = [] {
-    isl_ctx *fresh = isl_ctx_alloc();
-    isl_options_set_on_error(fresh, ISL_ON_ERROR_CONTINUE);
-    return std::unique_ptr<isl_ctx, decltype(&isl_ctx_free)>(fresh,
-                                                             isl_ctx_free);
-  }();
-  return context.get();
-}
 
 StringRef getIslVersion() { return StringRef(isl_version()).trim(); }
 
@@ -64,9 +51,9 @@ isl_multi_aff *IslBridge::toMultiAff(ArrayRef<AffineExpr> exprs,
       isl_space_alloc(getContext(), 0, numDims, exprs.size()), list);
 }
 
-isl_map *IslBridge::toMap(const IntSet &set, unsigned numKeys) {
-  return isl_map_move_dims(isl_map_from_range(copy(set)), isl_dim_in, 0,
-                           isl_dim_out, 0, numKeys);
+isl_map *IslBridge::toMap(isl_set *set, unsigned numKeys) {
+  return isl_map_move_dims(isl_map_from_range(set), isl_dim_in, 0, isl_dim_out,
+                           0, numKeys);
 }
 
 isl_set *IslBridge::flatten(isl_map *map) {
@@ -84,9 +71,8 @@ int64_t IslBridge::toInteger(isl_val *value) {
               isl_val_cmp_si(value, -kLimit) > 0;
   int64_t number = fits ? isl_val_get_num_si(value) : 0;
   isl_val_free(value);
-  collectError();
-  if (!fits)
-    spendBudget();
+  if (isInteger == isl_bool_true && !fits)
+    SetEngine::getCurrent().reportOverflow();
   return number;
 }
 

@@ -8,7 +8,7 @@
 #ifndef GRIDLOOM_LIB_POLYHEDRAL_ISLBRIDGE_H
 #define GRIDLOOM_LIB_POLYHEDRAL_ISLBRIDGE_H
 
-#include "gridloom/Polyhedral/IntSet.h"
+#include "SetEngine.h"
 
 #include <isl/aff.h>
 #include <isl/map.h>
@@ -19,26 +19,25 @@
 namespace mlir::grid {
 
 struct IslBridge {
-  /// This thread's context.
-  static isl_ctx *getContext();
+  static isl_ctx *getContext() { return SetEngine::getCurrent().getIsl(); }
 
-  /// Takes note of why the last call failed, if it did, before another can
-  /// overwrite the reason.
-  static void collectError();
-  /// Ends the budget in force as if it had run out.
-  static void spendBudget();
-
-  /// Takes ownership of `set`.
-  static IntSet wrap(MLIRContext *context, unsigned numDims, isl_set *set) {
-    return {context, numDims, set};
+  /// The set that `compute` makes of `inputs`, as `SetEngine::ask` has it.
+  template <typename Compute, typename... Inputs>
+  static IntSet derive(MLIRContext *context, unsigned numDims, Compute compute,
+                       const Inputs &...inputs) {
+    return wrap(
+        context, numDims,
+        SetEngine::getCurrent().ask(+compute, inputs...).value_or(nullptr));
   }
-  static isl_set *copy(const IntSet &set) { return isl_set_copy(set.set); }
+  static IntSet wrap(MLIRContext *context, unsigned numDims, SetRef node) {
+    return {context, numDims, std::move(node)};
+  }
 
   static isl_aff *toAff(AffineExpr expr, unsigned numDims);
   static isl_multi_aff *toMultiAff(ArrayRef<AffineExpr> exprs,
                                    unsigned numDims);
-  /// The relation from the first `numKeys` dimensions to the rest.
-  static isl_map *toMap(const IntSet &set, unsigned numKeys);
+  /// Consumes `set`, and relates its first `numKeys` dimensions to the rest.
+  static isl_map *toMap(isl_set *set, unsigned numKeys);
   /// Consumes `map`, and lays its domain and range side by side.
   static isl_set *flatten(isl_map *map);
 

@@ -82,7 +82,8 @@ struct Flags {
                            cl::desc("Analyse only, and allocate no arrays")};
   cl::opt<std::string> threads{
       "threads", cl::value_desc("number"),
-      cl::desc("The threads of the simulation; by default one for each core")};
+      cl::desc("The threads that compile and simulate; by default one for each "
+               "core")};
   cl::opt<bool> json{"json", cl::desc("Print the report as one JSON object")};
   cl::opt<std::string> trace{"trace", cl::value_desc("file"),
                              cl::desc("Write the simulation as CSV")};

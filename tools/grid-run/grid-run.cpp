@@ -8,7 +8,10 @@
 #include "gridloom/SingleCore/Text.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
+
+#include <latch>
 
 using namespace mlir;
 using namespace mlir::grid;
@@ -57,6 +60,16 @@ static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
       {options.trace, options.timeline, options.html, options.emit});
 }
 
+/// A pool starts its threads as it needs them. They must all start now, while
+/// interrupts are held back, so that only the main thread ever gets one.
+static void startThreads(llvm::ThreadPoolInterface &pool) {
+  InterruptGuard guard;
+  std::latch started(pool.getMaxConcurrency());
+  for (unsigned k = 0; k < pool.getMaxConcurrency(); ++k)
+    pool.async([&] { started.arrive_and_wait(); });
+  pool.wait();
+}
+
 static LogicalResult runFile(const RunOptions &options,
                              const CommandLine &command, raw_ostream &errors) {
   StatusLine status("grid-run");
@@ -87,7 +100,12 @@ static LogicalResult runFile(const RunOptions &options,
 
   DialectRegistry registry;
   gridloom::registerDialects(registry);
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.threads));
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  if (options.threads > 1) {
+    startThreads(pool);
+    context.setThreadPool(pool);
+  }
   context.printOpOnDiagnostic(false);
   DiagnosticPrinter printer(sources, context, status, errors);
 

@@ -7,6 +7,14 @@
 
 namespace mlir::grid {
 
+/// Handles the diagnostics of the thread that makes it, and leaves those of
+/// other threads alone. Code that may run in a task must use no other handler.
+class ThreadDiagnosticHandler : public ScopedDiagnosticHandler {
+public:
+  ThreadDiagnosticHandler(MLIRContext *context,
+                          DiagnosticEngine::HandlerTy handler);
+};
+
 /// Emits an error which says that a valid program needs more than there is: of
 /// memory, of work for an analysis, or of bits for a figure.
 InFlightDiagnostic emitLimitError(Location location, const Twine &message = {});

@@ -13,9 +13,12 @@
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/Location.h"
 
-struct isl_set;
+#include <memory>
 
 namespace mlir::grid {
+
+class SetEngine;
+struct SetNode;
 
 using Exprs = SmallVector<AffineExpr>;
 
@@ -36,8 +39,8 @@ Exprs join(const Lists &...lists) {
 
 /// Bounds the work on sets while it lives. Once the budget is spent, every set
 /// acts as empty, so that callers finish quickly, and nothing computed under
-/// the budget may be used. The innermost budget of a thread is in force, and
-/// when it ends the one around it goes on with what it had left.
+/// the budget may be used. The innermost budget of the current `SetContext` is
+/// in force, and when it ends the one around it goes on with what it had left.
 class WorkBudget {
 public:
   /// `operations` counts isl's allocations and pivots, not time, so results are
@@ -50,13 +53,18 @@ public:
   /// Whether work on sets must stop: the budget in force has run out, a number
   /// has overflowed, or `reportSetErrors` has an error to report.
   static bool isSpent();
-  /// The operations of all budgets that have ended on this thread.
+  /// All that the current context has charged, with or without a budget.
   static uint64_t getWorkDone();
 
 private:
-  /// 0 if there is no budget around this one.
-  uint64_t outerOperationsLeft = 0;
-  bool outerSpent;
+  friend class SetEngine;
+  struct State {
+    uint64_t left;
+    bool isSpent;
+  };
+
+  SetEngine &engine;
+  State outer;
 };
 
 /// Runs `work`, and fails with an error at `location` if isl has refused a call
@@ -80,7 +88,7 @@ struct Bounds {
   Exprs upper;
 };
 
-/// A union of integer polyhedra.
+/// A union of integer polyhedra. It never changes, and is cheap to copy.
 class IntSet {
 public:
   static IntSet universe(MLIRContext *context, unsigned numDims);
@@ -91,10 +99,6 @@ public:
   static IntSet get(IntegerSet set);
 
   IntSet() = default;
-  IntSet(const IntSet &other);
-  IntSet(IntSet &&other) noexcept;
-  IntSet &operator=(IntSet other) noexcept;
-  ~IntSet();
 
   MLIRContext *getContext() const { return context; }
   unsigned getNumDims() const { return numDims; }
@@ -166,13 +170,16 @@ public:
   AffineExpr simplify(AffineExpr expr) const;
 
 private:
+  friend class SetEngine;
   friend struct IslBridge;
-  IntSet(MLIRContext *context, unsigned numDims, isl_set *set);
+  IntSet(MLIRContext *context, unsigned numDims,
+         std::shared_ptr<const SetNode> node)
+      : context(context), numDims(numDims), node(std::move(node)) {}
 
   MLIRContext *context = nullptr;
   unsigned numDims = 0;
   /// Null once the budget is spent.
-  isl_set *set = nullptr;
+  std::shared_ptr<const SetNode> node;
 };
 
 /// The version of the isl that is linked.
