@@ -60,12 +60,13 @@ static NamedAttrList getAttributes(Value input) {
 }
 
 SmallVector<Value> getSharedArrays(NestOp nest) {
-  SmallVector<Value> arrays =
-      llvm::filter_to_vector(getInputs(nest), [](Value input) {
-        return isa<MemRefType>(input.getType());
-      });
-  std::ranges::stable_partition(
-      arrays, [&](Value array) { return !goesAlong(array, nest); });
+  SetVector<Value> inputs = getInputs(nest);
+  SmallVector<Value> arrays;
+  for (bool isArgument : {true, false})
+    for (Value input : inputs)
+      if (isa<MemRefType>(input.getType()) &&
+          goesAlong(input, nest) != isArgument)
+        arrays.push_back(input);
   return arrays;
 }
 
