@@ -4,17 +4,18 @@ gridloom_library(GridLowering
   Communication.cpp
   ComputeRounds.cpp
   Confine.cpp
+  Contraction.cpp
   Digits.cpp
   Distribute.cpp
   Events.cpp
   ExtractMatmuls.cpp
   Fission.cpp
-  Folding.cpp
   FormPram.cpp
   Isolate.cpp
   LineReductions.cpp
   LowerCollectives.cpp
   Margins.cpp
+  NestBuffers.cpp
   Nests.cpp
   Parallelize.cpp
   Patterns.cpp

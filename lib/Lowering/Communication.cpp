@@ -27,9 +27,9 @@ struct Values {
   bool spreads = false;
 };
 
-class Planner {
+class CommunicationPlanner {
 public:
-  explicit Planner(const Model &model);
+  explicit CommunicationPlanner(const Model &model);
 
   Communication plan();
 
@@ -52,7 +52,7 @@ private:
 };
 } // namespace
 
-Planner::Planner(const Model &model)
+CommunicationPlanner::CommunicationPlanner(const Model &model)
     : model(model), context(model.nest->getContext()),
       length(getTimeLength(model.statements) + 1),
       numCoordinates(
@@ -65,7 +65,8 @@ Planner::Planner(const Model &model)
   }
 }
 
-Values Planner::getValues(Reference write, Location location) const {
+Values CommunicationPlanner::getValues(Reference write,
+                                       Location location) const {
   return {write.access->array, location,
           model.getStatement(write).getMapping().getPlace(),
           write.access->subscripts};
@@ -85,9 +86,10 @@ static bool hasDistantUsers(const IntSet &uses, unsigned rank,
 }
 
 /// Records that at each of `points`, the value `name` is needed at `place`.
-void Planner::addUses(const void *key, Values values, const IntSet &points,
-                      ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
-                      function_ref<Exprs(ArrayRef<AffineExpr>)> timeAt) {
+void CommunicationPlanner::addUses(
+    const void *key, Values values, const IntSet &points,
+    ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
+    function_ref<Exprs(ArrayRef<AffineExpr>)> timeAt) {
   if (!points.hasUnequal(applyMap(values.origin, name), place))
     return;
   Exprs processor = points.getDims(points.getNumDims(), numCoordinates);
@@ -104,8 +106,9 @@ void Planner::addUses(const void *key, Values values, const IntSet &points,
   entry->second.spreads |= values.spreads;
 }
 
-void Planner::addFamily(const Values &values, const TransferKind &kind,
-                        const Moves &moves) {
+void CommunicationPlanner::addFamily(const Values &values,
+                                     const TransferKind &kind,
+                                     const Moves &moves) {
   if (moves.points.isEmpty())
     return;
   for (Family &family : result.families) {
@@ -174,7 +177,7 @@ static std::optional<Offsets> findOffsets(const Values &values,
   return std::nullopt;
 }
 
-void Planner::addFamilies(const Values &values) {
+void CommunicationPlanner::addFamilies(const Values &values) {
   unsigned rank = values.origin.getNumDims();
   unsigned numKeys =
       rank + numCoordinates +
@@ -214,7 +217,7 @@ void Planner::addFamilies(const Values &values) {
   }
 }
 
-Communication Planner::plan() {
+Communication CommunicationPlanner::plan() {
   auto addRead = [&](const void *key, const Values &values, Reference read,
                      const IntSet &points, ArrayRef<AffineExpr> name) {
     const Statement &reader = model.getStatement(read);
@@ -272,7 +275,7 @@ Communication Planner::plan() {
 }
 
 Communication planCommunication(const Model &model) {
-  return Planner(model).plan();
+  return CommunicationPlanner(model).plan();
 }
 
 } // namespace mlir::grid

@@ -9,9 +9,8 @@
 
 namespace mlir::grid {
 
-Exprs getSlot(const PlannedBuffer &buffer, ArrayRef<AffineExpr> word,
-              const IntSet &points) {
-  return llvm::map_to_vector(buffer.folding.slot, [&](AffineExpr slot) {
+Exprs Part::getSlot(ArrayRef<AffineExpr> word, const IntSet &points) const {
+  return llvm::map_to_vector(contraction->slot, [&](AffineExpr slot) {
     AffineExpr here = simplifyTerms(slot.replaceDims(word));
     // Where a remainder never wraps around, it is a plain offset.
     if (slot.getKind() != AffineExprKind::Mod)
@@ -30,7 +29,7 @@ class Localizer {
 public:
   explicit Localizer(ParallelOp parallel) : body(parallel.getBody()) {}
 
-  Value getLocal(const PlannedBuffer &buffer, Location location);
+  Value getLocal(Value buffer, Location location);
   void rewrite(const LocalAccess &access, ArrayRef<Part> parts);
 
 private:
@@ -38,15 +37,15 @@ private:
              ArrayRef<Part> parts);
 
   Block *body;
-  DenseMap<const PlannedBuffer *, Value> memories;
+  DenseMap<Value, Value> memories;
 };
 } // namespace
 
-Value Localizer::getLocal(const PlannedBuffer &buffer, Location location) {
-  Value &memory = memories[&buffer];
+Value Localizer::getLocal(Value buffer, Location location) {
+  Value &memory = memories[buffer];
   if (!memory) {
     OpBuilder top(body, llvm::find_if_not(*body, llvm::IsaPred<LocalOp>));
-    memory = LocalOp::create(top, dropNames(location), buffer.value);
+    memory = LocalOp::create(top, dropNames(location), buffer);
   }
   return memory;
 }
@@ -57,14 +56,17 @@ Value Localizer::emit(const Cursor &cursor, const LocalAccess &access,
                       ArrayRef<Part> parts) {
   OpBuilder &builder = *cursor.builder;
   Exprs word = join(access.context.getProcessor(), access.subscripts);
-  IntSet holds = parts.front().condition.preimage(cursor.values.size(), word);
-  if (parts.size() > 1 && (cursor.known & holds).isEmpty())
-    return emit(cursor, access, parts.drop_front());
+  IntSet holds;
+  if (parts.size() > 1) {
+    holds = IntSet::get(parts.front().condition)
+                .preimage(cursor.values.size(), word);
+    if ((cursor.known & holds).isEmpty())
+      return emit(cursor, access, parts.drop_front());
+  }
 
   if (parts.size() == 1 || cursor.known.isSubsetOf(holds)) {
-    const PlannedBuffer &buffer = *parts.front().buffer;
-    Value memory = getLocal(buffer, cursor.location);
-    Exprs slot = getSlot(buffer, word, cursor.known);
+    Value memory = getLocal(parts.front().buffer, cursor.location);
+    Exprs slot = parts.front().getSlot(word, cursor.known);
     auto store = dyn_cast<affine::AffineStoreOp>(access.op);
     if (!store)
       return emitLoad(builder, cursor.location, memory, slot, cursor.values);
@@ -97,18 +99,18 @@ void Localizer::rewrite(const LocalAccess &access, ArrayRef<Part> parts) {
   }
 }
 
-void lowerComputation(NestOp nest, const Storage &storage) {
-  const NestStorage &plan = storage.nests.at(nest);
+void lowerComputation(NestOp nest, const Activity &activity,
+                      const PartsByArray &parts) {
   DenseMap<Operation *, Localizer> regions;
-  for (const LocalAccess &access : plan.activity.accesses) {
+  for (const LocalAccess &access : activity.accesses) {
     ParallelOp parallel = access.context.parallel;
     regions.try_emplace(parallel, parallel)
-        .first->second.rewrite(access, plan.parts.at(access.array));
+        .first->second.rewrite(access, parts.at(access.array));
   }
-  for (const LocalAccess &access : plan.activity.accesses)
+  for (const LocalAccess &access : activity.accesses)
     access.op->erase();
 
-  for (ParallelOp parallel : plan.activity.resident) {
+  for (ParallelOp parallel : activity.resident) {
     SmallVector<OpOperand *> uses;
     parallel.walk([&](Operation *op) {
       for (OpOperand &operand : op->getOpOperands())
@@ -117,8 +119,8 @@ void lowerComputation(NestOp nest, const Storage &storage) {
     });
     Localizer region(parallel);
     for (OpOperand *use : uses)
-      use->set(
-          region.getLocal(*storage.homes.at(use->get()), parallel.getLoc()));
+      use->set(region.getLocal(parts.at(use->get()).front().buffer,
+                               parallel.getLoc()));
   }
 
   nest.walk([](ParallelOp parallel) {

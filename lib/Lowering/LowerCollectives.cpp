@@ -1,9 +1,11 @@
 //===- LowerCollectives.cpp - From distributed nests to messages ----------===//
 
 #include "Causes.h"
+#include "Digits.h"
 #include "Nests.h"
 #include "Patterns.h"
 #include "Rounds.h"
+#include "Storage.h"
 #include "Tidy.h"
 
 #include "gridloom/Dialect/Program.h"
@@ -30,14 +32,16 @@ static void emitHome(func::FuncOp function, PlannedBuffer &buffer,
 }
 
 /// The buffers for copies keep clear of the names of `arrays`.
-static Value emitAlloc(const PlannedBuffer &buffer, NameScope arrays,
+static Value emitAlloc(const PlannedBuffer &buffer, const NameScope &arrays,
                        OpBuilder &builder) {
-  std::string suffix = buffer.name.substr(getName(buffer.array).size());
-  std::string name = suffix.empty() ? buffer.name : arrays.claim(buffer.name);
-  return AllocOp::create(builder,
-                         getArrayLoc(name, getIdentifier(buffer.array) + suffix,
-                                     buffer.array.getLoc()),
-                         buffer.getType(), builder.getStringAttr(name));
+  std::string name = getName(buffer.array) + buffer.suffix;
+  if (!buffer.suffix.empty() && arrays.contains(name))
+    name = NameScope(arrays).claim(name);
+  return AllocOp::create(
+      builder,
+      getArrayLoc(name, getIdentifier(buffer.array) + buffer.suffix,
+                  buffer.array.getLoc()),
+      buffer.getType(), builder.getStringAttr(name));
 }
 
 static void emitBuffers(func::FuncOp function, Storage &storage) {
@@ -58,9 +62,57 @@ static void emitBuffers(func::FuncOp function, Storage &storage) {
   }
 }
 
+/// Turns the inside of `nest` into rounds. Other threads use the same buffers,
+/// so it gets an argument of `placeholders` for each of its `planned` parts.
+static LogicalResult emitRounds(NestOp nest,
+                                ArrayRef<SmallVector<PlannedPart, 1>> planned,
+                                Block &placeholders, bool isForReaders) {
+  FailureOr<Activity> activity = Activity::get(nest);
+  if (failed(activity))
+    return failure();
+  splitWords(*activity);
+  if (isForReaders) {
+    for (const Transfer &transfer : activity->transfers)
+      if (failed(checkPattern(transfer.op, transfer.moves)))
+        return failure();
+    findCauses(nest, *activity);
+  }
+  PartsByArray parts;
+  for (auto [array, own] : llvm::zip_equal(getUsedArrays(nest), planned))
+    for (auto [condition, buffer] : own)
+      parts[array].push_back(
+          {condition, &buffer->contraction,
+           placeholders.addArgument(buffer->getType(), nest.getLoc())});
+  lowerComputation(nest, *activity, parts);
+  lowerExchanges(nest, *activity, parts);
+  if (isForReaders)
+    tidy(nest);
+  return success();
+}
+
 static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
                                   bool isForReaders) {
+  DenseMap<Operation *, std::unique_ptr<Block>> placeholders;
+  for (NestOp nest : function.getOps<NestOp>())
+    placeholders[nest] = std::make_unique<Block>();
+  LogicalResult result = forEachNest(function, [&](NestOp nest) {
+    return emitRounds(nest, storage.parts.at(nest), *placeholders.at(nest),
+                      isForReaders);
+  });
   emitBuffers(function, storage);
+  for (NestOp nest : llvm::make_early_inc_range(function.getOps<NestOp>())) {
+    Block::BlockArgListType arguments = placeholders.at(nest)->getArguments();
+    for (ArrayRef<PlannedPart> parts : storage.parts.at(nest))
+      for (const PlannedPart &part : parts)
+        if (!arguments.empty())
+          arguments.consume_front().replaceAllUsesWith(part.buffer->value);
+    nest->getBlock()->getOperations().splice(nest->getIterator(),
+                                             nest.getBody()->getOperations());
+    nest.erase();
+  }
+  if (failed(result))
+    return failure();
+
   for (Operation &op : llvm::make_early_inc_range(function.getOps())) {
     if (!isPrimitive(&op))
       continue;
@@ -70,19 +122,6 @@ static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
     if (failed(lowerPrimitive(&op, setting)))
       return failure();
   }
-  if (failed(forEachNest(function, [&](NestOp nest) {
-        if (isForReaders)
-          findCauses(nest, storage.nests[nest].activity);
-        lowerComputation(nest, storage);
-        lowerExchanges(nest, storage.nests.at(nest));
-        if (isForReaders)
-          tidy(nest);
-        nest->getBlock()->getOperations().splice(
-            nest->getIterator(), nest.getBody()->getOperations());
-        nest.erase();
-        return success();
-      })))
-    return failure();
   function.walk([](memref::AllocOp temporary) { temporary.erase(); });
   eraseDeadIndices(function);
   return success();
@@ -91,7 +130,8 @@ static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
 LogicalResult lowerCollectives(func::FuncOp function) {
   if (failed(forEachNest(function, finishRoutes)))
     return failure();
-  FailureOr<Storage> storage = Storage::planToFit(function);
+  FailureOr<Storage> storage =
+      Storage::plan(function, Packing::Plain, Packing::Tightest);
   if (failed(storage))
     return failure();
   for (const MemoryNeed &need : storage->needs) {
@@ -100,18 +140,12 @@ LogicalResult lowerCollectives(func::FuncOp function) {
     if (need.isPeak && need.size.amount > getMemory(function).amount)
       return reportOverflow(need, getMemory(function), need.size);
   }
-
-  for (NestOp nest : function.getOps<NestOp>()) {
-    WorkBudget budget(getWorkLimit(nest));
-    for (const Transfer &transfer : storage->nests.at(nest).activity.transfers)
-      if (failed(checkPattern(transfer.op, transfer.moves)))
-        return failure();
-  }
   return emitMessages(function, *storage, /*isForReaders=*/true);
 }
 
 LogicalResult sketchMessages(func::FuncOp function) {
-  FailureOr<Storage> storage = Storage::planWhole(function);
+  FailureOr<Storage> storage =
+      Storage::plan(function, Packing::Whole, Packing::Whole);
   if (failed(storage))
     return failure();
   for (const MemoryNeed &need : storage->needs)

@@ -5,7 +5,9 @@
 
 #include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Isolate.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Polyhedral/SetContext.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -28,19 +30,42 @@ LogicalResult runUntilSpent(NestOp nest,
   return stage(nest);
 }
 
+LogicalResult runOrShareTasks(MLIRContext *context, size_t count,
+                              function_ref<LogicalResult(size_t)> task) {
+  if (!SetContext::isInScope())
+    return runTasks(context, count, task);
+  return success(llvm::all_of(llvm::seq(count),
+                              [&](size_t k) { return succeeded(task(k)); }));
+}
+
+static LogicalResult runStage(NestOp nest,
+                              function_ref<LogicalResult(NestOp)> stage) {
+  Location location = nest.getLoc();
+  return reportSetErrors(location, [&] {
+    WorkBudget budget(getWorkLimit(nest));
+    LogicalResult result = runUntilSpent(nest, stage);
+    return WorkBudget::isSpent() ? reportTooIntricate(location) : result;
+  });
+}
+
 LogicalResult forEachNest(func::FuncOp function,
                           function_ref<LogicalResult(NestOp)> stage) {
-  for (NestOp nest : llvm::make_early_inc_range(function.getOps<NestOp>())) {
-    Location location = nest.getLoc();
-    auto run = [&] {
-      WorkBudget budget(getWorkLimit(nest));
-      LogicalResult result = runUntilSpent(nest, stage);
-      return WorkBudget::isSpent() ? reportTooIntricate(location) : result;
-    };
-    if (failed(reportSetErrors(location, run)))
-      return failure();
-  }
-  return success();
+  auto nests = llvm::to_vector(function.getOps<NestOp>());
+  if (SetContext::isInScope())
+    return success(llvm::all_of(
+        nests, [&](NestOp nest) { return succeeded(runStage(nest, stage)); }));
+  SmallVector<SmallVector<unsigned>> groups = groupEqualNests(nests);
+  SmallVector<IsolatedNest, 0> isolated =
+      llvm::map_to_vector<0>(nests, IsolatedNest::take);
+  LogicalResult result =
+      runTasks(function.getContext(), groups.size(), [&](size_t group) {
+        return success(llvm::all_of(groups[group], [&](unsigned member) {
+          return succeeded(runStage(nests[member], stage));
+        }));
+      });
+  for (IsolatedNest &each : isolated)
+    std::move(each).putBack();
+  return result;
 }
 
 LogicalResult rebuildNest(NestOp nest,

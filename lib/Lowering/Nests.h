@@ -8,6 +8,11 @@
 
 namespace mlir::grid {
 
+/// Within a `SetContext::Scope`, runs the tasks one by one in that context.
+/// Elsewhere it is `runTasks`.
+LogicalResult runOrShareTasks(MLIRContext *context, size_t count,
+                              function_ref<LogicalResult(size_t)> task);
+
 /// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
 /// loops. The old statements stay alive until then.
 LogicalResult rebuildNest(NestOp nest,

@@ -3,7 +3,7 @@
 // The accesses to an array fall into webs, joined by the flow of values. A web
 // that reads nothing from before the nest gets an array of its own, with a
 // further subscript for each loop that none of its values crosses. That array
-// is never allocated whole: lowering folds it down to what is live.
+// is never allocated whole: lowering contracts it to what is live.
 //
 //===----------------------------------------------------------------------===//
 

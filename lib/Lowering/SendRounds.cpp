@@ -16,28 +16,29 @@ namespace {
 struct Message {
   Moves moves;
   Location location;
-  const PlannedBuffer *source;
-  const PlannedBuffer *dest;
+  const Part *source;
+  const Part *dest;
 };
 } // namespace
 
 /// Splits `moves` by the buffer that has the word at the given end.
-static void
-forEachPart(const Moves &moves, ArrayRef<AffineExpr> end, ArrayRef<Part> parts,
-            function_ref<void(const Moves &, const PlannedBuffer *)> use) {
+static void forEachPart(const Moves &moves, ArrayRef<AffineExpr> end,
+                        ArrayRef<Part> parts,
+                        function_ref<void(const Moves &, const Part *)> use) {
   Moves rest = moves;
   for (const Part &part : parts.drop_back()) {
-    IntSet holds = part.condition.preimage(moves.points.getNumDims(),
-                                           join(end, moves.getWord()));
+    IntSet holds =
+        IntSet::get(part.condition)
+            .preimage(moves.points.getNumDims(), join(end, moves.getWord()));
     Moves here = rest;
     here.points = rest.points & holds;
     if (here.points.isEmpty())
       continue;
-    use(here, part.buffer);
+    use(here, &part);
     rest.points = rest.points - holds;
   }
   if (!rest.points.isEmpty())
-    use(rest, parts.back().buffer);
+    use(rest, &parts.back());
 }
 
 /// The subscripts that one send can span: those that are contiguous in both
@@ -73,8 +74,8 @@ static ScanItem getItem(const Message &message, Curve curve, int64_t number) {
   const Moves &moves = message.moves;
   Exprs word = moves.getWord();
   Exprs from =
-      getSlot(*message.source, join(moves.getSource(), word), moves.points);
-  Exprs to = getSlot(*message.dest, join(moves.getDest(), word), moves.points);
+      message.source->getSlot(join(moves.getSource(), word), moves.points);
+  Exprs to = message.dest->getSlot(join(moves.getDest(), word), moves.points);
   SmallVector<unsigned> spans = findSpans(moves, from, to);
 
   // The spanned subscripts move to the end, out of the loops' reach.
@@ -123,8 +124,8 @@ static ScanItem getItem(const Message &message, Curve curve, int64_t number) {
     SmallVector<OpFoldResult> target;
     for (auto [coordinate, name] : llvm::zip(moves.getDest(), names))
       target.push_back(withName(cursor.emitApply(coordinate), name));
-    SendOp::create(*cursor.builder, cursor.location, message.source->value,
-                   offsets[0], sizes, message.dest->value, offsets[1], curve,
+    SendOp::create(*cursor.builder, cursor.location, message.source->buffer,
+                   offsets[0], sizes, message.dest->buffer, offsets[1], curve,
                    target);
   };
   return {points.shadow(numLoops) & points.getOuterConstraints(numLoops),
@@ -161,32 +162,32 @@ static void emitRound(ExchangeOp exchange, const LoopContext &context,
   scan(cursor, items);
 }
 
-void lowerExchanges(NestOp nest, const NestStorage &storage) {
+void lowerExchanges(NestOp nest, const Activity &activity,
+                    const PartsByArray &byArray) {
   struct Round {
     const LoopContext *context;
     SmallVector<Message, 0> messages;
   };
   llvm::MapVector<ExchangeOp, Round> rounds;
-  for (const Transfer &transfer : storage.activity.transfers) {
+  for (const Transfer &transfer : activity.transfers) {
     TransferOpInterface op = transfer.op;
     Round &round = rounds[cast<ExchangeOp>(op->getParentOp())];
     round.context = &transfer.context;
-    ArrayRef<Part> parts = storage.parts.at(op.getArray());
+    ArrayRef<Part> parts = byArray.at(op.getArray());
     NameLoc location = getLabelledLoc(op);
     if (transfer.cause)
       location = NameLoc::get(location.getName(), transfer.cause);
-    forEachPart(transfer.moves, transfer.moves.getSource(), parts,
-                [&](const Moves &sent, const PlannedBuffer *source) {
-                  forEachPart(sent, sent.getDest(), parts,
-                              [&](Moves moves, const PlannedBuffer *dest) {
-                                for (IntSet &piece :
-                                     moves.points.coalesce().getPieces()) {
-                                  moves.points = std::move(piece);
-                                  round.messages.push_back(
-                                      {moves, location, source, dest});
-                                }
-                              });
-                });
+    forEachPart(
+        transfer.moves, transfer.moves.getSource(), parts,
+        [&](const Moves &sent, const Part *source) {
+          forEachPart(
+              sent, sent.getDest(), parts, [&](Moves moves, const Part *dest) {
+                for (IntSet &piece : moves.points.coalesce().getPieces()) {
+                  moves.points = std::move(piece);
+                  round.messages.push_back({moves, location, source, dest});
+                }
+              });
+        });
   }
   for (auto &[exchange, round] : rounds)
     if (!round.messages.empty())

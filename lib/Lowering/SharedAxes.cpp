@@ -120,28 +120,30 @@ static SmallVector<Cut> findCuts(Value array) {
 }
 
 /// Gives subscript `k` the slot `offset`, if its `range` is narrower.
-static bool narrow(Folding &folding, unsigned k, AffineExpr offset,
+static bool narrow(Contraction &contraction, unsigned k, AffineExpr offset,
                    Interval range) {
-  if (range.size() < 1 || range.size() >= folding.shape[k])
+  if (range.size() < 1 || range.size() >= contraction.shape[k])
     return false;
-  folding.shape[k] = range.size();
-  folding.slot[k] = range.size() == 1
-                        ? getAffineConstantExpr(0, offset.getContext())
-                        : offset - range.min;
+  contraction.shape[k] = range.size();
+  contraction.slot[k] = range.size() == 1
+                            ? getAffineConstantExpr(0, offset.getContext())
+                            : offset - range.min;
   return true;
 }
 
-Folding foldToBlocks(Folding box, const IntSet &words, Value array) {
+Contraction contractToBlocks(Contraction box, const IntSet &words,
+                             Value array) {
   unsigned rank = box.shape.size();
   unsigned numCoordinates = words.getNumDims() - rank;
   auto propose = [&](unsigned dim, AffineExpr offset) {
-    Folding folding = box;
-    if (narrow(folding, dim - numCoordinates, offset, words.getRange(offset)) &&
+    Contraction contraction = box;
+    if (narrow(contraction, dim - numCoordinates, offset,
+               words.getRange(offset)) &&
         words
-            .image(join(words.getDims(0, numCoordinates), folding.slot,
+            .image(join(words.getDims(0, numCoordinates), contraction.slot,
                         words.getDims(numCoordinates, rank)))
             .isFunction(numCoordinates + rank))
-      box = std::move(folding);
+      box = std::move(contraction);
   };
   for (const Cut &cut : findCuts(array)) {
     propose(cut.dims.front(), cut.slot);
@@ -161,8 +163,8 @@ Exprs getSharedCorners(Value array) {
   return corners;
 }
 
-Folding foldToCorners(Folding box, ArrayRef<Event> events,
-                      ArrayRef<AffineExpr> corners) {
+Contraction contractToCorners(Contraction box, ArrayRef<Event> events,
+                              ArrayRef<AffineExpr> corners) {
   unsigned rank = box.shape.size();
   Exprs subscripts =
       events.front().points.getDims(events.front().getNumKeys() - rank, rank);

@@ -10,7 +10,7 @@
 #ifndef GRIDLOOM_LIB_LOWERING_SHAREDAXES_H
 #define GRIDLOOM_LIB_LOWERING_SHAREDAXES_H
 
-#include "Folding.h"
+#include "Contraction.h"
 
 namespace mlir::grid {
 
@@ -19,9 +19,9 @@ namespace mlir::grid {
 bool hasSharedAxis(Value array);
 
 /// Shrinks `box`, which holds `words`, to the blocks of their array's layout.
-/// The result need not have a slot for each subscript, so it cannot be folded
-/// by lifetime.
-Folding foldToBlocks(Folding box, const IntSet &words, Value array);
+/// The result need not have a slot for each subscript, so it cannot be
+/// contracted by lifetime.
+Contraction contractToBlocks(Contraction box, const IntSet &words, Value array);
 
 /// Over the processor, where its block of `array` starts in each subscript that
 /// shares an axis.
@@ -29,8 +29,8 @@ Exprs getSharedCorners(Value array);
 
 /// Shrinks `box`, which holds the words of `events`, where those of a processor
 /// lie close to one of `corners`.
-Folding foldToCorners(Folding box, ArrayRef<Event> events,
-                      ArrayRef<AffineExpr> corners);
+Contraction contractToCorners(Contraction box, ArrayRef<Event> events,
+                              ArrayRef<AffineExpr> corners);
 
 } // namespace mlir::grid
 

@@ -1,83 +1,66 @@
-//===- Storage.cpp - Which buffer holds each copy of a word ---------------===//
-//
-// A processor has at most one copy of a word. Copies close to its own block
-// share the home buffer, which grows a margin for them. Otherwise they are
-// classed by where their homes lie, seen from the processor, and each class
-// gets a buffer that lasts for the nest.
-//
-//===----------------------------------------------------------------------===//
+//===- Storage.cpp - The buffers of a distributed function ----------------===//
 
 #include "Storage.h"
 #include "Digits.h"
-#include "SharedAxes.h"
+#include "Nests.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Polyhedral/Model.h"
+#include "gridloom/Lowering/Isolate.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::grid {
 
 namespace {
-/// A class of copies, before it has a buffer.
-struct Class {
-  std::string suffix;
-  IntSet condition;
-  Folding folding;
+/// Equal nests, and the plan that they share.
+struct NestGroup {
+  SmallVector<NestOp> members;
+  Packing packing;
+  bool isPlanned = false;
+  NestBuffers plan;
 };
 
-/// How much analysis and plain indexing to spend on saving memory. All but the
-/// last give up on lifetimes that are hard to find.
-enum class Packing : uint8_t { Whole, Plain, Tight, Tightest };
+/// An array's type and layout, and the margin of its home buffer.
+using HomeKey = std::tuple<Type, LayoutAttr, ArrayAttr>;
 
 class StoragePlanner {
 public:
-  StoragePlanner(func::FuncOp function, Packing packing, bool isThorough)
-      : function(function), memory(getMemory(function)), packing(packing),
-        isThorough(isThorough) {}
+  StoragePlanner(func::FuncOp function, Packing packing);
 
   FailureOr<Storage> plan();
+  /// Moves the groups that add to an overflow on to their next packing, up to
+  /// `last`. False if there are none.
+  bool tighten(const Storage &storage, Packing last);
 
 private:
-  LogicalResult planNest(NestOp nest);
-  void planArray(NestOp nest, Value array, ArrayRef<Event> events);
-  Folding fold(ArrayRef<Event> events, unsigned numCoordinates);
-  SmallVector<Class> foldClasses(SmallVector<Class> classes, IntSet taken,
-                                 ArrayRef<Event> events,
-                                 unsigned numCoordinates);
-  void planWholeArrays(NestOp nest);
-  LogicalResult planHome(Value array);
-  Footprint countHeld(size_t firstOwn) const;
-  Footprint planPrimitive(Operation *op, Footprint taken);
-  void countNeeds();
-  bool isTight() const { return packing >= Packing::Tight; }
+  HomeKey getKey(Value array, ArrayAttr margin) const {
+    return {array.getType(), getLayout(array), margin};
+  }
+  LogicalResult contractHomes(const DenseMap<Value, ArrayAttr> &margins);
+  Contraction getHome(Value array, ArrayAttr margin) const;
+  LogicalResult planGroup(NestGroup &group) const;
+  DenseMap<Value, ArrayAttr> uniteMargins();
+  void countNeeds(Storage &storage) const;
 
   func::FuncOp function;
   Capacity memory;
-  Packing packing;
-  bool isThorough;
-  Storage storage;
-  /// For each array, the words that each processor keeps in its home buffer.
-  DenseMap<Value, IntSet> held;
-  DenseSet<Operation *> tooIntricate;
-  /// What the current nest may still spend on lifetimes, in isl's operations.
-  int64_t lifetimeWork = 0;
-  /// Those of the arrays of the current nest, as `getSharedCorners` has them.
-  SetVector<AffineExpr> corners;
+  bool isWhole;
+  /// Those that have a home.
+  SetVector<Value> arrays;
+  /// A reduction or scan expects its payload alone in the home buffer.
+  DenseSet<Value> combined;
+  DenseMap<HomeKey, Contraction> homes;
+  SmallVector<NestGroup, 0> groups;
+  DenseMap<Operation *, NestGroup *> groupOf;
 };
 } // namespace
 
 BufferType PlannedBuffer::getType() const {
-  return BufferType::get(array.getContext(), folding.shape,
+  return BufferType::get(array.getContext(), contraction.shape,
                          getElementTypeOrSelf(array));
-}
-
-Footprint PlannedBuffer::getFootprint() const {
-  return Footprint::get(folding.getNumWords(),
-                        getElementBytes(array.getType()));
 }
 
 Home PlannedBuffer::getHome() const {
@@ -89,271 +72,126 @@ Home PlannedBuffer::getHome() const {
   for (unsigned axis = 0; axis < numSymbols; ++axis)
     names.push_back(getAffineSymbolExpr(axis, context));
   names.append(Digits(array).split(getDims(context, 0, rank)));
-  Exprs slot = llvm::map_to_vector(folding.slot, [&](AffineExpr expr) {
+  Exprs slot = llvm::map_to_vector(contraction.slot, [&](AffineExpr expr) {
     return simplifyTerms(expr.replaceDims(names));
   });
   return {layout, AffineMap::get(rank, numSymbols, slot, context), getType()};
 }
 
-/// Over the processor and the word, the copies that `events` touch; unless
-/// it `isExact`, a simpler superset.
-static IntSet getTouched(ArrayRef<Event> events, bool isExact = false) {
-  unsigned numKeys = events.front().getNumKeys();
-  IntSet words = IntSet::empty(events.front().points.getContext(), numKeys);
-  for (const Event &event : events)
-    words = words | (isExact ? event.points.image(words.getDims())
-                             : event.points.shadow(numKeys).relax());
-  return words.coalesce();
+static bool isTemporary(Value array) {
+  return isa_and_present<memref::AllocOp>(array.getDefiningOp());
 }
 
-/// For each axis, how far a word's home lies beyond the processor.
-static Exprs getHomeOffsets(LayoutAttr layout) {
-  AffineMap map = layout.getMap();
-  MLIRContext *context = layout.getContext();
-  Exprs offsets =
-      applyMap(map, getDims(context, map.getNumResults(), map.getNumDims()));
-  for (auto [axis, offset] : llvm::enumerate(offsets))
-    offset = offset - getAffineDimExpr(axis, context);
-  return offsets;
-}
-
-static IntSet getAtHome(LayoutAttr layout) {
-  Exprs offsets = getHomeOffsets(layout);
-  return IntSet::universe(layout.getContext(),
-                          layout.getMap().getNumDims() + offsets.size())
-      .whereEqual(offsets, Exprs(offsets.size(), getAffineConstantExpr(
-                                                     0, layout.getContext())));
-}
-
-/// Words from this row, from this column, and from elsewhere.
-static SmallVector<Class> getLineClasses(LayoutAttr layout) {
-  Exprs offsets = getHomeOffsets(layout);
-  AffineExpr zero = getAffineConstantExpr(0, layout.getContext());
-  IntSet all = IntSet::universe(layout.getContext(),
-                                layout.getMap().getNumDims() + offsets.size());
-  if (offsets.size() == 1)
-    return {{"_far", all}};
-  return {{"_row", all.whereEqual(offsets[0], zero)},
-          {"_col", all.whereEqual(offsets[1], zero)},
-          {"_far", all}};
-}
-
-/// Words from each side and corner.
-static SmallVector<Class> getSideClasses(LayoutAttr layout) {
-  Exprs offsets = getHomeOffsets(layout);
-  SmallVector<Class> classes = {
-      {"_", IntSet::universe(layout.getContext(),
-                             layout.getMap().getNumDims() + offsets.size())}};
-  for (auto [axis, offset] : llvm::enumerate(offsets)) {
-    bool isRow = axis == 0 && offsets.size() == 2;
-    SmallVector<Class> finer;
-    for (const Class &coarse : classes)
-      finer.append(
-          {{coarse.suffix, coarse.condition.where(offset).where(-offset)},
-           {coarse.suffix + (isRow ? "north" : "west"),
-            coarse.condition.where(-offset - 1)},
-           {coarse.suffix + (isRow ? "south" : "east"),
-            coarse.condition.where(offset - 1)}});
-    classes = std::move(finer);
+StoragePlanner::StoragePlanner(func::FuncOp function, Packing packing)
+    : function(function), memory(getMemory(function)),
+      isWhole(packing == Packing::Whole) {
+  for (Value array : getArrays(function)) {
+    if (!isTemporary(array) || !array.use_empty())
+      arrays.insert(array);
+    if (llvm::any_of(array.getUsers(), isCombining))
+      combined.insert(array);
   }
-  return classes;
+  auto nests = llvm::to_vector(function.getOps<NestOp>());
+  for (ArrayRef<unsigned> members : groupEqualNests(nests))
+    groups.push_back(
+        {llvm::map_to_vector(members, [&](unsigned k) { return nests[k]; }),
+         packing});
+  for (NestGroup &group : groups)
+    for (NestOp nest : group.members)
+      groupOf[nest] = &group;
 }
 
-static int64_t getNumWords(ArrayRef<Class> classes) {
-  int64_t words = 0;
-  for (const Class &each : classes)
-    words += each.folding.getNumWords();
-  return words;
-}
-
-Folding StoragePlanner::fold(ArrayRef<Event> events, unsigned numCoordinates) {
-  constexpr int64_t kNegligibleWords = 8;
-  Folding box = foldToCorners(foldToBox(getTouched(events), numCoordinates),
-                              events, corners.getArrayRef());
-  if (box.getNumWords() <= (isTight() ? 1 : kNegligibleWords) ||
-      lifetimeWork <= 0 || WorkBudget::isSpent())
-    return box;
-  // One hard array leaves as much again for the others.
-  std::optional<WorkBudget> budget(lifetimeWork / 2 + 1);
-  uint64_t before = WorkBudget::getWorkDone();
-  Folding folded = foldByLifetime(box, events, numCoordinates, isTight());
-  bool isFound = !WorkBudget::isSpent();
-  budget.reset();
-  lifetimeWork -= static_cast<int64_t>(WorkBudget::getWorkDone() - before);
-  return isFound ? folded : box;
-}
-
-/// Folds the copies outside `taken` by class, and drops the empty classes.
-SmallVector<Class> StoragePlanner::foldClasses(SmallVector<Class> classes,
-                                               IntSet taken,
-                                               ArrayRef<Event> events,
-                                               unsigned numCoordinates) {
-  SmallVector<Class> used;
-  for (Class &each : classes) {
-    IntSet region = each.condition - taken;
-    taken = (taken | each.condition).coalesce();
-    SmallVector<Event, 0> members;
-    for (Event event : events) {
-      event.points = event.points & region.widen(event.points.getNumDims());
-      if (!event.points.isEmpty())
-        members.push_back(std::move(event));
-    }
-    if (members.empty())
-      continue;
-    each.folding = fold(members, numCoordinates);
-    used.push_back(std::move(each));
+/// Finds each distinct home buffer that is not known yet.
+LogicalResult
+StoragePlanner::contractHomes(const DenseMap<Value, ArrayAttr> &margins) {
+  SmallVector<Value> missing;
+  for (Value array : arrays) {
+    if (!getLayout(array))
+      return emitError(array.getLoc(), "expected a 'grid.layout' for ")
+             << getName(array) << "; --grid-choose-mapping chooses one";
+    if ((!isWhole || combined.contains(array)) &&
+        homes.try_emplace(getKey(array, margins.lookup(array))).second)
+      missing.push_back(array);
   }
-  return used;
-}
-
-void StoragePlanner::planArray(NestOp nest, Value array,
-                               ArrayRef<Event> events) {
-  NestStorage &plan = storage.nests[nest];
-  unsigned numCoordinates = getNumCoordinates(plan.activity.curve);
-  IntSet all = IntSet::universe(nest.getContext(), events.front().getNumKeys());
-  SmallVector<Part, 1> &parts = plan.parts[array];
-  auto addPart = [&](const Class &each) {
-    parts.push_back({each.condition, &storage.buffers.emplace_back(
-                                         getName(array) + each.suffix, array,
-                                         each.folding, nest, nest)});
-  };
-  PlannedBuffer *home = storage.homes.lookup(array);
-  if (!home) {
-    addPart({"", all, fold(events, numCoordinates)});
-    return;
-  }
-
-  LayoutAttr layout = Digits(array).getLayout();
-  IntSet atHome = getAtHome(layout);
-  if (llvm::all_of(events, [&](const Event &event) {
-        return event.points.isSubsetOf(atHome.widen(event.points.getNumDims()));
-      })) {
-    parts.push_back({all, home});
-    return;
-  }
-  IntSet wider =
-      (held[array] | getTouched(events, hasSharedAxis(array))).coalesce();
-  Folding margin = foldToBlocks(foldToBox(wider, numCoordinates), wider, array);
-  int64_t growth = margin.getNumWords() - home->folding.getNumWords();
-  int64_t allowance = isTight() ? 0 : home->folding.getNumWords() + 24;
-  // A reduction or scan expects its payload alone in the home buffer.
-  bool mayGrow = llvm::none_of(array.getUsers(), isCombining);
-  SmallVector<Class> classes;
-  if (growth > allowance || !mayGrow) {
-    classes =
-        foldClasses(getLineClasses(layout), atHome, events, numCoordinates);
-    SmallVector<Class> sides = isTight()
-                                   ? foldClasses(getSideClasses(layout), atHome,
-                                                 events, numCoordinates)
-                                   : classes;
-    if (getNumWords(sides) < getNumWords(classes))
-      classes = std::move(sides);
-    allowance = getNumWords(classes);
-  }
-  if (WorkBudget::isSpent())
-    return;
-  if (growth <= allowance && mayGrow) {
-    held[array] = wider;
-    home->folding = margin;
-    parts.push_back({all, home});
-    return;
-  }
-  parts.push_back({atHome, home});
-  llvm::for_each(classes, addPart);
-}
-
-static Folding getWhole(Value array, Curve curve) {
-  auto shape = llvm::to_vector(Digits(array).getShape());
-  return {shape,
-          getDims(array.getContext(), getNumCoordinates(curve), shape.size())};
-}
-
-void StoragePlanner::planWholeArrays(NestOp nest) {
-  NestStorage &plan = storage.nests[nest];
-  nest.walk([&](Operation *op) {
-    for (Value array : op->getOperands()) {
-      if (!isa<MemRefType>(array.getType()) || plan.parts.contains(array))
-        continue;
-      PlannedBuffer *buffer = storage.homes.lookup(array);
-      if (!buffer)
-        buffer = &storage.buffers.emplace_back(
-            getName(array), array, getWhole(array, plan.activity.curve), nest,
-            nest);
-      plan.parts[array].push_back(
-          {IntSet::universe(nest.getContext(),
-                            getNumCoordinates(plan.activity.curve) +
-                                buffer->folding.shape.size()),
-           buffer});
-    }
+  Geometry grid = getMachine(function).getGeometry();
+  return runOrShareTasks(function.getContext(), missing.size(), [&](size_t k) {
+    Value array = missing[k];
+    ArrayAttr margin = margins.lookup(array);
+    if (!margin && failed(checkLayout(array, grid)))
+      return failure();
+    Contraction &home = homes.find(getKey(array, margin))->second;
+    home = getWhole(array, getLayout(array).getCurve());
+    WorkBudget budget(kWorkPerStatement);
+    if (Contraction found = contractHome(array, margin); !WorkBudget::isSpent())
+      home = found;
+    return success();
   });
 }
 
-/// At least what is held during the nest whose own buffers start at `firstOwn`.
-Footprint StoragePlanner::countHeld(size_t firstOwn) const {
-  Footprint total;
-  for (const PlannedBuffer &buffer :
-       llvm::drop_begin(storage.buffers, firstOwn))
-    total += buffer.getFootprint();
-  for (Value argument : func::FuncOp(function).getArguments())
-    if (PlannedBuffer *home = storage.homes.lookup(argument))
-      total += home->getFootprint();
-  return total;
+Contraction StoragePlanner::getHome(Value array, ArrayAttr margin) const {
+  return isWhole && !combined.contains(array)
+             ? getWhole(array, getLayout(array).getCurve())
+             : homes.at(getKey(array, margin));
 }
 
-LogicalResult StoragePlanner::planNest(NestOp nest) {
-  constexpr int64_t kLifetimeWork = 2'000'000;
-  WorkBudget budget(getWorkLimit(nest) / 2);
-  lifetimeWork = packing == Packing::Tightest
-                     ? static_cast<int64_t>(getWorkLimit(nest))
-                     : kLifetimeWork;
-  FailureOr<Activity> found = Activity::get(nest);
-  if (failed(found))
-    return failure();
-  Activity &activity = storage.nests[nest].activity = std::move(*found);
-  splitWords(activity);
-  size_t firstOwn = storage.buffers.size();
-  if (packing == Packing::Whole) {
-    planWholeArrays(nest);
-  } else {
-    auto arrays = getEvents(activity);
-    corners.clear();
-    for (Value array : llvm::make_first_range(arrays))
-      if (storage.homes.contains(array))
-        corners.insert_range(getSharedCorners(array));
-    for (const auto &[array, events] : arrays)
-      if (isThorough || memory.holds(countHeld(firstOwn)))
-        planArray(nest, array, events);
+LogicalResult StoragePlanner::planGroup(NestGroup &group) const {
+  NestBuffers &plan = group.plan = {};
+  for (Value array : getUsedArrays(group.members.front())) {
+    ArrayBuffers &own = plan.arrays.emplace_back();
+    if (arrays.contains(array))
+      own.classes.push_back({.contraction = getHome(array, nullptr)});
   }
-  if (WorkBudget::isSpent())
-    tooIntricate.insert(nest);
-  return success();
+  for (NestOp nest : group.members)
+    for (auto [array, own] : llvm::zip_equal(getUsedArrays(nest), plan.arrays))
+      own.mayGrow &= !combined.contains(array);
+  group.isPlanned = true;
+  return planBuffers(group.members.front(), group.packing, memory, plan);
 }
 
-/// Returns what `op` needs besides what is `taken`.
-Footprint StoragePlanner::planPrimitive(Operation *op, Footprint taken) {
-  Setting &setting = storage.settings[op];
-  setting.room = {memory.amount - memory.measure(taken), memory.unit};
-  for (Value array : getPrimitiveArrays(op))
-    setting.homes[array] = storage.homes.at(array)->getHome();
-  return getScratch(op, setting);
+DenseMap<Value, ArrayAttr> StoragePlanner::uniteMargins() {
+  DenseMap<Value, ArrayAttr> margins;
+  for (NestOp nest : function.getOps<NestOp>()) {
+    for (auto [array, own] :
+         llvm::zip_equal(getUsedArrays(nest), groupOf.at(nest)->plan.arrays)) {
+      if (!own.margin)
+        continue;
+      homes.try_emplace(getKey(array, own.margin),
+                        own.classes.front().contraction);
+      ArrayAttr &all = margins[array];
+      SetVector<Attribute> pieces;
+      pieces.insert_range(all ? all : own.margin);
+      pieces.insert_range(own.margin);
+      all = ArrayAttr::get(nest.getContext(), pieces.getArrayRef());
+    }
+  }
+  return margins;
 }
 
-void StoragePlanner::countNeeds() {
+static Footprint getFootprint(const PlannedBuffer &buffer) {
+  return buffer.contraction.getFootprint(buffer.array);
+}
+
+void StoragePlanner::countNeeds(Storage &storage) const {
   DenseMap<Operation *, Footprint> starting;
   DenseMap<Operation *, Footprint> ending;
   for (const PlannedBuffer &buffer : storage.buffers) {
-    starting[buffer.first] += buffer.getFootprint();
-    ending[buffer.last] += buffer.getFootprint();
+    starting[buffer.first] += getFootprint(buffer);
+    ending[buffer.last] += getFootprint(buffer);
   }
   DenseMap<Operation *, Footprint> scratch;
   Footprint live = starting[nullptr];
-  for (Operation &op : function.getOps()) {
+  for (Operation &op : func::FuncOp(function).getOps()) {
     Footprint all = live += starting.lookup(&op);
-    if (isPrimitive(&op))
-      all += scratch[&op] = planPrimitive(&op, live);
-    if (isa<NestOp>(op) || isPrimitive(&op))
+    if (isPrimitive(&op)) {
+      Setting &setting = storage.settings[&op];
+      setting.room = {memory.amount - memory.measure(live), memory.unit};
+      for (Value array : getPrimitiveArrays(&op))
+        setting.homes[array] = storage.homes.at(array)->getHome();
+      all += scratch[&op] = getScratch(&op, setting);
+    }
+    if (const NestGroup *group = groupOf.lookup(&op); group || isPrimitive(&op))
       storage.needs.push_back(
-          {&op, memory.resizeFor(all), tooIntricate.contains(&op)});
+          {&op, memory.resizeFor(all), group && group->plan.isTooIntricate});
     live -= ending.lookup(&op);
   }
   if (storage.needs.empty())
@@ -366,91 +204,93 @@ void StoragePlanner::countNeeds() {
     if (!buffer.first ||
         (peak.op != function && !peak.op->isBeforeInBlock(buffer.first) &&
          !buffer.last->isBeforeInBlock(peak.op)))
-      peak.buffers.push_back({buffer.name, buffer.getFootprint()});
+      peak.buffers.push_back(
+          {getName(buffer.array) + buffer.suffix, getFootprint(buffer)});
   if (isPrimitive(peak.op))
     peak.buffers.push_back(
         {isCombining(peak.op) ? "partial results" : "work space",
          scratch.at(peak.op)});
 }
 
-LogicalResult StoragePlanner::planHome(Value array) {
-  bool isTemporary = isa_and_present<memref::AllocOp>(array.getDefiningOp());
-  if (isTemporary && array.use_empty())
-    return success();
-  if (!getLayout(array))
-    return emitError(array.getLoc(), "expected a 'grid.layout' for ")
-           << getName(array) << "; --grid-choose-mapping chooses one";
-  Curve curve = getLayout(array).getCurve();
-  PlannedBuffer &home = storage.buffers.emplace_back(getName(array), array,
-                                                     getWhole(array, curve));
-  storage.homes[array] = &home;
-  if (packing != Packing::Whole ||
-      llvm::any_of(array.getUsers(), isCombining)) {
-    if (failed(checkLayout(array, getMachine(function).getGeometry())))
-      return failure();
-    Digits digits(array);
-    unsigned count = getNumCoordinates(curve);
-    IntSet words = digits.split(IntSet::box(
-        function.getContext(), cast<MemRefType>(array.getType()).getShape()));
-    held[array] = getAtHome(digits.getLayout()) &
-                  words.preimage(count + words.getNumDims(),
-                                 words.getDims(count, words.getNumDims()));
-    home.folding =
-        foldToBlocks(foldToBox(held[array], count), held[array], array);
-  }
-  if (isTemporary)
-    std::tie(home.first, home.last) = getLifetime(array);
-  return success();
-}
-
 FailureOr<Storage> StoragePlanner::plan() {
-  for (Value array : getArrays(function))
-    if (failed(planHome(array)))
+  SmallVector<NestGroup *> open;
+  for (NestGroup &group : groups)
+    if (!group.isPlanned)
+      open.push_back(&group);
+  if (failed(contractHomes(DenseMap<Value, ArrayAttr>())) ||
+      failed(runOrShareTasks(function.getContext(), open.size(),
+                             [&](size_t k) { return planGroup(*open[k]); })))
+    return failure();
+  DenseMap<Value, ArrayAttr> margins = uniteMargins();
+  if (failed(contractHomes(margins)))
+    return failure();
+
+  Storage storage;
+  for (Value array : arrays) {
+    PlannedBuffer &home = storage.buffers.emplace_back(
+        array, "", getHome(array, margins.lookup(array)));
+    storage.homes[array] = &home;
+    if (isTemporary(array))
+      std::tie(home.first, home.last) = getLifetime(array);
+  }
+  for (Operation &op : function.getOps()) {
+    if (isPrimitive(&op) && failed(checkPrimitive(&op)))
       return failure();
-  for (Operation &op : function.getOps())
-    if (auto nest = dyn_cast<NestOp>(op);
-        nest ? failed(planNest(nest))
-             : isPrimitive(&op) && failed(checkPrimitive(&op)))
-      return failure();
-  countNeeds();
-  return std::move(storage);
+    auto nest = dyn_cast<NestOp>(op);
+    if (!nest)
+      continue;
+    auto &byArray = storage.parts[nest];
+    for (auto [array, own] :
+         llvm::zip_equal(getUsedArrays(nest), groupOf.at(nest)->plan.arrays)) {
+      SmallVector<PlannedPart, 1> &parts = byArray.emplace_back();
+      for (const CopyClass &each : own.classes)
+        parts.push_back({each.condition,
+                         parts.empty() && arrays.contains(array)
+                             ? storage.homes.at(array)
+                             : &storage.buffers.emplace_back(array, each.suffix,
+                                                             each.contraction,
+                                                             nest, nest)});
+    }
+  }
+  countNeeds(storage);
+  return storage;
 }
 
-static constexpr int64_t kUnknownPeak = std::numeric_limits<int64_t>::max();
-
-/// In the unit of the memory.
-static int64_t getPeak(const Storage &storage) {
-  int64_t peak = 0;
-  for (const MemoryNeed &need : storage.needs)
-    peak =
-        std::max(peak, need.isTooIntricate ? kUnknownPeak : need.size.amount);
-  return peak;
+bool StoragePlanner::tighten(const Storage &storage, Packing last) {
+  auto overflows = [&](const MemoryNeed &need) {
+    return need.size.amount > memory.amount && !need.isTooIntricate;
+  };
+  if (llvm::none_of(storage.needs, overflows))
+    return false;
+  bool hasChanged = false;
+  for (const MemoryNeed &need : storage.needs) {
+    NestGroup *group = groupOf.lookup(need.op);
+    // A margin also takes room while other nests run.
+    if (!group || !group->isPlanned || group->packing >= last ||
+        (!overflows(need) &&
+         llvm::none_of(group->plan.arrays,
+                       [](const ArrayBuffers &own) { return !!own.margin; })))
+      continue;
+    group->packing =
+        static_cast<Packing>(llvm::to_underlying(group->packing) + 1);
+    group->isPlanned = false;
+    hasChanged = true;
+  }
+  return hasChanged;
 }
 
-FailureOr<Storage> Storage::plan(func::FuncOp function, bool isThorough) {
-  FailureOr<Storage> plain =
-      StoragePlanner(function, Packing::Plain, /*isThorough=*/false).plan();
-  if (failed(plain) || getPeak(*plain) <= getMemory(function).amount ||
-      getPeak(*plain) == kUnknownPeak)
-    return plain;
-  return StoragePlanner(function, Packing::Tight, isThorough).plan();
+FailureOr<Storage> Storage::plan(func::FuncOp function, Packing first,
+                                 Packing last) {
+  StoragePlanner planner(function, first);
+  FailureOr<Storage> storage = planner.plan();
+  while (succeeded(storage) && planner.tighten(*storage, last))
+    storage = planner.plan();
+  return storage;
 }
 
-FailureOr<Storage> Storage::planToFit(func::FuncOp function) {
-  FailureOr<Storage> usual = plan(function, /*isThorough=*/true);
-  if (failed(usual) || getPeak(*usual) <= getMemory(function).amount)
-    return usual;
-  return StoragePlanner(function, Packing::Tightest, /*isThorough=*/true)
-      .plan();
-}
-
-FailureOr<Storage> Storage::planWhole(func::FuncOp function) {
-  return StoragePlanner(function, Packing::Whole, /*isThorough=*/true).plan();
-}
-
-FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
-                                                     bool isThorough) {
-  FailureOr<Storage> storage = Storage::plan(function, isThorough);
+FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function) {
+  FailureOr<Storage> storage =
+      Storage::plan(function, Packing::Plain, Packing::Tight);
   if (failed(storage))
     return failure();
   return std::move(storage->needs);

@@ -1,9 +1,9 @@
-//===- Storage.h - Which buffer holds each copy of a word -------*- C++ -*-===//
+//===- Storage.h - The buffers of a distributed function --------*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_LOWERING_STORAGE_H
 #define GRIDLOOM_LIB_LOWERING_STORAGE_H
 
-#include "Folding.h"
+#include "NestBuffers.h"
 
 #include "gridloom/Algorithms/Algorithms.h"
 #include "gridloom/Lowering/Memory.h"
@@ -16,11 +16,11 @@ struct PlannedBuffer {
   /// For the buffer of an array's own words, while the array has its layout.
   Home getHome() const;
   BufferType getType() const;
-  Footprint getFootprint() const;
 
-  std::string name;
   Value array;
-  Folding folding;
+  /// Empty for the buffer that goes by the array's name.
+  std::string suffix;
+  Contraction contraction;
   /// The first and last ops of the function that need it; null if all do.
   Operation *first = nullptr;
   Operation *last = nullptr;
@@ -28,28 +28,17 @@ struct PlannedBuffer {
   Value value;
 };
 
-/// Some of the copies of an array's words. Of a list of parts, the first whose
-/// condition holds has the word.
-struct Part {
-  /// One polyhedron, over the processor and the word's subscripts.
-  IntSet condition;
+/// A `CopyClass` of one nest, and its buffer.
+struct PlannedPart {
+  IntegerSet condition;
   PlannedBuffer *buffer;
 };
 
-struct NestStorage {
-  Activity activity;
-  DenseMap<Value, SmallVector<Part, 1>> parts;
-};
-
-/// The buffers of a distributed function.
 struct Storage {
-  /// Favours few and plainly indexed buffers, unless they overflow the memory.
-  /// Unless it `isThorough`, a nest is left unfinished once it overflows.
-  static FailureOr<Storage> plan(func::FuncOp function, bool isThorough);
-  /// Like `plan`, but spends all the analysis that it may before it overflows.
-  static FailureOr<Storage> planToFit(func::FuncOp function);
-  /// Gives each array one buffer of its full size.
-  static FailureOr<Storage> planWhole(func::FuncOp function);
+  /// Plans each distinct nest alone with `first`, and unites the margins of the
+  /// home buffers. What overflows the memory is planned again, up to `last`.
+  static FailureOr<Storage> plan(func::FuncOp function, Packing first,
+                                 Packing last);
 
   Storage() = default;
   Storage(Storage &&) noexcept = default;
@@ -57,7 +46,8 @@ struct Storage {
 
   std::deque<PlannedBuffer> buffers;
   DenseMap<Value, PlannedBuffer *> homes;
-  DenseMap<Operation *, NestStorage> nests;
+  /// For each nest, in the order of `getUsedArrays`.
+  DenseMap<Operation *, SmallVector<SmallVector<PlannedPart, 1>, 0>> parts;
   /// For each primitive.
   DenseMap<Operation *, Setting> settings;
   SmallVector<MemoryNeed, 0> needs;

@@ -138,8 +138,7 @@ FailureOr<std::optional<Figures>> Trial::cost(uint64_t &work) const {
 }
 
 LogicalResult Trial::measureMemory(bool isThorough) {
-  FailureOr<SmallVector<MemoryNeed, 0>> needs =
-      getMemoryNeeds(draft.function, isThorough);
+  FailureOr<SmallVector<MemoryNeed, 0>> needs = getMemoryNeeds(draft.function);
   if (failed(needs))
     return failure();
   DenseMap<Operation *, Nest *> byOp;

@@ -27,6 +27,8 @@ SetContext::SetContext()
 
 SetContext::~SetContext() = default;
 
+bool SetContext::isInScope() { return scopedEngine != nullptr; }
+
 uint64_t SetContext::getWorkDone() const { return engine->workDone; }
 
 SetContext::Scope::Scope(SetContext &context)

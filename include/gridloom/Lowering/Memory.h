@@ -27,10 +27,8 @@ struct MemoryNeed {
   SmallVector<Buffer, 0> buffers;
 };
 
-/// What `lowerCollectives` would allocate for finished routes, op by op. Unless
-/// it `isThorough`, it stops counting the words of a nest once they overflow.
-FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function,
-                                                     bool isThorough);
+/// What `lowerCollectives` would allocate for finished routes, op by op.
+FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function);
 
 /// Reports that `need` is more than `memory`, listing its buffers, and advises
 /// `enough`. `remedy` is any way out besides a larger memory.

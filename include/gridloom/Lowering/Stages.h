@@ -53,6 +53,9 @@ LogicalResult runUntilSpent(NestOp nest,
                             function_ref<LogicalResult(NestOp)> stage);
 
 /// Runs `stage` on each nest under a budget, and reports one that spends it.
+/// Each group of equal nests is a task, in which `stage` gets them isolated, so
+/// it may change nothing but its nest. Within a `SetContext::Scope`, this and
+/// the functions above use that context and its thread instead.
 LogicalResult forEachNest(func::FuncOp function,
                           function_ref<LogicalResult(NestOp)> stage);
 

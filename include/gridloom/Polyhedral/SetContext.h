@@ -40,6 +40,8 @@ public:
     SetEngine *outer;
   };
 
+  static bool isInScope();
+
   /// The operations that isl has really run. An answer from the memo adds none,
   /// but takes from the budget in force what it cost the first time.
   uint64_t getWorkDone() const;

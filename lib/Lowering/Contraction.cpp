@@ -1,6 +1,6 @@
-//===- Folding.cpp - Small buffers for the words of large arrays ----------===//
+//===- Contraction.cpp - Small buffers for large arrays -------------------===//
 
-#include "Folding.h"
+#include "Contraction.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
@@ -10,7 +10,7 @@
 
 namespace mlir::grid {
 
-int64_t Folding::getNumWords() const {
+int64_t Contraction::getNumWords() const {
   int64_t words = 1;
   for (int64_t extent : shape)
     if (llvm::MulOverflow(words, extent, words) || words > kMaxArrayWords)
@@ -18,8 +18,12 @@ int64_t Folding::getNumWords() const {
   return words;
 }
 
-Folding foldToBox(const IntSet &words, unsigned numCoordinates) {
-  Folding box;
+Footprint Contraction::getFootprint(Value array) const {
+  return Footprint::get(getNumWords(), getElementBytes(array.getType()));
+}
+
+Contraction contractToBox(const IntSet &words, unsigned numCoordinates) {
+  Contraction box;
   AffineExpr zero = getAffineConstantExpr(0, words.getContext());
   AffineExpr last = getAffineDimExpr(numCoordinates, words.getContext());
   for (AffineExpr subscript :
@@ -224,30 +228,30 @@ static int64_t findModulus(const IntSet &differences, AffineExpr gap,
   return widest + 1;
 }
 
-Folding foldByLifetime(Folding box, ArrayRef<Event> events,
-                       unsigned numCoordinates, bool isThorough) {
+Contraction contractByLifetime(Contraction box, ArrayRef<Event> events,
+                               unsigned numCoordinates, bool isThorough) {
   IntSet differences =
       Conflicts(events, numCoordinates, isThorough ? 16 : 6).getDifferences();
   AffineExpr zero = getAffineConstantExpr(0, differences.getContext());
   auto order = llvm::to_vector(llvm::seq<unsigned>(box.shape.size()));
-  Folding best = box;
+  Contraction best = box;
   for (int attempt = 0; attempt < 2; ++attempt) {
     // Words that agree in the earlier subscripts must differ in this slot.
-    Folding folding = box;
+    Contraction contraction = box;
     IntSet rest = differences;
     for (unsigned k : order) {
       AffineExpr gap = getAffineDimExpr(k, rest.getContext());
       int64_t modulus = findModulus(rest, gap, isThorough);
       // A remainder slows the loops over it, so it has to save something.
       if (modulus + modulus / 4 < box.shape[k]) {
-        folding.shape[k] = modulus;
-        folding.slot[k] =
+        contraction.shape[k] = modulus;
+        contraction.slot[k] =
             getAffineDimExpr(numCoordinates + k, rest.getContext()) % modulus;
       }
       rest = rest.whereEqual(gap, zero);
     }
-    if (folding.getNumWords() < best.getNumWords())
-      best = folding;
+    if (contraction.getNumWords() < best.getNumWords())
+      best = contraction;
     std::reverse(order.begin(), order.end());
   }
   return best;
