@@ -8,7 +8,7 @@
 
 !word = !grid.buffer<f64>
 
-grid.machine @chip {version = 1, rows = 8, cols = 8}
+grid.machine @chip {version = 2, rows = 8, cols = 8}
 
 func.func @broadcast(%X: memref<8x8xf64>) attributes {grid.machine = @chip} {
   // Processor (i, j) holds X[i, j] in a buffer of one word.

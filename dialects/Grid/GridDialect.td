@@ -13,17 +13,21 @@ def Grid_Dialect : Dialect {
   let description = [{
     One function describes the work of all processors, in IR whose size depends
     on neither the problem nor the grid. The function passes through these
-    stages, and its ops tell which one it is in:
+    stages, and `grid.stage` says which one it is in:
 
-    | Stage       | Recognised by |
-    |-------------|---------------|
+    | Stage       | Holds |
+    |-------------|-------|
     | Normal      | `grid.nest` and `grid.stmt` |
-    | Mapped      | a machine, a layout for each array, a mapping for each statement |
+    | Mapped      | also a machine, a residence for each array, and a mapping for each statement |
     | Tiled       | `grid.step` |
     | Placed      | `grid.parallel` inside `grid.step` |
-    | Distributed | `grid.parallel` and `grid.exchange`, without statements |
+    | Distributed | `grid.parallel` with `grid.exchange`, or with `grid.fetch` and `grid.write_back`, and no statements |
     | Messages    | `grid.home`, `grid.alloc`, `grid.round` and `grid.send` |
     | Code        | `grid.core`, which takes the place of all after Normal on a single core |
+
+    The verifier holds the ops to the stage. IR that is written by hand may leave
+    `grid.stage` out, and its ops then decide. An edit that removes a mapping or a
+    residence makes a Mapped function Normal again, and one that adds the last makes it Mapped.
 
     A processor is named either by its coordinates, `(row, col)`, or by its
     position along a curve through the whole grid, `snake(pos)`, `zorder(pos)`
@@ -36,12 +40,14 @@ def Grid_Dialect : Dialect {
 
     | Attribute | On | Meaning |
     |---|---|---|
+    | `grid.stage = #grid.stage<mapped>` | function | How far it has been compiled |
     | `grid.machine = @chip` | function | The machine that it runs on |
     | `grid.words = 27648` | function | The words in the source's arrays, from which the default memory follows |
     | `grid.objective = "depth"` | function | What it is compiled for, if not `energy-steps` |
     | `grid.cost = {...}` | function | The figures from `--grid-cost` |
     | `grid.strassen` | function | It multiplies by Strassen's method, for which the check allows more rounding |
     | `grid.layout = #grid.layout<...>` | argument, `memref.alloc`, `memref.get_global` | The homes of the array's words |
+    | `grid.residence = #grid.residence<...>` | the same | The store that holds the array, in place of a layout |
     | `grid.result = 0` | argument | The array stands for that result of the source, and starts unwritten |
     | `grid.value = 20` | argument | The program was specialised for this value of the scalar |
     | `grid.range = array<i64: 0, 255>` | argument | Seeded integers lie between these ends, both included |
@@ -63,15 +69,21 @@ def Grid_Dialect : Dialect {
   let hasRegionArgAttrVerify = 1;
 
   let extraClassDeclaration = [{
-    /// The version of the IR format that this release writes.
-    static constexpr int64_t kVersion = 1;
+    /// The version of the IR format that this release writes, and the oldest
+    /// that it reads.
+    static constexpr int64_t kVersion = 2;
+    static constexpr int64_t kOldestVersion = 1;
 
     static constexpr StringLiteral kAxisAttr = "grid.axis";
     static constexpr StringLiteral kCostAttr = "grid.cost";
+    /// Only the arrays of an isolated nest have it, so the verifier refuses it.
+    static constexpr StringLiteral kIdentifierAttr = "grid.identifier";
     static constexpr StringLiteral kLayoutAttr = "grid.layout";
     static constexpr StringLiteral kMachineAttr = "grid.machine";
     static constexpr StringLiteral kObjectiveAttr = "grid.objective";
+    static constexpr StringLiteral kResidenceAttr = "grid.residence";
     static constexpr StringLiteral kResultAttr = "grid.result";
+    static constexpr StringLiteral kStageAttr = "grid.stage";
     static constexpr StringLiteral kValueAttr = "grid.value";
     static constexpr StringLiteral kWordsAttr = "grid.words";
 

@@ -1,9 +1,41 @@
-//===- GridEnums.td - Choices about collectives ------------*- tablegen -*-===//
+//===- GridEnums.td - Stages and choices -------------------*- tablegen -*-===//
 
 #ifndef GRID_ENUMS_TD
 #define GRID_ENUMS_TD
 
 include "mlir/IR/EnumAttr.td"
+
+def Grid_Stage : I32Enum<"Stage", "how far a function has been compiled", [
+    I32EnumCase<"Source", 0, "source">,
+    I32EnumCase<"Normal", 1, "normal">,
+    I32EnumCase<"Mapped", 2, "mapped">,
+    I32EnumCase<"Tiled", 3, "tiled">,
+    I32EnumCase<"Placed", 4, "placed">,
+    I32EnumCase<"Distributed", 5, "distributed">,
+    I32EnumCase<"Messages", 6, "messages">,
+    I32EnumCase<"Code", 7, "code">]> {
+  let cppNamespace = "::mlir::grid";
+}
+
+// Each is spelled as the op of `arith` that does it.
+def Grid_Reduction : I32Enum<"Reduction", "an operation that may be reordered", [
+    I32EnumCase<"AddI", 0, "addi">,
+    I32EnumCase<"MulI", 1, "muli">,
+    I32EnumCase<"AndI", 2, "andi">,
+    I32EnumCase<"OrI", 3, "ori">,
+    I32EnumCase<"XOrI", 4, "xori">,
+    I32EnumCase<"MinSI", 5, "minsi">,
+    I32EnumCase<"MaxSI", 6, "maxsi">,
+    I32EnumCase<"MinUI", 7, "minui">,
+    I32EnumCase<"MaxUI", 8, "maxui">,
+    I32EnumCase<"AddF", 9, "addf">,
+    I32EnumCase<"MulF", 10, "mulf">,
+    I32EnumCase<"MinimumF", 11, "minimumf">,
+    I32EnumCase<"MaximumF", 12, "maximumf">,
+    I32EnumCase<"MinNumF", 13, "minnumf">,
+    I32EnumCase<"MaxNumF", 14, "maxnumf">]> {
+  let cppNamespace = "::mlir::grid";
+}
 
 def Grid_Route : I32Enum<"Route", "the form that a collective takes", [
     I32EnumCase<"Direct", 0, "direct">,

@@ -6,6 +6,7 @@
 include "MachineOps.td"
 include "LoopOps.td"
 include "CollectiveOps.td"
+include "StoreOps.td"
 include "CombiningOps.td"
 include "PrimitiveOps.td"
 include "MessageOps.td"

@@ -58,9 +58,10 @@ def Grid_StmtOp : Grid_Op<"stmt", Grid_OneBlock # [
     source. Later passes derive communication from these and the mapping. In
     `where`, that coordinate is `i`, or by its depth `d0`, `d1`, ...
 
-    On a machine with stores, `tiling` gives the factors of the loops at each
-    level of memory, in the shorthand of `--mapping`, or names a dataflow for
-    the search to follow. With `reassociate` after it, it may reorder a floating-point sum or product.
+    On a machine with stores, `tiling "..."` may stand in place of `mapping`. It gives
+    factors or the name of a dataflow, as `--mapping` takes them, and
+    `--grid-choose-mapping` turns it into a mapping. With `reassociate` after either,
+    the mapping may reorder a floating-point sum or product.
 
     Stages: Normal to Placed.
 
@@ -76,16 +77,14 @@ def Grid_StmtOp : Grid_Op<"stmt", Grid_OneBlock # [
                        OptionalAttr<Grid_SetsAttr>:$domain,
                        OptionalAttr<DenseI64ArrayAttr>:$path,
                        OptionalAttr<Grid_MappingAttr>:$mapping,
-                       OptionalAttr<StrAttr>:$tiling, UnitAttr:$reassociate);
+                       // Bytecode of format version 1 has a string here.
+                       OptionalAttr<AnyAttrOf<[Grid_TilingAttr, Grid_DataflowAttr, StrAttr]>>:$tiling,
+                       UnitAttr:$reassociate);
   let regions = (region SizedRegion<1>:$region);
   let builders = [OpBuilder<(ins "StringRef":$label, "ValueRange":$coordinates)>];
   let skipDefaultBuilders = 1;
   let hasCustomAssemblyFormat = 1;
   let hasRegionVerifier = 1;
-  let extraClassDeclaration = [{
-    /// Whether it has a tiling of factors, and not just the name of a dataflow.
-    bool isTiled() { return getTiling().value_or("").contains(':'); }
-  }];
 }
 
 def Grid_StepOp : Grid_Op<"step", Grid_OneBlock # [NoRegionArguments]> {
@@ -124,7 +123,8 @@ def Grid_ParallelOp : Grid_ProcessorsOp<"parallel"> {
     The region runs once on each processor of the box, which is written as for
     `grid.round`. It names whole arrays by their source subscripts. In
     Distributed IR a processor may read only words that are at home on it, that
-    it wrote, or that a `grid.exchange` brought.
+    it wrote, or that a `grid.exchange` brought. Behind stores it reads only its
+    tiles, through `grid.local`.
 
     Stages: Placed and Distributed.
 

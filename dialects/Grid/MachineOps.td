@@ -11,7 +11,7 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
     A function names its machine with the attribute `grid.machine`. `memory` is
     the words that each processor can hold, or as `#grid.bytes<512>` its bytes;
     without it the machine has the cost model's default for that function.
-    `version` is that of the IR format.
+    `version` is that of the IR format; the passes bring version 1 up to date.
     A message may go from any processor to any, or with `links = "neighbours"`
     only one hop: the machine is then systolic.
 
@@ -23,8 +23,8 @@ def Grid_MachineOp : Grid_Op<"machine", [Symbol, HasParent<"ModuleOp">]> {
     Stages: Mapped and later.
 
     ```mlir
-    grid.machine @chip {version = 1, rows = 8, cols = 8, memory = 1792}
-    grid.machine @array {version = 1, rows = 16, cols = 16, memory = #grid.bytes<512>, lanes = 4,
+    grid.machine @chip {version = 2, rows = 8, cols = 8, memory = 1792}
+    grid.machine @array {version = 2, rows = 16, cols = 16, memory = #grid.bytes<512>, lanes = 4,
         prices = #grid.prices<hop = 2, operation = 1, local = 1>,
         stores = [#grid.store<"dram", price = 200, bandwidth = 4>],
         tiers = [#grid.tier<"chip", rows = 4, cols = 4, price = 8>]}

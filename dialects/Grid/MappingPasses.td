@@ -19,8 +19,8 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
     `grid.reduce` or `grid.scan`, and a nest that is not affine is moved to one
     processor with a warning.
 
-    On a machine with stores there are no layouts, and each statement gets a
-    `tiling` and a remark. For `machine=single-core` this pass does all the
+    On a machine with stores each array gets a residence there in place of a layout,
+    and each statement a remark of its own. For `machine=single-core` this pass does all the
     work, and leaves a `grid.core`.
 
     `--grid-map` takes the same options and those of `--grid-normalize`, and
@@ -72,8 +72,8 @@ def Tile : Grid_StagePass<"grid-tile"> {
     loops over time around `grid.step` ops, each with a loop over the tiles of
     each axis around the loops of one tile. Tiles at the edges may be partial.
     On Tiled or Placed IR it builds the loops anew, so that an edited mapping
-    takes effect. On a machine with stores a tiling decides every transfer, so
-    this pass goes straight to the Messages stage.
+    takes effect. On a machine with stores each statement gets a step of its own, within a loop
+    for each entry of its time. Its tiles are boxes, so those loops are `scf.for` over plain arithmetic.
 
     ```mlir
     affine.for %i = 0 to 96 {
@@ -123,6 +123,9 @@ def Distribute : Grid_StagePass<"grid-distribute"> {
     ends. Moves between neighbours or by a constant offset become `grid.halo`,
     moves to users far apart `grid.broadcast` or `grid.all_gather`, and others
     `grid.transpose`, `grid.scatter`, `grid.gather` or `grid.redistribute`.
+
+    On a machine with stores, each operand gets a buffer at each level, and a
+    `grid.fetch` or `grid.write_back` in the innermost loop that moves its tile.
 
     ```mlir
     grid.step [%t] {
@@ -174,7 +177,8 @@ def LowerCollectives : Grid_StagePass<"grid-lower-collectives"> {
   let description = [{
     Needs Distributed IR, and leaves a message program. Each exchange becomes a
     round of direct sends, each `grid.parallel` a round over local buffers, and
-    each reduction or scan a quadrant tree. Words that are never needed at the
+    each reduction or scan a quadrant tree. A `grid.fetch` or `grid.write_back` becomes
+    the rounds that move its words through the ports and between the processors. Words that are never needed at the
     same time share a slot. A program that overflows the memory is refused, with
     what each buffer needs.
 

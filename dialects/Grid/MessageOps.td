@@ -43,7 +43,7 @@ def Grid_AllocOp : Grid_Op<"alloc", [Grid_NamesItsResult]> {
     It stands outside all rounds. In a loop or a condition, it must be freed
     there too.
 
-    Stage: Messages.
+    Stages: Messages, and Distributed for the tiles of a nest behind stores.
 
     ```mlir
     %panel = grid.alloc "panel" : !grid.buffer<12x4xf64>
@@ -61,7 +61,7 @@ def Grid_FreeOp : Grid_Op<"free"> {
   let description = [{
     The buffer must come from a `grid.alloc` in the same block, and may not be used afterwards.
 
-    Stage: Messages.
+    Stages: Distributed and Messages.
 
     ```mlir
     grid.free %panel : !grid.buffer<12x4xf64>
@@ -121,7 +121,7 @@ def Grid_LocalOp : Grid_Op<"local", [
   let description = [{
     Only loads and stores may use the result. The buffer may not be in a store.
 
-    Stage: Messages, inside a round.
+    Stages: Messages, inside a round, and Distributed, inside a `grid.parallel`.
 
     ```mlir
     %my_A = grid.local %A_home : !grid.buffer<12x12xf64>

@@ -1,12 +1,13 @@
 gridloom_library(GridAccelerator
-  Array.cpp
-  Compute.cpp
-  Distribution.cpp
+  Distribute.cpp
   Drain.cpp
   Feed.cpp
   Kernel.cpp
   Lower.cpp
   Operands.cpp
   Ports.cpp
+  Subgrid.cpp
+  Tasks.cpp
+  Tile.cpp
   Tiles.cpp
   LINK GridAlgorithms GridLowering GridTiling)

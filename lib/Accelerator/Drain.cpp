@@ -5,90 +5,93 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Array.h"
+#include "Subgrid.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::grid::tiling {
 
-static std::pair<Box, Num> getWhole(const Carriage &carriage, Seat seat) {
-  Array array(carriage.code, carriage.plan);
-  return {carriage.getFresh(array.getShare(carriage.held, seat)),
-          array.isActive(carriage.held, seat)};
+static std::pair<Box, Num> getOwn(const OperandTransfer &transfer,
+                                  Position position) {
+  Subgrid subgrid(transfer.code, transfer.plan);
+  return {transfer.getFresh(subgrid.getShare(transfer.held, position)),
+          subgrid.isActive(transfer.held, position)};
 }
 
-void prime(const Carriage &carriage, Operation *combiner) {
-  if (carriage.operand.isFetched)
-    fetchFromPorts(carriage,
-                   [&](Seat seat) { return getWhole(carriage, seat); });
-  if (carriage.movement.chains.empty())
+void startSums(const OperandTransfer &transfer, TypedAttr identity) {
+  fetchFromPorts(transfer,
+                 [&](Position position) { return getOwn(transfer, position); });
+  if (transfer.movement.chains.empty())
     return;
-  RoundCode &code = carriage.code;
-  Array array(code, carriage.plan);
-  array.round(Selection(), [&](Seat seat) {
-    auto [words, isActive] = getWhole(carriage, seat);
-    Num leads = array.isAmong(getLeaders(carriage.movement.chains), seat);
+  RoundCode &code = transfer.code;
+  Subgrid subgrid(code, transfer.plan);
+  subgrid.round(Selection(), [&](Position position) {
+    auto [words, isActive] = getOwn(transfer, position);
+    Num leads = subgrid.isAmong(getLeaders(transfer.movement.chains), position);
     code.when(both(isActive, !leads), [&] {
-      Value identity = arith::ConstantOp::create(
-          code.builder, arith::getNeutralElement(combiner).value_or(nullptr));
+      Value start = arith::ConstantOp::create(code.builder, identity);
       code.forEachPoint(words.size, [&](ArrayRef<Num> word) {
-        Word(code, code.getLocal(carriage.buffer), word) = Num(code, identity);
+        Word(code, code.getLocal(transfer.buffer), word) = Num(code, start);
       });
     });
   });
 }
 
 /// Combines what has arrived in the inbox into `words` of the tile.
-static void absorb(const Carriage &carriage, Operation *combiner,
+static void absorb(const OperandTransfer &transfer, Reduction reduction,
                    const Box &words) {
-  RoundCode &code = carriage.code;
+  RoundCode &code = transfer.code;
   code.forEachPoint(words.size, [&](ArrayRef<Num> word) {
     Nums place;
     for (auto [first, offset] : llvm::zip_equal(words.first, word))
       place.push_back(first + offset);
-    Word own(code, code.getLocal(carriage.buffer), place);
-    Type type = combiner->getResult(0).getType();
+    Word own(code, code.getLocal(transfer.buffer), place);
+    Type type = cast<BufferType>(transfer.buffer.getType()).getElementType();
     std::array operands = {
         code.get(own, type),
-        code.get(Word(code, code.getLocal(carriage.inbox), word), type)};
-    own = Num(code,
-              code.builder
-                  .create(code.builder.getLoc(),
-                          combiner->getName().getIdentifier(), operands, type)
-                  ->getResult(0));
+        code.get(Word(code, code.getLocal(transfer.inbox), word), type)};
+    own = Num(code, code.builder
+                        .create(code.builder.getLoc(),
+                                code.builder.getStringAttr(
+                                    "arith." + stringifyReduction(reduction)),
+                                operands, type)
+                        ->getResult(0));
   });
 }
 
-static void reduce(const Carriage &carriage, Operation *combiner,
+static void reduce(const OperandTransfer &transfer, Reduction reduction,
                    size_t index) {
-  RoundCode &code = carriage.code;
-  const Movement &movement = carriage.movement;
+  RoundCode &code = transfer.code;
+  const Movement &movement = transfer.movement;
   const Field &chain = movement.chains[index];
-  Array array(code, carriage.plan);
+  Subgrid subgrid(code, transfer.plan);
   Selection members =
       getLeaders(ArrayRef(movement.chains).drop_front(index + 1));
-  carriage.bookAsWrite("reduction");
+  transfer.bookAs("reduction");
   code.loop("beat", chain.count + movement.slices - 1, [&](Num beat) {
     // The processor that handles slice 0 in this beat.
     Num front = chain.count - 1 - beat;
     members.push_back({chain, max(front, 0), front + movement.slices});
-    auto pack = [&](Seat seat, Num isHere) {
-      auto [whole, isActive] = getWhole(carriage, seat);
-      Num position = array.getValue(chain, seat);
-      Box words = getSlice(movement, whole, position - front);
-      code.when(both(isHere, array.hasNext(carriage.held, chain, seat)),
-                [&] { absorb(carriage, combiner, words); });
-      return Parcel{both(isActive, position > 0), words,
-                    Nums(words.size.size(), 0)};
+    auto pack = [&](Position position, Num isHere) {
+      auto [whole, isActive] = getOwn(transfer, position);
+      Num rank = subgrid.getValue(chain, position);
+      Box words = getSlice(movement, whole, rank - front);
+      code.when(both(isHere, subgrid.hasNext(transfer.held, chain, position)),
+                [&] { absorb(transfer, reduction, words); });
+      return Message{both(isActive, rank > 0), words,
+                     Nums(words.size.size(), 0)};
     };
-    array.pass(carriage, members, getOffset(chain, -1), carriage.inbox, pack);
+    subgrid.pass(transfer, members, getOffset(chain, -1), transfer.inbox, pack);
   });
 }
 
-void drain(const Carriage &carriage, Operation *combiner) {
-  for (size_t index = carriage.movement.chains.size(); index-- > 0;)
-    reduce(carriage, combiner, index);
-  writeToPorts(carriage, [&](Seat seat) { return getWhole(carriage, seat); });
+void drain(const OperandTransfer &transfer,
+           std::optional<Reduction> reduction) {
+  for (size_t index = transfer.movement.chains.size();
+       reduction && index-- > 0;)
+    reduce(transfer, *reduction, index);
+  writeToPorts(transfer,
+               [&](Position position) { return getOwn(transfer, position); });
 }
 
 } // namespace mlir::grid::tiling

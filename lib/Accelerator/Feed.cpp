@@ -5,65 +5,70 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Array.h"
+#include "Subgrid.h"
 
 namespace mlir::grid::tiling {
 namespace {
 
 class Feeder {
 public:
-  explicit Feeder(const Carriage &carriage)
-      : carriage(carriage), code(carriage.code), plan(carriage.plan),
-        movement(carriage.movement), array(code, plan) {}
+  explicit Feeder(const OperandTransfer &transfer)
+      : transfer(transfer), code(transfer.code), plan(transfer.plan),
+        movement(transfer.movement), subgrid(code, plan) {}
 
   void run();
 
 private:
-  Tile getShare(Seat seat) const { return array.getShare(carriage.held, seat); }
-  Num isOnDiagonal(Seat seat) const;
-  /// The words that `seat` has to get, but for those of `halos`; and whether it
-  /// gets them from the store and its neighbours.
-  std::pair<Box, Num> getPart(Seat seat, ArrayRef<Overlap> halos) const;
+  Tile getShare(Position position) const {
+    return subgrid.getShare(transfer.held, position);
+  }
+  Num isOnDiagonal(Position position) const;
+  /// The words that `position` has to get, but for those of `halos`; and
+  /// whether it gets them from the store and its neighbours.
+  std::pair<Box, Num> getPart(Position position, ArrayRef<Overlap> halos) const;
   void passHalo(size_t index);
   void passDiagonal(const Diagonal &diagonal);
   /// Moves the fresh words along `chain`, a slice behind one another.
   void pipe(const Field &chain, Selection senders, Point offset,
-            function_ref<Num(Seat)> sends);
+            function_ref<Num(Position)> sends);
 
-  const Carriage &carriage;
+  const OperandTransfer &transfer;
   RoundCode &code;
-  const Plan &plan;
+  const ReusePlan &plan;
   const Movement &movement;
-  Array array;
+  Subgrid subgrid;
 };
 
 } // namespace
 
-/// Whether the tile of `seat` comes along the diagonal, from a whole one.
-Num Feeder::isOnDiagonal(Seat seat) const {
+/// Whether the tile of `position` comes along the diagonal, from a whole one.
+Num Feeder::isOnDiagonal(Position position) const {
   if (!movement.diagonal)
     return 0;
   const Digit &major = plan.digits[movement.diagonal->major];
   const Digit &minor = plan.digits[movement.diagonal->minor];
   int64_t ratio = movement.diagonal->ratio;
-  Num hasSender = both(major.isSpatial() ? array.getValue(major.field, seat) > 0
-                                         : carriage.follows,
-                       array.getValue(minor.field, seat) < minor.size - ratio);
+  Num hasSender =
+      both(major.isSpatial() ? subgrid.getValue(major.field, position) > 0
+                             : transfer.follows,
+           subgrid.getValue(minor.field, position) < minor.size - ratio);
   return both(
       hasSender,
-      getShare(seat + getOffset(minor.field, ratio)).count[minor.loop] ==
+      getShare(position + getOffset(minor.field, ratio)).count[minor.loop] ==
           plan.tiles.back()[minor.loop]);
 }
 
-std::pair<Box, Num> Feeder::getPart(Seat seat, ArrayRef<Overlap> halos) const {
-  Tile tile = getShare(seat);
-  Box part = carriage.getFresh(tile);
+std::pair<Box, Num> Feeder::getPart(Position position,
+                                    ArrayRef<Overlap> halos) const {
+  Tile tile = getShare(position);
+  Box part = transfer.getFresh(tile);
   for (const Overlap &halo : halos)
     part.dropFront(
         halo.dimension,
-        select(array.getValue(plan.digits[halo.digit].field, seat) > 0,
-               carriage.getShared(tile, halo), 0));
-  return {part, both(array.isActive(carriage.held, seat), !isOnDiagonal(seat))};
+        select(subgrid.getValue(plan.digits[halo.digit].field, position) > 0,
+               transfer.getShared(tile, halo), 0));
+  return {part, both(subgrid.isActive(transfer.held, position),
+                     !isOnDiagonal(position))};
 }
 
 /// A halo that is wider than a neighbour's own words comes in slabs, each of
@@ -76,33 +81,38 @@ void Feeder::passHalo(size_t index) {
   senders.push_back({field, 0, field.count - 1});
   int64_t slabs =
       llvm::divideCeilSigned(movement.shape[halo.dimension], halo.shift) - 1;
-  carriage.bookAsRead("halo");
+  transfer.bookAs("halo");
   code.loop("slab", slabs, [&](Num slab) {
-    array.pass(carriage, senders, offset, carriage.buffer, [&](Seat seat, Num) {
-      auto [words, takes] = getPart(
-          seat + offset, ArrayRef(movement.halos).drop_front(index + 1));
-      Num end =
-          carriage.getShared(getShare(seat + offset), halo) - slab * halo.shift;
-      words.clip(halo.dimension, end - halo.shift, end);
-      Parcel parcel{takes, words, words.first};
-      parcel.words.first[halo.dimension] =
-          words.first[halo.dimension] + halo.shift;
-      return parcel;
-    });
+    subgrid.pass(transfer, senders, offset, transfer.buffer,
+                 [&](Position position, Num) {
+                   auto [words, takes] =
+                       getPart(position + offset,
+                               ArrayRef(movement.halos).drop_front(index + 1));
+                   Num end =
+                       transfer.getShared(getShare(position + offset), halo) -
+                       slab * halo.shift;
+                   words.clip(halo.dimension, end - halo.shift, end);
+                   Message message{takes, words, words.first};
+                   message.words.first[halo.dimension] =
+                       words.first[halo.dimension] + halo.shift;
+                   return message;
+                 });
   });
 }
 
 void Feeder::pipe(const Field &chain, Selection senders, Point offset,
-                  function_ref<Num(Seat)> sends) {
-  carriage.bookAsRead("multicast");
+                  function_ref<Num(Position)> sends) {
+  transfer.bookAs("multicast");
   code.loop("beat", chain.count + movement.slices - 2, [&](Num beat) {
     senders.push_back({chain, max(beat - (movement.slices - 1), 0),
                        min(beat + 1, chain.count - 1)});
-    array.pass(carriage, senders, offset, carriage.buffer, [&](Seat seat, Num) {
-      Box words = getSlice(movement, carriage.getFresh(getShare(seat + offset)),
-                           beat - array.getValue(chain, seat));
-      return Parcel{sends(seat), words, words.first};
-    });
+    subgrid.pass(transfer, senders, offset, transfer.buffer,
+                 [&](Position position, Num) {
+                   Box words = getSlice(
+                       movement, transfer.getFresh(getShare(position + offset)),
+                       beat - subgrid.getValue(chain, position));
+                   return Message{sends(position), words, words.first};
+                 });
   });
 }
 
@@ -112,17 +122,18 @@ void Feeder::passDiagonal(const Diagonal &diagonal) {
   Point offset = plan.getOffset(diagonal);
   Selection senders = getLeaders(movement.chains);
   senders.push_back({minor.field, diagonal.ratio, minor.size});
-  auto sends = [&](Seat seat) {
-    return both(array.isActive(carriage.held, seat + offset),
-                isOnDiagonal(seat + offset));
+  auto sends = [&](Position position) {
+    return both(subgrid.isActive(transfer.held, position + offset),
+                isOnDiagonal(position + offset));
   };
   if (major.isSpatial())
     return pipe(major.field, senders, offset, sends);
-  carriage.bookAsRead("halo");
-  array.pass(carriage, senders, offset, carriage.buffer, [&](Seat seat, Num) {
-    Box words = carriage.getFresh(getShare(seat + offset));
-    return Parcel{sends(seat), words, words.first};
-  });
+  transfer.bookAs("halo");
+  subgrid.pass(transfer, senders, offset, transfer.buffer,
+               [&](Position position, Num) {
+                 Box words = transfer.getFresh(getShare(position + offset));
+                 return Message{sends(position), words, words.first};
+               });
 }
 
 void Feeder::run() {
@@ -130,25 +141,28 @@ void Feeder::run() {
   bool isInSpace = diagonal && plan.digits[diagonal->major].isSpatial();
   // What is left of the tiles before must move before new words land on it.
   if (movement.slide)
-    array.round(Selection(), [&](Seat seat) {
-      code.when(array.isActive(carriage.held, seat),
-                [&] { carriage.slide(getShare(seat), array.locate(seat)); });
+    subgrid.round(Selection(), [&](Position position) {
+      code.when(subgrid.isActive(transfer.held, position), [&] {
+        transfer.slide(getShare(position), subgrid.locate(position));
+      });
     });
   if (diagonal && !isInSpace)
     passDiagonal(*diagonal);
 
-  fetchFromPorts(carriage,
-                 [&](Seat seat) { return getPart(seat, movement.halos); });
+  fetchFromPorts(transfer, [&](Position position) {
+    return getPart(position, movement.halos);
+  });
   for (size_t index = 0; index < movement.halos.size(); ++index)
     passHalo(index);
   if (diagonal && isInSpace)
     passDiagonal(*diagonal);
   for (auto [index, chain] : llvm::enumerate(movement.chains))
     pipe(chain, getLeaders(ArrayRef(movement.chains).drop_front(index + 1)),
-         getOffset(chain, 1),
-         [&](Seat seat) { return array.hasNext(carriage.held, chain, seat); });
+         getOffset(chain, 1), [&](Position position) {
+           return subgrid.hasNext(transfer.held, chain, position);
+         });
 }
 
-void feed(const Carriage &carriage) { Feeder(carriage).run(); }
+void feed(const OperandTransfer &transfer) { Feeder(transfer).run(); }
 
 } // namespace mlir::grid::tiling

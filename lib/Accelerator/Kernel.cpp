@@ -2,14 +2,14 @@
 
 #include "Extraction.h"
 
+#include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Polyhedral/Loops.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "llvm/ADT/BitVector.h"
 
 namespace mlir::grid::tiling {
 
@@ -18,7 +18,7 @@ static Exprs toDims(MLIRContext *context, ArrayRef<unsigned> depths) {
       depths, [&](unsigned depth) { return getAffineDimExpr(depth, context); });
 }
 
-Bounds Drivers::getBounds(ArrayRef<IntSet> domains, unsigned depth) const {
+Bounds Sequence::getBounds(ArrayRef<IntSet> domains, unsigned depth) const {
   MLIRContext *context = domains.front().getContext();
   Exprs outer = toDims(context, depths);
   auto shadows = llvm::map_to_vector(domains, [&](const IntSet &domain) {
@@ -34,8 +34,8 @@ Bounds Drivers::getBounds(ArrayRef<IntSet> domains, unsigned depth) const {
   return found;
 }
 
-Drivers Drivers::with(unsigned depth, const Bounds &own) const {
-  Drivers inner = *this;
+Sequence Sequence::with(unsigned depth, const Bounds &own) const {
+  Sequence inner = *this;
   inner.depths.push_back(depth);
   inner.bounds.push_back(own);
   return inner;
@@ -61,22 +61,27 @@ static Condition getCondition(const IntSet &holds, const IntSet &known) {
 namespace {
 class KernelFormer {
 public:
-  KernelFormer(const Statement &statement, Drivers drivers,
-               const BitVector &carriers)
-      : statement(statement), carriers(carriers), drivers(std::move(drivers)),
+  KernelFormer(const Statement &statement, Sequence sequence,
+               ArrayRef<AffineExpr> time)
+      : statement(statement), sequence(std::move(sequence)),
         domain(statement.domain), names(getLoopNames(statement.op)),
-        numShared(this->drivers.depths.size()),
+        numShared(this->sequence.depths.size()),
         kernel(std::make_unique<Kernel>()) {
     kernel->op = statement.op;
-    kernel->source = domain.getDims();
+    kernel->domain = getSetsAttr(domain);
+    kernel->path = statement.path;
+    kernel->source = kernel->loops = domain.getDims();
+    kernel->sequence.assign(time);
   }
 
-  void skew(int64_t slope);
+  LogicalResult addEntry(AffineExpr entry);
+  /// Returns the sequence, with any loops that the output adds to it.
+  Exprs arrangeLoops();
   Task run(Capacity memory);
 
 private:
   bool isSequential(unsigned depth) const {
-    return llvm::is_contained(drivers.depths, depth);
+    return llvm::is_contained(sequence.depths, depth);
   }
   Exprs getOutput() const {
     return statement.writes.empty()
@@ -88,10 +93,18 @@ private:
       return subscript.isFunctionOfDim(depth);
     });
   }
+  /// Whether a run updates some word at several values of the loop.
+  bool carriesUpdates(unsigned depth) const {
+    Exprs word =
+        join(toDims(domain.getContext(), sequence.depths), getOutput());
+    return !domain.image(join(word, domain.getDims()[depth]))
+                .isFunction(word.size());
+  }
   int64_t getRange(unsigned depth) const {
-    return getExtent(domain, drivers.getBounds(domain, depth));
+    return getExtent(domain, sequence.getBounds(domain, depth));
   }
   void shift(unsigned depth, AffineExpr offset);
+  void makeSequential(unsigned depth);
   void followBand(unsigned depth);
   void separate(AffineExpr subscript);
   Loop::Kind getCarrierKind();
@@ -99,11 +112,10 @@ private:
   IntSet addLoops();
 
   const Statement &statement;
-  const BitVector &carriers;
-  Drivers drivers;
+  Sequence sequence;
   IntSet domain;
   SmallVector<std::string> names;
-  /// The drivers that are there already.
+  /// The sequential loops that are there already.
   size_t numShared;
   std::unique_ptr<Kernel> kernel;
 };
@@ -116,20 +128,48 @@ void KernelFormer::shift(unsigned depth, AffineExpr offset) {
   domain = domain.preimage(moved.size(), moved);
   for (AffineExpr &loop : kernel->source)
     loop = loop.replaceDims(moved);
+  kernel->loops[depth] =
+      kernel->loops[depth] - offset.replaceDims(kernel->loops);
 }
 
-void KernelFormer::skew(int64_t slope) {
-  unsigned last = statement.getDepth() - 1;
-  shift(last, domain.getDims()[last - 1] * -slope);
-  drivers = drivers.with(last, drivers.getBounds(domain, last));
-  names[last] = "wavefront";
+void KernelFormer::makeSequential(unsigned depth) {
+  sequence = sequence.with(depth, sequence.getBounds(domain, depth));
+  kernel->sequence.push_back(domain.getDims()[depth]);
+}
+
+/// A wavefront takes the place of the last loop in it.
+LogicalResult KernelFormer::addEntry(AffineExpr entry) {
+  entry = simplifyTerms(entry.replaceDims(kernel->source));
+  if (isa<AffineConstantExpr>(entry)) {
+    kernel->sequence.push_back(entry);
+    return success();
+  }
+  unsigned end = statement.getDepth();
+  while (end > 0 && (isSequential(end - 1) || !entry.isFunctionOfDim(end - 1)))
+    --end;
+  if (end == 0 || getLinearFactor(entry, end - 1) != 1 ||
+      entry.isFunctionOfSymbol(0) || entry.isFunctionOfSymbol(1))
+    return kernel->refuse(
+        "expected each entry before the first '|' to be a number, a further "
+        "loop, or a wavefront such as 'i * 2 + j'; move digits of loops to a "
+        "level");
+  if (AffineExpr loop = domain.getDims()[end - 1]; entry != loop) {
+    AffineExpr offset = simplifyTerms(loop - entry);
+    shift(end - 1, offset);
+    if (llvm::any_of(llvm::seq(end), [&](unsigned depth) {
+          return offset.isFunctionOfDim(depth) && !isSequential(depth);
+        }))
+      names[end - 1] = "wavefront";
+  }
+  makeSequential(end - 1);
+  return success();
 }
 
 /// Counts a loop from its lower bound, where the box around it would be mostly
 /// empty.
 void KernelFormer::followBand(unsigned depth) {
   constexpr int64_t kMostWaste = 2;
-  Drivers outer = drivers;
+  Sequence outer = sequence;
   for (unsigned other : llvm::seq(depth))
     if (!isSequential(other))
       outer.depths.push_back(other);
@@ -139,8 +179,8 @@ void KernelFormer::followBand(unsigned depth) {
     // The output must not come to depend on a loop that carries its updates.
     if (getExtent(domain, {{lower}, bounds.upper}) >= width ||
         (movesOutput(depth) &&
-         llvm::any_of(carriers.set_bits(), [&](unsigned carrier) {
-           return lower.isFunctionOfDim(carrier);
+         llvm::any_of(llvm::seq(depth), [&](unsigned other) {
+           return lower.isFunctionOfDim(other) && carriesUpdates(other);
          })))
       continue;
     return shift(depth, lower);
@@ -161,19 +201,12 @@ void KernelFormer::separate(AffineExpr subscript) {
   }
   for (unsigned depth : loops)
     if (longest.first == 0 || depth != longest.second)
-      drivers = drivers.with(depth, drivers.getBounds(domain, depth));
+      makeSequential(depth);
 }
 
 Loop::Kind KernelFormer::getCarrierKind() {
-  Operation *combiner = getCombiner(statement);
+  Operation *combiner = getAccumulator(statement);
   if (!combiner)
-    return Loop::Kind::Ordered;
-  const Access &write = statement.writes.front();
-  auto own = llvm::filter_to_vector(statement.reads, [&](const Access &read) {
-    return read.array == write.array && read.subscripts == write.subscripts;
-  });
-  if (own.size() != 1 || !own.front().op->hasOneUse() ||
-      *own.front().op->user_begin() != combiner)
     return Loop::Kind::Ordered;
   if (!mayReorder(combiner, kernel->op.getReassociate())) {
     kernel->problem.isSumOfFloats = mayReorder(combiner, /*reassociate=*/true);
@@ -202,11 +235,12 @@ IntSet KernelFormer::addLoops() {
   MLIRContext *context = domain.getContext();
   unsigned depth = statement.getDepth();
   IntSet known = IntSet::universe(context, depth);
-  for (auto [loop, bounds] : llvm::zip_equal(drivers.depths, drivers.bounds)) {
+  for (auto [loop, bounds] :
+       llvm::zip_equal(sequence.depths, sequence.bounds)) {
     known = known.whereWithin(getAffineDimExpr(loop, context), bounds);
     kernel->runs *= static_cast<double>(getExtent(domain, bounds));
   }
-  Exprs outer = toDims(context, drivers.depths);
+  Exprs outer = toDims(context, sequence.depths);
   IntSet present = domain.image(outer).relax().preimage(depth, outer);
   kernel->presence = getCondition(present, known);
   known = known & present;
@@ -219,11 +253,16 @@ IntSet KernelFormer::addLoops() {
       kernel->problem.loops.push_back({name, 1, Loop::Kind::Sequential});
       continue;
     }
-    bounds = drivers.getBounds(domain, index);
+    bounds = sequence.getBounds(domain, index);
     dropIdleLimits(bounds.lower, 1, known);
     dropIdleLimits(bounds.upper, -1, known);
-    box = box.whereWithin(getAffineDimExpr(index, context), bounds);
     bool isParallel = statement.writes.empty() || movesOutput(index);
+    // The order of the updates would depend on which bound the tiles start at,
+    // and a mapping names only one.
+    if (!isParallel && std::ranges::count(kernel->problem.loops,
+                                          Loop::Kind::Ordered, &Loop::kind) > 0)
+      bounds.lower.truncate(1);
+    box = box.whereWithin(getAffineDimExpr(index, context), bounds);
     kernel->problem.loops.push_back(
         {name, getExtent(known, bounds),
          isParallel ? Loop::Kind::Parallel : carrierKind});
@@ -249,77 +288,45 @@ static int64_t countOps(StmtOp statement) {
   return ops;
 }
 
-Task KernelFormer::run(Capacity memory) {
+Exprs KernelFormer::arrangeLoops() {
   for (unsigned depth : llvm::seq(statement.getDepth()))
     if (depth > 0 && !isSequential(depth))
       followBand(depth);
   for (AffineExpr subscript : getOutput())
     separate(subscript);
+  return kernel->getSequence();
+}
+
+Task KernelFormer::run(Capacity memory) {
   addOperands(*kernel, statement, addLoops(), memory);
   kernel->problem.ops = countOps(kernel->op);
 
   Task task{std::move(kernel)};
-  while (drivers.depths.size() > numShared) {
-    unsigned depth = drivers.depths.pop_back_val();
-    Task loop{nullptr, depth, names[depth], drivers.bounds.pop_back_val()};
+  while (sequence.depths.size() > numShared) {
+    unsigned depth = sequence.depths.pop_back_val();
+    Task loop{nullptr, depth, names[depth], sequence.bounds.pop_back_val()};
     loop.body.push_back(std::move(task));
     task = std::move(loop);
   }
   return task;
 }
 
-Task formKernel(const Statement &statement, const Drivers &drivers,
-                const BitVector &carriers, Capacity memory) {
-  return KernelFormer(statement, drivers, carriers).run(memory);
-}
-
-Task formWavefront(const Statement &statement, const Drivers &drivers,
-                   int64_t slope, Capacity memory) {
-  BitVector carriers(statement.getDepth());
-  KernelFormer former(statement, drivers, carriers);
-  former.skew(slope);
-  return former.run(memory);
-}
-
-SmallVector<const Kernel *> getKernels(ArrayRef<Task> tasks) {
-  SmallVector<const Kernel *> kernels;
-  for (const Task &task : tasks) {
-    if (task.kernel)
-      kernels.push_back(task.kernel.get());
-    kernels.append(getKernels(task.body));
+FailureOr<Task> formKernel(const Statement &statement, const Sequence &outer,
+                           ArrayRef<AffineExpr> time, size_t shared,
+                           Capacity memory) {
+  // The last entries may be those that the output adds. They must not be there
+  // yet when the bands are followed, or the kernel would be another.
+  for (size_t end = shared;; ++end) {
+    KernelFormer former(statement, outer, time.take_front(shared));
+    for (AffineExpr entry : time.slice(shared, end - shared))
+      if (failed(former.addEntry(entry)))
+        return failure();
+    if (llvm::any_of(time.drop_front(end), llvm::IsaPred<AffineConstantExpr>))
+      continue;
+    if (former.arrangeLoops() == llvm::map_to_vector(time, simplifyTerms) ||
+        end == time.size())
+      return former.run(memory);
   }
-  return kernels;
-}
-
-Hierarchy getHierarchy(func::FuncOp function) {
-  Description machine = getMachine(function).getDescription();
-  machine.memory = getMemory(function);
-  return Hierarchy(machine);
-}
-
-static LogicalResult refuseTiling(StmtOp statement, const Twine &reason) {
-  return emitError(statement.getLoc(), "in the tiling of ")
-         << statement.getLabel() << ": " << reason;
-}
-
-FailureOr<Tiling> Kernel::getLegalTiling(const Hierarchy &hierarchy) const {
-  llvm::Expected<Tiling> tiling = Tiling::parse(
-      StmtOp(op).getTiling().value_or(""), problem.getLoopNames());
-  if (llvm::Error error = tiling ? checkTiling(problem, hierarchy, *tiling)
-                                 : tiling.takeError())
-    return refuseTiling(op, llvm::toString(std::move(error)));
-  return std::move(*tiling);
-}
-
-FailureOr<Tiling> Kernel::getTiling(const Hierarchy &hierarchy) const {
-  FailureOr<Tiling> tiling = getLegalTiling(hierarchy);
-  if (failed(tiling))
-    return failure();
-  Plan plan(problem, hierarchy, *tiling);
-  if (std::optional<unsigned> memory = plan.findOverflow())
-    return refuseTiling(op, plan.describeOverflow(*memory) +
-                                "; move a factor to a group further out");
-  return tiling;
 }
 
 } // namespace mlir::grid::tiling

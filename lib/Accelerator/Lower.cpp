@@ -1,239 +1,167 @@
-//===- Lower.cpp - From tilings to messages -------------------------------===//
+//===- Lower.cpp - From transfers of tiles to messages --------------------===//
 
-#include "gridloom/Accelerator/Lower.h"
+#include "Extraction.h"
+#include "Subgrid.h"
 
-#include "Array.h"
-
+#include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Transforms/CSE.h"
 
-#include <deque>
-
 namespace mlir::grid::tiling {
 
-/// The buffer of each array, in the outermost store.
+/// The buffer of each array, in its store.
 using Homes = DenseMap<Value, Value>;
 
 namespace {
-/// Emits the loops over time of one kernel, and what moves in them.
-class KernelEmitter {
+/// Replaces the transfers of one nest by rounds.
+class TransferLowering {
 public:
-  KernelEmitter(RoundCode &code, const Kernel &kernel, const Plan &plan)
-      : code(code), kernel(kernel), plan(plan), innermost(kernel.views.size()) {
-  }
+  TransferLowering(RoundCode &code, const Hierarchy &hierarchy,
+                   const Homes &homes)
+      : code(code), hierarchy(hierarchy), homes(homes) {}
 
-  void run(const Homes &homes, const Tile &whole);
+  LogicalResult lower(Operation *op, const TileTransfer &ends);
 
 private:
-  Value allocate(const Carriage &carriage, StringRef suffix,
-                 ArrayRef<int64_t> shape);
-  void addCarriage(const Movement &movement, const Homes &homes);
-  void bringIn(const Carriage &carriage);
-  void takeOut(const Carriage &carriage);
-  void enter(unsigned depth, const Tile &tile, Num follows);
-
-  RoundCode &code;
-  const Kernel &kernel;
-  const Plan &plan;
-  std::deque<Carriage> carriages;
-  /// For each operand.
-  SmallVector<const Carriage *> innermost;
-  SmallVector<Value> buffers;
-  NameScope names;
-};
-} // namespace
-
-Value KernelEmitter::allocate(const Carriage &carriage, StringRef suffix,
-                              ArrayRef<int64_t> shape) {
-  const Movement &movement = carriage.movement;
-  ImplicitLocOpBuilder &builder = code.builder;
-  StringAttr store;
-  if (!plan.reachesProcessors(movement))
-    store =
-        builder.getStringAttr(plan.hierarchy.getMemoryName(movement.memory));
-  auto array = cast<MemRefType>(kernel.views[movement.operand].array.getType());
-  return buffers.emplace_back(AllocOp::create(
-      builder,
-      builder.getType<BufferType>(shape, array.getElementType(), store),
-      builder.getStringAttr(
-          names.claim(carriage.operand.name + "_" + suffix.str()))));
-}
-
-void KernelEmitter::addCarriage(const Movement &movement, const Homes &homes) {
-  const Carriage *&last = innermost[movement.operand];
-  Carriage &carriage =
-      carriages.emplace_back(code, kernel, plan, movement, last,
-                             homes.at(kernel.views[movement.operand].array));
-  last = &carriage;
-  carriage.buffer =
-      allocate(carriage,
-               plan.reachesProcessors(movement)
-                   ? "tile"
-                   : plan.hierarchy.getMemoryName(movement.memory),
-               movement.shape);
-  if (movement.isRelayed)
-    carriage.transit = allocate(carriage, "transit", movement.shape);
-  if (carriage.operand.isOutput && !movement.chains.empty()) {
-    Sizes slice = movement.shape;
-    if (!slice.empty())
-      slice[movement.cut] = movement.thickness;
-    carriage.inbox = allocate(carriage, "inbox", slice);
+  /// A buffer that lives as long as `tile`, and serves all its transfers.
+  Value getBeside(Value tile, const Twine &name, ArrayRef<int64_t> shape);
+  unsigned getMemory(Value buffer) const {
+    StringAttr store = cast<BufferType>(buffer.getType()).getStore();
+    return getMachine(buffer.getDefiningOp())
+        .findStore(store ? store.getValue() : "")
+        .value_or(hierarchy.getProcessors());
   }
-}
-
-// Some processor has to post the words between two stores, and any will do.
-void KernelEmitter::bringIn(const Carriage &carriage) {
-  if (plan.reachesProcessors(carriage.movement))
-    return carriage.operand.isOutput ? prime(carriage, kernel.combiner)
-                                     : feed(carriage);
-  if (carriage.operand.isFetched)
-    code.round({0, 1}, {0, 1}, [&](Num, Num) {
-      carriage.slide(carriage.held, {});
-      carriage.fetch(carriage.held, carriage.getFresh(carriage.held),
-                     carriage.buffer, {});
-    });
-}
-
-void KernelEmitter::takeOut(const Carriage &carriage) {
-  if (plan.reachesProcessors(carriage.movement))
-    return drain(carriage, kernel.combiner);
-  code.round({0, 1}, {0, 1}, [&](Num, Num) {
-    carriage.writeBack(carriage.held, carriage.getFresh(carriage.held),
-                       carriage.buffer);
-  });
-}
-
-void KernelEmitter::enter(unsigned depth, const Tile &tile, Num follows) {
-  auto here = llvm::make_filter_range(carriages, [&](const Carriage &each) {
-    return each.movement.depth == depth;
-  });
-  for (Carriage &carriage : here) {
-    carriage.held = tile;
-    carriage.follows = follows;
-    bringIn(carriage);
-  }
-  if (depth == plan.numTimeDigits) {
-    compute(code, kernel, plan, innermost, tile);
-  } else {
-    const Digit &digit = plan.digits[depth];
-    Num count = tile.count[digit.loop];
-    bool isEven = count.getLiteral().value_or(-1) % digit.stride == 0;
-    code.loop(plan.problem.loops[digit.loop].name + "_" +
-                  plan.hierarchy.getLevelName(digit.level),
-              divideUp(count, digit.stride), [&](Num index) {
-                Tile inner = tile;
-                Num skipped = index * digit.stride;
-                inner.first[digit.loop] = tile.first[digit.loop] + skipped;
-                inner.count[digit.loop] =
-                    isEven ? digit.stride : min(count - skipped, digit.stride);
-                enter(depth + 1, inner, index > 0);
-              });
-  }
-  for (const Carriage &carriage : llvm::reverse(here))
-    if (carriage.operand.isOutput)
-      takeOut(carriage);
-}
-
-void KernelEmitter::run(const Homes &homes, const Tile &whole) {
-  for (const Movement &movement : plan.movements)
-    addCarriage(movement, homes);
-  enter(0, whole, 0);
-  for (Value buffer : buffers)
-    FreeOp::create(code.builder, buffer);
-}
-
-namespace {
-struct TaskEmitter {
-  /// `loops` has the value of each sequential loop around `task`.
-  void emit(const Task &task, Nums loops);
 
   RoundCode &code;
   const Hierarchy &hierarchy;
   const Homes &homes;
-  DenseMap<const Kernel *, Tiling> tilings;
+  DenseMap<std::tuple<Value, Attribute, Type>, Value> besides;
 };
 } // namespace
 
-static Range evaluate(const Bounds &bounds, ArrayRef<Num> loops) {
-  Range range{evaluate(bounds.lower.front(), loops),
-              evaluate(bounds.upper.front(), loops)};
-  for (AffineExpr lower : llvm::drop_begin(bounds.lower))
-    range.first = max(range.first, evaluate(lower, loops));
-  for (AffineExpr upper : llvm::drop_begin(bounds.upper))
-    range.end = min(range.end, evaluate(upper, loops));
-  return range;
+Value TransferLowering::getBeside(Value tile, const Twine &name,
+                                  ArrayRef<int64_t> shape) {
+  OpBuilder builder(tile.getDefiningOp());
+  StringAttr label = builder.getStringAttr(name);
+  auto type = builder.getType<BufferType>(
+      shape, cast<BufferType>(tile.getType()).getElementType());
+  Value &buffer = besides[{tile, label, type}];
+  if (buffer)
+    return buffer;
+  buffer = AllocOp::create(builder, dropNames(tile.getLoc()), type, label);
+  for (Operation *user : tile.getUsers()) {
+    builder.setInsertionPoint(user);
+    if (isa<FreeOp>(user))
+      FreeOp::create(builder, user->getLoc(), buffer);
+  }
+  return buffer;
 }
 
-void TaskEmitter::emit(const Task &task, Nums loops) {
-  if (!task.kernel) {
-    loops.resize(std::max<size_t>(loops.size(), task.depth + 1));
-    Range range = evaluate(task.bounds, loops);
-    return code.loop(task.name, range.first, range.end, [&](Num value) {
-      loops[task.depth] = value;
-      for (const Task &inner : task.body)
-        emit(inner, loops);
+LogicalResult TransferLowering::lower(Operation *op, const TileTransfer &ends) {
+  Tiling tiling = ends.tiling.value_or(Tiling());
+  Problem problem;
+  for (auto [loop, name, count] : llvm::enumerate(ends.loops, ends.count))
+    problem.loops.push_back(
+        {name,
+         tiling.getProduct([&](auto factor) { return factor.loop == loop; }),
+         isa<Attribute>(count) &&
+                 isConstantIntValue(count, TileTransfer::kStill)
+             ? Loop::Kind::Sequential
+             : Loop::Kind::Parallel});
+  View view{ends.array, op->getLoc(), op->getLoc(), ends.words, ends.isClipped};
+  std::optional<Operand> operand = measure(view, problem);
+  if (!operand)
+    return op->emitOpError("expects lists of subscripts that differ only by "
+                           "numbers; give the others a tile of their own");
+  auto fetch = dyn_cast<FetchOp>(op);
+  operand->isOutput = !fetch || fetch.getIdentityAttr();
+  problem.operands.push_back(*operand);
+
+  Value far = ends.outer ? ends.outer : homes.at(ends.array);
+  ReusePlan plan(problem, hierarchy, tiling, getMemory(far),
+                 getMemory(ends.tile), ends.isMirrored);
+  const Movement &movement = plan.movements.front();
+  code.builder.setInsertionPoint(op);
+  code.builder.setLoc(dropNames(op->getLoc()));
+  OperandTransfer transfer(code, plan, view, ends, far);
+  if (fetch && fetch.getFollows())
+    transfer.follows = Num(code, fetch.getFollows());
+  // Some processor has to post the words between two stores, and any will do.
+  if (!plan.reachesProcessors(movement)) {
+    code.round({0, 1}, {0, 1}, [&](Num, Num) {
+      Box fresh = transfer.getFresh(transfer.held);
+      if (!fetch)
+        return transfer.writeBack(transfer.held, fresh, ends.tile);
+      transfer.slide(transfer.held, {});
+      transfer.fetch(transfer.held, fresh, ends.tile, {});
     });
+    return success();
   }
-  const Kernel &kernel = *task.kernel;
-  code.builder.setLoc(dropNames(kernel.op->getLoc()));
-  loops.resize(kernel.bounds.size());
-  Tile whole{loops, Nums(loops.size(), 1)};
-  Num runs = evaluate(kernel.presence, loops);
-  for (auto [index, bounds] : llvm::enumerate(kernel.bounds)) {
-    if (bounds.lower.empty())
-      continue;
-    Range range = evaluate(bounds, loops);
-    whole.first[index] = range.first;
-    whole.count[index] = range.end - range.first;
-    runs = both(runs, whole.count[index] > 0);
+
+  Sizes shape(cast<BufferType>(ends.tile.getType()).getShape());
+  if (movement.isRelayed)
+    transfer.transit = getBeside(ends.tile, operand->name + "_transit", shape);
+  if (fetch) {
+    if (TypedAttr identity = fetch.getIdentityAttr())
+      startSums(transfer, identity);
+    else
+      feed(transfer);
+    return success();
   }
-  Plan plan(kernel.problem, hierarchy, tilings.at(&kernel));
-  code.when(runs, [&] { KernelEmitter(code, kernel, plan).run(homes, whole); });
+  std::optional<Reduction> reduction = cast<WriteBackOp>(op).getReduction();
+  if (!movement.chains.empty()) {
+    if (!reduction)
+      return op->emitOpError("has processors that share a tile; say how to "
+                             "combine their words, as in 'reduce addi'");
+    if (!shape.empty())
+      shape[movement.cut] = movement.thickness;
+    transfer.inbox = getBeside(ends.tile, operand->name + "_inbox", shape);
+  }
+  drain(transfer, reduction);
+  return success();
 }
 
 static LogicalResult lowerNest(NestOp nest, const Hierarchy &hierarchy,
                                const Homes &homes) {
-  FailureOr<std::vector<Task>> tasks = findTasks(nest);
-  if (failed(tasks))
-    return failure();
-  DenseMap<const Kernel *, Tiling> tilings;
-  for (const Kernel *kernel : getKernels(*tasks)) {
-    FailureOr<Tiling> tiling = kernel->getTiling(hierarchy);
-    if (failed(tiling))
-      return failure();
-    tilings[kernel] = std::move(*tiling);
-  }
-  RoundCode code(OpBuilder(nest), nest.getLoc());
-  TaskEmitter emitter{code, hierarchy, homes, std::move(tilings)};
-  for (const Task &task : *tasks)
-    emitter.emit(task, {});
-  return success();
-}
-
-/// Moves out of `nest` the arrays and the values that its statements share.
-static void hoistShared(NestOp nest) {
-  nest.getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<StmtOp>(op))
-      return WalkResult::skip();
-    if (op->getNumResults() == 0 ||
-        (op->getParentOp() != nest && !op->hasTrait<OpTrait::ConstantLike>()))
-      return WalkResult::advance();
-    op->moveBefore(nest);
-    return WalkResult::skip();
+  RoundCode code(OpBuilder::atBlockBegin(nest.getBody()), nest.getLoc());
+  TransferLowering lowering(code, hierarchy, homes);
+  SmallVector<Operation *> ops;
+  nest.walk([&](Operation *op) {
+    if (isa<FetchOp, WriteBackOp, ParallelOp>(op))
+      ops.push_back(op);
   });
+  bool isLowered = llvm::all_of(ops, [&](Operation *op) {
+    if (auto fetch = dyn_cast<FetchOp>(op))
+      return succeeded(lowering.lower(op, fetch.getTransfer()));
+    if (auto writeBack = dyn_cast<WriteBackOp>(op))
+      return succeeded(lowering.lower(op, writeBack.getTransfer()));
+    auto parallel = cast<ParallelOp>(op);
+    OpBuilder builder(op);
+    RoundOp::create(builder, op->getLoc(), parallel.getCurve(),
+                    parallel.getBox())
+        .getRegion()
+        .takeBody(parallel.getRegion());
+    return true;
+  });
+  for (Operation *op : ops)
+    op->erase();
+  code.builder.setInsertionPointToEnd(nest.getBody());
+  return success(isLowered);
 }
 
-static Homes emitHomes(func::FuncOp function, StringAttr store) {
+static Homes emitHomes(func::FuncOp function, StringAttr outermost) {
   Homes homes;
   NameScope names;
   auto builder = OpBuilder::atBlockBegin(&function.front());
   for (Value array : getArrays(function)) {
+    ResidenceAttr residence = getResidence(array);
+    StringAttr store = residence ? residence.getStore() : outermost;
+    setResidence(array, nullptr);
     std::string name = names.claim(getName(array));
     Location location = dropNames(array.getLoc());
     if (Operation *definition = array.getDefiningOp())
@@ -260,49 +188,71 @@ static Homes emitHomes(func::FuncOp function, StringAttr store) {
 
 LogicalResult checkForStores(func::FuncOp function) {
   constexpr StringLiteral kRemedy = ", or use a machine without stores";
-  for (Value array : getArrays(function))
+  std::string outermost = getHierarchy(function).getMemoryName(0);
+  for (Value array : getArrays(function)) {
     if (getLayout(array))
       return emitError(array.getLoc())
              << "'" << getName(array)
              << "' has a layout, but on this machine arrays live in a store; "
                 "remove the layout"
              << kRemedy;
-  WalkResult result = function.walk([&](Operation *op) -> WalkResult {
-    if (isPrimitive(op))
-      return emitError(op->getLoc())
-             << "'" << op->getName()
+    if (ResidenceAttr residence = getResidence(array);
+        residence && residence.getStore() != outermost)
+      return emitError(array.getLoc())
+             << "'" << getName(array) << "' resides in " << residence.getStore()
+             << ", but between nests arrays live in the outermost store; write "
+                "\""
+             << outermost << "\"";
+  }
+  for (Operation &op : function.getOps())
+    if (isPrimitive(&op))
+      return emitError(op.getLoc())
+             << "'" << op.getName()
              << "' needs its arrays on the processors, but on this machine "
                 "they live in a store; write it as loops"
              << kRemedy;
-    if (auto statement = dyn_cast<StmtOp>(op);
-        statement && statement.getMapping())
-      return emitError(op->getLoc())
-             << "found a place and a time, but a machine with stores takes a "
-                "tiling; write one such as 'd0:8 | d0:16@row | d1:64'"
-             << kRemedy;
-    return WalkResult::advance();
+  return success();
+}
+
+/// Only transfers may name the arrays, and they nothing else.
+static LogicalResult checkUses(func::FuncOp function) {
+  SmallVector<Value> list = getArrays(function);
+  DenseSet<Value> arrays(list.begin(), list.end());
+  WalkResult result = function.walk([&](Operation *op) -> WalkResult {
+    if (isa<FetchOp, WriteBackOp>(op) ==
+        llvm::any_of(op->getOperands(),
+                     [&](Value operand) { return arrays.contains(operand); }))
+      return WalkResult::advance();
+    return op->emitOpError("cannot reach this array; behind stores, "
+                           "'grid.fetch' and 'grid.write_back' move tiles of "
+                           "whole arrays, and other ops use those tiles");
   });
   return failure(result.wasInterrupted());
 }
 
-LogicalResult lowerTilings(func::FuncOp function) {
-  if (failed(checkForStores(function)))
+LogicalResult lowerTransfers(func::FuncOp function) {
+  auto nests = llvm::to_vector(function.getOps<NestOp>());
+  for (NestOp nest : nests)
+    for (auto array :
+         llvm::make_early_inc_range(nest.getOps<memref::AllocOp>()))
+      array->moveBefore(nest);
+  if (failed(checkForStores(function)) || failed(checkUses(function)))
     return failure();
   MLIRContext *context = function.getContext();
-  context->loadDialect<memref::MemRefDialect, scf::SCFDialect>();
   Hierarchy hierarchy = getHierarchy(function);
   getMachine(function).setCapacity(getMemory(function));
-  auto nests = llvm::to_vector(function.getOps<NestOp>());
-  llvm::for_each(nests, hoistShared);
   Homes homes =
       emitHomes(function, StringAttr::get(context, hierarchy.getMemoryName(0)));
+  IRRewriter rewriter(context);
   for (NestOp nest : nests) {
     if (failed(lowerNest(nest, hierarchy, homes)))
       return failure();
+    rewriter.inlineBlockBefore(nest.getBody(), nest);
     nest.erase();
   }
-  function.walk([](memref::AllocOp temporary) { temporary.erase(); });
-  IRRewriter rewriter(context);
+  for (auto array :
+       llvm::make_early_inc_range(function.getOps<memref::AllocOp>()))
+    array.erase();
   DominanceInfo dominance;
   eliminateCommonSubExpressions(rewriter, dominance, function);
   return success();

@@ -36,39 +36,21 @@ struct Subscript {
 
 using Subscripts = SmallVector<Subscript, 4>;
 
-/// Accesses that share a tile.
+/// Words that share a tile.
 struct Group {
   Interval getOffsets(size_t dimension) const;
   bool accepts(const Subscripts &word, int64_t mostWords) const;
 
-  Value array;
-  SmallVector<std::pair<Operation *, Subscripts>, 0> members;
+  SmallVector<Subscripts, 0> words;
+  /// The store of an output comes first.
+  SmallVector<const Access *> accesses;
   bool isOutput = false;
-};
-
-class OperandFinder {
-public:
-  OperandFinder(Kernel &kernel, const IntSet &box) : kernel(kernel), box(box) {}
-
-  Subscripts split(const Access &access) const;
-  void add(const Group &group);
-
-private:
-  bool moves(AffineExpr expr) const {
-    return changesWithinTiles(expr, kernel.problem);
-  }
-  Subscript split(AffineExpr expr) const;
-  Dimension measure(AffineExpr expr) const;
-
-  Kernel &kernel;
-  const IntSet &box;
 };
 } // namespace
 
 Interval Group::getOffsets(size_t dimension) const {
-  auto offsets = llvm::map_to_vector(members, [&](const auto &member) {
-    return member.second[dimension].offset;
-  });
+  auto offsets = llvm::map_to_vector(
+      words, [&](const Subscripts &word) { return word[dimension].offset; });
   return {*llvm::min_element(offsets), *llvm::max_element(offsets)};
 }
 
@@ -79,8 +61,7 @@ bool Group::accepts(const Subscripts &word, int64_t mostWords) const {
     auto [least, most] = getOffsets(dimension);
     int64_t gap = std::max(
         {least - subscript.offset, subscript.offset - most, int64_t{0}});
-    if (!subscript.isParallelTo(members.front().second[dimension]) ||
-        gap > kMaxGap)
+    if (!subscript.isParallelTo(words.front()[dimension]) || gap > kMaxGap)
       return false;
     spans.push_back(most - least + 1 + gap);
     grows |= gap > 0;
@@ -95,19 +76,20 @@ bool changesWithinTiles(AffineExpr expr, const Problem &problem) {
   });
 }
 
-Subscript OperandFinder::split(AffineExpr expr) const {
+static Subscript split(AffineExpr expr, const Problem &problem) {
   AffineExpr zero = getAffineConstantExpr(0, expr.getContext());
   AffineTerms terms(simplifyTerms(expr));
   Subscript parts{zero, zero, terms.constant, 0, zero};
   for (auto [atom, factor] : terms.factors) {
-    AffineExpr &part = moves(atom) ? parts.moving : parts.fixed;
+    AffineExpr &part =
+        changesWithinTiles(atom, problem) ? parts.moving : parts.fixed;
     part = part + atom * factor;
   }
   if (parts.moving.getKind() != AffineExprKind::Mod)
     return parts;
   // A tile runs on past the end of the period, and so stays narrow.
   auto [index, period] = splitDivision(parts.moving);
-  Subscript inner = split(index);
+  Subscript inner = split(index, problem);
   if (inner.period > 0)
     return parts;
   inner.period = period;
@@ -115,16 +97,16 @@ Subscript OperandFinder::split(AffineExpr expr) const {
   return inner;
 }
 
-Subscripts OperandFinder::split(const Access &access) const {
-  return llvm::map_to_vector<4>(applyMap(access.subscripts, kernel.source),
-                                [&](AffineExpr expr) { return split(expr); });
+static Subscripts split(AffineMap word, const Problem &problem) {
+  return llvm::map_to_vector<4>(
+      word.getResults(), [&](AffineExpr expr) { return split(expr, problem); });
 }
 
 /// Its widths bound those that interval arithmetic gives for `expr`.
-Dimension OperandFinder::measure(AffineExpr expr) const {
+static Dimension measure(AffineExpr expr, const Problem &problem) {
   Dimension whole;
   for (auto [atom, factor] : AffineTerms(expr).factors) {
-    if (!moves(atom))
+    if (!changesWithinTiles(atom, problem))
       continue;
     if (auto loop = dyn_cast<AffineDimExpr>(atom)) {
       whole.terms.push_back({loop.getPosition(), factor});
@@ -134,7 +116,7 @@ Dimension OperandFinder::measure(AffineExpr expr) const {
     auto [dividend, divisor] = splitDivision(atom);
     Dimension inner{.span = divisor};
     if (atom.getKind() != AffineExprKind::Mod) {
-      inner = measure(dividend);
+      inner = measure(dividend, problem);
       inner.span = llvm::divideCeilSigned(inner.span - 1, divisor) + 1;
     }
     whole.span += std::abs(factor) * (inner.span - 1);
@@ -145,62 +127,94 @@ Dimension OperandFinder::measure(AffineExpr expr) const {
   return whole;
 }
 
-void OperandFinder::add(const Group &group) {
-  unsigned number = kernel.views.size();
-  // The store of an output is its first member.
-  Operation *leader = group.members.front().first;
-  Operation *load = group.isOutput && group.members.size() > 1
-                        ? group.members[1].first
-                        : leader;
-  View &view = kernel.views.emplace_back(
-      View{group.array, load->getLoc(), leader->getLoc()});
-  Operand operand{.name = getName(group.array),
-                  .isOutput = group.isOutput,
-                  .accesses = std::ssize(group.members),
-                  .wordBytes = getElementBytes(group.array.getType())};
-  for (Operation *op : llvm::make_first_range(group.members))
-    kernel.uses[op].operand = number;
-
-  for (auto [index, first, extent] :
-       llvm::enumerate(group.members.front().second,
-                       cast<MemRefType>(group.array.getType()).getShape())) {
+std::optional<Operand> measure(View &view, const Problem &problem) {
+  auto type = cast<MemRefType>(view.array.getType());
+  Operand operand{.name = getName(view.array),
+                  .wordBytes = getElementBytes(type)};
+  AffineExpr zero = getAffineConstantExpr(0, type.getContext());
+  Group group;
+  for (AffineMap word : view.words)
+    group.words.push_back(split(word, problem));
+  for (auto [index, extent] : llvm::enumerate(type.getShape())) {
+    if (group.words.empty()) {
+      operand.dimensions.push_back({.span = std::max<int64_t>(extent, 1)});
+      view.axes.push_back({zero, extent, 1, zero, zero});
+      continue;
+    }
+    const Subscript &first = group.words.front()[index];
     Interval offsets = group.getOffsets(index);
     AffineTerms terms(first.moving);
     int64_t stride = 0;
     for (auto [atom, factor] : terms.factors)
       stride = std::gcd(stride, factor);
-    for (const auto &[op, word] : group.members)
+    for (const Subscripts &word : group.words) {
+      if (!word[index].isParallelTo(first))
+        return std::nullopt;
       stride = std::gcd(stride, word[index].offset - offsets.min);
+    }
     stride = std::max<int64_t>(stride, 1);
-    for (const auto &[op, word] : group.members)
-      kernel.uses[op].offsets.push_back((word[index].offset - offsets.min) /
-                                        stride);
 
-    Axis axis{getAffineConstantExpr(0, box.getContext()),
-              (offsets.size() - 1) / stride + 1,
-              stride,
-              first.fixed + offsets.min,
-              first.shift,
-              first.period};
+    Axis axis{zero,        (offsets.size() - 1) / stride + 1,
+              stride,      first.fixed + offsets.min,
+              first.shift, first.period};
     for (auto [atom, factor] : terms.factors)
       axis.coordinate = axis.coordinate + atom * (factor / stride);
-    Dimension dimension = measure(axis.coordinate);
+    Dimension dimension = measure(axis.coordinate, problem);
     dimension.span += axis.span - 1;
-    axis.mayLeave = !dimension.isLinear || axis.period > 0;
-    if (!axis.mayLeave && !kernel.guard.empty()) {
-      Interval reached = box.getRange(first.moving + first.fixed);
-      axis.mayLeave =
-          reached.min + offsets.min < 0 || reached.max + offsets.max >= extent;
-    }
+    axis.mayLeave = view.isClipped || !dimension.isLinear || axis.period > 0;
     view.axes.push_back(axis);
     operand.dimensions.push_back(dimension);
   }
+  return operand;
+}
 
+/// Whether `word` leaves an array of `shape` at some point of `box`.
+static bool leaves(AffineMap word, ArrayRef<int64_t> shape, const IntSet &box) {
+  return !llvm::equal(word.getResults(), shape,
+                      [&](AffineExpr subscript, int64_t extent) {
+                        Interval reached = box.getRange(subscript);
+                        return reached.min >= 0 && reached.max < extent;
+                      });
+}
+
+static AffineMap getWord(const Kernel &kernel, const Access &access) {
+  auto subscripts = llvm::map_to_vector(
+      applyMap(access.subscripts, kernel.source), simplifyTerms);
+  return AffineMap::get(kernel.source.size(), 0, subscripts,
+                        access.op->getContext());
+}
+
+static void addOperand(Kernel &kernel, const Group &group, const IntSet &box) {
+  const Access &leader = *group.accesses.front();
+  bool isUpdated = group.isOutput && group.accesses.size() > 1;
+  View view{leader.array, group.accesses[isUpdated ? 1 : 0]->op->getLoc(),
+            leader.op->getLoc()};
+  for (const Access *access : group.accesses) {
+    AffineMap word = getWord(kernel, *access);
+    if (llvm::is_contained(view.words, word))
+      continue;
+    view.words.push_back(word);
+    view.isClipped |=
+        !kernel.guard.empty() &&
+        leaves(word, cast<MemRefType>(view.array.getType()).getShape(), box);
+  }
+  Operand operand = measure(view, kernel.problem).value_or(Operand());
+  operand.isOutput = group.isOutput;
+  operand.accesses = std::ssize(group.accesses);
   // A tile that is not overwritten in every word must start from the old ones.
   operand.isFetched =
-      !group.isOutput || group.members.size() > 1 || !kernel.guard.empty() ||
+      !group.isOutput || isUpdated || !kernel.guard.empty() ||
       llvm::any_of(llvm::seq<unsigned>(kernel.problem.loops.size()),
                    [&](unsigned loop) { return operand.countUses(loop) > 1; });
+
+  for (auto [access, word] : llvm::zip_equal(group.accesses, group.words)) {
+    Use &use = kernel.uses[access->op];
+    use.operand = kernel.views.size();
+    for (auto [index, axis] : llvm::enumerate(view.axes))
+      use.offsets.push_back((word[index].offset - group.getOffsets(index).min) /
+                            axis.stride);
+  }
+  kernel.views.push_back(std::move(view));
   kernel.problem.operands.push_back(std::move(operand));
 }
 
@@ -208,22 +222,16 @@ void OperandFinder::add(const Group &group) {
 static void addWholeArrays(Kernel &kernel) {
   SetVector<Value> used;
   getUsedValuesDefinedAbove(kernel.op.getRegion(), used);
-  AffineExpr zero = getAffineConstantExpr(0, kernel.op.getContext());
   for (Value array : used) {
-    auto type = dyn_cast<MemRefType>(array.getType());
-    if (!type)
+    if (!isa<MemRefType>(array.getType()))
       continue;
-    Operand operand{.name = getName(array), .wordBytes = getElementBytes(type)};
+    View &view = kernel.views.emplace_back(
+        View{array, kernel.op.getLoc(), kernel.op.getLoc()});
+    Operand operand = measure(view, kernel.problem).value_or(Operand());
     operand.isOutput = llvm::any_of(array.getUsers(), [&](Operation *user) {
       return kernel.op->isAncestor(user) &&
              isa<affine::AffineStoreOp, memref::StoreOp>(user);
     });
-    View &view = kernel.views.emplace_back(
-        View{array, kernel.op.getLoc(), kernel.op.getLoc()});
-    for (int64_t extent : type.getShape()) {
-      operand.dimensions.push_back({.span = std::max<int64_t>(extent, 1)});
-      view.axes.push_back({zero, extent, 1, zero, zero});
-    }
     kernel.problem.operands.push_back(std::move(operand));
   }
 }
@@ -232,26 +240,28 @@ void addOperands(Kernel &kernel, const Statement &statement, const IntSet &box,
                  Capacity memory) {
   if (isOpaque(statement.op))
     return addWholeArrays(kernel);
-  OperandFinder finder(kernel, box);
   SmallVector<Group, 0> groups;
   for (const Access &write : statement.writes)
-    groups.push_back(
-        {write.array, {{write.op, finder.split(write)}}, /*isOutput=*/true});
+    groups.push_back({{split(getWord(kernel, write), kernel.problem)},
+                      {&write},
+                      /*isOutput=*/true});
   for (const Access &read : statement.reads) {
-    Subscripts word = finder.split(read);
+    Subscripts word = split(getWord(kernel, read), kernel.problem);
     int64_t mostWords =
         memory.countWords(getElementBytes(read.array.getType())) / kMemoryParts;
     Group *group = llvm::find_if(groups, [&](const Group &each) {
-      return each.array == read.array && each.accepts(word, mostWords);
+      return each.accesses.front()->array == read.array &&
+             each.accepts(word, mostWords);
     });
     if (group == groups.end())
-      group = &groups.emplace_back(Group{read.array});
-    group->members.emplace_back(read.op, std::move(word));
+      group = &groups.emplace_back();
+    group->words.push_back(std::move(word));
+    group->accesses.push_back(&read);
   }
   // The inputs come first, in the order of their reads.
   std::ranges::rotate(groups, groups.begin() + statement.writes.size());
   for (const Group &group : groups)
-    finder.add(group);
+    addOperand(kernel, group, box);
 }
 
 } // namespace mlir::grid::tiling

@@ -5,7 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Array.h"
+#include "Subgrid.h"
 
 namespace mlir::grid::tiling {
 namespace {
@@ -13,47 +13,48 @@ namespace {
 /// The lines of processors that lead away from the ports.
 class Lines {
 public:
-  explicit Lines(const Carriage &carriage)
-      : carriage(carriage), plan(carriage.plan), array(carriage.code, plan),
-        axis(getAxis(carriage.movement.edge)),
+  explicit Lines(const OperandTransfer &transfer)
+      : transfer(transfer), plan(transfer.plan), subgrid(transfer.code, plan),
+        axis(getAxis(transfer.movement.edge)),
         side(getSide(plan.hierarchy.machine.grid, axis)),
-        isReversed(isFar(carriage.movement.edge)),
+        isReversed(isFar(transfer.movement.edge)),
         length(isReversed ? side
-                          : plan.getLastLeader(carriage.movement, axis) + 1) {}
+                          : plan.getLastLeader(transfer.movement, axis) + 1) {}
 
   /// A round of the first `count` processors of each line. `body` gets how far
   /// in each lies.
-  void round(Num count, function_ref<void(Seat, Num)> body) const {
+  void round(Num count, function_ref<void(Position, Num)> body) const {
     std::array<Range, 2> box;
     box[axis] = isReversed ? Range{side - count, side} : Range{0, count};
-    box[1 - axis] = {0, plan.getLastLeader(carriage.movement, 1 - axis) + 1};
-    array.round(box, [&](Seat seat) {
-      body(seat, isReversed ? side - 1 - seat[axis] : seat[axis]);
+    box[1 - axis] = {0, plan.getLastLeader(transfer.movement, 1 - axis) + 1};
+    subgrid.round(box, [&](Position position) {
+      body(position, isReversed ? side - 1 - position[axis] : position[axis]);
     });
   }
-  Seat goIn(Seat seat, Num hops) const {
-    seat[axis] = isReversed ? seat[axis] - hops : seat[axis] + hops;
-    return seat;
+  Position goIn(Position position, Num hops) const {
+    position[axis] = isReversed ? position[axis] - hops : position[axis] + hops;
+    return position;
   }
   /// Runs `body` if the processor at `owner` takes part.
-  void whenTaking(Seat owner, PartOf getPart,
+  void whenTaking(Position owner, PartOf getPart,
                   function_ref<void(const Tile &, const Box &)> body) const {
     auto [part, takes] = getPart(owner);
     if (isReversed)
       takes = both(takes, owner[axis] < plan.used[axis]);
-    carriage.code.when(
-        both(takes, array.isAmong(getLeaders(carriage.movement.chains), owner)),
-        [&] { body(array.getShare(carriage.held, owner), part); });
+    transfer.code.when(
+        both(takes,
+             subgrid.isAmong(getLeaders(transfer.movement.chains), owner)),
+        [&] { body(subgrid.getShare(transfer.held, owner), part); });
   }
   /// Runs `body` with the tile's own buffer if `isOwn`, or that for transit.
   void withBuffer(Num isOwn, function_ref<void(Value)> body) const {
-    carriage.code.when(
-        isOwn, [&] { body(carriage.buffer); }, [&] { body(carriage.transit); });
+    transfer.code.when(
+        isOwn, [&] { body(transfer.buffer); }, [&] { body(transfer.transit); });
   }
 
-  const Carriage &carriage;
-  const Plan &plan;
-  Array array;
+  const OperandTransfer &transfer;
+  const ReusePlan &plan;
+  Subgrid subgrid;
   unsigned axis;
   int64_t side;
   bool isReversed;
@@ -65,76 +66,78 @@ public:
 
 /// Returns false on a machine where that cannot be done.
 static bool
-moveDirectly(const Carriage &carriage, PartOf getPart,
+moveDirectly(const OperandTransfer &transfer, PartOf getPart,
              function_ref<void(const Tile &, const Box &, Processor)> move) {
-  if (carriage.plan.hierarchy.machine.isSystolic && Lines(carriage).length > 1)
+  if (transfer.plan.hierarchy.machine.isSystolic && Lines(transfer).length > 1)
     return false;
-  Array array(carriage.code, carriage.plan);
-  array.round(getLeaders(carriage.movement.chains), [&](Seat seat) {
-    auto [part, takes] = getPart(seat);
-    carriage.code.when(takes, [&] {
-      move(array.getShare(carriage.held, seat), part, array.locate(seat));
+  Subgrid subgrid(transfer.code, transfer.plan);
+  subgrid.round(getLeaders(transfer.movement.chains), [&](Position position) {
+    auto [part, takes] = getPart(position);
+    transfer.code.when(takes, [&] {
+      move(subgrid.getShare(transfer.held, position), part,
+           subgrid.locate(position));
     });
   });
   return true;
 }
 
-void fetchFromPorts(const Carriage &carriage, PartOf getPart) {
-  if (moveDirectly(carriage, getPart,
+void fetchFromPorts(const OperandTransfer &transfer, PartOf getPart) {
+  if (moveDirectly(transfer, getPart,
                    [&](const Tile &tile, const Box &part, const Processor &to) {
-                     carriage.fetch(tile, part, carriage.buffer, to);
+                     transfer.fetch(tile, part, transfer.buffer, to);
                    }))
     return;
-  RoundCode &code = carriage.code;
-  Lines lines(carriage);
+  RoundCode &code = transfer.code;
+  Lines lines(transfer);
   code.loop("hop", lines.length, [&](Num hop) {
     Num left = lines.length - 1 - hop;
-    auto fetch = [&](Seat seat) {
-      lines.whenTaking(lines.goIn(seat, left), getPart,
+    auto fetch = [&](Position position) {
+      lines.whenTaking(lines.goIn(position, left), getPart,
                        [&](const Tile &tile, const Box &part) {
                          lines.withBuffer(left == 0, [&](Value dest) {
-                           carriage.fetch(tile, part, dest,
-                                          lines.array.locate(seat));
+                           transfer.fetch(tile, part, dest,
+                                          lines.subgrid.locate(position));
                          });
                        });
     };
-    auto forward = [&](Seat next) {
+    auto forward = [&](Position next) {
       lines.whenTaking(
           lines.goIn(next, left), getPart, [&](const Tile &, const Box &part) {
             lines.withBuffer(left == 0, [&](Value dest) {
-              code.send(carriage.transit, part.first, part.size, dest,
-                        part.first, lines.array.locate(next));
+              code.send(transfer.transit, part.first, part.size, dest,
+                        part.first, lines.subgrid.locate(next));
             });
           });
     };
-    lines.round(max(hop, 1), [&](Seat seat, Num depth) {
-      code.when(depth == 0, [&] { fetch(seat); });
-      code.when(hop > 0, [&] { forward(lines.goIn(seat, 1)); });
+    lines.round(max(hop, 1), [&](Position position, Num depth) {
+      code.when(depth == 0, [&] { fetch(position); });
+      code.when(hop > 0, [&] { forward(lines.goIn(position, 1)); });
     });
   });
 }
 
-void writeToPorts(const Carriage &carriage, PartOf getPart) {
-  if (moveDirectly(carriage, getPart,
+void writeToPorts(const OperandTransfer &transfer, PartOf getPart) {
+  if (moveDirectly(transfer, getPart,
                    [&](const Tile &tile, const Box &part, const Processor &) {
-                     carriage.writeBack(tile, part, carriage.buffer);
+                     transfer.writeBack(tile, part, transfer.buffer);
                    }))
     return;
-  RoundCode &code = carriage.code;
-  Lines lines(carriage);
+  RoundCode &code = transfer.code;
+  Lines lines(transfer);
   code.loop("hop", lines.length, [&](Num hop) {
-    lines.round(lines.length - hop, [&](Seat seat, Num depth) {
+    lines.round(lines.length - hop, [&](Position position, Num depth) {
       auto move = [&](const Tile &tile, const Box &part) {
         lines.withBuffer(hop == 0, [&](Value source) {
           code.when(
-              depth == 0, [&] { carriage.writeBack(tile, part, source); },
+              depth == 0, [&] { transfer.writeBack(tile, part, source); },
               [&] {
-                code.send(source, part.first, part.size, carriage.transit,
-                          part.first, lines.array.locate(lines.goIn(seat, -1)));
+                code.send(source, part.first, part.size, transfer.transit,
+                          part.first,
+                          lines.subgrid.locate(lines.goIn(position, -1)));
               });
         });
       };
-      lines.whenTaking(lines.goIn(seat, hop), getPart, move);
+      lines.whenTaking(lines.goIn(position, hop), getPart, move);
     });
   });
 }

@@ -43,11 +43,50 @@ void Box::clip(unsigned dimension, Num begin, Num end) {
   size[dimension] = end - first[dimension];
 }
 
-Carriage::Carriage(RoundCode &code, const Kernel &kernel, const Plan &plan,
-                   const Movement &movement, const Carriage *source, Value home)
-    : code(code), plan(plan), movement(movement),
-      operand(plan.getOperand(movement)), view(kernel.views[movement.operand]),
-      source(source), far(source ? source->buffer : home) {}
+Range evaluate(const Bounds &bounds, ArrayRef<Num> loops) {
+  Range range{evaluate(bounds.lower.front(), loops),
+              evaluate(bounds.upper.front(), loops)};
+  for (AffineExpr lower : llvm::drop_begin(bounds.lower))
+    range.first = max(range.first, evaluate(lower, loops));
+  for (AffineExpr upper : llvm::drop_begin(bounds.upper))
+    range.end = min(range.end, evaluate(upper, loops));
+  return range;
+}
+
+Tile getWhole(const Kernel &kernel, ArrayRef<Num> loops) {
+  Tile whole{Nums(loops), Nums(loops.size(), 1)};
+  for (auto [index, bounds] : llvm::enumerate(kernel.bounds)) {
+    if (bounds.lower.empty())
+      continue;
+    Range range = evaluate(bounds, loops);
+    whole.first[index] = range.first;
+    whole.count[index] = range.end - range.first;
+  }
+  return whole;
+}
+
+Tile getPart(Tile tile, const Digit &digit, Num index) {
+  Num &count = tile.count[digit.loop];
+  bool isEven = count.getLiteral().value_or(-1) % digit.stride == 0;
+  Num skipped = index * digit.stride;
+  tile.first[digit.loop] = tile.first[digit.loop] + skipped;
+  count = isEven ? digit.stride : min(count - skipped, digit.stride);
+  return tile;
+}
+
+OperandTransfer::OperandTransfer(RoundCode &code, const ReusePlan &plan,
+                                 const View &view, const TileTransfer &op,
+                                 Value far)
+    : code(code), plan(plan), movement(plan.movements.front()),
+      operand(plan.getOperand(movement)), buffer(op.tile),
+      held{code.getNums(op.first), code.getNums(op.count)}, view(view),
+      far(far) {
+  for (auto [loop, count] : llvm::zip_equal(plan.problem.loops, held.count))
+    if (loop.kind == Loop::Kind::Sequential)
+      count = 1;
+  if (op.outer)
+    origin = code.getNums(op.origin);
+}
 
 /// The least value of `expr` over a tile, and how far the greatest lies above.
 static std::pair<Num, Num> getReach(AffineExpr expr, const Tile &tile,
@@ -79,24 +118,24 @@ static std::pair<Num, Num> getReach(AffineExpr expr, const Tile &tile,
   return {least, reach};
 }
 
-Box Carriage::getBox(const Tile &tile) const {
+Box getBox(const View &view, const Problem &problem, const Tile &tile) {
   Box box;
   for (const Axis &axis : view.axes) {
-    auto [least, reach] = getReach(axis.coordinate, tile, plan.problem);
+    auto [least, reach] = getReach(axis.coordinate, tile, problem);
     box.first.push_back(least);
     box.size.push_back(reach + axis.span);
   }
   return box;
 }
 
-Num Carriage::getShared(const Tile &tile, const Overlap &overlap) const {
+Num OperandTransfer::getShared(const Tile &tile, const Overlap &overlap) const {
   const Digit &digit = plan.digits[overlap.digit];
   return max(getBox(tile).size[overlap.dimension] -
                  tile.count[digit.loop] * (overlap.shift / digit.stride),
              0);
 }
 
-Box Carriage::getFresh(const Tile &tile) const {
+Box OperandTransfer::getFresh(const Tile &tile) const {
   Box fresh{Nums(view.axes.size(), 0), getBox(tile).size};
   if (movement.slide)
     fresh.dropFront(movement.slide->dimension,
@@ -104,7 +143,7 @@ Box Carriage::getFresh(const Tile &tile) const {
   return fresh;
 }
 
-void Carriage::slide(const Tile &tile, const Processor &here) const {
+void OperandTransfer::slide(const Tile &tile, const Processor &here) const {
   if (!movement.slide)
     return;
   unsigned dimension = movement.slide->dimension;
@@ -116,12 +155,12 @@ void Carriage::slide(const Tile &tile, const Processor &here) const {
 }
 
 /// Turns the coordinates of `words` into subscripts, from `dimension` on.
-void Carriage::forEachAtHome(const Tile &tile, Box words, Nums near,
-                             unsigned dimension, Send send) const {
+void OperandTransfer::forEachAtHome(const Tile &tile, Box words, Nums near,
+                                    unsigned dimension, Send send) const {
   if (dimension == view.axes.size())
     return send(words.first, words.size, near);
   const Axis &axis = view.axes[dimension];
-  Num origin = evaluate(axis.origin, tile.first);
+  Num start = evaluate(axis.origin, tile.first);
   auto finish = [&](Num subscript, Num size, Num place) {
     words.first[dimension] = subscript;
     words.size[dimension] = size;
@@ -134,9 +173,9 @@ void Carriage::forEachAtHome(const Tile &tile, Box words, Nums near,
   Num first = words.first[dimension];
   Num place = near[dimension];
   if (axis.isContiguous())
-    return finish(first + origin, words.size[dimension], place);
+    return finish(first + start, words.size[dimension], place);
   code.loop("word", words.size[dimension], [&](Num word) {
-    Num subscript = (first + word) * axis.stride + origin;
+    Num subscript = (first + word) * axis.stride + start;
     if (axis.period > 0)
       subscript =
           evaluate(code.builder.getAffineDimExpr(0) % axis.period, subscript) +
@@ -145,31 +184,29 @@ void Carriage::forEachAtHome(const Tile &tile, Box words, Nums near,
   });
 }
 
-void Carriage::forEachPiece(const Tile &tile, const Box &part,
-                            Send send) const {
+void OperandTransfer::forEachPiece(const Tile &tile, const Box &part,
+                                   Send send) const {
   Box words{getBox(tile).first, part.size};
-  Nums origin =
-      source ? source->getBox(source->held).first : Nums(part.size.size(), 0);
-  for (auto [word, start, offset] :
-       llvm::zip_equal(words.first, origin, part.first))
-    word = word - start + offset;
-  if (source)
+  for (auto [index, word] : llvm::enumerate(words.first))
+    word = word - (origin ? (*origin)[index] : 0) + part.first[index];
+  if (origin)
     send(words.first, words.size, part.first);
   else
     forEachAtHome(tile, words, part.first, 0, send);
 }
 
-void Carriage::fetch(const Tile &tile, const Box &part, Value near,
-                     const Processor &target) const {
-  bookAsRead("fetch");
+void OperandTransfer::fetch(const Tile &tile, const Box &part, Value near,
+                            const Processor &target) const {
+  bookAs("fetch");
   forEachPiece(tile, part,
                [&](ArrayRef<Num> from, ArrayRef<Num> size, ArrayRef<Num> to) {
                  code.send(far, from, size, near, to, target);
                });
 }
 
-void Carriage::writeBack(const Tile &tile, const Box &part, Value near) const {
-  bookAsWrite("write-back");
+void OperandTransfer::writeBack(const Tile &tile, const Box &part,
+                                Value near) const {
+  bookAs("write-back");
   forEachPiece(tile, part,
                [&](ArrayRef<Num> to, ArrayRef<Num> size, ArrayRef<Num> from) {
                  code.send(near, from, size, far, to, {});

@@ -31,15 +31,28 @@ struct Box {
   Nums size;
 };
 
-/// The tiles of one movement.
-class Carriage {
-public:
-  /// `source` is the carriage that holds them a level further out, or null if
-  /// that is the buffer `home`.
-  Carriage(RoundCode &code, const Kernel &kernel, const Plan &plan,
-           const Movement &movement, const Carriage *source, Value home);
+/// The loops of `bounds`, given the values of those around them.
+Range evaluate(const Bounds &bounds, ArrayRef<Num> loops);
+/// All of one run of `kernel`. Only the sequential `loops` matter.
+Tile getWhole(const Kernel &kernel, ArrayRef<Num> loops);
+/// How many values `digit` takes in `tile`, and the part that one of them has.
+inline Num countParts(const Tile &tile, const Digit &digit) {
+  return divideUp(tile.count[digit.loop], digit.stride);
+}
+Tile getPart(Tile tile, const Digit &digit, Num index);
+/// The words of `view` that `tile` reaches.
+Box getBox(const View &view, const Problem &problem, const Tile &tile);
 
-  Box getBox(const Tile &tile) const;
+/// A `grid.fetch` or a `grid.write_back`, while its sends are emitted.
+class OperandTransfer {
+public:
+  /// `plan` has the one movement of `op`, and `far` is its outer end.
+  OperandTransfer(RoundCode &code, const ReusePlan &plan, const View &view,
+                  const TileTransfer &op, Value far);
+
+  Box getBox(const Tile &tile) const {
+    return tiling::getBox(view, plan.problem, tile);
+  }
   /// The words of `tile` that a tile before it in `overlap` has too, along the
   /// overlap's dimension.
   Num getShared(const Tile &tile, const Overlap &overlap) const;
@@ -53,17 +66,11 @@ public:
   void fetch(const Tile &tile, const Box &part, Value near,
              const Processor &target) const;
   void writeBack(const Tile &tile, const Box &part, Value near) const;
-  /// These book the sends that follow to the operand's first load, or its
-  /// store.
-  void bookAsRead(StringRef kind) const {
-    code.bookAs(kind, operand.name, view.firstLoad);
-  }
-  void bookAsWrite(StringRef kind) const {
-    code.bookAs(kind, operand.name, view.store);
-  }
+  /// Reports book the sends that follow to the op's line.
+  void bookAs(StringRef kind) const { code.bookAs(kind, operand.name); }
 
   RoundCode &code;
-  const Plan &plan;
+  const ReusePlan &plan;
   const Movement &movement;
   const Operand &operand;
   Value buffer;
@@ -71,8 +78,8 @@ public:
   /// results. Each is null unless the movement needs it.
   Value transit;
   Value inbox;
-  /// What the memory, or all processors together, hold at this point of the
-  /// code, and whether the tile before it in the innermost loop is still there.
+  /// What the memory, or all processors together, hold, and whether the tile
+  /// before it in the innermost loop is still there.
   Tile held;
   Num follows;
 
@@ -84,8 +91,9 @@ private:
                      Send send) const;
 
   const View &view;
-  const Carriage *source;
   Value far;
+  /// The first coordinates in `far`, unless that is the array's home.
+  std::optional<Nums> origin;
 };
 
 } // namespace mlir::grid::tiling

@@ -17,11 +17,6 @@ static SmallVector<Value> getValues(Code &code, ArrayRef<Num> numbers) {
   return llvm::map_to_vector(numbers, [&](Num each) { return code.get(each); });
 }
 
-static Nums getNums(Code &code, ValueRange values) {
-  return llvm::map_to_vector<4>(values,
-                                [&](Value each) { return Num(code, each); });
-}
-
 Word::operator Num() const {
   return code.make<memref::LoadOp>(memory, getValues(code, subscripts));
 }
@@ -81,6 +76,18 @@ OpFoldResult Code::getMixed(Num number) {
   return number.getValue();
 }
 
+SmallVector<OpFoldResult> Code::getMixed(ArrayRef<Num> numbers) {
+  return llvm::map_to_vector(numbers, [&](Num each) { return getMixed(each); });
+}
+
+Nums Code::getNums(ArrayRef<OpFoldResult> mixed) {
+  return llvm::map_to_vector<4>(mixed, [&](OpFoldResult each) {
+    if (auto value = dyn_cast<Value>(each))
+      return Num(*this, value);
+    return Num(cast<IntegerAttr>(cast<Attribute>(each)).getInt());
+  });
+}
+
 Num Code::real(Type type, double number) {
   return {*this, arith::ConstantOp::create(builder,
                                            builder.getFloatAttr(type, number))};
@@ -97,13 +104,14 @@ Nums Code::fold(StringRef name, Num first, Num end, ArrayRef<Num> initial,
   OpBuilder::InsertionGuard restore(builder);
   builder.setInsertionPointToStart(op.getBody());
   setGivenName(op.getInductionVar(), name);
-  Nums next = body({*this, op.getInductionVar()},
-                   getNums(*this, op.getRegionIterArgs()));
+  Nums next =
+      body({*this, op.getInductionVar()},
+           getNums(llvm::to_vector_of<OpFoldResult>(op.getRegionIterArgs())));
   SmallVector<Value> yielded;
   for (auto [number, type] : llvm::zip_equal(next, op.getResultTypes()))
     yielded.push_back(get(number, type));
   scf::YieldOp::create(builder, yielded);
-  return getNums(*this, op.getResults());
+  return getNums(llvm::to_vector_of<OpFoldResult>(op.getResults()));
 }
 
 void Code::loop(StringRef name, Num first, Num end,

@@ -16,12 +16,10 @@
 namespace mlir::grid {
 
 using Payload = CombiningRounds::Payload;
-using Stage = CombiningPlan::Stage;
-
 namespace {
 /// The wires from all parents of one level to one child of each.
 struct Link {
-  const Stage &stage;
+  const CombiningPlan::Stage &stage;
   /// The child lies `length` times `direction` from its parent, in pitches.
   Pair direction;
   Num length;
@@ -43,8 +41,8 @@ public:
   void emit();
 
 private:
-  Link getLink(const Stage &stage, int64_t child, Num level, Num half,
-               Num side);
+  Link getLink(const CombiningPlan::Stage &stage, int64_t child, Num level,
+               Num half, Num side);
   void forEachLink(bool upward, function_ref<void(const Link &)> body);
   /// A round on the processors at `shift` from a parent whose child exists.
   void roundAt(const Link &link, Pair shift, function_ref<void(Pair)> body);
@@ -61,8 +59,8 @@ private:
 };
 } // namespace
 
-Link TreeEmitter::getLink(const Stage &stage, int64_t child, Num level,
-                          Num half, Num side) {
+Link TreeEmitter::getLink(const CombiningPlan::Stage &stage, int64_t child,
+                          Num level, Num half, Num side) {
   int64_t quadrant = plan.along[1] ? child + 1 : 2;
   Pair direction = {quadrant / 2, quadrant % 2};
   Link link{stage, direction, half, direction * half, {1, 1}, rounds.received};
@@ -79,7 +77,8 @@ Link TreeEmitter::getLink(const Stage &stage, int64_t child, Num level,
 
 void TreeEmitter::forEachLink(bool upward,
                               function_ref<void(const Link &)> body) {
-  for (const Stage &stage : llvm::reverse_conditionally(plan.stages, !upward)) {
+  for (const CombiningPlan::Stage &stage :
+       llvm::reverse_conditionally(plan.stages, !upward)) {
     int64_t count = plan.getNumLevels(stage);
     script.loop(upward ? "level" : "descent", count, [&](Num turn) {
       Num level = upward ? turn : count - 1 - turn;

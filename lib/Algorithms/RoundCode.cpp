@@ -39,16 +39,14 @@ void RoundCode::round(Range rows, Range cols,
 
 void RoundCode::send(Value source, ArrayRef<Num> from, ArrayRef<Num> sizes,
                      Value dest, ArrayRef<Num> to, const Processor &target) {
-  auto mix = [&](ArrayRef<Num> list) {
-    return llvm::map_to_vector(list, [&](Num each) { return getMixed(each); });
-  };
-  SendOp::create(builder, sendLocation, source, mix(from), mix(sizes), dest,
-                 mix(to), target.curve, mix(target.coordinates));
+  SendOp::create(builder, sendLocation, source, getMixed(from), getMixed(sizes),
+                 dest, getMixed(to), target.curve,
+                 getMixed(target.coordinates));
 }
 
-void RoundCode::bookAs(StringRef kind, StringRef array, LocationAttr cause) {
+void RoundCode::bookAs(StringRef kind, StringRef array) {
   sendLocation = NameLoc::get(builder.getStringAttr(kind + " of " + array),
-                              cause ? dropNames(cause) : builder.getLoc());
+                              builder.getLoc());
 }
 
 } // namespace mlir::grid

@@ -2,7 +2,9 @@
 
 #include "gridloom/Analysis/Legality.h"
 
+#include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Tiling/Hierarchy.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -20,6 +22,40 @@ unsigned getTimeLength(ArrayRef<Statement> statements) {
   for (const Statement &statement : statements)
     length = std::max(length, statement.getMapping().getTime().getNumResults());
   return length;
+}
+
+Operation *getCombiner(const Statement &statement) {
+  if (statement.writes.size() != 1)
+    return nullptr;
+  Operation *op = statement.writes.front().op->getOperand(0).getDefiningOp();
+  bool isBinary = op && op->getParentOp() == statement.op &&
+                  op->getNumOperands() == 2 && op->getNumRegions() == 0 &&
+                  op->hasOneUse();
+  return isBinary ? op : nullptr;
+}
+
+static bool reachesOutput(const Statement &statement, const Access &access) {
+  return statement.writes.size() == 1 &&
+         access.array == statement.writes.front().array &&
+         access.subscripts == statement.writes.front().subscripts;
+}
+
+Operation *getAccumulator(const Statement &statement) {
+  auto own = llvm::filter_to_vector(statement.reads, [&](const Access &read) {
+    return reachesOutput(statement, read);
+  });
+  Operation *combiner = getCombiner(statement);
+  return own.size() == 1 && own.front().op->hasOneUse() &&
+                 *own.front().op->user_begin() == combiner
+             ? combiner
+             : nullptr;
+}
+
+bool isUpdate(const Model &model, const Dependence &dependence) {
+  const Statement &statement = model.getStatement(dependence.source);
+  return dependence.source.statement == dependence.sink.statement &&
+         reachesOutput(statement, *dependence.source.access) &&
+         reachesOutput(statement, *dependence.sink.access);
 }
 
 static std::string formatList(ArrayRef<int64_t> numbers) {
@@ -83,16 +119,40 @@ LogicalResult checkLayout(Value array, Geometry grid) {
                                  grid));
 }
 
+LogicalResult checkLevels(StmtOp statement) {
+  MachineOp machine = getMachine(statement);
+  tiling::Hierarchy hierarchy(machine.getDescription());
+  size_t found = statement.getMappingAttr().getLevels().size();
+  if (found == hierarchy.getNumLevels())
+    return success();
+  InFlightDiagnostic error =
+      emitError(statement.getLoc(), "expected a time with ")
+      << hierarchy.getNumLevels() << " '|', one for each level of stores, but "
+      << statement.getLabel() << " has " << found << "; write time (SEQUENCE";
+  for (unsigned level : llvm::seq(hierarchy.getNumLevels()))
+    error << " | " << hierarchy.getLevelName(level);
+  return error << "), or remove the mapping to have one chosen";
+}
+
 /// Checks where one statement runs, and the arrays that it touches.
 static LogicalResult checkPlace(const Statement &statement, Curve curve,
                                 Geometry grid) {
   StmtOp op = statement.op;
   MappingAttr mapping = statement.getMapping();
+  // Arrays in stores have no homes, and a tiling is held to the grid by its
+  // factors.
+  if (mapping.hasLevels())
+    return success();
   bool opaque = isOpaque(op);
   WalkResult result = op.walk([&](Operation *inner) -> WalkResult {
     for (Value operand : inner->getOperands()) {
       LayoutAttr layout =
           isa<MemRefType>(operand.getType()) ? getLayout(operand) : nullptr;
+      if (isa<MemRefType>(operand.getType()) && getResidence(operand))
+        return emitError(inner->getLoc())
+               << getName(operand)
+               << " resides in a store, but this machine has none; remove its "
+                  "'grid.residence'";
       if (!layout && isa<MemRefType>(operand.getType()) && !isPrivate(operand))
         return emitError(inner->getLoc(), "expected a 'grid.layout' for ")
                << getName(operand) << "; --grid-choose-mapping chooses one";
@@ -126,49 +186,132 @@ static LogicalResult checkPlace(const Statement &statement, Curve curve,
   return success();
 }
 
-static LogicalResult
-checkDependence(const Model &model, const Dependence &dependence, bool isFlow) {
-  const Statement &source = model.getStatement(dependence.source);
-  const Statement &sink = model.getStatement(dependence.sink);
-  MappingAttr first = source.getMapping();
-  MappingAttr second = sink.getMapping();
-  const IntSet &pairs = dependence.pairs;
-  Exprs x = pairs.getDims(0, source.getDepth());
-  Exprs y = pairs.getDims(source.getDepth(), sink.getDepth());
+namespace {
+/// Pairs of a dependence that a mapping breaks, and how it does.
+struct Violation {
+  IntSet pairs;
+  StringRef fault;
+};
+
+/// Two lists of expressions, one for each end of a dependence.
+struct Ends {
+  /// Entries that are the same at both ends decide nothing, and isl would pay
+  /// for their divisions.
+  Ends(ArrayRef<AffineExpr> ofSource, ArrayRef<AffineExpr> ofSink) {
+    for (auto [first, second] : llvm::zip_equal(ofSource, ofSink)) {
+      if (first == second)
+        continue;
+      source.push_back(first);
+      sink.push_back(second);
+    }
+  }
+
+  Exprs source;
+  Exprs sink;
+};
+} // namespace
+
+/// `pairs` are those of `dependence` that are still in question, and `y` stands
+/// for the coordinates of their sinks.
+static Violation findInSteps(const Model &model, const Dependence &dependence,
+                             const IntSet &pairs, ArrayRef<AffineExpr> y,
+                             bool isFlow) {
+  MappingAttr first = model.getStatement(dependence.source).getMapping();
+  MappingAttr second = model.getStatement(dependence.sink).getMapping();
+  Exprs x = pairs.getDims(0, first.getPlace().getNumDims());
   Exprs from = applyMap(first.getPlace(), x);
   Exprs to = applyMap(second.getPlace(), y);
-  unsigned length = getTimeLength(model.statements);
-  Exprs written = getTime(first, x, from, length);
-  Exprs used = getTime(second, y, to, length);
+  unsigned length = std::max(first.getTime().getNumResults(),
+                             second.getTime().getNumResults());
+  Ends time(getTime(first, x, from, length), getTime(second, y, to, length));
+  Ends place(from, to);
 
-  StringRef fault = "gives it an earlier time";
-  IntSet broken = pairs.whereBefore(used, written);
-  if (broken.isEmpty() && isFlow) {
-    fault = "runs it at the same time on another processor";
-    broken = pairs.whereEqual(written, used).whereUnequal(from, to);
-  }
-  if (broken.isEmpty() && &source == &sink && !first.getOrder().empty()) {
-    fault = "orders the loops so that it comes first";
-    auto reorder = [&](ArrayRef<AffineExpr> coordinates) {
-      return llvm::map_to_vector(
-          first.getOrder(), [&](unsigned loop) { return coordinates[loop]; });
-    };
-    broken = pairs.whereEqual(join(written, from), join(used, to))
-                 .whereBefore(reorder(y), reorder(x));
-  }
-  if (broken.isEmpty())
+  if (IntSet broken = pairs.whereBefore(time.sink, time.source);
+      !broken.isEmpty())
+    return {broken, "gives it an earlier time"};
+  IntSet together = pairs.whereEqual(time.source, time.sink);
+  // Behind stores each processor has a copy of its own, even of what it only
+  // overwrites.
+  if (isFlow || first.hasLevels())
+    if (IntSet broken = together.whereUnequal(place.source, place.sink);
+        !broken.isEmpty())
+      return {broken, "runs it at the same time on another processor"};
+  if (dependence.source.statement != dependence.sink.statement ||
+      first.getOrder().empty())
+    return {};
+  auto reorder = [&](ArrayRef<AffineExpr> coordinates) {
+    return llvm::map_to_vector(
+        first.getOrder(), [&](unsigned loop) { return coordinates[loop]; });
+  };
+  if (IntSet broken = together.whereEqual(place.source, place.sink)
+                          .whereBefore(reorder(y), reorder(x));
+      !broken.isEmpty())
+    return {broken, "orders the loops so that it comes first"};
+  return {};
+}
+
+static Violation findViolation(const Model &model, const Dependence &dependence,
+                               bool isFlow) {
+  const Statement &source = model.getStatement(dependence.source);
+  const Statement &sink = model.getStatement(dependence.sink);
+  IntSet pairs = dependence.pairs;
+  Exprs x = pairs.getDims(0, source.getDepth());
+  Exprs y = pairs.getDims(source.getDepth(), sink.getDepth());
+  if (!source.getMapping().hasLevels())
+    return findInSteps(model, dependence, pairs, y, isFlow);
+
+  size_t length = std::max(source.getMapping().getSequence().size(),
+                           sink.getMapping().getSequence().size());
+  auto getSequence = [&](MappingAttr mapping, ArrayRef<AffineExpr> loops) {
+    Exprs time = getTime(mapping, loops, applyMap(mapping.getPlace(), loops),
+                         mapping.getSequence().size());
+    time.resize(length, getAffineConstantExpr(0, mapping.getContext()));
+    return time;
+  };
+  Ends time(getSequence(source.getMapping(), x),
+            getSequence(sink.getMapping(), y));
+  if (IntSet broken = pairs.whereBefore(time.sink, time.source);
+      !broken.isEmpty())
+    return {broken, "gives it an earlier time"};
+  pairs = pairs.whereEqual(time.source, time.sink);
+  if (pairs.isEmpty())
+    return {};
+  if (!isUpdate(model, dependence))
+    return {pairs, "gives both one time of the sequence, in which tiles are "
+                   "copies from the store"};
+  if (Operation *accumulator = getAccumulator(source);
+      accumulator &&
+      mayReorder(accumulator, StmtOp(source.op).getReassociate()))
+    return {};
+  for (auto [earlier, later] : llvm::zip_equal(x, y))
+    if (!pairs.hasUnequal(earlier, later))
+      later = earlier;
+  return findInSteps(model, dependence, pairs, y, isFlow);
+}
+
+static LogicalResult
+checkDependence(const Model &model, const Dependence &dependence, bool isFlow) {
+  auto [broken, fault] = findViolation(model, dependence, isFlow);
+  if (fault.empty())
     return success();
-
+  const Statement &source = model.getStatement(dependence.source);
+  const Statement &sink = model.getStatement(dependence.sink);
+  Operation *accumulator = getAccumulator(source);
+  bool mayReassociate = source.getMapping().hasLevels() &&
+                        isUpdate(model, dependence) && accumulator &&
+                        !StmtOp(source.op).getReassociate() &&
+                        mayReorder(accumulator, /*reassociate=*/true);
   SmallVector<int64_t> pair = broken.getFirstPoint();
-  ArrayRef<int64_t> earlier = ArrayRef(pair).take_front(x.size());
+  ArrayRef<int64_t> earlier = ArrayRef(pair).take_front(source.getDepth());
   InFlightDiagnostic error =
       emitError(dependence.sink.access->op->getLoc(), "illegal mapping: ")
-      << describeInstance(sink, ArrayRef(pair).drop_front(x.size()))
+      << describeInstance(sink, ArrayRef(pair).drop_front(source.getDepth()))
       << (isFlow ? " reads " : " overwrites ")
       << describeWord(*dependence.source.access, earlier) << " after "
       << describeInstance(source, earlier) << (isFlow ? " writes" : " uses")
       << " it, but the mapping " << fault
-      << "; change the mapping, or remove it to have one chosen";
+      << "; change the mapping, or remove it to have one chosen"
+      << (mayReassociate ? ", or pass --reassociate" : "");
   error.attachNote(dependence.source.access->op->getLoc())
       << "the earlier access is here";
   return error;
@@ -184,7 +327,8 @@ LogicalResult checkMapping(const Model &model) {
   Geometry grid = getMachine(model.nest).getGeometry();
   Curve curve = model.statements.front().getMapping().getCurve();
   for (const Statement &statement : model.statements)
-    if (failed(checkPlace(statement, curve, grid)))
+    if (failed(checkLevels(statement.op)) ||
+        failed(checkPlace(statement, curve, grid)))
       return failure();
   for (const Dependence &flow : model.flows)
     if (failed(checkDependence(model, flow, /*isFlow=*/true)))

@@ -14,6 +14,7 @@ gridloom_library(GridDialect
   LoopOps.cpp
   MachineAttrs.cpp
   MachineOps.cpp
+  Mappings.cpp
   MessageOps.cpp
   Names.cpp
   Opcode.cpp
@@ -21,5 +22,7 @@ gridloom_library(GridDialect
   Primitives.cpp
   ProcessorsOps.cpp
   Program.cpp
+  Stage.cpp
+  StoreOps.cpp
   Syntax.cpp
-  LINK GridMachine)
+  LINK GridMachine GridTiling)

@@ -1,6 +1,7 @@
 //===- GridAttrs.cpp - Layouts and mappings -------------------------------===//
 
 #include "Syntax.h"
+#include "gridloom/Dialect/Mappings.h"
 
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -19,6 +20,15 @@ static llvm::hash_code hash_value(const Store &store) {
 }
 static llvm::hash_code hash_value(const Tier &tier) {
   return llvm::hash_combine(tier.name, tier.price);
+}
+static llvm::hash_code hash_value(const Tiling &tiling) {
+  llvm::hash_code hash = tiling.numLevels;
+  for (const Tiling::Factor &factor : tiling.factors)
+    hash = llvm::hash_combine(hash, factor.loop, factor.size, factor.place);
+  return hash;
+}
+static llvm::hash_code hash_value(const Dataflow &dataflow) {
+  return llvm::hash_value(dataflow.subject);
 }
 // NOLINTEND(readability-identifier-naming)
 } // namespace mlir::grid
@@ -83,16 +93,54 @@ void LayoutAttr::print(AsmPrinter &printer) const {
   printer << '>';
 }
 
+ArrayRef<AffineExpr> MappingAttr::getSequence() const {
+  ArrayRef<AffineExpr> time = getTime().getResults();
+  return hasLevels() ? time.take_front(getLevels().front()) : time;
+}
+
+ArrayRef<AffineExpr> MappingAttr::getEntries(unsigned level) const {
+  ArrayRef<AffineExpr> time = getTime().getResults();
+  if (level + 1 < getLevels().size())
+    time = time.take_front(getLevels()[level + 1]);
+  return time.drop_front(getLevels()[level]);
+}
+
+/// Parses `(a, b | c | d)`, any of whose lists may be empty.
+static ParseResult parseTime(AsmParser &parser, const AffineNames &names,
+                             AffineMap &time,
+                             SmallVectorImpl<unsigned> &levels) {
+  if (parser.parseLParen())
+    return failure();
+  SmallVector<AffineExpr> entries;
+  for (bool isFirst = true; failed(parser.parseOptionalRParen());) {
+    if (succeeded(parser.parseOptionalVerticalBar())) {
+      levels.push_back(entries.size());
+      isFirst = true;
+      continue;
+    }
+    if (!isFirst && failed(parser.parseOptionalComma()))
+      return parser.emitError(parser.getCurrentLocation(),
+                              "expected ',', '|' or ')'");
+    if (parseExpr(parser, names, entries.emplace_back()))
+      return failure();
+    isFirst = false;
+  }
+  time = AffineMap::get(names.dims.size(), names.symbols.size(), entries,
+                        parser.getContext());
+  return success();
+}
+
 Attribute MappingAttr::parse(AsmParser &parser, Type) {
   constexpr auto kParen = AsmParser::Delimiter::Paren;
   Names dims;
   Curve curve = Curve::None;
   AffineMap place;
   AffineMap time;
+  SmallVector<unsigned> levels;
   if (parseOpening(parser, dims) || parser.parseKeyword("place") ||
       parsePlace(parser, dims, curve, place) || parser.parseKeyword("time") ||
-      parseMap(parser, kParen, {dims, getProcessorNames(place.getNumResults())},
-               time))
+      parseTime(parser, {dims, getProcessorNames(place.getNumResults())}, time,
+                levels))
     return {};
 
   SmallVector<unsigned> order;
@@ -111,27 +159,77 @@ Attribute MappingAttr::parse(AsmParser &parser, Type) {
   }
   if (parser.parseGreater())
     return {};
-  return get(parser.getContext(), curve, place, time, order);
+  return get(parser.getContext(), curve, place, time, order, levels);
 }
 
-void grid::printMapping(AsmPrinter &printer, const Names &dims,
-                        MappingAttr mapping) {
-  printOpening(printer, dims);
-  printer << "place ";
-  printPlace(printer, dims, mapping.getCurve(), mapping.getPlace());
-  printer << " time (";
-  printMap(printer, mapping.getTime(),
-           {dims, getProcessorNames(mapping.getPlace().getNumResults())});
-  printer << ')';
-  if (!mapping.getOrder().empty()) {
-    printer << " order (";
-    llvm::interleaveComma(mapping.getOrder(), printer,
-                          [&](unsigned loop) { printer << dims[loop]; });
-    printer << ')';
+std::string grid::formatMapping(MappingAttr mapping,
+                                ArrayRef<std::string> dims) {
+  AffineNames names{llvm::to_vector(dims),
+                    getProcessorNames(mapping.getPlace().getNumResults())};
+  std::string text;
+  llvm::raw_string_ostream os(text);
+  auto printList = [&](ArrayRef<AffineExpr> list) {
+    llvm::interleaveComma(list, os, [&](AffineExpr expr) {
+      printAffine(os, simplifyTerms(expr), names);
+    });
+  };
+  os << '(' << llvm::join(dims, ", ") << ") -> place ";
+  if (mapping.getCurve() != Curve::None)
+    os << stringifyCurve(mapping.getCurve());
+  os << '(';
+  printList(mapping.getPlace().getResults());
+  os << ") time (";
+  printList(mapping.getSequence());
+  for (unsigned level : llvm::seq(mapping.getLevels().size())) {
+    os << (text.back() == '(' ? "|" : " |")
+       << (mapping.getEntries(level).empty() ? "" : " ");
+    printList(mapping.getEntries(level));
   }
-  printer << '>';
+  os << ')';
+  if (!mapping.getOrder().empty()) {
+    os << " order (";
+    llvm::interleaveComma(mapping.getOrder(), os,
+                          [&](unsigned loop) { os << dims[loop]; });
+    os << ')';
+  }
+  return text;
 }
 
 void MappingAttr::print(AsmPrinter &printer) const {
-  printMapping(printer, getNumberedNames("d", getPlace().getNumDims()), *this);
+  printer << '<'
+          << formatMapping(*this,
+                           getNumberedNames("d", getPlace().getNumDims()))
+          << '>';
+}
+
+template <typename Attr>
+static Attribute parseBracketed(AsmParser &parser, StringRef expected) {
+  SMLoc location = parser.getCurrentLocation();
+  Attribute found;
+  if (parser.parseLess() || parseShorthand(parser, {}, found) ||
+      parser.parseGreater())
+    return {};
+  if (!isa<Attr>(found))
+    parser.emitError(location, "expected ") << expected;
+  return dyn_cast<Attr>(found);
+}
+
+Attribute TilingAttr::parse(AsmParser &parser, Type) {
+  return parseBracketed<TilingAttr>(parser, "factors, as in 'd0:8@row | d1:4'");
+}
+
+void TilingAttr::print(AsmPrinter &printer) const {
+  printer << '<';
+  printShorthand(printer, {}, *this);
+  printer << '>';
+}
+
+Attribute DataflowAttr::parse(AsmParser &parser, Type) {
+  return parseBracketed<DataflowAttr>(parser, "a name such as row-stationary");
+}
+
+void DataflowAttr::print(AsmPrinter &printer) const {
+  printer << '<';
+  printShorthand(printer, {}, *this);
+  printer << '>';
 }

@@ -125,8 +125,11 @@ static LogicalResult verifyMachineReference(Operation *op, Attribute value) {
       !getMachine(op))
     return op->emitError("expected 'grid.machine' on a function with a body, "
                          "naming a 'grid.machine' op of the same module");
-  if (getStage(function) == Stage::Messages)
-    return verifyMessageProgram(function);
+  // A wrong stage explains the faults that would follow from it.
+  Stage stage = getStage(function);
+  if (stage == Stage::Messages)
+    return success(succeeded(verifyStage(function, stage)) &&
+                   succeeded(verifyMessageProgram(function)));
   return success();
 }
 
@@ -149,7 +152,13 @@ LogicalResult GridDialect::verifyOperationAttribute(Operation *op,
     return verifyMachineReference(op, value);
   if (name == kLayoutAttr && op->getNumResults() == 1)
     return verifyLayout(op, op->getResult(0).getType(), value);
+  if (name == kResidenceAttr && isa<ResidenceAttr>(value) &&
+      isa<memref::AllocOp, memref::GetGlobalOp>(op))
+    return success();
   bool onFunction = isa<func::FuncOp>(op);
+  if (name == kStageAttr && onFunction && isa<StageAttr>(value))
+    return verifyStage(cast<func::FuncOp>(op),
+                       cast<StageAttr>(value).getValue());
   if (name == kObjectiveAttr && onFunction) {
     if (auto text = dyn_cast<StringAttr>(value);
         text && symbolizeObjective(text))
@@ -177,7 +186,9 @@ LogicalResult GridDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   Attribute value = attribute.getValue();
   if (name == kLayoutAttr)
     return verifyLayout(op, type, value);
-  if ((name == kResultAttr && isa<MemRefType>(type) && isCount(value)) ||
+  if ((name == kResidenceAttr && isa<MemRefType>(type) &&
+       isa<ResidenceAttr>(value)) ||
+      (name == kResultAttr && isa<MemRefType>(type) && isCount(value)) ||
       (name == kValueAttr && type.isIntOrIndex() && isa<IntegerAttr>(value)) ||
       Distribution::isValid(attribute, type))
     return success();

@@ -1,6 +1,8 @@
 //===- LoopOps.cpp - Nests, statements and steps --------------------------===//
 
 #include "Syntax.h"
+#include "gridloom/Dialect/Mappings.h"
+#include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -50,14 +52,11 @@ ParseResult StmtOp::parse(OpAsmParser &parser, OperationState &result) {
   if (succeeded(parser.parseOptionalKeyword("mapping")) &&
       parser.parseCustomAttributeWithFallback(properties.mapping))
     return failure();
-  if (succeeded(parser.parseOptionalKeyword("tiling"))) {
-    std::string tiling;
-    if (parser.parseString(&tiling))
-      return failure();
-    properties.tiling = parser.getBuilder().getStringAttr(tiling);
-    if (succeeded(parser.parseOptionalKeyword("reassociate")))
-      properties.reassociate = parser.getBuilder().getUnitAttr();
-  }
+  if (succeeded(parser.parseOptionalKeyword("tiling")) &&
+      parseShorthand(parser, names.dims, properties.tiling))
+    return failure();
+  if (succeeded(parser.parseOptionalKeyword("reassociate")))
+    properties.reassociate = parser.getBuilder().getUnitAttr();
   if (parser.parseRegion(*result.addRegion(), arguments))
     return failure();
   if (result.regions[0]->empty())
@@ -86,14 +85,14 @@ void StmtOp::print(OpAsmPrinter &printer) {
   }
   if (MappingAttr mapping = getMappingAttr()) {
     printContinuation(printer);
-    printer << "mapping ";
-    printMapping(printer, names, mapping);
+    printer << "mapping <" << formatMapping(mapping, names) << '>';
   }
-  if (StringAttr tiling = getTilingAttr()) {
+  if (Attribute tiling = getTilingAttr()) {
     printContinuation(printer);
-    printer << "tiling " << tiling << (getReassociate() ? " reassociate" : "");
+    printer << "tiling ";
+    printShorthand(printer, names, tiling);
   }
-  printer << ' ';
+  printer << (getReassociate() ? " reassociate " : " ");
   printer.printRegion(getRegion(), /*printEntryBlockArgs=*/false);
   printer.printOptionalAttrDict(
       (*this)->getDiscardableAttrDictionary().getValue());
@@ -125,6 +124,14 @@ LogicalResult StmtOp::verifyRegions() {
   if (getMappingAttr() && getMappingAttr().getPlace().getNumDims() != depth)
     return emitOpError("has ") << depth << " coordinates, but its mapping has "
                                << getMappingAttr().getPlace().getNumDims();
+  if (getMappingAttr() && getTilingAttr())
+    return emitOpError("has both a mapping and a tiling; keep one");
+  if (isa_and_present<StringAttr>(getTilingAttr()))
+    if (MachineOp machine = getMachine(*this);
+        !machine ||
+        machine.getVersionAttr() != Builder(getContext()).getI64IntegerAttr(1))
+      return emitOpError("expects a #grid.tiling or a #grid.dataflow, but has "
+                         "a string");
 
   SetVector<Value> captured;
   getUsedValuesDefinedAbove(getRegion(), captured);

@@ -136,10 +136,12 @@ void MachineOp::print(OpAsmPrinter &printer) {
 }
 
 LogicalResult MachineOp::verify() {
-  if (getVersionAttr().getInt() != GridDialect::kVersion)
+  if (int64_t version = getVersionAttr().getInt();
+      version < GridDialect::kOldestVersion || version > GridDialect::kVersion)
     return emitOpError("has format version ")
-           << getVersionAttr().getInt() << ", but this release reads version "
-           << GridDialect::kVersion << "; use a newer Gridloom";
+           << version << ", but this release reads versions "
+           << GridDialect::kOldestVersion << " to " << GridDialect::kVersion
+           << "; use a newer Gridloom";
   if (DictionaryAttr extra = (*this)->getDiscardableAttrDictionary();
       !extra.empty())
     return emitOpError("has no field ")

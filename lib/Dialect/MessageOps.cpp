@@ -143,10 +143,13 @@ void AllocOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
 }
 
 LogicalResult AllocOp::verify() {
-  if ((*this)->getParentOfType<RoundOp>() ||
-      (*this)->getParentOfType<NestOp>() ||
+  MachineOp machine = getMachine(*this);
+  if ((*this)->getParentOfType<ProcessorsOpInterface>() ||
+      ((*this)->getParentOfType<NestOp>() &&
+       !(machine && machine.hasStores())) ||
       !(*this)->getParentOfType<func::FuncOp>())
-    return emitOpError("must stand in a function, outside rounds and nests");
+    return emitOpError("must stand in a function, outside rounds, and in a "
+                       "nest only on a machine with stores");
   if (!isa<func::FuncOp>((*this)->getParentOp()) &&
       llvm::none_of((*this)->getUsers(), llvm::IsaPred<FreeOp>))
     return emitOpError("stands in a loop or a condition, and is not freed "
@@ -183,8 +186,8 @@ void LocalOp::getAsmResultNames(OpAsmSetValueNameFn setName) {
 }
 
 LogicalResult LocalOp::verify() {
-  if (!(*this)->getParentOfType<RoundOp>())
-    return emitOpError("must stand in a 'grid.round'");
+  if (!(*this)->getParentOfType<ProcessorsOpInterface>())
+    return emitOpError("must stand in a 'grid.round' or a 'grid.parallel'");
   if (StringAttr store = getBuffer().getType().getStore())
     return emitOpError("cannot reach a buffer in store ")
            << store << "; send its words to the processor first";

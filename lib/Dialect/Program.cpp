@@ -2,80 +2,10 @@
 
 #include "gridloom/Dialect/Program.h"
 
-#include "gridloom/Dialect/Primitives.h"
-
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::grid {
-
-template <typename... Ops>
-static bool holds(func::FuncOp function) {
-  return function
-      .walk([](Operation *op) {
-        return isa<Ops...>(op) ? WalkResult::interrupt()
-                               : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
-/// Whether `function` does nothing but reduce and scan, and so needs no nests.
-static bool onlyCombines(func::FuncOp function) {
-  return holds<ReduceOp, AllReduceOp, ScanOp, ReplicateOp>(function) &&
-         function.getNumResults() == 0 &&
-         llvm::all_of(function.getOps(), [](Operation &op) {
-           return isCombining(&op) || op.hasTrait<OpTrait::ConstantLike>() ||
-                  isa<memref::AllocOp, memref::GetGlobalOp, func::ReturnOp>(op);
-         });
-}
-
-Stage getStage(func::FuncOp function) {
-  if (!function.getOps<CoreOp>().empty())
-    return Stage::Code;
-  if (holds<HomeOp, AllocOp, RoundOp>(function))
-    return Stage::Messages;
-  if (holds<StepOp>(function))
-    return holds<ParallelOp>(function) ? Stage::Placed : Stage::Tiled;
-  if (holds<ParallelOp, ExchangeOp>(function))
-    return Stage::Distributed;
-  if (!function->hasAttr(GridDialect::kWordsAttr) && !holds<NestOp>(function) &&
-      !onlyCombines(function))
-    return Stage::Source;
-
-  if (hasStores(function)) {
-    WalkResult untiled = function.walk([](StmtOp statement) {
-      return statement.isTiled() ? WalkResult::advance()
-                                 : WalkResult::interrupt();
-    });
-    if (untiled.wasInterrupted())
-      return Stage::Normal;
-    return getArrays(function).empty() && !holds<NestOp>(function)
-               ? Stage::Messages
-               : Stage::Mapped;
-  }
-
-  SmallVector<Value> arrays = getArrays(function);
-  WalkResult unmapped = function.walk([](StmtOp statement) {
-    return statement.getMapping() ? WalkResult::advance()
-                                  : WalkResult::interrupt();
-  });
-  if (!function->hasAttr(GridDialect::kMachineAttr) ||
-      unmapped.wasInterrupted() ||
-      !llvm::all_of(arrays, [](Value array) { return !!getLayout(array); }))
-    return Stage::Normal;
-  // The stages that have nothing to work on count as done.
-  if (holds<StmtOp>(function))
-    return Stage::Mapped;
-  return arrays.empty() && !holds<NestOp>(function) ? Stage::Messages
-                                                    : Stage::Distributed;
-}
-
-StringRef getStageName(Stage stage) {
-  static constexpr std::array<StringLiteral, 8> kNames = {
-      "Source", "Normal",      "Mapped",   "Tiled",
-      "Placed", "Distributed", "Messages", "Code"};
-  return kNames[llvm::to_underlying(stage)];
-}
 
 MachineOp getMachine(Operation *op) {
   Operation *function =
@@ -162,23 +92,42 @@ std::pair<Operation *, Operation *> getLifetime(Value array) {
   return {first, last};
 }
 
-LayoutAttr getLayout(Value array) {
+template <typename Attr>
+static Attr getArrayAttr(Value array, StringRef name) {
   if (Operation *op = array.getDefiningOp())
-    return op->getAttrOfType<LayoutAttr>(GridDialect::kLayoutAttr);
+    return op->getAttrOfType<Attr>(name);
   auto argument = cast<BlockArgument>(array);
   auto function = dyn_cast<func::FuncOp>(argument.getOwner()->getParentOp());
   if (!function || !argument.getOwner()->isEntryBlock())
     return {};
-  return function.getArgAttrOfType<LayoutAttr>(argument.getArgNumber(),
-                                               GridDialect::kLayoutAttr);
+  return function.getArgAttrOfType<Attr>(argument.getArgNumber(), name);
+}
+
+static void setArrayAttr(Value array, StringRef name, Attribute value) {
+  if (Operation *op = array.getDefiningOp())
+    return value ? op->setAttr(name, value) : void(op->removeAttr(name));
+  auto argument = cast<BlockArgument>(array);
+  auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
+  if (value)
+    function.setArgAttr(argument.getArgNumber(), name, value);
+  else
+    function.removeArgAttr(argument.getArgNumber(), name);
+}
+
+LayoutAttr getLayout(Value array) {
+  return getArrayAttr<LayoutAttr>(array, GridDialect::kLayoutAttr);
 }
 
 void setLayout(Value array, LayoutAttr layout) {
-  if (auto argument = dyn_cast<BlockArgument>(array))
-    cast<func::FuncOp>(argument.getOwner()->getParentOp())
-        .setArgAttr(argument.getArgNumber(), GridDialect::kLayoutAttr, layout);
-  else
-    array.getDefiningOp()->setAttr(GridDialect::kLayoutAttr, layout);
+  setArrayAttr(array, GridDialect::kLayoutAttr, layout);
+}
+
+ResidenceAttr getResidence(Value array) {
+  return getArrayAttr<ResidenceAttr>(array, GridDialect::kResidenceAttr);
+}
+
+void setResidence(Value array, ResidenceAttr residence) {
+  setArrayAttr(array, GridDialect::kResidenceAttr, residence);
 }
 
 } // namespace mlir::grid

@@ -1,6 +1,7 @@
 //===- Syntax.cpp - Pieces of the dialect's custom syntax -----------------===//
 
 #include "Syntax.h"
+#include "gridloom/Dialect/Mappings.h"
 
 namespace mlir::grid {
 
@@ -31,8 +32,8 @@ ParseResult parseNames(AsmParser &parser, AsmParser::Delimiter delimiter,
   });
 }
 
-static ParseResult parseExpr(AsmParser &parser, const AffineNames &names,
-                             AffineExpr &expr) {
+ParseResult parseExpr(AsmParser &parser, const AffineNames &names,
+                      AffineExpr &expr) {
   MLIRContext *context = parser.getContext();
   SmallVector<std::pair<StringRef, AffineExpr>> scope;
   for (auto [k, name] : llvm::enumerate(names.dims))
@@ -103,6 +104,28 @@ void printPlace(AsmPrinter &printer, const Names &dims, Curve curve,
   printer << '(';
   printMap(printer, map, {dims, {}});
   printer << ')';
+}
+
+ParseResult parseShorthand(AsmParser &parser, const Names &names,
+                           Attribute &shorthand) {
+  SMLoc location = parser.getCurrentLocation();
+  std::string text;
+  if (parser.parseString(&text))
+    return failure();
+  if (llvm::Error error =
+          readShorthand(parser.getContext(), text, names).moveInto(shorthand))
+    return parser.emitError(location, llvm::toString(std::move(error)));
+  return success();
+}
+
+void printShorthand(AsmPrinter &printer, const Names &names,
+                    Attribute shorthand) {
+  if (auto tiling = dyn_cast<TilingAttr>(shorthand))
+    printer.printString(tiling.getValue().print(names));
+  else if (auto dataflow = dyn_cast<DataflowAttr>(shorthand))
+    printer.printString(dataflow.getValue().print());
+  else
+    printer << shorthand;
 }
 
 /// Parses `a <= b < c`, `a == b` or the like, and appends its constraints.

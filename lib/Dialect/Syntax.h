@@ -22,6 +22,8 @@ std::string getSpelling(OpAsmPrinter &printer, Value value);
 ParseResult parseNames(AsmParser &parser, AsmParser::Delimiter delimiter,
                        Names &names);
 
+ParseResult parseExpr(AsmParser &parser, const AffineNames &names,
+                      AffineExpr &expr);
 /// Parses a list of expressions over `names`.
 ParseResult parseMap(AsmParser &parser, AsmParser::Delimiter delimiter,
                      const AffineNames &names, AffineMap &map);
@@ -38,8 +40,11 @@ ParseResult parsePlace(AsmParser &parser, const Names &dims, Curve &curve,
 void printPlace(AsmPrinter &printer, const Names &dims, Curve curve,
                 AffineMap map);
 
-/// Prints `mapping`, from `<` to `>`, with these names for its coordinates.
-void printMapping(AsmPrinter &printer, const Names &dims, MappingAttr mapping);
+/// Parses a string of factors or a dataflow, whose loops may go by `names`.
+ParseResult parseShorthand(AsmParser &parser, const Names &names,
+                           Attribute &shorthand);
+void printShorthand(AsmPrinter &printer, const Names &names,
+                    Attribute shorthand);
 
 /// Parses `(a <= b <= c, d == e) or (...)` into an array of integer sets.
 /// `none` is the empty union.

@@ -13,11 +13,6 @@ namespace mlir::grid {
 LogicalResult runOrShareTasks(MLIRContext *context, size_t count,
                               function_ref<LogicalResult(size_t)> task);
 
-/// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
-/// loops. The old statements stay alive until then.
-LogicalResult rebuildNest(NestOp nest,
-                          function_ref<LogicalResult(const Cursor &)> emit);
-
 /// Rebuilds the loops of a mapped nest that has statements, as `tile` does.
 LogicalResult emitTiles(Model &model);
 

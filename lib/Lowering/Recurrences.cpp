@@ -4,6 +4,7 @@
 #include "Fission.h"
 #include "LineReductions.h"
 
+#include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 
@@ -11,16 +12,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::grid {
-
-Operation *getCombiner(const Statement &statement) {
-  if (statement.writes.size() != 1)
-    return nullptr;
-  Operation *op = statement.writes.front().op->getOperand(0).getDefiningOp();
-  bool isBinary = op && op->getParentOp() == statement.op &&
-                  op->getNumOperands() == 2 && op->getNumRegions() == 0 &&
-                  op->hasOneUse();
-  return isBinary ? op : nullptr;
-}
 
 /// The read of `word`, in the array that `statement` writes, that only `user`
 /// uses.

@@ -4,6 +4,7 @@
 #include "Nests.h"
 #include "Recurrences.h"
 
+#include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 

@@ -26,6 +26,7 @@ gridloom_library(GridMapping
   Tilings/Judge.cpp
   Tilings/Pruned.cpp
   Tilings/Room.cpp
+  Tilings/Sequence.cpp
   Tilings/Solver.cpp
   Tilings/Space.cpp
   Tilings/Stochastic.cpp
@@ -35,4 +36,4 @@ gridloom_library(GridMapping
   Trial.cpp
   Variants.cpp
   Variations.cpp
-  LINK GridAccelerator GridCost GridLowering GridTiling)
+  LINK GridAccelerator GridCost GridLowering GridStages GridTiling)

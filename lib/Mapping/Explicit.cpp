@@ -4,6 +4,7 @@
 
 #include "Followers.h"
 
+#include "gridloom/Dialect/Mappings.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Mapping/Shorthand.h"
 
@@ -12,16 +13,14 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
 
-#include <variant>
-
 namespace mlir::grid {
 
 namespace {
-/// Text is for a machine with stores, where the search reads it.
-using Request = std::variant<MappingAttr, Tiling, std::string>;
+/// A mapping, a tiling or a dataflow.
+using Request = Attribute;
 /// The statements of one nest that the text speaks of.
 using Requests = llvm::MapVector<Operation *, Request>;
-using Plan = llvm::MapVector<Operation *, Requests>;
+using RequestsByNest = llvm::MapVector<Operation *, Requests>;
 } // namespace
 
 /// MLIR's parser recurses on each bracket and operator.
@@ -72,18 +71,17 @@ static FailureOr<Request> parseRequest(StmtOp statement, StringRef text) {
                             << text.size() << "; simplify it";
   if (text.find_first_of("(<#") == 0)
     return parseAttributeSyntax(function, text);
-  if (hasStores(function))
-    return Request(text.str());
-  if (text.ends_with_insensitive("-stationary"))
+  Request shorthand;
+  if (llvm::Error error =
+          readShorthand(function.getContext(), text, getLoopNames(statement))
+              .moveInto(shorthand))
+    return refuse(function) << llvm::toString(std::move(error));
+  if (isa<DataflowAttr>(shorthand) && !hasStores(function))
     return refuse(function) << "'" << text
                             << "' says what stays while tiles come from a "
                                "store; use a machine with stores, such as "
                                "--machine=scratchpad";
-  llvm::Expected<Tiling> shorthand =
-      Tiling::parse(text, getLoopNames(statement));
-  if (!shorthand)
-    return refuse(function) << llvm::toString(shorthand.takeError());
-  return Request(std::move(*shorthand));
+  return shorthand;
 }
 
 /// Takes a label and its colon off `text`. A factor such as `d0:8` is none.
@@ -113,23 +111,24 @@ static StmtOp findLabelled(func::FuncOp function, ArrayRef<StmtOp> statements,
 /// Gives the mapping to the first statement of the greatest depth in the
 /// function that each nest has.
 static LogicalResult addForDeepest(ArrayRef<StmtOp> statements, StringRef text,
-                                   Plan &plan) {
+                                   RequestsByNest &requests) {
   unsigned depth = 0;
   for (StmtOp statement : statements)
     depth = std::max(depth, statement.getNumOperands());
   for (StmtOp statement : statements) {
     auto nest = statement->getParentOfType<NestOp>();
-    if (statement.getNumOperands() != depth || plan.contains(nest))
+    if (statement.getNumOperands() != depth || requests.contains(nest))
       continue;
     FailureOr<Request> request = parseRequest(statement, text);
     if (failed(request))
       return failure();
-    plan[nest][statement] = *request;
+    requests[nest][statement] = *request;
   }
   return success();
 }
 
-static FailureOr<Plan> parsePlan(func::FuncOp function, StringRef text) {
+static FailureOr<RequestsByNest> parseRequests(func::FuncOp function,
+                                               StringRef text) {
   SmallVector<StmtOp> statements;
   function.walk([&](StmtOp statement) { statements.push_back(statement); });
   if (statements.empty())
@@ -138,7 +137,7 @@ static FailureOr<Plan> parsePlan(func::FuncOp function, StringRef text) {
 
   SmallVector<StringRef> entries;
   text.trim("; \t\r\n").split(entries, ';');
-  Plan plan;
+  RequestsByNest requests;
   for (StringRef entry : entries) {
     entry = entry.trim();
     StringRef label = takeLabel(entry);
@@ -147,7 +146,7 @@ static FailureOr<Plan> parsePlan(func::FuncOp function, StringRef text) {
              << "expected a label on each of several mappings, but found '"
              << entry << "'; write 'S0: ...; S1: ...'";
     if (label.empty()) {
-      if (failed(addForDeepest(statements, entry, plan)))
+      if (failed(addForDeepest(statements, entry, requests)))
         return failure();
       continue;
     }
@@ -157,45 +156,45 @@ static FailureOr<Plan> parsePlan(func::FuncOp function, StringRef text) {
     FailureOr<Request> request = parseRequest(statement, entry);
     if (failed(request))
       return failure();
-    if (!plan[statement->getParentOfType<NestOp>()]
+    if (!requests[statement->getParentOfType<NestOp>()]
              .insert({statement, *request})
              .second)
       return refuse(statement) << "found two for this statement; keep one";
   }
-  return plan;
+  return requests;
 }
 
-static LogicalResult checkRequest(StmtOp statement, const Request &request) {
+static LogicalResult checkRequest(StmtOp statement, Request request) {
   if (statement.getMapping() || statement.getTiling())
     return refuse(statement) << "this statement has a mapping already; edit "
                                 "or remove that one";
   if (isOpaque(statement))
     return refuse(statement) << "this code is not affine, so it runs on one "
                                 "processor; leave the mapping out";
-  const auto *mapping = std::get_if<MappingAttr>(&request);
-  if (mapping && mapping->getPlace().getNumDims() != statement.getNumOperands())
+  auto mapping = dyn_cast<MappingAttr>(request);
+  if (mapping && mapping.getPlace().getNumDims() != statement.getNumOperands())
     return refuse(statement)
            << "expected " << statement.getNumOperands()
            << " coordinates, one for each loop around it, but found "
-           << mapping->getPlace().getNumDims()
+           << mapping.getPlace().getNumDims()
            << "; name them all, or put another statement's label first";
   return success();
 }
 
 /// Maps a nest in which only `op` was given a mapping.
-static LogicalResult follow(const Model &model, StmtOp op,
-                            const Request &request) {
+static LogicalResult follow(const Model &model, StmtOp op, Request request) {
   const Statement *leader = llvm::find_if(
       model.statements, [&](const Statement &each) { return each.op == op; });
   if (leader == model.statements.end())
     return refuse(op) << "this statement never runs; put the label of another "
                          "before the mapping";
   Followers followers(model, *leader);
-  const auto *shorthand = std::get_if<Tiling>(&request);
+  auto shorthand = dyn_cast<TilingAttr>(request);
   llvm::Expected<MappingAttr> mapping =
-      shorthand ? getMapping(op.getContext(), *shorthand, followers.getRanges(),
+      shorthand ? getMapping(op.getContext(), shorthand.getValue(),
+                             followers.getRanges(),
                              getMachine(op).getGeometry(), getLoopNames(op))
-                : std::get<MappingAttr>(request);
+                : cast<MappingAttr>(request);
   if (!mapping)
     return refuse(op) << llvm::toString(mapping.takeError());
   for (auto [statement, own] : llvm::zip_equal(
@@ -209,15 +208,14 @@ static LogicalResult follow(const Model &model, StmtOp op,
 static LogicalResult setEach(const Model &model, const Requests &requests) {
   for (const Statement &statement : model.statements) {
     const auto *request = requests.find(statement.op);
-    if (request == requests.end() ||
-        !std::holds_alternative<MappingAttr>(request->second))
+    if (request == requests.end() || !isa<MappingAttr>(request->second))
       return refuse(statement.op)
              << "found "
              << (request == requests.end() ? "none" : "the shorthand")
              << ", in a nest with several mappings; give each of its "
                 "statements "
                 "a place and a time, or map only one for the others to follow";
-    StmtOp(statement.op).setMappingAttr(std::get<MappingAttr>(request->second));
+    StmtOp(statement.op).setMappingAttr(cast<MappingAttr>(request->second));
   }
   return success();
 }
@@ -226,12 +224,13 @@ static LogicalResult mapNest(NestOp nest, const Requests &requests) {
   for (const auto &[statement, request] : requests)
     if (failed(checkRequest(cast<StmtOp>(statement), request)))
       return failure();
+  // Behind stores each statement has loops of its own, so none follows another.
   if (hasStores(nest.getParentOp())) {
     for (const auto &[op, request] : requests) {
-      if (const auto *text = std::get_if<std::string>(&request))
-        cast<StmtOp>(op).setTiling(*text);
+      if (auto mapping = dyn_cast<MappingAttr>(request))
+        cast<StmtOp>(op).setMappingAttr(mapping);
       else
-        cast<StmtOp>(op).setMappingAttr(std::get<MappingAttr>(request));
+        cast<StmtOp>(op).setTilingAttr(request);
     }
     return success();
   }
@@ -263,11 +262,11 @@ LogicalResult applyExplicitMapping(func::FuncOp function, StringRef text) {
            << getStageName(stage)
            << " stage and has its own; leave the mapping out, or start from "
               "the source";
-  FailureOr<Plan> plan = parsePlan(function, text);
-  if (failed(plan))
+  FailureOr<RequestsByNest> requests = parseRequests(function, text);
+  if (failed(requests))
     return failure();
-  for (const auto &[nest, requests] : *plan)
-    if (failed(mapNest(cast<NestOp>(nest), requests)))
+  for (const auto &[nest, own] : *requests)
+    if (failed(mapNest(cast<NestOp>(nest), own)))
       return failure();
   return success();
 }

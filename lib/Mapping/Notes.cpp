@@ -7,6 +7,7 @@
 #include "gridloom/Accelerator/Kernel.h"
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Stages.h"
 #include "gridloom/Machine/Wording.h"
 
 #include <set>
@@ -53,8 +54,12 @@ SmallVector<std::string, 2> describeArrays(NestOp nest) {
     travelling.insert(getName(transfer.getArray()));
   });
   nest.walk([&](Operation *op) {
+    // Behind stores every array travels, which is not worth a note.
+    if (isa<FetchOp, WriteBackOp>(op))
+      return;
     for (Value array : op->getOperands())
       if (isa<MemRefType>(array.getType()) && !isPrivate(array) &&
+          !array.getDefiningOp<LocalOp>() &&
           !travelling.contains(getName(array)))
         staying.insert(getName(array));
   });
@@ -74,44 +79,37 @@ static void setNote(NestOp nest, ArrayRef<std::string> clauses) {
     nest.setNote(llvm::join(clauses, "; "));
 }
 
-static LogicalResult noteTilings(NestOp nest,
-                                 const tiling::Hierarchy &hierarchy) {
-  FailureOr<std::vector<tiling::Task>> tasks = tiling::findTasks(nest);
+static LogicalResult noteTilings(NestOp nest) {
+  FailureOr<std::vector<tiling::Task>> tasks = tiling::getTasks(nest);
   if (failed(tasks))
     return failure();
   SmallVector<std::string> clauses;
-  for (const tiling::Kernel *kernel : tiling::getKernels(*tasks)) {
-    FailureOr<Tiling> tiling = kernel->getTiling(hierarchy);
-    if (failed(tiling))
-      return failure();
-    clauses.push_back(kernel->describe(*tiling));
-  }
+  for (const tiling::Kernel *kernel : tiling::getKernels(*tasks))
+    clauses.push_back(kernel->describe(kernel->tiling));
   setNote(nest, clauses);
   return success();
 }
 
 /// Describes the first of the deepest statements, or else the arrays.
-static void noteMapping(NestOp nest) {
+static LogicalResult noteMapping(NestOp nest) {
   StmtOp deepest;
   nest.walk([&](StmtOp statement) {
     if (statement.getMapping() &&
         (!deepest || statement.getNumOperands() > deepest.getNumOperands()))
       deepest = statement;
   });
+  if (deepest && deepest.getMappingAttr().hasLevels() &&
+      hasStores(nest.getParentOp()))
+    return noteTilings(nest);
   if (deepest)
     setNote(nest, describeMapping(deepest, deepest.getMappingAttr()));
   else
     setNote(nest, describeArrays(nest));
+  return success();
 }
 
 LogicalResult renewNotes(func::FuncOp function) {
-  for (NestOp nest : function.getOps<NestOp>()) {
-    if (!hasStores(function))
-      noteMapping(nest);
-    else if (failed(noteTilings(nest, tiling::getHierarchy(function))))
-      return failure();
-  }
-  return success();
+  return forEachNest(function, noteMapping);
 }
 
 void noteArrays(func::FuncOp function) {

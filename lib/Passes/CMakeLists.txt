@@ -2,6 +2,7 @@ gridloom_library(GridPasses
   CompileOptions.cpp
   Cost.cpp
   MappingPasses.cpp
+  Migration.cpp
   Normalize.cpp
   Pipeline.cpp
   PrintDependences.cpp

@@ -6,6 +6,7 @@
 #include "gridloom/Lowering/Stages.h"
 #include "gridloom/Mapping/Notes.h"
 #include "gridloom/Passes/Passes.h"
+#include "gridloom/Stages/Advance.h"
 
 namespace mlir::grid {
 
@@ -24,6 +25,8 @@ forEachFunction(ModuleOp module, Stage first, Stage last,
                 function_ref<LogicalResult(func::FuncOp)> step) {
   static constexpr std::array<StringLiteral, 5> kNextPass = {
       "normalize", "choose-mapping", "tile", "parallelize", "distribute"};
+  if (failed(migrate(module)))
+    return failure();
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>())) {
     if (function.isExternal())
       continue;
@@ -39,13 +42,6 @@ forEachFunction(ModuleOp module, Stage first, Stage last,
       return failure();
   }
   return success();
-}
-
-static LogicalResult runOnNests(ModuleOp module, Stage first, Stage last,
-                                function_ref<LogicalResult(NestOp)> step) {
-  return forEachFunction(module, first, last, [&](func::FuncOp function) {
-    return forEachNest(function, step);
-  });
 }
 
 namespace {
@@ -84,8 +80,7 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
 struct TilePass : impl::TileBase<TilePass> {
   void runOnOperation() override {
     auto step = [](func::FuncOp function) {
-      // With stores, no nest is left to carry a note.
-      return success((hasStores(function) || succeeded(renewNotes(function))) &&
+      return success(succeeded(renewNotes(function)) &&
                      succeeded(tileFunction(function)));
     };
     if (failed(forEachFunction(getOperation(), Stage::Mapped, Stage::Placed,
@@ -96,8 +91,8 @@ struct TilePass : impl::TileBase<TilePass> {
 
 struct ParallelizePass : impl::ParallelizeBase<ParallelizePass> {
   void runOnOperation() override {
-    if (failed(runOnNests(getOperation(), Stage::Tiled, Stage::Placed,
-                          parallelize)))
+    if (failed(forEachFunction(getOperation(), Stage::Tiled, Stage::Placed,
+                               parallelizeFunction)))
       signalPassFailure();
   }
 };
@@ -105,8 +100,7 @@ struct ParallelizePass : impl::ParallelizeBase<ParallelizePass> {
 struct DistributePass : impl::DistributeBase<DistributePass> {
   void runOnOperation() override {
     auto step = [](func::FuncOp function) {
-      if (failed(renewNotes(function)) ||
-          failed(forEachNest(function, distribute)))
+      if (failed(renewNotes(function)) || failed(distributeFunction(function)))
         return failure();
       noteArrays(function);
       return success();
@@ -119,11 +113,14 @@ struct DistributePass : impl::DistributeBase<DistributePass> {
 
 struct UniformizePass : impl::UniformizeBase<UniformizePass> {
   void runOnOperation() override {
-    if (failed(runOnNests(getOperation(), Stage::Distributed,
-                          Stage::Distributed, [](NestOp nest) {
-                            explainRoutes(nest);
-                            return uniformize(nest);
-                          })))
+    auto step = [](func::FuncOp function) {
+      return forEachNest(function, [](NestOp nest) {
+        explainRoutes(nest);
+        return uniformize(nest);
+      });
+    };
+    if (failed(forEachFunction(getOperation(), Stage::Distributed,
+                               Stage::Distributed, step)))
       signalPassFailure();
   }
 };
@@ -131,7 +128,7 @@ struct UniformizePass : impl::UniformizeBase<UniformizePass> {
 struct LowerCollectivesPass : impl::LowerCollectivesBase<LowerCollectivesPass> {
   void runOnOperation() override {
     if (failed(forEachFunction(getOperation(), Stage::Distributed,
-                               Stage::Distributed, lowerCollectives)))
+                               Stage::Distributed, lowerFunction)))
       signalPassFailure();
   }
 };

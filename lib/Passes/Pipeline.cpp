@@ -2,17 +2,16 @@
 
 #include "Stages.h"
 
-#include "gridloom/Accelerator/Lower.h"
 #include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
-#include "gridloom/Lowering/Stages.h"
 #include "gridloom/Mapping/AutomaticGrid.h"
 #include "gridloom/Mapping/Explicit.h"
 #include "gridloom/Mapping/Notes.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/SingleCore/Compile.h"
+#include "gridloom/Stages/Advance.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/PassManager.h"
@@ -32,8 +31,10 @@ static MachineOp createMachine(func::FuncOp function, Geometry grid) {
 
 LogicalResult normalize(func::FuncOp function) {
   return reportSetErrors(function.getLoc(), [&] {
-    return success(succeeded(formNests(function)) &&
-                   succeeded(privatize(function)));
+    if (failed(formNests(function)) || failed(privatize(function)))
+      return failure();
+    setStage(function, Stage::Normal);
+    return success();
   });
 }
 
@@ -123,11 +124,6 @@ static LogicalResult checkSearch(func::FuncOp function,
   return success();
 }
 
-LogicalResult tileFunction(func::FuncOp function) {
-  return hasStores(function) ? tiling::lowerTilings(function)
-                             : forEachNest(function, tile);
-}
-
 static LogicalResult compileForCore(func::FuncOp function,
                                     const CompileOptions &options) {
   const SearchOptions &search = options.search;
@@ -171,6 +167,7 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
   if (isForCore(function, options)) {
     if (failed(compileForCore(function, options)))
       return failure();
+    setStage(function, Stage::Code);
     return Ranking();
   }
   bool sizesGrid = options.isGridAutomatic && !getMachine(function);
@@ -185,55 +182,47 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
   if (!options.mapping.empty() &&
       failed(applyExplicitMapping(function, options.mapping)))
     return failure();
+  FailureOr<Ranking> ranking = Ranking();
   if (stage != Stage::Normal) {
     if (failed(renewNotes(function)))
       return failure();
-    return Ranking();
+  } else if (hasStores(function)) {
+    ranking = chooseTilings(function, options.search);
+  } else {
+    if (options.search.reassociate &&
+        getMachine(function).getDescription().lanes > 1)
+      function.walk(allowReordering);
+    ranking = chooseMapping(function, options.search,
+                            /*keepsTrial=*/last >= Stage::Distributed);
   }
-  if (hasStores(function))
-    return chooseTilings(function, options.search);
-  if (options.search.reassociate &&
-      getMachine(function).getDescription().lanes > 1)
-    function.walk(allowReordering);
-  return chooseMapping(function, options.search,
-                       /*keepsTrial=*/last >= Stage::Distributed);
+  if (succeeded(ranking))
+    setStage(function, getStage(function));
+  return ranking;
 }
 
 FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
                            Stage last) {
   function.getContext()->loadDialect<GridDialect>();
-  auto advance = [&](Stage from, function_ref<LogicalResult()> step) {
-    return from >= last || getStage(function) != from ||
-           succeeded(reportSetErrors(function.getLoc(), step));
-  };
-  auto onNests = [&](auto *stage) {
-    return [=] { return forEachNest(function, stage); };
-  };
-  if (!advance(Stage::Source, [&] { return normalize(function); }))
+  if (failed(migrate(function->getParentOfType<ModuleOp>())) ||
+      (getStage(function) == Stage::Source && failed(normalize(function))))
     return failure();
   // The notes of a search already tell of the arrays.
-  bool isSearched = getStage(function) == Stage::Normal;
-  auto distributeNests = [&] {
-    if (failed(forEachNest(function, distribute)))
-      return failure();
-    if (!isSearched)
-      noteArrays(function);
-    return success();
-  };
+  Stage first = getStage(function);
+  bool notesArrays = first >= Stage::Mapped && first < Stage::Distributed &&
+                     last >= Stage::Distributed;
   FailureOr<Ranking> ranking = Ranking();
   auto map = [&] {
     ranking = mapFunction(function, options, last);
-    return LogicalResult(ranking);
+    return success(succeeded(ranking) &&
+                   (!options.onMapped || succeeded(options.onMapped())));
   };
-  bool compiled =
-      (last <= Stage::Normal ||
-       succeeded(reportSetErrors(function.getLoc(), map))) &&
-      advance(Stage::Mapped, [&] { return tileFunction(function); }) &&
-      advance(Stage::Tiled, onNests(parallelize)) &&
-      advance(Stage::Placed, distributeNests) &&
-      advance(Stage::Distributed, onNests(uniformize)) &&
-      advance(Stage::Distributed, [&] { return lowerCollectives(function); });
-  if (!compiled || failed(verify(function)))
+  if ((last > Stage::Normal &&
+       failed(reportSetErrors(function.getLoc(), map))) ||
+      failed(advance(function, std::min(last, Stage::Distributed))))
+    return failure();
+  if (notesArrays)
+    noteArrays(function);
+  if (failed(advance(function, last)) || failed(verify(function)))
     return failure();
   return ranking;
 }

@@ -18,8 +18,8 @@ LogicalResult normalize(func::FuncOp function);
 /// Makes `--grid-map` known to the command line.
 void registerMapPipeline();
 
-/// The work of `--grid-tile`.
-LogicalResult tileFunction(func::FuncOp function);
+/// Brings the functions of `module` up to the present format version.
+LogicalResult migrate(ModuleOp module);
 
 } // namespace mlir::grid
 

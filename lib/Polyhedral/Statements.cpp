@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace mlir::grid {
@@ -82,7 +83,7 @@ FailureOr<SmallVector<Statement, 0>> getStatements(NestOp nest) {
     auto statement = dyn_cast<StmtOp>(op);
     if (!statement) {
       if (isa<affine::AffineForOp, affine::AffineIfOp, StepOp, ParallelOp,
-              memref::AllocOp>(op) ||
+              memref::AllocOp, scf::ForOp, scf::IfOp>(op) ||
           isPure(op))
         return WalkResult::advance();
       return op->emitOpError("must stand in a 'grid.stmt'");
@@ -102,7 +103,9 @@ FailureOr<SmallVector<Statement, 0>> getStatements(NestOp nest) {
     if (ArrayAttr domain = statement.getDomainAttr()) {
       found.domain = getUnion(domain, statement.getNumOperands());
       found.path = llvm::to_vector(statement.getPathAttr().asArrayRef());
-    } else if (!llvm::equal(statement.getCoordinates(), context.variables)) {
+    } else if (!llvm::equal(statement.getCoordinates(), context.variables) ||
+               statement->getParentOfType<scf::ForOp>() ||
+               statement->getParentOfType<scf::IfOp>()) {
       return statement.emitOpError("expects the variables of the loops around "
                                    "it as its coordinates, outermost first");
     }
@@ -114,7 +117,17 @@ FailureOr<SmallVector<Statement, 0>> getStatements(NestOp nest) {
       statements.push_back(std::move(found));
     return WalkResult::advance();
   };
-  if (failed(walkLoops(nest, visit)))
+  // Tiles that are boxes have loops of `scf`, which no set has to describe.
+  auto enter = [&](Operation *op, const LoopContext &context) {
+    if (!isa<scf::ForOp, scf::IfOp>(op))
+      return visit(op, context);
+    return op->walk<WalkOrder::PreOrder>([&](Operation *inner) {
+      WalkResult result = visit(inner, context);
+      return isa<StmtOp>(inner) && !result.wasInterrupted() ? WalkResult::skip()
+                                                            : result;
+    });
+  };
+  if (failed(walkLoops(nest, enter)))
     return failure();
   llvm::sort(statements, [](const Statement &a, const Statement &b) {
     return a.path < b.path;

@@ -4,12 +4,13 @@
 
 #include "gridloom/Accelerator/Kernel.h"
 #include "gridloom/Analysis/SourceLine.h"
+#include "gridloom/Dialect/Program.h"
 
 namespace mlir::grid {
 
 using tiling::Place;
 
-static std::string getLevelName(const tiling::Plan &plan,
+static std::string getLevelName(const tiling::ReusePlan &plan,
                                 const tiling::Digit &digit) {
   if (digit.isSpatial())
     return digit.place == Place::Row ? "rows" : "columns";
@@ -17,10 +18,10 @@ static std::string getLevelName(const tiling::Plan &plan,
 }
 
 static TilingSummary summarize(const tiling::Kernel &kernel,
-                               const tiling::Hierarchy &hierarchy,
-                               const Tiling &tiling) {
+                               const tiling::Hierarchy &hierarchy) {
+  const Tiling &tiling = kernel.tiling;
   const tiling::Problem &problem = kernel.problem;
-  tiling::Plan plan(problem, hierarchy, tiling);
+  tiling::ReusePlan plan(problem, hierarchy, tiling);
   StmtOp op = kernel.op;
   TilingSummary summary{op.getLabel().str(), getSourceLine(op),
                         tiling.print(problem.getLoopNames()),
@@ -44,17 +45,15 @@ static TilingSummary summarize(const tiling::Kernel &kernel,
 FailureOr<SmallVector<TilingSummary, 0>>
 summarizeTilings(func::FuncOp function) {
   SmallVector<TilingSummary, 0> summaries;
+  if (!hasStores(function) || getStage(function) > Stage::Placed)
+    return summaries;
   tiling::Hierarchy hierarchy = tiling::getHierarchy(function);
   for (NestOp nest : function.getOps<NestOp>()) {
-    FailureOr<std::vector<tiling::Task>> tasks = tiling::findTasks(nest);
+    FailureOr<std::vector<tiling::Task>> tasks = tiling::getTasks(nest);
     if (failed(tasks))
       return failure();
-    for (const tiling::Kernel *kernel : tiling::getKernels(*tasks)) {
-      FailureOr<Tiling> tiling = kernel->getTiling(hierarchy);
-      if (failed(tiling))
-        return failure();
-      summaries.push_back(summarize(*kernel, hierarchy, *tiling));
-    }
+    for (const tiling::Kernel *kernel : tiling::getKernels(*tasks))
+      summaries.push_back(summarize(*kernel, hierarchy));
   }
   return summaries;
 }

@@ -138,6 +138,10 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
               "compile the function with --grid-map";
   if (failed(Emitter::verifyProgram(function)))
     return failure();
+  if (options.team && hasStores(function))
+    emitWarning(function.getLoc(),
+                "any processor may read a store, so the "
+                "first rank simulates them all; leave out mpirun");
 
   ValueFacts facts(function);
   auto runtime = std::make_unique<Runtime>(function, facts, options);

@@ -2,8 +2,8 @@ gridloom_library(GridTiling
   Estimate.cpp
   Fit.cpp
   Hierarchy.cpp
-  Plan.cpp
   Problem.cpp
+  ReusePlan.cpp
   Sharing.cpp
   Tiling.cpp
   LINK GridMachine)

@@ -32,7 +32,7 @@ namespace {
 /// The visits that one movement makes over the whole problem.
 class Visits {
 public:
-  Visits(const Plan &plan, const Movement &movement);
+  Visits(const ReusePlan &plan, const Movement &movement);
 
   /// The share of the words that `overlap` leaves to be fetched.
   double getFresh(const Overlap &overlap) const;
@@ -50,7 +50,7 @@ private:
   /// The share of the tiles that have one before them in `digit`.
   double getFollowers(const Digit &digit) const;
 
-  const Plan &plan;
+  const ReusePlan &plan;
   /// The mean width of a tile.
   SmallVector<double, 6> widths;
 };
@@ -66,7 +66,7 @@ static double getWidth(const Dimension &dimension, ArrayRef<double> tile) {
   return width;
 }
 
-Visits::Visits(const Plan &plan, const Movement &movement) : plan(plan) {
+Visits::Visits(const ReusePlan &plan, const Movement &movement) : plan(plan) {
   const Operand &operand = plan.getOperand(movement);
   const Sizes &tile = plan.tiles[movement.level];
   Sizes periods = plan.tiles.front();
@@ -124,7 +124,7 @@ namespace {
 /// Adds the costs of one movement to an estimate.
 class Pricer {
 public:
-  Pricer(const Plan &plan, const Movement &movement, Estimate &estimate)
+  Pricer(const ReusePlan &plan, const Movement &movement, Estimate &estimate)
       : plan(plan), movement(movement), machine(plan.hierarchy.machine),
         operand(plan.getOperand(movement)), visits(plan, movement),
         estimate(estimate) {
@@ -163,7 +163,7 @@ private:
   void addChains();
   void addPorts(double words);
 
-  const Plan &plan;
+  const ReusePlan &plan;
   const Movement &movement;
   const Description &machine;
   const Operand &operand;
@@ -298,7 +298,7 @@ static double getLaneSteps(const Problem &problem, ArrayRef<double> tile,
                   std::ceil(tree));
 }
 
-Estimate::Estimate(const Plan &plan) {
+Estimate::Estimate(const ReusePlan &plan) {
   const Description &machine = plan.hierarchy.machine;
   Sizes periods = plan.tiles.front();
   for (const Digit &digit :

@@ -2,7 +2,7 @@
 
 #include "Refuse.h"
 
-#include "gridloom/Tiling/Plan.h"
+#include "gridloom/Tiling/ReusePlan.h"
 
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
@@ -26,44 +26,23 @@ static llvm::Error checkLevels(const Hierarchy &hierarchy,
                 wanted, wanted == 1 ? "" : "s", tiling.numLevels, form);
 }
 
-static llvm::Error checkOrder(const Problem &problem, const Tiling &tiling) {
-  const char *remedy = problem.isSumOfFloats ? ", or pass --reassociate" : "";
-  unsigned innermost = 0;
-  for (const Tiling::Factor &factor : tiling.factors) {
-    if (factor.size == 1)
-      continue;
-    const Loop &loop = problem.loops[factor.loop];
-    if (loop.kind == Loop::Kind::Sequential)
-      return refuse("found a factor of {0}, but that loop must run in order "
-                    "around the whole tiling; leave it out",
-                    loop.name);
-    if (loop.kind != Loop::Kind::Ordered || loop.extent == 1)
-      continue;
-    if (factor.isSpatial())
-      return refuse("found {0} on an axis of the grid, but its iterations "
-                    "update one word in order; move it to another group{1}",
-                    loop.name, remedy);
-    if (factor.loop < innermost)
-      return refuse("found a factor of {0} inside one of {1}, but their "
-                    "iterations update one word in order; put all factors of "
-                    "{0} first{2}",
-                    loop.name, problem.loops[innermost].name, remedy);
-    innermost = factor.loop;
-  }
-  return llvm::Error::success();
-}
-
-llvm::Error checkTiling(const Problem &problem, const Hierarchy &hierarchy,
-                        const Tiling &tiling) {
+llvm::Error checkShape(const Problem &problem, const Hierarchy &hierarchy,
+                       const Tiling &tiling) {
   if (llvm::Error error = checkLevels(hierarchy, tiling))
     return error;
   if (llvm::Error error = tiling.checkFactors(
           problem.getExtents(), hierarchy.machine.grid, problem.getLoopNames()))
     return error;
-  return checkOrder(problem, tiling);
+  for (const Tiling::Factor &factor : tiling.factors)
+    if (factor.size > 1 &&
+        problem.loops[factor.loop].kind == Loop::Kind::Sequential)
+      return refuse("found a factor of {0}, but that loop must run in order "
+                    "around the whole tiling; leave it out",
+                    problem.loops[factor.loop].name);
+  return llvm::Error::success();
 }
 
-Capacity Plan::getNeed(unsigned memory) const {
+Capacity ReusePlan::getNeed(unsigned memory) const {
   Footprint tiles;
   for (const Movement &movement : movements)
     if (movement.memory == memory)
@@ -71,14 +50,14 @@ Capacity Plan::getNeed(unsigned memory) const {
   return hierarchy.room[memory].resizeFor(tiles);
 }
 
-std::optional<unsigned> Plan::findOverflow() const {
+std::optional<unsigned> ReusePlan::findOverflow() const {
   for (unsigned memory = hierarchy.getProcessors(); memory > 0; --memory)
     if (getNeed(memory).amount > hierarchy.room[memory].amount)
       return memory;
   return std::nullopt;
 }
 
-std::string Plan::describeOverflow(unsigned memory) const {
+std::string ReusePlan::describeOverflow(unsigned memory) const {
   Capacity room = hierarchy.room[memory];
   auto measure = [&](const Movement *movement) {
     return room.measure(getFootprint(*movement));

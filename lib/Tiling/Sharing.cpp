@@ -8,8 +8,9 @@ namespace mlir::grid::tiling {
 
 /// The digits that move a tile up along one dimension and no other: the
 /// innermost in time, and those that tell processors apart.
-static SmallVector<Overlap, 4>
-findShifts(const Plan &plan, const Movement &movement, unsigned dimension) {
+static SmallVector<Overlap, 4> findShifts(const ReusePlan &plan,
+                                          const Movement &movement,
+                                          unsigned dimension) {
   const Operand &operand = plan.getOperand(movement);
   SmallVector<Overlap, 4> shifts;
   for (auto [index, digit] : llvm::enumerate(plan.digits)) {
@@ -32,7 +33,7 @@ static double getFollowers(const Digit &digit) {
 
 /// The best diagonal, if it saves a greater share than `saving`.
 static std::optional<Diagonal>
-findDiagonal(const Plan &plan, ArrayRef<Overlap> shifts, double saving) {
+findDiagonal(const ReusePlan &plan, ArrayRef<Overlap> shifts, double saving) {
   std::optional<Diagonal> best;
   for (const Overlap &major : shifts) {
     for (const Overlap &minor : shifts) {
@@ -56,7 +57,7 @@ findDiagonal(const Plan &plan, ArrayRef<Overlap> shifts, double saving) {
   return best;
 }
 
-static void findOverlap(const Plan &plan, Movement &movement,
+static void findOverlap(const ReusePlan &plan, Movement &movement,
                         unsigned dimension) {
   SmallVector<Overlap, 4> shifts = findShifts(plan, movement, dimension);
   auto width = static_cast<double>(movement.shape[dimension]);
@@ -83,7 +84,7 @@ static void findOverlap(const Plan &plan, Movement &movement,
     movement.slide = *best;
 }
 
-void findOverlaps(const Plan &plan, Movement &movement) {
+void findOverlaps(const ReusePlan &plan, Movement &movement) {
   const Operand &operand = plan.getOperand(movement);
   if (operand.isOutput)
     return;
@@ -95,7 +96,7 @@ void findOverlaps(const Plan &plan, Movement &movement) {
 
 /// Cuts the chains at the boundaries of tiers, and puts those that cross the
 /// dearest first. A tile then enters each rectangle once.
-static void cutAtTiers(const Plan &plan, SmallVectorImpl<Field> &chains) {
+static void cutAtTiers(const ReusePlan &plan, SmallVectorImpl<Field> &chains) {
   SmallVector<Field, 4> outer;
   for (const Tier &tier : llvm::reverse(plan.hierarchy.machine.tiers)) {
     for (Field &chain : chains) {
@@ -112,7 +113,7 @@ static void cutAtTiers(const Plan &plan, SmallVectorImpl<Field> &chains) {
   chains.insert(chains.begin(), outer.begin(), outer.end());
 }
 
-void findChains(const Plan &plan, Movement &movement) {
+void findChains(const ReusePlan &plan, Movement &movement) {
   std::array<bool, 2> axes = {};
   for (const Digit &digit : plan.digits) {
     if (digit.isSpatial() && !plan.getOperand(movement).dependsOn(digit.loop)) {

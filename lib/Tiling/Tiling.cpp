@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 namespace mlir::grid {
@@ -120,6 +121,26 @@ llvm::Expected<Tiling> Tiling::parse(StringRef text,
                                  static_cast<unsigned>(index)}
                         : factor);
   return tiling;
+}
+
+llvm::Expected<Shorthand> parseShorthand(StringRef text,
+                                         ArrayRef<std::string> names) {
+  if (text.find_first_of(":|@") != StringRef::npos)
+    return Tiling::parse(text, names);
+  StringRef subject = text.trim();
+  subject.consume_front("%");
+  if (!subject.consume_back_insensitive("-stationary"))
+    return refuse("expected factors such as 'd0:8 | d0:16@row | d1:64', or a "
+                  "dataflow, but found '{0}'; give each loop its factors, or "
+                  "write weight-, input-, output-, row- or NAME-stationary",
+                  text);
+  using enum Dataflow::Role;
+  return Dataflow{subject.str(), llvm::StringSwitch<Dataflow::Role>(subject)
+                                     .CaseLower("row", Row)
+                                     .CaseLower("weight", Weight)
+                                     .CaseLower("input", Input)
+                                     .CaseLower("output", Output)
+                                     .Default(None)};
 }
 
 std::string Tiling::print(ArrayRef<std::string> names) const {

@@ -100,11 +100,15 @@ static FailureOr<std::string> getMappingText(Operation *target,
 
 /// Gives the statements of `nest` the mappings of those of `copy`, if any.
 static void takeMappings(NestOp nest, NestOp copy, RewriterBase &rewriter) {
+  // Behind stores no statement follows another, so the others keep theirs.
   if (hasStores(nest.getParentOp())) {
-    for (auto [statement, tiled] :
-         llvm::zip_equal(getStatements(nest), getStatements(copy)))
-      if (StringAttr tiling = tiled.getTilingAttr())
-        statement.setTilingAttr(tiling);
+    for (auto [statement, given] :
+         llvm::zip_equal(getStatements(nest), getStatements(copy))) {
+      if (!given.getMapping() && !given.getTiling())
+        continue;
+      statement.setMappingAttr(given.getMappingAttr());
+      statement.setTilingAttr(given.getTilingAttr());
+    }
     return;
   }
   llvm::StringMap<MappingAttr> byLabel;

@@ -40,7 +40,7 @@
 // RUN: grid-opt %s --grid-tile --grid-parallelize | sed 's/= 0 to 3/= 0 to 2/' | not grid-opt --grid-distribute 2>&1 | FileCheck %s --check-prefix=LOOPS
 // LOOPS: error: 'grid.stmt' op is run by loops that disagree with its domain and mapping
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @sweep(%A: memref<8x8xi32> {grid.layout = #grid.layout<(i, j) -> (i floordiv 4, j floordiv 4)>})
     attributes {grid.machine = @chip} {
   grid.nest {

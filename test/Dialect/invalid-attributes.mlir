@@ -75,3 +75,66 @@ func.func @f() {
 
 // expected-error @below {{expected static shape}}
 !buffer = !grid.buffer<?xf32>
+
+// -----
+
+// expected-error @below {{expected ',', '|' or ')'}}
+#mapping = #grid.mapping<(i) -> place (0, 0) time (i | i i)>
+
+// -----
+
+// expected-error @below {{expected factors, as in 'd0:8@row | d1:4'}}
+#tiling = #grid.tiling<"row-stationary">
+
+// -----
+
+// expected-error @below {{expected a name such as row-stationary}}
+#dataflow = #grid.dataflow<"d0:8@row">
+
+// -----
+
+// expected-error @below {{but found 'sideways'; give each loop its factors, or write}}
+#dataflow = #grid.dataflow<"sideways">
+
+// -----
+
+// expected-error @below {{has no attribute "grid.residence" of this type that may stand here}}
+func.func @f(%x: i32 {grid.residence = #grid.residence<"dram">}) {
+  return
+}
+
+// -----
+
+func.func @f() {
+  grid.nest {
+    // expected-error @below {{has both a mapping and a tiling; keep one}}
+    grid.stmt "S0" () mapping <() -> place (0, 0) time (|)> tiling "d0:1@row" {
+    }
+  }
+  return
+}
+
+// -----
+
+// expected-error @below {{said to be in the Tiled stage, but its ops are those of the Normal stage; correct 'grid.stage', or remove it}}
+func.func @f() attributes {grid.stage = #grid.stage<tiled>} {
+  grid.nest {
+    grid.stmt "S0" () {
+    }
+  }
+  return
+}
+
+// -----
+
+// expected-error @below {{said to be in the Code stage, but holds no 'grid.core'}}
+func.func @f() attributes {grid.stage = #grid.stage<code>} {
+  return
+}
+
+// -----
+
+// expected-error @below {{said to be in the Distributed stage, but names no machine}}
+func.func @f() attributes {grid.stage = #grid.stage<distributed>} {
+  return
+}

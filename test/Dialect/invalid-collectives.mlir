@@ -1,6 +1,6 @@
 // RUN: grid-opt %s --split-input-file --verify-diagnostics --allow-unregistered-dialect
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{must stand in a 'grid.nest', outside 'grid.parallel'}}
   grid.exchange {
@@ -10,7 +10,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   grid.nest {
     grid.parallel (%row, %col) {
@@ -35,7 +35,7 @@ func.func @f() {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -48,7 +48,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     // expected-error @below {{expects parent op 'grid.exchange'}}
@@ -59,7 +59,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -72,7 +72,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -85,7 +85,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -98,7 +98,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -111,7 +111,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -124,7 +124,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>, %t: index) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -137,7 +137,7 @@ func.func @f(%x: memref<4xf32>, %t: index) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -150,7 +150,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -163,7 +163,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects a combiner that takes two values of type 'f32' and yields one}}
   grid.reduce %x : memref<4xf32> {
@@ -175,7 +175,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) a
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects a combiner that takes two values of type 'f32' and yields one}}
   grid.scan %x : memref<4xf32> {
@@ -188,7 +188,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) a
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects a combiner that takes two values of type 'f32' and yields one}}
   grid.scan %x : memref<4xf32> {
@@ -200,7 +200,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) a
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   grid.reduce %x : memref<4xf32> {
   ^bb0(%a: f32, %b: f32):
@@ -213,7 +213,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) a
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{expects an array with the layout (i, ...) -> zorder(i), (i, ...) -> rowmajor(i) or (i, j, ...) -> (i + ROW, j + COL)}}
   grid.reduce %x : memref<4xf32> {
@@ -225,7 +225,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (j, i)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects an array with the layout (i, ...) -> zorder(i)}}
   grid.scan %x : memref<2x2xf32> {
@@ -237,7 +237,7 @@ func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (j, i)>})
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   cf.br ^next(%x, %x : memref<4xf32>, memref<4xf32>)
   ^next(%z: memref<4xf32>, %y: memref<4xf32>):

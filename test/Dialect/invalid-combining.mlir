@@ -1,6 +1,6 @@
 // RUN: grid-opt %s --split-input-file --verify-diagnostics
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<3xf32> {grid.layout = #grid.layout<(i) -> zorder(i + 1)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects an array with the layout}}
   grid.all_reduce %x : memref<3xf32> {
@@ -12,7 +12,7 @@ func.func @f(%x: memref<3xf32> {grid.layout = #grid.layout<(i) -> zorder(i + 1)>
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> snake(i)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects an array with the layout}}
   grid.reduce %x : memref<4xf32> {
@@ -24,7 +24,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> snake(i)>}) at
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<2xf32> {grid.layout = #grid.layout<(i) -> (i, 0)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{expects an array with the layout}}
   grid.reduce %x : memref<2xf32> {
@@ -36,7 +36,7 @@ func.func @f(%x: memref<2xf32> {grid.layout = #grid.layout<(i) -> (i, 0)>}) attr
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{can combine over rows or columns only with the layout (i, j, ...)}}
   grid.scan %x over row : memref<4xf32> {
@@ -48,7 +48,7 @@ func.func @f(%x: memref<4xf32> {grid.layout = #grid.layout<(i) -> zorder(i)>}) a
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{has no direct route; use 'via pipeline' or 'via tree'}}
   grid.reduce %x via direct : memref<2x2xf32> {
@@ -60,7 +60,7 @@ func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (i, j)>})
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2, links = "neighbours"}
+grid.machine @chip {version = 2, rows = 2, cols = 2, links = "neighbours"}
 func.func @f(%x: memref<2x2xf32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
   // expected-error @below {{asks for a tree, which a systolic machine has no links for}}
   grid.all_reduce %x over col via tree : memref<2x2xf32> {

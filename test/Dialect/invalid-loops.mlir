@@ -207,7 +207,7 @@ func.func @f() {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{must stand in a 'grid.nest'}}
   grid.parallel (%row, %col) {
@@ -228,7 +228,7 @@ func.func @f(%i: index) {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   grid.nest {
     grid.parallel (%row, %col) {

@@ -1,42 +1,42 @@
 // RUN: grid-opt %s --split-input-file --verify-diagnostics --allow-unregistered-dialect
 
-// expected-error @below {{has format version 2, but this release reads version 1}}
-grid.machine @chip {version = 2, rows = 2, cols = 2}
+// expected-error @below {{has format version 3, but this release reads versions 1 to 2}}
+grid.machine @chip {version = 3, rows = 2, cols = 2}
 
 // -----
 
 // expected-error @below {{requires attribute 'cols'}}
-grid.machine @chip {version = 1, rows = 2}
+grid.machine @chip {version = 2, rows = 2}
 
 // -----
 
 // expected-error @below {{attribute 'rows' failed to satisfy constraint}}
-grid.machine @chip {version = 1, rows = "two", cols = 2}
+grid.machine @chip {version = 2, rows = "two", cols = 2}
 
 // -----
 
 // expected-error @below {{attribute 'memory' failed to satisfy constraint}}
-grid.machine @chip {version = 1, rows = 2, cols = 2, memory = "much"}
+grid.machine @chip {version = 2, rows = 2, cols = 2, memory = "much"}
 
 // -----
 
 // expected-error @below {{has no field "depth"; expected version, rows, cols, memory, links, model, lanes, prices, stores and tiers}}
-grid.machine @chip {version = 1, rows = 2, cols = 2, depth = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2, depth = 2}
 
 // -----
 
 // expected-error @below {{a grid needs at least one row and one column, but this is 0x2}}
-grid.machine @chip {version = 1, rows = 0, cols = 2}
+grid.machine @chip {version = 2, rows = 0, cols = 2}
 
 // -----
 
 // expected-error @below {{a grid of 4096x4096 is past the limit}}
-grid.machine @chip {version = 1, rows = 4096, cols = 4096}
+grid.machine @chip {version = 2, rows = 4096, cols = 4096}
 
 // -----
 
 // expected-error @below {{expected a processor's memory to be at least one word, but it is 0}}
-grid.machine @chip {version = 1, rows = 2, cols = 2, memory = 0}
+grid.machine @chip {version = 2, rows = 2, cols = 2, memory = 0}
 
 // -----
 
@@ -47,7 +47,7 @@ func.func @f() attributes {grid.machine = @missing} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 // expected-error @below {{expected 'grid.machine' on a function with a body}}
 func.func private @f() attributes {grid.machine = @chip}
 
@@ -107,7 +107,7 @@ llvm.func @f(i32 {grid.value = 1})
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %h = grid.alloc : !grid.buffer<f32>
   // expected-error @below {{requires one result}}
@@ -117,7 +117,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{requires a single operand}}
   %h = "grid.home"() <{layout = #grid.layout<() -> (0, 0)>, slot = affine_map<()[r, c] -> ()>}> : () -> !grid.buffer<f32>
@@ -126,7 +126,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{requires attribute 'name'}}
   %g = "memref.get_global"() : () -> memref<4xf32>
@@ -136,7 +136,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{requires attribute 'label'}}
   "grid.stmt"() ({
@@ -147,14 +147,14 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 // expected-error @below {{requires one region}}
 "func.func"() <{sym_name = "f", function_type = () -> ()}> {grid.machine = @chip} : () -> ()
 
 // -----
 
 // expected-error @below {{expects links = "any" or "neighbours", but has "torus"}}
-grid.machine @chip {version = 1, rows = 2, cols = 2, links = "torus"}
+grid.machine @chip {version = 2, rows = 2, cols = 2, links = "torus"}
 
 // -----
 

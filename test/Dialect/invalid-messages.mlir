@@ -8,7 +8,7 @@ func.func @f(%x: memref<4xf32>) {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{expects a buffer of 'f32', like the array}}
   %h = grid.home %x[i] at (0, 0) slot [i] : memref<4xf32> in !grid.buffer<4xi32>
@@ -17,7 +17,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{expects a home and a slot over the array's 1 subscripts}}
   %h = grid.home %x[i, j] at (i, j) slot [0] : memref<4xf32> in !grid.buffer<4xf32>
@@ -26,7 +26,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{expects a slot with 1 subscripts, like the buffer, but has 2}}
   %h = grid.home %x[i] at (0, 0) slot [i, 0] : memref<4xf32> in !grid.buffer<4xf32>
@@ -35,7 +35,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{result #0 must be}}
   %h = grid.home %x[i] at (0, 0) slot [i] : memref<4xf32> in f32
@@ -44,7 +44,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{expected 'slot'}}
   %h = grid.home %x[i] at (0, 0) : memref<4xf32> in !grid.buffer<4xf32>
@@ -53,7 +53,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{the name 'row' is already taken}}
   %h = grid.home %x[row] at (0, 0) slot [row] : memref<4xf32> in !grid.buffer<4xf32>
@@ -62,7 +62,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   // expected-error @below {{expects an affine slot}}
   %h = "grid.home"(%x) <{layout = #grid.layout<(i) -> (0, 0)>, slot = affine_map<(i)[r, c] -> (i floordiv r)>}>
@@ -72,7 +72,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 // expected-error @below {{expected exactly one 'grid.home' for arg0}}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
@@ -81,7 +81,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 // expected-error @below {{expected exactly one 'grid.home' for arg0}}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   %h = grid.home %x[i] at (0, 0) slot [i] : memref<4xf32> in !grid.buffer<4xf32>
@@ -91,7 +91,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 // expected-error @below {{expected exactly one 'grid.home' for arg0}}
 func.func @f(%x: memref<?xf32>) attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
@@ -100,7 +100,7 @@ func.func @f(%x: memref<?xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   %h = grid.home %x[i] at (0, 0) slot [i] : memref<4xf32> in !grid.buffer<4xf32>
   // expected-error @below {{cannot stand outside a round of a message program, where only scalars are computed}}
@@ -110,7 +110,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   // expected-error @below {{cannot stand outside a round of a message program, where only scalars are computed}}
@@ -121,7 +121,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   // expected-error @below {{cannot stand outside a round of a message program, where only scalars are computed}}
@@ -131,7 +131,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   // expected-error @below {{cannot stand outside a round of a message program, where only scalars are computed}}
@@ -141,7 +141,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 // expected-error @below {{expected a buffer to come from 'grid.home' or 'grid.alloc'}}
 func.func @f(%given: !grid.buffer<4xf32>) attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
@@ -150,7 +150,7 @@ func.func @f(%given: !grid.buffer<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   %h = grid.home %x[i] at (0, 0) slot [i] : memref<4xf32> in !grid.buffer<4xf32>
   // expected-error @below {{expects a buffer from 'grid.alloc'}}
@@ -160,7 +160,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   // expected-note @below {{it is freed here}}
@@ -174,7 +174,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   // expected-note @below {{it is freed here}}
@@ -204,7 +204,7 @@ func.func @f() {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   %other = grid.alloc : !grid.buffer<f32>
@@ -217,7 +217,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -229,7 +229,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -241,7 +241,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -253,7 +253,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -265,7 +265,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -277,7 +277,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -289,7 +289,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -310,7 +310,7 @@ func.func @f() {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   %b = grid.alloc : !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -323,7 +323,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{expects the processor as (%row, %col), snake(%pos), zorder(%pos) or rowmajor(%pos)}}
   grid.round (%pos) {
@@ -333,7 +333,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{expects 2 lower bounds, but has 1}}
   grid.round (%row, %col) = (0) to (2, 2) {
@@ -343,7 +343,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{expects 2 upper bounds, but has 1}}
   grid.round (%row, %col) = (0, 0) to (2) {
@@ -353,7 +353,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{expects 2 steps, but has 1}}
   grid.round (%row, %col) = (0, 0) to (2, 2) step (1) {
@@ -363,7 +363,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{expects positive steps, but has 0}}
   grid.round (%row, %col) = (0, 0) to (2, 2) step (1, 0) {
@@ -373,7 +373,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   // expected-error @below {{expected 'to'}}
   grid.round (%row, %col) = (0, 0) {
@@ -383,7 +383,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
   %h = grid.home %x[i] at (0, 0) slot [i] : memref<4xf32> in !grid.buffer<4xf32>
   grid.round (%row, %col) {
@@ -395,7 +395,7 @@ func.func @f(%x: memref<4xf32>) attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   grid.round (%row, %col) {
     // expected-error @below {{cannot stand in a round, which holds loops, conditions, scalar arithmetic, loads, stores and sends}}
@@ -406,7 +406,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   grid.round (%row, %col) {
     // expected-error @below {{cannot stand in a round}}
@@ -417,7 +417,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   grid.round (%row, %col) {
     // expected-error @below {{cannot stand in a round}}
@@ -428,7 +428,7 @@ func.func @f() attributes {grid.machine = @chip} {
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f() attributes {grid.machine = @chip} {
   grid.round (%row, %col) {
     // expected-error @below {{unregistered operation 'arith.unheard_of' found in dialect}}

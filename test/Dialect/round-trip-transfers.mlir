@@ -2,9 +2,9 @@
 // RUN: grid-opt %s --mlir-print-op-generic | grid-opt | FileCheck %s
 // RUN: grid-opt %s --emit-bytecode | grid-opt | FileCheck %s
 
-// CHECK: grid.machine @array {version = 1, rows = 2, cols = 2, links = "neighbours"}
-grid.machine @array {version = 1, rows = 2, cols = 2, links = "neighbours"}
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+// CHECK: grid.machine @array {version = 2, rows = 2, cols = 2, links = "neighbours"}
+grid.machine @array {version = 2, rows = 2, cols = 2, links = "neighbours"}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 
 // CHECK: grid.objective = "depth"
 func.func @transfers(%x: memref<4xi32> {grid.layout = #grid.layout<(i) -> (i floordiv 2, i mod 2)>})

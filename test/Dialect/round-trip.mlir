@@ -2,8 +2,8 @@
 // RUN: grid-opt %s --mlir-print-op-generic | grid-opt | FileCheck %s
 // RUN: grid-opt %s --emit-bytecode | grid-opt | FileCheck %s
 
-// CHECK: grid.machine @chip {version = 1, rows = 8, cols = 8, memory = 1792}
-grid.machine @chip {version = 1, rows = 8, cols = 8, memory = 1792}
+// CHECK: grid.machine @chip {version = 2, rows = 8, cols = 8, memory = 1792}
+grid.machine @chip {version = 2, rows = 8, cols = 8, memory = 1792}
 
 // CHECK-LABEL: func @placed
 // CHECK-SAME: #grid.layout<(i) -> snake(i floordiv 12)>

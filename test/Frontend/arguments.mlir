@@ -19,7 +19,7 @@
 // CHECK:      memref.global "private" constant @weights : memref<25xf32> = dense<[
 // CHECK:      func.func @scale(%n: i8 {grid.value = 20 : i8}
 // CHECK-SAME:   %x: memref<20x25xf32> {grid.layout = #grid.layout<
-// CHECK-SAME:   attributes {grid.words = 526 : i64}
+// CHECK-SAME:   attributes {grid.stage = #grid.stage<normal>, grid.words = 526 : i64}
 // CHECK:      memref.alloc() : {{.*}}"cell_private"("tmp0_private"("{{.*}}arguments.mlir":[[#@LINE+13]]:
 // CHECK:      affine.for %{{.*}} = 0 to 20 {
 // CHECK:      } loc("{{.*}}arguments.mlir":[[#@LINE+14]]:

@@ -6,7 +6,7 @@
 // RUN: grid-opt --grid-normalize=entry=named %s | FileCheck %s
 // RUN: grid-opt --grid-normalize=entry=generic %s | FileCheck %s
 
-// CHECK:      attributes {grid.words = 74 : i64} {
+// CHECK:      attributes {grid.stage = #grid.stage<normal>, grid.words = 74 : i64} {
 // CHECK-NEXT:   grid.nest {
 // CHECK-NEXT:     affine.for %[[I:.*]] = 0 to 4 {
 // CHECK-NEXT:       affine.for %[[J:.*]] = 0 to 5 {

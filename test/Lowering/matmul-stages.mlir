@@ -8,7 +8,7 @@
 // RUN: grid-opt %t.uniform --grid-lower-collectives -o %t.messages
 
 // RUN: FileCheck %s --check-prefix=MAPPED < %t.mapped
-// MAPPED: grid.machine @chip {version = 1, rows = 8, cols = 8, memory = 1792}
+// MAPPED: grid.machine @chip {version = 2, rows = 8, cols = 8, memory = 1792}
 // MAPPED-COUNT-3: #grid.layout<(i, j) -> (i floordiv 12, j floordiv 12)>
 // MAPPED: grid.nest "S0 runs with i on rows and j on columns{{.*}}C stays; A and B travel
 // MAPPED: place (i floordiv 12, j floordiv 12) time (k floordiv {{[0-9]+}})

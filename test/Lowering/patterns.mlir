@@ -1,6 +1,6 @@
 // RUN: grid-opt %s --split-input-file --grid-uniformize --grid-lower-collectives --verify-diagnostics=only-expected
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -14,7 +14,7 @@ func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>})
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {
@@ -27,7 +27,7 @@ func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>})
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
   grid.nest via tree {
     grid.exchange {
@@ -41,7 +41,7 @@ func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>})
 
 // -----
 
-grid.machine @chip {version = 1, rows = 2, cols = 2, links = "neighbours"}
+grid.machine @chip {version = 2, rows = 2, cols = 2, links = "neighbours"}
 func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
   grid.nest {
     grid.exchange {

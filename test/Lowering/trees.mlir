@@ -9,7 +9,7 @@
 // RUN: sed 's/rows = 3, cols = 5/rows = 16, cols = 16/' %s | grid-run - --entry=reduce | FileCheck %s
 // CHECK: Check: {{.*}}match
 
-grid.machine @chip {version = 1, rows = 3, cols = 5}
+grid.machine @chip {version = 2, rows = 3, cols = 5}
 
 func.func @scan(%x: memref<13xi64> {grid.layout = #grid.layout<(i) -> zorder(i)>})
     attributes {grid.machine = @chip} {

@@ -25,7 +25,7 @@ func.func @add(%A: memref<4x4xi32>, %B: memref<4x4xi32>) {
 
 //--- distributed.mlir
 #blocks = #grid.layout<(i, j) -> (i, j)>
-grid.machine @chip {version = 1, rows = 4, cols = 4}
+grid.machine @chip {version = 2, rows = 4, cols = 4}
 func.func @add(%A: memref<4x4xi32> {grid.layout = #blocks},
                %B: memref<4x4xi32> {grid.layout = #blocks}) attributes {grid.machine = @chip} {
   grid.nest {

@@ -5,7 +5,7 @@
 // CHECK: #grid.layout<(i, j) -> (i mod 3, j mod 2)>
 // CHECK-SAME: #grid.layout<
 // CHECK: mapping <(d0, d1) -> place (d1 floordiv 4, d0 floordiv 6) time (d0)>
-grid.machine @chip {version = 1, rows = 3, cols = 2, memory = 1000}
+grid.machine @chip {version = 2, rows = 3, cols = 2, memory = 1000}
 func.func @sums(%A: memref<12x12xi32> {grid.layout = #grid.layout<(i, j) -> (i mod 3, j mod 2)>},
                 %B: memref<12x12xi32>) attributes {grid.machine = @chip} {
   grid.nest {

@@ -1,7 +1,7 @@
 // RUN: grid-run %s
 // RUN: sed '/^ *grid.send/d' %s | not grid-run - 2>&1 | FileCheck %s
 
-grid.machine @chip {version = 1, rows = 1, cols = 2}
+grid.machine @chip {version = 2, rows = 1, cols = 2}
 
 func.func @add(%X: memref<2xi32>) attributes {grid.machine = @chip} {
   %x = grid.home %X[i] at (0, i) slot [] : memref<2xi32> in !grid.buffer<i32>

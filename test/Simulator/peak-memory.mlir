@@ -2,7 +2,7 @@
 // RUN: grid-opt %s --grid-cost=simulate --verify-diagnostics -o /dev/null
 // RUN: grid-run %s --entry=mixed --json | FileCheck %s
 
-grid.machine @chip {version = 1, rows = 1, cols = 2, memory = 100}
+grid.machine @chip {version = 2, rows = 1, cols = 2, memory = 100}
 
 // expected-remark @below {{peak_memory = 3}}
 func.func @never() attributes {grid.machine = @chip} {

@@ -4,7 +4,7 @@
 // RUN: grid-run %s --arg=0=2 --machine=spatial
 // RUN: not grid-run %s --arg=0=2 2>&1 | FileCheck %s
 
-grid.machine @chip {version = 1, rows = 1, cols = 3, links = "neighbours"}
+grid.machine @chip {version = 2, rows = 1, cols = 3, links = "neighbours"}
 
 func.func @aim(%X: memref<index>) attributes {grid.machine = @chip} {
   %x = grid.home %X[] at (0, 0) slot [] : memref<index> in !grid.buffer<index>

@@ -9,7 +9,7 @@
 // CHECK: Pareto front
 
 #words = #grid.layout<(i, j) -> (i, j)>
-grid.machine @chip {version = 1, rows = 4, cols = 4}
+grid.machine @chip {version = 2, rows = 4, cols = 4}
 
 func.func @transpose(%A: memref<4x4xf32> {grid.layout = #words},
                      %B: memref<4x4xf32> {grid.layout = #words}) attributes {grid.machine = @chip} {

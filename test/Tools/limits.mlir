@@ -1,7 +1,7 @@
 // RUN: not grid-run %s 2>&1 | FileCheck %s
 // RUN: grid-run %s --no-simulate | FileCheck %s --check-prefix=STATIC
 
-grid.machine @chip {version = 1, rows = 32, cols = 32}
+grid.machine @chip {version = 2, rows = 32, cols = 32}
 
 // CHECK: limits.mlir:[[@LINE+1]]:1: error: the arguments and results take 16 GiB, past the limit of 8 GiB for a simulation; use smaller arrays, or --no-simulate
 func.func @huge(%A: memref<32768x32768xf64>, %x: memref<1073741824xi64>)

@@ -14,7 +14,7 @@
 // JSON-NEXT: "simulation": {
 // JSON:      "breakdown": null,
 
-grid.machine @chip {version = 1, rows = 2, cols = 3}
+grid.machine @chip {version = 2, rows = 2, cols = 3}
 
 func.func @some(%flags: memref<3xi1>) attributes {grid.machine = @chip} {
   %home = grid.home %flags[i] at (0, i) slot [] : memref<3xi1> in !grid.buffer<i1>

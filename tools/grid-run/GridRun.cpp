@@ -66,23 +66,21 @@ LogicalResult GridRun::compileProgram() {
   };
   CompileOptions settings = options.compile;
   settings.search.onTrial = countTrial;
-  // The nests, and their notes, are gone from the final program.
-  bool isTiled = settings.machine ? !settings.machine->machine.stores.empty()
-                                  : hasStores(function);
-  FailureOr<Ranking> ranking =
-      compile(function, settings, isTiled ? Stage::Mapped : Stage::Distributed);
+  // The statements are gone from Distributed IR, and the nests from messages.
+  auto summarizeStatements = [&] {
+    auto tilings = summarizeTilings(function);
+    if (succeeded(tilings))
+      report.tilings = std::move(*tilings);
+    return LogicalResult(tilings);
+  };
+  settings.onMapped = summarizeStatements;
+  FailureOr<Ranking> ranking = compile(function, settings, Stage::Distributed);
   if (failed(ranking))
     return failure();
   status.set("lowering");
   report.ranking = std::move(*ranking);
   report.hasFront = options.compile.search.pareto;
   report.nests = summarizeNests(function);
-  if (isTiled) {
-    auto tilings = summarizeTilings(function);
-    if (failed(tilings))
-      return failure();
-    report.tilings = std::move(*tilings);
-  }
   if (!options.html.empty())
     page.emplace(*cleanInput(input, *function.getContext()), function);
   if (failed(compile(function, CompileOptions())))
@@ -111,10 +109,6 @@ LogicalResult GridRun::analyze() {
 }
 
 FailureOr<Figures> GridRun::simulateObserved(const ArgumentAccess &access) {
-  if (options.team && hasStores(function))
-    emitWarning(function.getLoc(),
-                "any processor may read a store, so the first "
-                "rank simulates them all; leave out mpirun");
   RoundCounter counter(status);
   SmallVector<Observer *> observers = {&counter};
   std::optional<TraceWriter> trace;

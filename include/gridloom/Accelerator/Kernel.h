@@ -9,7 +9,7 @@
 
 #include "gridloom/Polyhedral/Model.h"
 #include "gridloom/Polyhedral/Scanner.h"
-#include "gridloom/Tiling/Plan.h"
+#include "gridloom/Tiling/ReusePlan.h"
 
 namespace mlir::grid::tiling {
 
@@ -41,6 +41,10 @@ struct View {
   /// statement for both if it is not affine.
   Location firstLoad;
   Location store;
+  /// The subscripts that it serves, or none for the whole array.
+  SmallVector<AffineMap> words;
+  /// Whether a tile may reach past the array, though its subscripts are linear.
+  bool isClipped = false;
   SmallVector<Axis, 4> axes;
 };
 
@@ -53,23 +57,31 @@ struct Use {
 
 /// One statement, over the loops that need not run in sequence.
 struct Kernel {
-  /// The tiling on the statement. Fails, with an error there, unless that is
-  /// legal and fits.
-  FailureOr<Tiling> getTiling(const Hierarchy &hierarchy) const;
+  /// The time of each run: numbers, and the sequential loops.
+  Exprs getSequence() const;
+  /// `factors` must pass `checkShape`.
+  MappingAttr getMapping(const Hierarchy &hierarchy,
+                         const Tiling &factors) const;
+  /// The factors of the statement's mapping. Fails, with an error there, unless
+  /// it is made of some that suit the machine.
+  FailureOr<Tiling> readTiling(const Hierarchy &hierarchy) const;
+  /// Emits an error at the statement.
+  LogicalResult refuse(const Twine &reason) const;
   /// As in "S0 is tiled 'i:8 | i:16@row | j:64'".
-  std::string describe(const Tiling &tiling) const {
+  std::string describe(const Tiling &factors) const {
     return (StmtOp(op).getLabel() + " is tiled '" +
-            tiling.print(problem.getLoopNames()) + "'")
+            factors.print(problem.getLoopNames()) + "'")
         .str();
   }
-  /// The same, whether or not it fits.
-  FailureOr<Tiling> getLegalTiling(const Hierarchy &hierarchy) const;
   /// At most, over all its runs.
   double getInstances() const {
     return runs * static_cast<double>(getVolume(problem.getExtents()));
   }
 
   StmtOp op;
+  /// Its instances and their place in the source, as Tiled IR carries them.
+  ArrayAttr domain;
+  SmallVector<int64_t> path;
   Problem problem;
   /// For each operand.
   SmallVector<View, 0> views;
@@ -78,8 +90,12 @@ struct Kernel {
   /// What updates the output, where it has reducible loops.
   Operation *combiner = nullptr;
 
-  /// The source's loops, which differ from the kernel's along a band.
+  /// The source's loops in terms of the kernel's, and the reverse. They differ
+  /// along a band or a wavefront.
   Exprs source;
+  Exprs loops;
+  /// In terms of the kernel's loops.
+  Exprs sequence;
   /// For each loop that is not sequential, in terms of those that are.
   SmallVector<Bounds, 0> bounds;
   /// When the kernel runs, and which points of its box are instances.
@@ -87,6 +103,8 @@ struct Kernel {
   Condition guard;
   /// The most times that it runs.
   double runs = 1;
+  /// Set by `getTasks`.
+  Tiling tiling;
 };
 
 /// Whether `expr` names a loop that is not sequential.
@@ -101,12 +119,20 @@ struct Task {
   std::vector<Task> body;
 };
 
-/// Splits the loops of `nest` among its statements, as far as its dependences
-/// allow. Statements that never run get no kernel.
-FailureOr<std::vector<Task>> findTasks(NestOp nest);
+/// The kernels of `statements`, which run at these `sequences` of times. Where
+/// the tiles of an output would overlap, its kernel's sequence is longer.
+FailureOr<std::vector<Task>> formTasks(ArrayRef<Statement> statements,
+                                       ArrayRef<Exprs> sequences,
+                                       Capacity memory);
+
+/// Those of a mapped nest, with tilings that fit. Statements that never run get
+/// no kernel.
+FailureOr<std::vector<Task>> getTasks(NestOp nest);
+/// The same, unless the mapping is illegal.
+FailureOr<std::vector<Task>> getLegalTasks(NestOp nest);
 
 /// In the order of their first runs.
-SmallVector<const Kernel *> getKernels(ArrayRef<Task> tasks);
+SmallVector<Kernel *> getKernels(ArrayRef<Task> tasks);
 
 /// The machine of `function`, which must have stores.
 Hierarchy getHierarchy(func::FuncOp function);

@@ -104,6 +104,8 @@ public:
   /// `number` as a value; a literal gets `type`, or else is an index.
   Value get(Num number, Type type = {});
   OpFoldResult getMixed(Num number);
+  SmallVector<OpFoldResult> getMixed(ArrayRef<Num> numbers);
+  Nums getNums(ArrayRef<OpFoldResult> mixed);
   Num constant(Type type, int64_t number) { return {*this, get(number, type)}; }
   Num real(Type type, double number);
   template <typename Op, typename... Args>

@@ -36,8 +36,8 @@ public:
   void send(Value source, ArrayRef<Num> from, ArrayRef<Num> sizes, Value dest,
             ArrayRef<Num> to, const Processor &target);
   /// Reports book the sends from now on as, say, a "halo" of `array`, and to
-  /// the line of `cause` or else of the builder.
-  void bookAs(StringRef kind, StringRef array, LocationAttr cause = {});
+  /// the line of the builder.
+  void bookAs(StringRef kind, StringRef array);
 
   /// The running processor's part of `buffer`.
   Value getLocal(Value buffer);

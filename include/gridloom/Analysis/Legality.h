@@ -19,11 +19,23 @@ Exprs getTime(MappingAttr mapping, ArrayRef<AffineExpr> coordinates,
 /// The entries of the longest time in a mapped nest, at least one.
 unsigned getTimeLength(ArrayRef<Statement> statements);
 
+/// The binary op that gives the value which `statement` stores, or null.
+Operation *getCombiner(const Statement &statement);
+
+/// That op, if it alone reads the word that the statement then overwrites.
+Operation *getAccumulator(const Statement &statement);
+
+/// Whether both ends of `dependence` are the one word that a statement writes.
+bool isUpdate(const Model &model, const Dependence &dependence);
+
 /// Refuses an access that leaves its array.
 LogicalResult checkBounds(ArrayRef<Statement> statements);
 
 /// Refuses a layout that puts a word off the grid.
 LogicalResult checkLayout(Value array, Geometry grid);
+
+/// Refuses a mapping whose time has other levels than the machine's stores.
+LogicalResult checkLevels(StmtOp statement);
 
 /// Refuses a mapping that leaves the grid or breaks a dependence.
 LogicalResult checkMapping(const Model &model);

@@ -4,6 +4,7 @@
 #define GRIDLOOM_DIALECT_GRIDOPS_H
 
 #include "gridloom/Machine/Description.h"
+#include "gridloom/Tiling/Tiling.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -25,6 +26,28 @@ struct ProcessorBox {
   SmallVector<OpFoldResult, 2> step;
 
   bool isWholeGrid() const { return lower.empty(); }
+};
+
+/// What `grid.fetch` and `grid.write_back` have in common.
+struct TileTransfer {
+  /// The count of a loop that stands still.
+  static constexpr int64_t kStill = 0;
+
+  Value array;
+  Value tile;
+  /// Null for the array's residence.
+  Value outer;
+  SmallVector<OpFoldResult> origin;
+  /// For each loop.
+  SmallVector<std::string> loops;
+  SmallVector<OpFoldResult> first;
+  SmallVector<OpFoldResult> count;
+  /// From the loops to subscripts.
+  SmallVector<AffineMap> words;
+  std::optional<Tiling> tiling;
+  bool isClipped = false;
+  /// Whether the rows count from the south, and the columns from the east.
+  std::array<bool, 2> isMirrored = {};
 };
 
 /// A capacity is an integer attribute, or a `BytesAttr`. Null stands for none.

@@ -12,21 +12,13 @@ namespace mlir::grid {
 /// side stay well within 64 bits.
 inline constexpr int64_t kMaxArrayWords = int64_t{1} << 40;
 
-enum class Stage : uint8_t {
-  Source,
-  Normal,
-  Mapped,
-  Tiled,
-  Placed,
-  Distributed,
-  Messages,
-  /// On a single core, it follows Normal.
-  Code
-};
-
-/// How far `function` has been compiled.
+/// How far `function` has been compiled. Up to the Mapped stage its ops decide,
+/// since an edit may add or remove a mapping, and after that `grid.stage` does.
 Stage getStage(func::FuncOp function);
-StringRef getStageName(Stage stage);
+void setStage(func::FuncOp function, Stage stage);
+/// Checks that the ops of `function` are those of `stage`.
+LogicalResult verifyStage(func::FuncOp function, Stage stage);
+std::string getStageName(Stage stage);
 
 /// The machine of the function that is or holds `op`, or null.
 MachineOp getMachine(Operation *op);
@@ -65,6 +57,11 @@ std::pair<Operation *, Operation *> getLifetime(Value array);
 /// The layout of an array before the Messages stage, or null.
 LayoutAttr getLayout(Value array);
 void setLayout(Value array, LayoutAttr layout);
+
+/// The store that holds an array before the Messages stage, or null.
+ResidenceAttr getResidence(Value array);
+/// Null removes it.
+void setResidence(Value array, ResidenceAttr residence);
 
 } // namespace mlir::grid
 

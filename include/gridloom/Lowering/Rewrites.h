@@ -7,6 +7,13 @@
 
 namespace mlir::grid {
 
+struct Cursor;
+
+/// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
+/// loops. The old statements stay alive until then.
+LogicalResult rebuildNest(NestOp nest,
+                          function_ref<LogicalResult(const Cursor &)> emit);
+
 /// Refuses accesses out of bounds, and gives each iteration its own copy of the
 /// scalars and scratch arrays that carry nothing from one to the next.
 LogicalResult privatize(func::FuncOp function);
@@ -14,9 +21,6 @@ LogicalResult privatize(func::FuncOp function);
 /// Moves the work that feeds an order-sensitive sum into a statement of its
 /// own, so that it need not wait for the sum.
 void splitFeeds(func::FuncOp function, bool reassociate);
-
-/// The binary op that gives the value which `statement` stores, or null.
-Operation *getCombiner(const Statement &statement);
 
 /// A statement that combines a running value with something new in each
 /// iteration, by an associative operator.

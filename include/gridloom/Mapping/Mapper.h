@@ -50,9 +50,9 @@ using Ranking = SmallVector<Contender, 0>;
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
                                  const SearchOptions &options, bool keepsTrial);
 
-/// For a machine with stores, gives each statement of a function in normal form
-/// a tiling instead. It keeps those that are there, and follows any that only
-/// names a dataflow. The ranking is that of the heaviest statement.
+/// For a machine with stores, gives each array a residence instead of a layout.
+/// It keeps the mappings and factors that statements have, and follows their
+/// dataflows. The ranking is that of the heaviest statement.
 FailureOr<Ranking> chooseTilings(func::FuncOp function,
                                  const SearchOptions &options);
 

@@ -36,12 +36,11 @@ struct SearchRequest {
   Objective objective = Objective::EnergySteps;
   /// Scales the default budget.
   double effort = 1;
-  /// A dataflow that the tiling must have, such as `weight-stationary`, or
-  /// nothing.
-  std::string dataflow;
+  /// One that the tiling must have.
+  std::optional<Dataflow> dataflow;
 };
 
-/// A tiling that passes `checkTiling`, and fits.
+/// A tiling that is legal, and fits.
 struct Finding {
   Tiling tiling;
   /// What the objective minimises, by the estimate.
@@ -66,9 +65,9 @@ struct LeastTiling {
 };
 
 /// `dataflow` is as in a `SearchRequest`.
-llvm::Expected<LeastTiling> findLeastTiling(const Problem &problem,
-                                            const Hierarchy &hierarchy,
-                                            StringRef dataflow);
+llvm::Expected<LeastTiling>
+findLeastTiling(const Problem &problem, const Hierarchy &hierarchy,
+                const std::optional<Dataflow> &dataflow);
 
 /// Fails if no tiling fits.
 llvm::Expected<SearchResult> findTiling(const Problem &problem,

@@ -22,6 +22,8 @@ struct CompileOptions {
   /// The text of an explicit mapping, or nothing.
   std::string mapping;
   SearchOptions search;
+  /// If set, is called once the function has its mappings.
+  function_ref<LogicalResult()> onMapped;
 
   /// These read the values of options, and do nothing for an empty one.
   llvm::Error setGrid(StringRef text);

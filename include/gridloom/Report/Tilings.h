@@ -41,7 +41,7 @@ struct TilingSummary {
   SmallVector<Tile, 0> tiles;
 };
 
-/// Of a function in the Mapped stage, for a machine with stores.
+/// Of a mapped function. There are none without stores, or without statements.
 FailureOr<SmallVector<TilingSummary, 0>>
 summarizeTilings(func::FuncOp function);
 

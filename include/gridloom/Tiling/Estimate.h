@@ -3,14 +3,14 @@
 #ifndef GRIDLOOM_TILING_ESTIMATE_H
 #define GRIDLOOM_TILING_ESTIMATE_H
 
-#include "gridloom/Tiling/Plan.h"
+#include "gridloom/Tiling/ReusePlan.h"
 
 namespace mlir::grid::tiling {
 
 /// Its time depends on neither the extents nor the grid. It guides the search;
 /// reports give the figures of the analysis instead.
 struct Estimate {
-  explicit Estimate(const Plan &plan);
+  explicit Estimate(const ReusePlan &plan);
 
   double energy = 0;
   double steps = 0;

@@ -6,6 +6,7 @@
 #include "gridloom/Machine/Geometry.h"
 
 #include <string>
+#include <variant>
 
 namespace mlir::grid {
 
@@ -29,6 +30,8 @@ struct Tiling {
     unsigned level = 0;
   };
 
+  bool operator==(const Tiling &) const = default;
+
   /// A loop goes by its entry in `names`, or by `d0`, `d1`, ...
   static llvm::Expected<Tiling> parse(StringRef text,
                                       ArrayRef<std::string> names = {});
@@ -47,6 +50,23 @@ struct Tiling {
   /// The groups before the space group, empty ones included.
   unsigned numLevels = 0;
 };
+
+/// The tilings that go by a name, such as `weight-stationary`.
+struct Dataflow {
+  enum class Role : uint8_t { Row, Weight, Input, Output, None };
+
+  bool operator==(const Dataflow &) const = default;
+  std::string print() const { return subject + "-stationary"; }
+
+  /// The name of an array, or else of `role`.
+  std::string subject;
+  Role role = Role::None;
+};
+
+/// The short ways to write a mapping.
+using Shorthand = std::variant<Tiling, Dataflow>;
+llvm::Expected<Shorthand> parseShorthand(StringRef text,
+                                         ArrayRef<std::string> names = {});
 
 } // namespace mlir::grid
 

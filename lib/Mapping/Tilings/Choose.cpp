@@ -1,9 +1,11 @@
 //===- Choose.cpp - Gives each statement a tiling -------------------------===//
 
 #include "gridloom/Accelerator/Kernel.h"
-#include "gridloom/Accelerator/Lower.h"
+#include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Primitives.h"
+#include "gridloom/Lowering/Stages.h"
 #include "gridloom/Mapping/Mapper.h"
+#include "gridloom/Stages/Advance.h"
 
 #include "../Costing.h"
 #include "../Score.h"
@@ -24,7 +26,8 @@ public:
   FailureOr<Ranking> run(const NestTasks &tasks);
 
 private:
-  FailureOr<SearchResult> search(const Kernel &kernel, StringRef dataflow,
+  FailureOr<SearchResult> search(const Kernel &kernel,
+                                 const std::optional<Dataflow> &dataflow,
                                  Objective objective) const;
   /// Returns where the tiling comes from, in words.
   FailureOr<std::string> choose(const Kernel &kernel);
@@ -45,7 +48,7 @@ private:
   /// The kernel with the most instances, and what its search was given and
   /// found.
   const Kernel *heaviest = nullptr;
-  std::string heaviestDataflow;
+  std::optional<Dataflow> heaviestDataflow;
   SmallVector<Finding, 0> findings;
   DenseMap<const Kernel *, std::string> reasons;
 };
@@ -59,7 +62,7 @@ static bool beats(const Figures &a, const Figures &b) {
 }
 
 FailureOr<SearchResult> Chooser::search(const Kernel &kernel,
-                                        StringRef dataflow,
+                                        const std::optional<Dataflow> &dataflow,
                                         Objective objective) const {
   constexpr double kLeastShare = 0.1;
   if (options.onTrial)
@@ -68,7 +71,7 @@ FailureOr<SearchResult> Chooser::search(const Kernel &kernel,
       std::max(kernel.getInstances() / heaviest->getInstances(), kLeastShare);
   llvm::Expected<SearchResult> result = findTiling(
       kernel.problem, hierarchy,
-      {options.tilings, objective, options.effort * share, dataflow.str()});
+      {options.tilings, objective, options.effort * share, dataflow});
   if (!result)
     return emitError(kernel.op->getLoc(), llvm::toString(result.takeError()));
   return std::move(*result);
@@ -92,20 +95,19 @@ FailureOr<std::string> Chooser::choose(const Kernel &kernel) {
   StmtOp op = kernel.op;
   Tiling tiling;
   std::string reason = "as given";
-  if (op.isTiled()) {
-    FailureOr<Tiling> given = kernel.getTiling(hierarchy);
-    if (failed(given))
-      return failure();
-    tiling = *given;
+  FailureOr<std::optional<Tiling>> given = getGivenTiling(kernel, hierarchy);
+  if (failed(given))
+    return failure();
+  if (const std::optional<Tiling> &factors = *given) {
+    tiling = *factors;
   } else {
-    std::string dataflow = op.getTiling().value_or("").str();
+    std::optional<Dataflow> dataflow = getDataflow(op);
     FailureOr<SearchResult> result = search(kernel, dataflow, goal.objective);
     if (failed(result))
       return failure();
     tiling = result->findings.front().tiling;
     reason = llvm::formatv("{0}{1}the best of {2} by {3}", result->dataflow,
-                           dataflow.empty() ? "" : ", ", result->spent,
-                           goal.getName());
+                           dataflow ? ", " : "", result->spent, goal.getName());
     if (result->isCutShort && options.tilings.strategy == Strategy::Exhaustive)
       emitWarning(op.getLoc(), "the budget ended the exhaustive search early; "
                                "raise --budget, or choose another search");
@@ -115,19 +117,22 @@ FailureOr<std::string> Chooser::choose(const Kernel &kernel) {
     }
   }
   warnIfSequential(kernel, *heaviest);
-  // The numbers of loops last through any dump, and their names do not.
-  op.setTiling(tiling.print());
+  op.removeTilingAttr();
+  op.setMappingAttr(kernel.getMapping(hierarchy, tiling));
   return reason;
 }
 
 LogicalResult Chooser::analyze(Contender &contender, int64_t &visits) const {
   StmtOp op = heaviest->op;
-  StringAttr chosen = op.getTilingAttr();
-  op.setTiling(contender.name);
+  MappingAttr chosen = op.getMappingAttr();
+  op.setMappingAttr(heaviest->getMapping(
+      hierarchy, llvm::cantFail(Tiling::parse(
+                     contender.name, heaviest->problem.getLoopNames()))));
   Draft draft(function);
-  op.setTilingAttr(chosen);
+  op.setMappingAttr(chosen);
+  auto lower = [](func::FuncOp copy) { return advance(copy, Stage::Messages); };
   FailureOr<std::optional<Figures>> figures =
-      costCandidate(draft.function, lowerTilings, visits);
+      costCandidate(draft.function, lower, visits);
   contender.figures = figures.value_or(std::nullopt);
   return figures;
 }
@@ -165,7 +170,9 @@ FailureOr<Ranking> Chooser::holdFinal() {
         });
     std::rotate(next, best, best + 1);
     if (next == finalists.begin())
-      StmtOp(heaviest->op).setTiling(findings[best - next].tiling.print());
+      StmtOp(heaviest->op)
+          .setMappingAttr(
+              heaviest->getMapping(hierarchy, findings[best - next].tiling));
     else
       next->verdict =
           llvm::formatv("{0:f2} times the {1}",
@@ -203,24 +210,25 @@ LogicalResult Chooser::addFront(Ranking &ranking) {
 /// Says what was chosen, and drops what has no effect.
 LogicalResult Chooser::annotate(NestOp nest, ArrayRef<Task> tasks) {
   SmallVector<std::string> notes;
-  DenseSet<Operation *> running;
   for (const Kernel *kernel : getKernels(tasks)) {
     StmtOp op = kernel->op;
-    FailureOr<Tiling> tiling = kernel->getTiling(hierarchy);
+    FailureOr<Tiling> tiling = kernel->readTiling(hierarchy);
     if (failed(tiling))
       return failure();
     emitRemark(op.getLoc(), notes.emplace_back(kernel->describe(*tiling) +
                                                ", " + reasons.at(kernel)));
-    running.insert(op);
     if (!kernel->combiner || mayReorder(kernel->combiner, false))
       op.setReassociate(false);
   }
   nest.setNote(llvm::join(notes, "; "));
-  nest.walk([&](StmtOp statement) {
-    if (!running.contains(statement))
-      statement.erase();
-  });
   return success();
+}
+
+static LogicalResult checkGiven(NestOp nest) {
+  WorkBudget budget(getWorkLimit(nest));
+  LogicalResult result = runUntilSpent(
+      nest, [](NestOp mapped) { return LogicalResult(getLegalTasks(mapped)); });
+  return WorkBudget::isSpent() ? reportTooIntricate(nest.getLoc()) : result;
 }
 
 FailureOr<Ranking> Chooser::run(const NestTasks &tasks) {
@@ -229,14 +237,30 @@ FailureOr<Ranking> Chooser::run(const NestTasks &tasks) {
       if (!heaviest || kernel->getInstances() > heaviest->getInstances())
         heaviest = kernel;
 
-  for (const std::vector<Task> &own : tasks) {
+  for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks)) {
+    DenseSet<Operation *> running;
+    bool hasGiven = false;
     for (const Kernel *kernel : getKernels(own)) {
+      StmtOp op = kernel->op;
+      hasGiven |=
+          op.getMapping() || isa_and_present<TilingAttr>(op.getTilingAttr());
       FailureOr<std::string> reason = choose(*kernel);
       if (failed(reason))
         return failure();
       reasons[kernel] = std::move(*reason);
+      running.insert(op);
     }
+    nest.walk([&](StmtOp statement) {
+      if (!running.contains(statement))
+        statement.erase();
+    });
+    if (hasGiven && failed(checkGiven(nest)))
+      return failure();
   }
+  auto store =
+      StringAttr::get(function.getContext(), hierarchy.getMemoryName(0));
+  for (Value array : getArrays(function))
+    setResidence(array, ResidenceAttr::get(function.getContext(), store));
   FailureOr<Ranking> ranking = holdFinal();
   if (failed(ranking) ||
       (options.pareto && !ranking->empty() && failed(addFront(*ranking))))
@@ -244,6 +268,7 @@ FailureOr<Ranking> Chooser::run(const NestTasks &tasks) {
   for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks))
     if (failed(annotate(nest, own)))
       return failure();
+  setStage(function, Stage::Mapped);
   return ranking;
 }
 

@@ -76,13 +76,11 @@ llvm::Error Space::keepRows(unsigned input, unsigned weights) {
   return llvm::Error::success();
 }
 
-llvm::Expected<std::string> Space::restrictTo(StringRef dataflow) {
-  StringRef subject = dataflow.trim();
-  subject.consume_front("%");
-  bool hasSuffix = subject.consume_back_insensitive("-stationary");
-  std::string role = subject.lower();
+llvm::Expected<std::string> Space::restrictTo(const Dataflow &dataflow) {
+  using Role = Dataflow::Role;
+  const auto &[subject, role] = dataflow;
   std::optional<std::pair<unsigned, unsigned>> roles = findRoles(problem);
-  if (hasSuffix && roles && role == "row") {
+  if (roles && role == Role::Row) {
     if (llvm::Error error = keepRows(roles->second, roles->first))
       return error;
     return "row-stationary";
@@ -90,23 +88,23 @@ llvm::Expected<std::string> Space::restrictTo(StringRef dataflow) {
 
   ArrayRef<Operand> operands = problem.operands;
   const auto *found = std::ranges::find(operands, subject, &Operand::name);
-  if (role == "output" && found == operands.end())
+  if (role == Role::Output && found == operands.end())
     found = std::ranges::find(operands, true, &Operand::isOutput);
   else if (roles && found == operands.end() &&
-           (role == "weight" || role == "input"))
-    found = &operands[role == "weight" ? roles->first : roles->second];
-  if (!hasSuffix || found == operands.end())
+           (role == Role::Weight || role == Role::Input))
+    found = &operands[role == Role::Weight ? roles->first : roles->second];
+  if (found == operands.end())
     return llvm::createStringError(
-        "expected factors such as 'd0:8 | d0:16@row | d1:64', or a dataflow, "
-        "but found '" +
-        dataflow +
+        "expected a dataflow of this statement, but found '" +
+        dataflow.print() +
         "'; write weight-, input-, output- or row-stationary, or "
         "NAME-stationary for one of " +
         llvm::join(llvm::map_range(operands, std::mem_fn(&Operand::name)),
                    ", "));
   keepInPlace(found - operands.begin());
-  return found->name == subject ? found->name + "-stationary"
-                                : role + "-stationary on " + found->name;
+  return found->name == subject
+             ? dataflow.print()
+             : StringRef(subject).lower() + "-stationary on " + found->name;
 }
 
 } // namespace mlir::grid::tiling

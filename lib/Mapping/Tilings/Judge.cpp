@@ -19,7 +19,7 @@ static uint64_t getHash(const Tiling &tiling) {
 }
 
 double Judge::estimate(const Tiling &tiling) {
-  Plan plan(space.problem, space.hierarchy, tiling);
+  ReusePlan plan(space.problem, space.hierarchy, tiling);
   if (plan.findOverflow())
     return kUnfit;
   Estimate cost(plan);

@@ -1,6 +1,7 @@
 //===- Room.cpp - Memory for the smallest tiles of all statements ---------===//
 
 #include "Room.h"
+#include "Sequence.h"
 
 #include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
@@ -31,6 +32,29 @@ LogicalResult Shortage::report(const Twine &remedy) const {
   return error;
 }
 
+std::optional<Dataflow> getDataflow(StmtOp statement) {
+  auto dataflow = dyn_cast_if_present<DataflowAttr>(statement.getTilingAttr());
+  return dataflow ? std::optional(dataflow.getValue()) : std::nullopt;
+}
+
+FailureOr<std::optional<Tiling>> getGivenTiling(const Kernel &kernel,
+                                                const Hierarchy &hierarchy) {
+  StmtOp op = kernel.op;
+  if (op.getMapping()) {
+    FailureOr<Tiling> tiling = kernel.readTiling(hierarchy);
+    if (failed(tiling))
+      return failure();
+    return std::optional<Tiling>(*tiling);
+  }
+  auto given = dyn_cast_if_present<TilingAttr>(op.getTilingAttr());
+  if (!given)
+    return std::optional<Tiling>();
+  if (llvm::Error error =
+          checkShape(kernel.problem, hierarchy, given.getValue()))
+    return kernel.refuse(llvm::toString(std::move(error)));
+  return std::optional(given.getValue());
+}
+
 static LogicalResult addShortages(const Kernel &kernel,
                                   const Hierarchy &hierarchy,
                                   Shortages &shortages) {
@@ -38,23 +62,23 @@ static LogicalResult addShortages(const Kernel &kernel,
   Tiling tiling;
   std::string before;
   std::string after = "; ";
-  if (op.isTiled()) {
-    FailureOr<Tiling> given = kernel.getLegalTiling(hierarchy);
-    if (failed(given))
-      return failure();
-    tiling = std::move(*given);
+  FailureOr<std::optional<Tiling>> given = getGivenTiling(kernel, hierarchy);
+  if (failed(given))
+    return failure();
+  if (std::optional<Tiling> &factors = *given) {
+    tiling = std::move(*factors);
     before = ("in the tiling of " + op.getLabel() + ": ").str();
     after += "move a factor to a group further out, or ";
   } else {
     llvm::Expected<LeastTiling> least =
-        findLeastTiling(kernel.problem, hierarchy, op.getTiling().value_or(""));
+        findLeastTiling(kernel.problem, hierarchy, getDataflow(op));
     if (!least)
       return emitError(op.getLoc(), llvm::toString(least.takeError()));
     tiling = std::move(least->tiling);
     before = "no " + least->dataflow + (least->dataflow.empty() ? "" : " ") +
              "tiling fits, since even at their smallest ";
   }
-  Plan plan(kernel.problem, hierarchy, tiling);
+  ReusePlan plan(kernel.problem, hierarchy, tiling);
   for (auto [memory, room, shortage] :
        llvm::enumerate(hierarchy.room, shortages))
     if (Capacity need = plan.getNeed(memory);

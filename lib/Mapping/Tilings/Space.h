@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_MAPPING_TILINGS_SPACE_H
 #define GRIDLOOM_LIB_MAPPING_TILINGS_SPACE_H
 
-#include "gridloom/Tiling/Plan.h"
+#include "gridloom/Tiling/ReusePlan.h"
 
 namespace mlir::grid::tiling {
 
@@ -32,7 +32,7 @@ public:
   Space(const Problem &problem, const Hierarchy &hierarchy);
 
   /// Admits only the tilings with a dataflow, and says what that came to.
-  llvm::Expected<std::string> restrictTo(StringRef dataflow);
+  llvm::Expected<std::string> restrictTo(const Dataflow &dataflow);
 
   unsigned getGene(unsigned loop, unsigned slot) const {
     return loop * numSlots + slot;

@@ -47,13 +47,14 @@ static llvm::Error run(Strategy strategy, Judge &judge) {
   return llvm::Error::success();
 }
 
-llvm::Expected<LeastTiling> findLeastTiling(const Problem &problem,
-                                            const Hierarchy &hierarchy,
-                                            StringRef dataflow) {
+llvm::Expected<LeastTiling>
+findLeastTiling(const Problem &problem, const Hierarchy &hierarchy,
+                const std::optional<Dataflow> &dataflow) {
   Space space(problem, hierarchy);
   LeastTiling least;
-  if (!dataflow.empty())
-    if (llvm::Error error = space.restrictTo(dataflow).moveInto(least.dataflow))
+  if (dataflow)
+    if (llvm::Error error =
+            space.restrictTo(*dataflow).moveInto(least.dataflow))
       return error;
   least.tiling = space.getTiling(space.getLeast());
   return least;
@@ -64,9 +65,9 @@ llvm::Expected<SearchResult> findTiling(const Problem &problem,
                                         const SearchRequest &request) {
   Space space(problem, hierarchy);
   SearchResult result;
-  if (!request.dataflow.empty())
+  if (request.dataflow)
     if (llvm::Error error =
-            space.restrictTo(request.dataflow).moveInto(result.dataflow))
+            space.restrictTo(*request.dataflow).moveInto(result.dataflow))
       return error;
 
   const SearchSettings &settings = request.settings;

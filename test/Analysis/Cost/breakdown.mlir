@@ -2,7 +2,7 @@
 
 !word = !grid.buffer<f32>
 !row = !grid.buffer<3xf32>
-grid.machine @chip {version = 1, rows = 2, cols = 4}
+grid.machine @chip {version = 2, rows = 2, cols = 4}
 
 // CHECK:      remark: energy = 15, depth = 4, {{.*}} steps = 6, words = 6,
 // CHECK:      note: energy by array: arg1: 12; arg0: 3

@@ -5,7 +5,7 @@
 !word = !grid.buffer<f32>
 !line = !grid.buffer<4000000000xf32>
 #id = affine_map<(i) -> (i)>
-grid.machine @chip {version = 1, rows = 1, cols = 3, memory = 4000000000}
+grid.machine @chip {version = 2, rows = 1, cols = 3, memory = 4000000000}
 
 // 2,000,000 choose 3.
 // expected-remark @below {{ops = 1333331333334000000,}}

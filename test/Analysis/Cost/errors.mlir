@@ -16,7 +16,7 @@ func.func @no_machine() {
 // -----
 
 !word = !grid.buffer<f32>
-grid.machine @chip {version = 1, rows = 2, cols = 2, memory = 20}
+grid.machine @chip {version = 2, rows = 2, cols = 2, memory = 20}
 
 // expected-error @below {{is in the Distributed stage; run --grid-lower-collectives next}}
 func.func @distributed() attributes {grid.machine = @chip} {

@@ -1,7 +1,7 @@
 // RUN: grid-opt %s --grid-cost=simulate --split-input-file --verify-diagnostics
 
 !word = !grid.buffer<f32>
-grid.machine @chip {version = 1, rows = 4, cols = 4}
+grid.machine @chip {version = 2, rows = 4, cols = 4}
 
 // expected-remark @below {{energy = 48, depth = 1, wire_depth = 6, steps = 15, words = 15,}}
 func.func @star() attributes {grid.machine = @chip} {
@@ -63,7 +63,7 @@ func.func @memory(%x: memref<7xf32>) attributes {grid.machine = @chip} {
 // -----
 
 !word = !grid.buffer<f32>
-grid.machine @line {version = 1, rows = 1, cols = 64}
+grid.machine @line {version = 2, rows = 1, cols = 64}
 
 // expected-remark @below {{energy = 192, depth = 6, wire_depth = 63, steps = 6,}}
 func.func @binary_tree(%levels: i32 {grid.value = 6 : i32}) attributes {grid.machine = @line} {

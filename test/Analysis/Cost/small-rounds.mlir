@@ -7,7 +7,7 @@
 
 !word = !grid.buffer<i32>
 
-grid.machine @chip {version = 1, rows = 1, cols = 4096}
+grid.machine @chip {version = 2, rows = 1, cols = 4096}
 
 func.func @corner() attributes {grid.machine = @chip} {
   %word = grid.alloc : !word

@@ -1,7 +1,7 @@
 // RUN: grid-opt %s --grid-cost --verify-diagnostics
 
 !word = !grid.buffer<1xf32>
-grid.machine @chip {version = 1, rows = 2, cols = 3, links = "neighbours"}
+grid.machine @chip {version = 2, rows = 2, cols = 3, links = "neighbours"}
 
 // A copy to oneself and a send of no words are no messages.
 // expected-remark @below {{energy = 1, depth = 1,}}

@@ -1,7 +1,7 @@
 // RUN: grid-opt %s --grid-cost --verify-diagnostics | FileCheck %s
 
 !words = !grid.buffer<4xindex>
-grid.machine @chip {version = 1, rows = 2, cols = 2}
+grid.machine @chip {version = 2, rows = 2, cols = 2}
 
 // Stale figures are dropped.
 // CHECK: func.func @target() attributes {grid.machine = @chip}

@@ -1,7 +1,7 @@
 // RUN: grid-opt %s --grid-cost=simulate --verify-diagnostics
 
 !word = !grid.buffer<i32>
-grid.machine @chip {version = 1, rows = 1, cols = 1}
+grid.machine @chip {version = 2, rows = 1, cols = 1}
 
 // expected-remark @below {{ops = 4,}}
 func.func @only_what_derives_from_a_load(%x: memref<i32>, %scalar: i32) attributes {grid.machine = @chip} {

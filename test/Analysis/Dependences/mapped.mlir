@@ -1,6 +1,6 @@
 // RUN: grid-opt %s --grid-print-dependences -o /dev/null 2>&1 | FileCheck %s
 
-grid.machine @chip {version = 1, rows = 4, cols = 1}
+grid.machine @chip {version = 2, rows = 4, cols = 1}
 
 // The mapping cuts d0 alone, so what runs along d1 stays in its tile.
 // CHECK:      @rows, {{.*}} in the tiles of its mappings

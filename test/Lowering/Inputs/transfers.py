@@ -41,7 +41,7 @@ def source(box, word):
 
 def distributed(op, where, box, word, route):
     home, own = ("0", "i == r") if op == "scatter" else ("j", "i == r, j == c")
-    return f"""grid.machine @chip {{version = 1, rows = 4, cols = 6}}
+    return f"""grid.machine @chip {{version = 2, rows = 4, cols = 6}}
     func.func @f(%A: {ARRAY} {{grid.layout = #grid.layout<(i, j) -> (i, {home})>}},
                  %B: {ARRAY} {{grid.layout = #grid.layout<(i, j) -> (i, j)>}})
         attributes {{grid.machine = @chip}} {{

@@ -1,5 +1,5 @@
 // Every name here would be markup, if it were pasted into a page: </script><img src=x>
-grid.machine @pair {version = 1, rows = 1, cols = 2}
+grid.machine @pair {version = 2, rows = 1, cols = 2}
 
 func.func @"</title></script><img src=x>"() attributes {grid.machine = @pair} {
   %word = grid.alloc "<!--</script><img src=x>" : !grid.buffer<f64>

@@ -1,7 +1,7 @@
 // Two processors pass a word back and forth.
 !word = !grid.buffer<f64>
 
-grid.machine @pair {version = 1, rows = 1, cols = 2}
+grid.machine @pair {version = 2, rows = 1, cols = 2}
 
 func.func @rally(%X: memref<2xf64>, %rounds: index) attributes {grid.machine = @pair} {
   %x = grid.home %X[i] at (0, i) slot [] : memref<2xf64> in !word

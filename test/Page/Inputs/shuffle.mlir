@@ -2,7 +2,7 @@
 // another one than in the round before. Hardly any two arrows are alike.
 !word = !grid.buffer<f64>
 
-grid.machine @chip {version = 1, rows = 256, cols = 256}
+grid.machine @chip {version = 2, rows = 256, cols = 256}
 
 func.func @shuffle(%X: memref<256x256xf64>, %rounds: index) attributes {grid.machine = @chip} {
   %x = grid.home %X[i, j] at (i, j) slot [] : memref<256x256xf64> in !word

@@ -2,7 +2,7 @@
 
 !word = !grid.buffer<i32>
 
-grid.machine @chip {version = 1, rows = 4, cols = 1}
+grid.machine @chip {version = 2, rows = 4, cols = 1}
 
 func.func @collide(%X: memref<4xi32>) attributes {grid.machine = @chip} {
   %x = grid.home %X[i] at (i, 0) slot [] : memref<4xi32> in !word

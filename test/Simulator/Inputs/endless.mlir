@@ -1,7 +1,7 @@
 // In the last round, processor (0, 0) fails, and the others never finish.
 
 !p = !grid.buffer<100000xi32>
-grid.machine @chip {version = 1, rows = 4, cols = 1}
+grid.machine @chip {version = 2, rows = 4, cols = 1}
 func.func @endless(%X: memref<4x100000xi32>) attributes {grid.machine = @chip} {
   %x = grid.home %X[p, i] at (p, 0) slot [i] : memref<4x100000xi32> in !p
   %c0 = arith.constant 0 : index

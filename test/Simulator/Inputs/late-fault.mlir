@@ -3,7 +3,7 @@
 
 !part = !grid.buffer<100000xi32>
 
-grid.machine @chip {version = 1, rows = 4, cols = 2}
+grid.machine @chip {version = 2, rows = 4, cols = 2}
 
 func.func @late(%X: memref<8x100000xi32>, %bad: index) attributes {grid.machine = @chip} {
   %x = grid.home %X[p, i] at (p floordiv 2, p mod 2) slot [i] : memref<8x100000xi32> in !part

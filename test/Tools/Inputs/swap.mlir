@@ -1,6 +1,6 @@
 // Two processors each hold a row of %x. They scale it, and send it to the other
 // one, which keeps it as its row of the result.
-grid.machine @pair {version = 1, rows = 2, cols = 1}
+grid.machine @pair {version = 2, rows = 2, cols = 1}
 
 func.func @swap(%x: memref<2x3xf64>, %scale: f64,
                 %y: memref<2x3xf64> {grid.result = 0})

@@ -17,7 +17,7 @@ using namespace mlir::grid;
 /// operand is a literal and when it is computed.
 static constexpr const char *kProgram = R"(
   !word = !grid.buffer<f32>
-  grid.machine @chip {{version = 1, rows = 1, cols = 2}
+  grid.machine @chip {{version = 2, rows = 1, cols = 2}
   func.func @f() attributes {{grid.machine = @chip} {{
     %a = arith.constant 0 : {1}
     %b = arith.constant 0 : {1}

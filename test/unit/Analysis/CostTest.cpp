@@ -325,7 +325,7 @@ Action Generator::makeProgram() {
   bool isDeep = pick(0, 3) > 0;
   int64_t repeats = isDeep ? 1 : pick(5, 200);
   text = formatv("!word = !grid.buffer<1x1xf32>\n"
-                 "grid.machine @chip {{version = 1, rows = 1, cols = {0}}\n"
+                 "grid.machine @chip {{version = 2, rows = 1, cols = {0}}\n"
                  "func.func @f() attributes {{grid.machine = @chip} {{\n"
                  "%word = grid.alloc : !word\n"
                  "affine.for %t = 0 to {1} {{\n",

@@ -33,7 +33,7 @@ struct IsolateTest : testing::Test {
 
   void load(ArrayRef<Scaling> scalings) {
     std::string text = R"(
-      grid.machine @chip {version = 1, rows = 2, cols = 2}
+      grid.machine @chip {version = 2, rows = 2, cols = 2}
       func.func @main(%a: memref<8xi32>, %b: memref<8xi32>, %c: memref<8xi32>,
           %d: memref<8xi32> {grid.layout = #grid.layout<(i) -> (0, 0)>})
           attributes {grid.machine = @chip} {

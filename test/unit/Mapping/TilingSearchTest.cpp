@@ -93,15 +93,15 @@ TEST(TilingSearch, DefaultIsWithinOnePercentOfTheOptimum) {
 
 class EachSearch : public testing::TestWithParam<Strategy> {};
 
-TEST_P(EachSearch, IsRepeatableAndLegalAndGainsFromItsBudget) {
+TEST_P(EachSearch, IsRepeatableAndFitsAndGainsFromItsBudget) {
   Problem problem = makeProblem(/*slides=*/false, 127, 61, 251);
   Hierarchy hierarchy(makeMachine({4, 6}, 20, /*isBuffered=*/true));
   SearchRequest request{{GetParam(), /*seed=*/5, /*budget=*/3000}};
   Finding found = findBest(problem, hierarchy, request);
   EXPECT_EQ(findBest(problem, hierarchy, request).tiling.print(),
             found.tiling.print());
-  EXPECT_EQ(llvm::toString(checkTiling(problem, hierarchy, found.tiling)), "");
-  EXPECT_EQ(Plan(problem, hierarchy, found.tiling).findOverflow(),
+  EXPECT_EQ(llvm::toString(checkShape(problem, hierarchy, found.tiling)), "");
+  EXPECT_EQ(ReusePlan(problem, hierarchy, found.tiling).findOverflow(),
             std::nullopt);
 
   request.settings = {.strategy = Strategy::Exhaustive, .budget = 1};

@@ -31,7 +31,7 @@ protected:
         return
       })";
     const char *messages = R"(
-      grid.machine @chip {version = 1, rows = 1, cols = 1}
+      grid.machine @chip {version = 2, rows = 1, cols = 1}
       func.func @main(%X: memref<$type>, %Y: memref<$type>) attributes {grid.machine = @chip} {
         %xs = grid.home %X[i, j] at (0, 0) slot [i, j] : memref<$type> in !grid.buffer<$type>
         %ys = grid.home %Y[i, j] at (0, 0) slot [i, j] : memref<$type> in !grid.buffer<$type>

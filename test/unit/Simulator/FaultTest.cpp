@@ -197,7 +197,7 @@ protected:
                   std::string home =
                       "(i floordiv 2, j floordiv 2) slot [i mod 2, j mod 2]") {
     load(R"(
-      grid.machine @chip {version = 1, rows = 2, cols = 2, memory = $memory}
+      grid.machine @chip {version = 2, rows = 2, cols = 2, memory = $memory}
       func.func @main(%X: memref<4x4xf32>, %n: index) attributes {grid.machine = @chip} {
         $body
         %x = grid.home %X[i, j] at $home : memref<4x4xf32> in !grid.buffer<2x2xf32> // x
@@ -295,7 +295,7 @@ TEST_F(ProgramFaults, CodeAroundRounds) {
 
 TEST_F(ProgramFaults, ArgumentsOfTheWrongShape) {
   load(R"(
-    grid.machine @chip {version = 1, rows = 1, cols = 1}
+    grid.machine @chip {version = 2, rows = 1, cols = 1}
     func.func @main(%X: memref<4xf32>) attributes {grid.machine = @chip} {
       %x = grid.home %X[i] at (0, 0) slot [i] : memref<4xf32> in !grid.buffer<4xf32>
       return

@@ -145,7 +145,7 @@ protected:
     load(R"(
       !part = !grid.buffer<4xi32>
       !local = memref<4xi32>
-      grid.machine @chip {version = 1, rows = 2, cols = 3}
+      grid.machine @chip {version = 2, rows = 2, cols = 3}
       func.func @main(%X: memref<24xi32>, %n: index) attributes {grid.machine = @chip} {
         %x = grid.home %X[i] at (i floordiv 12, (i floordiv 4) mod 3) slot [i mod 4]
             : memref<24xi32> in !part

@@ -20,7 +20,7 @@ TEST_F(LargeHomes, AreFilledFromSmallPartsOfTheArray) {
             "8572x5"}}) {
     SCOPED_TRACE(home);
     load(R"(
-      grid.machine @chip {version = 1, rows = 1, cols = 7, memory = 100000}
+      grid.machine @chip {version = 2, rows = 1, cols = 7, memory = 100000}
       func.func @main(%X: memref<$shapexi32>) attributes {grid.machine = @chip} {
         %x = grid.home %X$home : memref<$shapexi32> in !grid.buffer<$partxi32>
         return

@@ -22,7 +22,7 @@ TEST_F(KnownValues, QuadrantBroadcast) {
                           {16, {480, 4, 30, 12}},
                           {32, {1984, 5, 62, 15}}}) {
     load(R"(
-      grid.machine @chip {version = 1, rows = $m, cols = $m}
+      grid.machine @chip {version = 2, rows = $m, cols = $m}
       func.func @main(%X: memref<$mx$mxi32>) attributes {grid.machine = @chip} {
         %x = grid.home %X[i, j] at (i, j) slot [] : memref<$mx$mxi32> in !grid.buffer<i32>
         %one = arith.constant 1 : index
@@ -59,7 +59,7 @@ TEST_F(KnownValues, QuadrantReduce) {
                           {16, {480, 4, 30, 24}},
                           {32, {1984, 5, 62, 30}}}) {
     load(R"(
-      grid.machine @chip {version = 1, rows = $m, cols = $m}
+      grid.machine @chip {version = 2, rows = $m, cols = $m}
       func.func @main(%X: memref<$mx$mxi32>) attributes {grid.machine = @chip} {
         %x = grid.home %X[i, j] at (i, j) slot [0] : memref<$mx$mxi32> in !grid.buffer<1xi32>
         %parts = grid.alloc "parts" : !grid.buffer<3xi32>
@@ -115,7 +115,7 @@ constexpr const char *kPipelinedMatmul = R"(
   #at = affine_set<(p, k) : (p - k == 0)>
   #forward = affine_set<(p, k, h) : (p - k - h == 0, $m - 2 - p >= 0)>
   #backward = affine_set<(p, k, h) : (k - h - p == 0, p - 1 >= 0)>
-  grid.machine @chip {version = 1, rows = $m, cols = $m}
+  grid.machine @chip {version = 2, rows = $m, cols = $m}
   func.func @main(%A: !array, %B: !array, %C: !array) attributes {grid.machine = @chip} {
     %a = grid.home %A[i, j] at (i floordiv $b, j floordiv $b) slot [i mod $b, j mod $b] : !array in !block
     %b = grid.home %B[i, j] at (i floordiv $b, j floordiv $b) slot [i mod $b, j mod $b] : !array in !block
@@ -212,7 +212,7 @@ TEST_F(KnownValues, PipelinedMatmul) {
 
 TEST_F(KnownValues, Star) {
   load(R"(
-    grid.machine @chip {version = 1, rows = 4, cols = 4}
+    grid.machine @chip {version = 2, rows = 4, cols = 4}
     func.func @main(%X: memref<16xi32>) attributes {grid.machine = @chip} {
       %x = grid.home %X[i] at zorder(i) slot [] : memref<16xi32> in !grid.buffer<i32>
       grid.round (%r, %c) = (0, 0) to (1, 1) {
@@ -229,7 +229,7 @@ TEST_F(KnownValues, Star) {
 
 TEST_F(KnownValues, BinaryTreeOnALine) {
   load(R"(
-    grid.machine @chip {version = 1, rows = 1, cols = 64}
+    grid.machine @chip {version = 2, rows = 1, cols = 64}
     func.func @main(%X: memref<64xi32>) attributes {grid.machine = @chip} {
       %x = grid.home %X[i] at snake(i) slot [] : memref<64xi32> in !grid.buffer<i32>
       %all = arith.constant 64 : index

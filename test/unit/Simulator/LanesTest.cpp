@@ -17,7 +17,7 @@ protected:
     load(R"(
       !part = !grid.buffer<32x32x$word>
       !m = memref<32x32x$word>
-      grid.machine @chip {version = 1, rows = 1, cols = 1, lanes = 8}
+      grid.machine @chip {version = 2, rows = 1, cols = 1, lanes = 8}
       func.func @main(%X: !m, %Y: !m) attributes {grid.machine = @chip} {
         %xs = grid.home %X[i, j] at (0, 0) slot [i, j] : !m in !part
         %ys = grid.home %Y[i, j] at (0, 0) slot [i, j] : !m in !part

@@ -88,7 +88,7 @@ protected:
       sends += shift.print();
     load(R"(
       !part = !grid.buffer<32xi32>
-      grid.machine @chip {version = 1, rows = 3, cols = 7}
+      grid.machine @chip {version = 2, rows = 3, cols = 7}
       func.func @main(%X: memref<3x7x32xi32>) attributes {grid.machine = @chip} {
         %x = grid.home %X[i, j, k] at (i, j) slot [k] : memref<3x7x32xi32> in !part
         affine.for %t = 0 to 2 {

@@ -110,7 +110,7 @@ using Programs = SimulatorTest;
 
 TEST_F(Programs, ClipBoxesToTheGrid) {
   load(R"(
-    grid.machine @chip {version = 1, rows = 1, cols = 8}
+    grid.machine @chip {version = 2, rows = 1, cols = 8}
     func.func @main(%X: memref<8xf32> {grid.result = 0}, %from: index, %step: index, %value: f32)
         attributes {grid.machine = @chip} {
       %x = grid.home %X[i] at (0, i) slot [] : memref<8xf32> in !grid.buffer<f32>
@@ -136,7 +136,7 @@ TEST_F(Programs, ClipBoxesToTheGrid) {
 
 TEST_F(Programs, WriteATrace) {
   load(R"(
-    grid.machine @chip {version = 1, rows = 2, cols = 2}
+    grid.machine @chip {version = 2, rows = 2, cols = 2}
     func.func @main(%X: memref<3xi8>) attributes {grid.machine = @chip} {
       %x = grid.home %X[i] at (0, 1) slot [i] : memref<3xi8> in !grid.buffer<3xi8>
       grid.round (%r, %c) {}
@@ -196,7 +196,7 @@ struct Diary : Observer {
 TEST_P(Rounds, TellEachObserverWhatItAsksFor) {
   load(R"(
     !part = !grid.buffer<3xi8>
-    grid.machine @chip {version = 1, rows = 1, cols = 3}
+    grid.machine @chip {version = 2, rows = 1, cols = 3}
     func.func @main(%X: memref<3xi8>) attributes {grid.machine = @chip} {
       %x = grid.home %X[i] at (0, 0) slot [i] : memref<3xi8> in !part
       %copy = grid.alloc : !part
@@ -240,7 +240,7 @@ TEST_F(Programs, SendBoxesOfAnyRank) {
   load(R"(
     !from = !grid.buffer<3x4x5x6xi32>
     !to = !grid.buffer<2x3x3x4xi32>
-    grid.machine @chip {version = 1, rows = 1, cols = 2, memory = 500}
+    grid.machine @chip {version = 2, rows = 1, cols = 2, memory = 500}
     func.func @main(%X: memref<3x4x5x6xi32>, %Y: memref<2x3x3x4xi32>) attributes {grid.machine = @chip} {
       %x = grid.home %X[a, b, c, d] at (0, 1) slot [a, b, c, d] : memref<3x4x5x6xi32> in !from
       %y = grid.home %Y[a, b, c, d] at (0, 0) slot [a, b, c, d] : memref<2x3x3x4xi32> in !to
@@ -272,7 +272,7 @@ TEST_F(Programs, PlaceWordsByAnyAffineLayout) {
            {"(1, (J * 2 - i) mod 3)", "[i, (J * 5 + 3) floordiv 15]"}}) {
     load(R"(
       !part = !grid.buffer<20x20xi32>
-      grid.machine @chip {version = 1, rows = 2, cols = 3, memory = 800}
+      grid.machine @chip {version = 2, rows = 2, cols = 3, memory = 800}
       func.func @main(%X: memref<20x40xi32>, %Y: memref<20x40xi32> {grid.result = 0})
           attributes {grid.machine = @chip} {
         %x = grid.home %X[i, j] at $first : memref<20x40xi32> in !part
@@ -302,7 +302,7 @@ TEST_F(Programs, GiveConstantsAHome) {
            {"i16", "dense_resource<blob>", {1, 2, 3, 4}}}) {
     load(R"(
       !part = !grid.buffer<$type>
-      grid.machine @chip {version = 1, rows = 1, cols = 2}
+      grid.machine @chip {version = 2, rows = 1, cols = 2}
       memref.global constant @table : memref<2x$type> = $data
       func.func @main(%Y: memref<2x$type>) attributes {grid.machine = @chip} {
         %X = memref.get_global @table : memref<2x$type>
@@ -327,7 +327,7 @@ TEST_F(Programs, GiveConstantsAHome) {
 TEST_F(Programs, PayOnlyForActiveProcessors) {
   load(R"(
     !large = !grid.buffer<1000000xi64>
-    grid.machine @chip {version = 1, rows = 512, cols = 512, memory = 1000001}
+    grid.machine @chip {version = 2, rows = 512, cols = 512, memory = 1000001}
     func.func @main(%X: memref<i64>) attributes {grid.machine = @chip} {
       %x = grid.home %X[] at (0, 0) slot [] : memref<i64> in !grid.buffer<i64>
       %large = grid.alloc : !large

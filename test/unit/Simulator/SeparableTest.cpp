@@ -97,7 +97,7 @@ TEST_F(Separable, TheAnalysisEqualsTheSimulation) {
     load(R"(
       !word = !grid.buffer<i32>
       !box = !grid.buffer<216x5x7x3xi32>
-      grid.machine @chip {version = 1, rows = 5, cols = 7, memory = 30000}
+      grid.machine @chip {version = 2, rows = 5, cols = 7, memory = 30000}
       func.func @main(%X: memref<5x7xi32>) attributes {grid.machine = @chip} {
         %x = grid.home %X[i, j] at (i, j) slot [] : memref<5x7xi32> in !word
         %tmp = grid.alloc : !box

@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 TEST_F(Sequential, UpdatesMemrefsAndReturnsScalars) {
   load(R"(
-    grid.machine @chip {version = 1, rows = 2, cols = 2}
+    grid.machine @chip {version = 2, rows = 2, cols = 2}
     ml_program.global private mutable @seed(dense<0> : tensor<i64>) : tensor<i64>
     memref.global "private" constant @free : memref<3xf32> = dense<[1.0, 2.0, 4.0]>
     func.func private @unused(f32)

@@ -4,7 +4,7 @@
 !block = !grid.buffer<BLOCKxBLOCKxf64>
 !tile = memref<BLOCKxBLOCKxf64>
 
-grid.machine @chip {version = 1, rows = SIDE, cols = SIDE}
+grid.machine @chip {version = 2, rows = SIDE, cols = SIDE}
 
 func.func @cannon(%A: !matrix, %B: !matrix, %C: !matrix) attributes {grid.machine = @chip} {
   %a = grid.home %A[i, j] at (i floordiv BLOCK, j floordiv BLOCK) slot [i mod BLOCK, j mod BLOCK] : !matrix in !block

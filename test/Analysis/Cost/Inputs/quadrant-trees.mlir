@@ -2,7 +2,7 @@
 !word = !grid.buffer<1xi32>
 !three = !grid.buffer<3xi32>
 
-grid.machine @chip {version = 1, rows = SIDE, cols = SIDE}
+grid.machine @chip {version = 2, rows = SIDE, cols = SIDE}
 
 func.func @broadcast(%x: memref<SIDExSIDExi32>) attributes {grid.machine = @chip} {
   %home = grid.home %x[i, j] at (i, j) slot [0] : memref<SIDExSIDExi32> in !word

@@ -1,6 +1,6 @@
-//===- Plan.cpp - How the operands of a tiling move -----------------------===//
+//===- ReusePlan.cpp - How the operands of a tiling move ------------------===//
 
-#include "gridloom/Tiling/Plan.h"
+#include "gridloom/Tiling/ReusePlan.h"
 
 #include "Sharing.h"
 
@@ -8,7 +8,7 @@
 
 namespace mlir::grid::tiling {
 
-static void addDigits(Plan &plan, const Tiling &tiling) {
+static void addDigits(ReusePlan &plan, const Tiling &tiling) {
   unsigned numLevels = plan.hierarchy.getNumLevels();
   Sizes covered(plan.problem.loops.size(), 1);
   std::array<int64_t, 2> pitches = {1, 1};
@@ -42,7 +42,7 @@ static void addDigits(Plan &plan, const Tiling &tiling) {
 }
 
 /// Sums end, and inputs start, at row and column 0.
-static bool shouldMirror(const Plan &plan, unsigned axis) {
+static bool shouldMirror(const ReusePlan &plan, unsigned axis) {
   bool sums = llvm::any_of(plan.digits, [&](const Digit &digit) {
     return digit.isSpatial() && digit.field.axis == axis &&
            plan.problem.loops[digit.loop].kind == Loop::Kind::Reducible;
@@ -55,7 +55,7 @@ static bool shouldMirror(const Plan &plan, unsigned axis) {
          !llvm::is_contained(store.edges, axis ? Edge::West : Edge::North);
 }
 
-static void chooseEdge(const Plan &plan, Movement &movement) {
+static void chooseEdge(const ReusePlan &plan, Movement &movement) {
   const Description &machine = plan.hierarchy.machine;
   int64_t least = std::numeric_limits<int64_t>::max();
   for (Edge edge : machine.stores[movement.source].edges) {
@@ -84,14 +84,14 @@ static void chooseEdge(const Plan &plan, Movement &movement) {
        distance({}, plan.getOffset(*movement.diagonal)) > 1);
 }
 
-static void addMovement(Plan &plan, unsigned operand, unsigned level,
-                        unsigned memory) {
+static void addMovement(ReusePlan &plan, unsigned operand, unsigned level,
+                        unsigned source, unsigned memory) {
   const Operand &words = plan.problem.operands[operand];
   Movement &movement = plan.movements.emplace_back();
   movement.operand = operand;
   movement.level = level;
   movement.memory = memory;
-  movement.source = plan.hierarchy.getSource(level, words.isOutput);
+  movement.source = source;
   movement.shape = words.getShape(plan.tiles[level]);
   for (unsigned index = plan.numTimeDigits; index-- > 0 && !movement.depth;)
     if (plan.digits[index].level < level &&
@@ -114,8 +114,8 @@ static void addMovement(Plan &plan, unsigned operand, unsigned level,
             : volume / movement.shape[movement.cut] * movement.thickness;
 }
 
-Plan::Plan(const Problem &problem, const Hierarchy &hierarchy,
-           const Tiling &tiling)
+ReusePlan::ReusePlan(const Problem &problem, const Hierarchy &hierarchy,
+                     const Tiling &tiling)
     : problem(problem), hierarchy(hierarchy) {
   addDigits(*this, tiling);
   isMirrored = {shouldMirror(*this, 0), shouldMirror(*this, 1)};
@@ -123,10 +123,20 @@ Plan::Plan(const Problem &problem, const Hierarchy &hierarchy,
     for (auto [index, operand] : llvm::enumerate(problem.operands))
       if (std::optional<unsigned> memory =
               hierarchy.getMemory(level, operand.isOutput))
-        addMovement(*this, index, level, *memory);
+        addMovement(*this, index, level,
+                    hierarchy.getSource(level, operand.isOutput), *memory);
 }
 
-int64_t Plan::getLastLeader(const Movement &movement, unsigned axis) const {
+ReusePlan::ReusePlan(const Problem &problem, const Hierarchy &hierarchy,
+                     const Tiling &tiling, unsigned source, unsigned memory,
+                     std::array<bool, 2> isMirrored)
+    : problem(problem), hierarchy(hierarchy), isMirrored(isMirrored) {
+  addDigits(*this, tiling);
+  addMovement(*this, 0, hierarchy.getNumLevels(), source, memory);
+}
+
+int64_t ReusePlan::getLastLeader(const Movement &movement,
+                                 unsigned axis) const {
   int64_t last = 0;
   for (const Digit &digit : ArrayRef(digits).drop_front(numTimeDigits))
     if (digit.isSpatial() && digit.field.axis == axis &&
@@ -135,7 +145,7 @@ int64_t Plan::getLastLeader(const Movement &movement, unsigned axis) const {
   return last;
 }
 
-Point Plan::getOffset(const Diagonal &diagonal) const {
+Point ReusePlan::getOffset(const Diagonal &diagonal) const {
   Point offset;
   auto add = [&](const Digit &digit, int64_t values) {
     if (digit.isSpatial())
@@ -147,7 +157,7 @@ Point Plan::getOffset(const Diagonal &diagonal) const {
   return offset;
 }
 
-SmallVector<StringRef, 4> Plan::getReuse(const Movement &movement) const {
+SmallVector<StringRef, 4> ReusePlan::getReuse(const Movement &movement) const {
   SmallVector<StringRef, 4> kinds;
   bool isPassedInSpace =
       movement.diagonal && digits[movement.diagonal->major].isSpatial();

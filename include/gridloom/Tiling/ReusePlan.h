@@ -1,12 +1,12 @@
-//===- Plan.h - How the operands of a tiling move ---------------*- C++ -*-===//
+//===- ReusePlan.h - How the operands of a tiling move ----------*- C++ -*-===//
 //
 // The estimate prices a plan, the lowering emits it, and the report describes
 // it, so the three cannot differ on what is reused.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GRIDLOOM_TILING_PLAN_H
-#define GRIDLOOM_TILING_PLAN_H
+#ifndef GRIDLOOM_TILING_REUSEPLAN_H
+#define GRIDLOOM_TILING_REUSEPLAN_H
 
 #include "gridloom/Tiling/Hierarchy.h"
 #include "gridloom/Tiling/Problem.h"
@@ -87,15 +87,19 @@ struct Movement {
   int64_t words = 0;
 };
 
-/// Fails unless `tiling` covers the loops, suits the machine's grid and levels,
-/// and keeps the order of the updates that must keep it.
-llvm::Error checkTiling(const Problem &problem, const Hierarchy &hierarchy,
-                        const Tiling &tiling);
+/// Fails unless `tiling` covers the loops, and suits the machine's grid and
+/// levels. Whether it keeps the dependences is for `checkMapping` to say.
+llvm::Error checkShape(const Problem &problem, const Hierarchy &hierarchy,
+                       const Tiling &tiling);
 
-struct Plan {
-  /// `tiling` must pass `checkTiling`.
-  Plan(const Problem &problem, const Hierarchy &hierarchy,
-       const Tiling &tiling);
+struct ReusePlan {
+  /// Moves every operand through every level. `tiling` must pass `checkShape`.
+  ReusePlan(const Problem &problem, const Hierarchy &hierarchy,
+            const Tiling &tiling);
+  /// Moves only the first operand, from `source` to the last tiles in `memory`.
+  ReusePlan(const Problem &problem, const Hierarchy &hierarchy,
+            const Tiling &tiling, unsigned source, unsigned memory,
+            std::array<bool, 2> isMirrored);
 
   const Operand &getOperand(const Movement &movement) const {
     return problem.operands[movement.operand];
@@ -148,4 +152,4 @@ inline int64_t getSide(Geometry grid, unsigned axis) {
 
 } // namespace mlir::grid::tiling
 
-#endif // GRIDLOOM_TILING_PLAN_H
+#endif // GRIDLOOM_TILING_REUSEPLAN_H

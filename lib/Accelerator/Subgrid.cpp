@@ -1,6 +1,6 @@
-//===- Array.cpp - The processors that a tiling uses ----------------------===//
+//===- Subgrid.cpp - The processors that a tiling uses --------------------===//
 
-#include "Array.h"
+#include "Subgrid.h"
 
 namespace mlir::grid::tiling {
 
@@ -17,15 +17,15 @@ Box getSlice(const Movement &movement, Box words, Num index) {
   return words;
 }
 
-Num Array::getValue(const Field &field, Seat seat) const {
-  Num value = seat[field.axis] / field.pitch;
+Num Subgrid::getValue(const Field &field, Position position) const {
+  Num value = position[field.axis] / field.pitch;
   return isOutermost(field) ? value : value % field.count;
 }
 
-Num Array::isAmong(const Selection &selection, Seat seat) const {
+Num Subgrid::isAmong(const Selection &selection, Position position) const {
   Num holds = 1;
   for (const auto &[field, first, end] : selection) {
-    Num value = getValue(field, seat);
+    Num value = getValue(field, position);
     holds = both(holds, value < end);
     if (first.getLiteral() != 0)
       holds = both(holds, value >= first);
@@ -33,21 +33,34 @@ Num Array::isAmong(const Selection &selection, Seat seat) const {
   return holds;
 }
 
-Processor Array::locate(Seat seat) const {
-  for (unsigned axis : {0, 1})
-    if (plan.isMirrored[axis])
-      seat[axis] = getSide(plan.hierarchy.machine.grid, axis) - 1 - seat[axis];
-  return at(seat[0], seat[1]);
+Interval Subgrid::getSpan(unsigned axis) const {
+  int64_t side = getSide(plan.hierarchy.machine.grid, axis);
+  return plan.isMirrored[axis] ? Interval{side - plan.used[axis], side - 1}
+                               : Interval{0, plan.used[axis] - 1};
 }
 
-Tile Array::getShare(const Tile &whole, Seat seat) const {
+Processor Subgrid::locate(Position position) const {
+  for (unsigned axis : {0, 1})
+    if (plan.isMirrored[axis])
+      position[axis] =
+          getSide(plan.hierarchy.machine.grid, axis) - 1 - position[axis];
+  return at(position[0], position[1]);
+}
+
+Position Subgrid::getPosition(ValueRange processor) const {
+  Nums mirrored =
+      locate({Num(code, processor[0]), Num(code, processor[1])}).coordinates;
+  return {mirrored[0], mirrored[1]};
+}
+
+Tile Subgrid::getShare(const Tile &whole, Position position) const {
   Nums skipped(whole.first.size(), 0);
   Sizes reaches = plan.tiles.back();
   for (const Digit &digit : plan.digits) {
     if (!digit.isSpatial())
       continue;
     skipped[digit.loop] =
-        skipped[digit.loop] + getValue(digit.field, seat) * digit.stride;
+        skipped[digit.loop] + getValue(digit.field, position) * digit.stride;
     reaches[digit.loop] *= digit.size;
   }
   Tile share;
@@ -60,9 +73,9 @@ Tile Array::getShare(const Tile &whole, Seat seat) const {
   return share;
 }
 
-Num Array::isActive(const Tile &whole, Seat seat) const {
+Num Subgrid::isActive(const Tile &whole, Position position) const {
   Num holds = 1;
-  for (auto [loop, count] : llvm::enumerate(getShare(whole, seat).count))
+  for (auto [loop, count] : llvm::enumerate(getShare(whole, position).count))
     if (llvm::any_of(plan.digits, [&](const Digit &digit) {
           return digit.isSpatial() && digit.loop == loop;
         }))
@@ -70,32 +83,33 @@ Num Array::isActive(const Tile &whole, Seat seat) const {
   return holds;
 }
 
-Num Array::hasNext(const Tile &whole, const Field &chain, Seat seat) const {
-  Seat next = seat + getOffset(chain, 1);
+Num Subgrid::hasNext(const Tile &whole, const Field &chain,
+                     Position position) const {
+  Position next = position + getOffset(chain, 1);
   // The last rectangle of a tier may be cut short.
   int64_t used = plan.used[chain.axis];
   Num isInside = used % (chain.pitch * chain.count) == 0
                      ? Num(1)
                      : next[chain.axis] < used;
-  return both(both(getValue(chain, seat) < chain.count - 1, isInside),
+  return both(both(getValue(chain, position) < chain.count - 1, isInside),
               isActive(whole, next));
 }
 
-void Array::round(std::array<Range, 2> box,
-                  function_ref<void(Seat)> body) const {
+void Subgrid::round(std::array<Range, 2> box,
+                    function_ref<void(Position)> body) const {
   for (unsigned axis : {0, 1}) {
     int64_t side = getSide(plan.hierarchy.machine.grid, axis);
     if (plan.isMirrored[axis])
       box[axis] = {side - box[axis].end, side - box[axis].first};
   }
   code.round(box[0], box[1], [&](Num row, Num col) {
-    Nums seat = locate({row, col}).coordinates;
-    body({seat[0], seat[1]});
+    Nums position = locate({row, col}).coordinates;
+    body({position[0], position[1]});
   });
 }
 
-void Array::round(const Selection &selection, function_ref<void(Seat)> body,
-                  Seat offset) const {
+void Subgrid::round(const Selection &selection,
+                    function_ref<void(Position)> body, Position offset) const {
   std::array<Range, 2> box = {{{0, plan.used[0]}, {0, plan.used[1]}}};
   Selection guards;
   for (const Among &among : selection) {
@@ -109,20 +123,20 @@ void Array::round(const Selection &selection, function_ref<void(Seat)> body,
   }
   for (auto [range, shift] : llvm::zip_equal(box, offset))
     range = {range.first + shift, range.end + shift};
-  round(box, [&](Seat here) {
-    Seat seat = {here[0] - offset[0], here[1] - offset[1]};
-    code.when(isAmong(guards, seat), [&] { body(seat); });
+  round(box, [&](Position here) {
+    Position position = {here[0] - offset[0], here[1] - offset[1]};
+    code.when(isAmong(guards, position), [&] { body(position); });
   });
 }
 
-// All parcels take the same way at the same time, so none meets another.
-void Array::pass(const Carriage &carriage, const Selection &senders,
-                 Point offset, Value dest,
-                 function_ref<Parcel(Seat, Num)> pack) const {
+// All messages take the same way at the same time, so none meets another.
+void Subgrid::pass(const OperandTransfer &transfer, const Selection &senders,
+                   Point offset, Value dest,
+                   function_ref<Message(Position, Num)> pack) const {
   int64_t hops = plan.hierarchy.machine.isSystolic ? distance({}, offset) : 1;
-  auto getWay = [&](Num done) -> Seat {
+  auto getWay = [&](Num done) -> Position {
     if (done.getLiteral() == hops)
-      return Seat() + offset;
+      return Position() + offset;
     Num down = offset.col == 0 ? done : min(done, std::abs(offset.row));
     if (offset.row == 0)
       down = 0;
@@ -130,24 +144,25 @@ void Array::pass(const Carriage &carriage, const Selection &senders,
             (done - down) * (offset.col < 0 ? -1 : 1)};
   };
   code.loop("hop", hops, [&](Num hop) {
-    Seat after = getWay(hop + 1);
-    auto send = [&](Seat seat) {
-      Parcel parcel = pack(seat, hop == 0);
-      Nums corner(parcel.to.size(), 0);
+    Position after = getWay(hop + 1);
+    auto send = [&](Position position) {
+      Message message = pack(position, hop == 0);
+      Nums corner(message.to.size(), 0);
       auto move = [&](Value source, ArrayRef<Num> from, bool isLast) {
-        code.send(source, from, parcel.words.size,
-                  isLast ? dest : carriage.transit, isLast ? parcel.to : corner,
-                  locate({seat[0] + after[0], seat[1] + after[1]}));
+        code.send(source, from, message.words.size,
+                  isLast ? dest : transfer.transit,
+                  isLast ? message.to : corner,
+                  locate({position[0] + after[0], position[1] + after[1]}));
       };
       auto forward = [&] {
         code.when(
-            hop == hops - 1, [&] { move(carriage.transit, corner, true); },
-            [&] { move(carriage.transit, corner, false); });
+            hop == hops - 1, [&] { move(transfer.transit, corner, true); },
+            [&] { move(transfer.transit, corner, false); });
       };
-      code.when(parcel.isSent, [&] {
+      code.when(message.isSent, [&] {
         code.when(
             hop == 0,
-            [&] { move(carriage.buffer, parcel.words.first, hops == 1); },
+            [&] { move(transfer.buffer, message.words.first, hops == 1); },
             forward);
       });
     };

@@ -1,0 +1,60 @@
+//===- Advance.cpp - The way from a mapping to messages -------------------===//
+
+#include "gridloom/Stages/Advance.h"
+
+#include "gridloom/Accelerator/Stages.h"
+#include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Stages.h"
+
+namespace mlir::grid {
+
+static LogicalResult reach(func::FuncOp function, Stage stage,
+                           LogicalResult step) {
+  if (succeeded(step))
+    setStage(function, stage);
+  return step;
+}
+
+// Behind stores the tiles are boxes. Otherwise they are integer sets.
+
+LogicalResult tileFunction(func::FuncOp function) {
+  bool isBoxed = hasStores(function);
+  if (isBoxed && failed(tiling::checkForStores(function)))
+    return failure();
+  return reach(function, Stage::Tiled,
+               forEachNest(function, isBoxed ? tiling::tile : tile));
+}
+
+LogicalResult parallelizeFunction(func::FuncOp function) {
+  return reach(function, Stage::Placed, forEachNest(function, parallelize));
+}
+
+LogicalResult distributeFunction(func::FuncOp function) {
+  return reach(function, Stage::Distributed,
+               forEachNest(function, hasStores(function) ? tiling::distribute
+                                                         : distribute));
+}
+
+LogicalResult lowerFunction(func::FuncOp function) {
+  return reach(function, Stage::Messages,
+               hasStores(function) ? tiling::lowerTransfers(function)
+                                   : lowerCollectives(function));
+}
+
+LogicalResult advance(func::FuncOp function, Stage last) {
+  auto run = [&](Stage from, function_ref<LogicalResult(func::FuncOp)> step) {
+    return from >= last || getStage(function) != from ||
+           succeeded(reportSetErrors(function.getLoc(),
+                                     [&] { return step(function); }));
+  };
+  auto uniformizeNests = [](func::FuncOp distributed) {
+    return forEachNest(distributed, uniformize);
+  };
+  return success(run(Stage::Mapped, tileFunction) &&
+                 run(Stage::Tiled, parallelizeFunction) &&
+                 run(Stage::Placed, distributeFunction) &&
+                 run(Stage::Distributed, uniformizeNests) &&
+                 run(Stage::Distributed, lowerFunction));
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,1 @@
+gridloom_library(GridStages Advance.cpp LINK GridAccelerator GridLowering)
