@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 
 import kernels
-from harness import Bench, Result
+from harness import Bench, Result, get_energy_steps
 
 ANALYSE = "--no-simulate", "--json"
 WORKLOADS = {
@@ -29,12 +29,6 @@ def accelerators(bench: Bench) -> Iterator[Result]:
     yield Result("127x61x251, idle", 100 * (1 - used), 7, "%", f"{used:.1%} of the array is used")
 
 
-def get_score(output: str) -> float:
-    report = json.loads(output)
-    figures = report["analysis"]
-    return float((figures["energy"] + math.prod(report["grid"])) * figures["steps"])
-
-
 def searches(bench: Bench) -> Iterator[Result]:
     """Energy x steps on eyeriss: of each search at equal time, and against the optimum."""
     machine = "--machine=eyeriss"
@@ -45,7 +39,8 @@ def searches(bench: Bench) -> Iterator[Result]:
         return bench.tool("grid-opt", "--grid-normalize", choose, given=source).seconds
 
     def score(source: str, *flags: str) -> float:
-        return get_score(bench.tool("grid-run", machine, *ANALYSE, *flags, given=source).output)
+        usage = bench.tool("grid-run", machine, *ANALYSE, *flags, given=source)
+        return get_energy_steps(usage.output)
 
     trial = 20000
     for name, source in WORKLOADS.items():

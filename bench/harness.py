@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import json
+import math
 import os
+import shutil
 import subprocess
 import time
 from dataclasses import dataclass
 from pathlib import Path
 
 MIB = 2**20
+ROOT = Path(__file__).resolve().parents[1]
+KERNELS = ROOT / "test/EndToEnd/Kernels"
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,22 @@ class Result:
     target: float
     unit: str
     detail: str = ""
+
+    @property
+    def is_missed(self) -> bool:
+        return not self.value <= self.target
+
+    def __str__(self) -> str:
+        verdict = "MISSED" if self.is_missed else "ok"
+        figure = f"{self.value:6.2f} {self.unit:9} target {self.target:<2g}"
+        return f"{verdict:6} {self.name:36} {figure} {self.detail}".rstrip()
+
+
+def get_energy_steps(output: str) -> int:
+    """The default objective, from a report in JSON that may follow warnings."""
+    report = json.loads(output[f"\n{output}".index("\n{") :])
+    figures = report["analysis"]
+    return int((figures["energy"] + math.prod(report["grid"])) * figures["steps"])
 
 
 @dataclass(frozen=True)
@@ -56,6 +77,11 @@ class Bench:
         program = self.binaries / name
         runs = (self.run(program, "-", *flags, given=given) for _ in range(self.repeats))
         return min(runs, key=lambda usage: usage.seconds)
+
+    def find_llvm_tool(self, name: str) -> str:
+        """The one beside clang, or else on the PATH."""
+        folder = Path(shutil.which(self.clang) or self.clang).resolve().parent
+        return shutil.which(name, path=folder) or name
 
     def native(self, source: str) -> list[str]:
         """The words that a C++ program prints, in the run that prints the least number first."""

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 
-def matmul(m: int, k: int, n: int) -> str:
-    a, b, c = f"memref<{m}x{k}xf64>", f"memref<{k}x{n}xf64>", f"memref<{m}x{n}xf64>"
+def matmul(m: int, k: int, n: int, element: str = "f64") -> str:
+    a, b, c = (f"memref<{rows}x{cols}x{element}>" for rows, cols in ((m, k), (k, n), (m, n)))
     return f"""
 func.func @matmul(%A: {a}, %B: {b}, %C: {c}) {{
   affine.for %i = 0 to {m} {{
@@ -13,8 +13,8 @@ func.func @matmul(%A: {a}, %B: {b}, %C: {c}) {{
         %a = affine.load %A[%i, %p] : {a}
         %b = affine.load %B[%p, %j] : {b}
         %c = affine.load %C[%i, %j] : {c}
-        %product = arith.mulf %a, %b : f64
-        %sum = arith.addf %c, %product : f64
+        %product = arith.mulf %a, %b : {element}
+        %sum = arith.addf %c, %product : {element}
         affine.store %sum, %C[%i, %j] : {c}
       }}
     }}
@@ -135,6 +135,28 @@ def chain(nests: int) -> str:
         for source, target in [("%u", "%v"), ("%v", "%u")] * (nests // 2)
     )
     return f"func.func @chain(%u: {plane}, %v: {plane}) {{{body}\n  return\n}}\n"
+
+
+def statements(count: int) -> str:
+    """One nest of elementwise statements, each of which needs the one before."""
+    plane = "memref<32x32xf32>"
+    body = "".join(
+        f"""
+      %new{s} = affine.load {source}[%i, %j] : {plane}
+      %old{s} = affine.load {target}[%i, %j] : {plane}
+      %difference{s} = arith.subf %new{s}, %old{s} : f32
+      affine.store %difference{s}, {target}[%i, %j] : {plane}"""
+        for s, (source, target) in enumerate([("%A", "%B"), ("%B", "%A")] * (count // 2))
+    )
+    return f"""
+func.func @statements(%A: {plane}, %B: {plane}) {{
+  affine.for %i = 0 to 32 {{
+    affine.for %j = 0 to 32 {{{body}
+    }}
+  }}
+  return
+}}
+"""
 
 
 def broadcast(n: int) -> str:

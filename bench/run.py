@@ -15,11 +15,10 @@ import kernels
 import speed
 from accelerators import accelerators, searches
 from floors import get_floors
-from harness import MIB, Bench, Result
+from harness import KERNELS, MIB, ROOT, Bench, Result
+from programs import programs
 from single_core import records, single_core
 
-ROOT = Path(__file__).resolve().parents[1]
-KERNELS = ROOT / "test/EndToEnd/Kernels"
 # These become trees, which the plain placement does not have.
 COLLECTIVES = {"broadcast", "reduce", "scan"}
 
@@ -103,6 +102,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "growth": speed.growth,
     "mapping": mapping,
     "compilation": compilation,
+    "programs": programs,
     "algorithms": algorithms,
     "quality": quality,
     "accelerators": accelerators,
@@ -128,11 +128,8 @@ def main() -> int:
         for name in options.only or BENCHMARKS:
             print(f"{name}: {BENCHMARKS[name].__doc__}")
             for result in BENCHMARKS[name](bench):
-                verdict = "ok" if result.value <= result.target else "MISSED"
-                missed |= verdict != "ok"
-                figure = f"{result.value:6.2f} {result.unit:9} target {result.target:<2g}"
-                line = f"  {verdict:6} {result.name:36} {figure} {result.detail}"
-                print(line.rstrip(), flush=True)
+                missed |= result.is_missed
+                print(f"  {result}", flush=True)
     return int(missed)
 
 
