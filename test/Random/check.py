@@ -8,8 +8,10 @@ import signal
 import struct
 import subprocess
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
+
+from cases import Case
+from graphs import Graph
 
 PASSES = (
     "normalize",
@@ -21,6 +23,8 @@ PASSES = (
     "lower-collectives",
 )
 SPLIT = "\n// -----\n"
+# A run that waits for ever uses no processor time. On a busy computer, neither does a good one.
+WALL_CLOCK_FACTOR = 30
 
 
 class Fault(Exception):
@@ -29,12 +33,6 @@ class Fault(Exception):
     def __init__(self, kind: str, detail: str = "") -> None:
         super().__init__(kind)
         self.kind, self.detail = kind, detail
-
-
-@dataclass
-class Outcome:
-    fault: Fault | None = None
-    fell_back: bool = False
 
 
 def generalise(message: str) -> str:
@@ -60,43 +58,56 @@ def read_words(path: Path) -> bytes | list:
 class Checker:
     """The runs of one program."""
 
-    def __init__(self, binaries: Path, grid: str, options: str, seconds: int) -> None:
-        self.binaries, self.options = binaries, options
-        self.grid = "" if "single-core" in options else grid
-        self.seconds = seconds
-        self.outcome = Outcome()
+    def __init__(self, case: Case, binaries: Path, seconds: int) -> None:
+        self.case, self.binaries, self.seconds = case, binaries, seconds
+        self.grid = [flag for flag in case.flags if flag.startswith("--grid=")]
+        self.has_stores = self.has_sequential_statement = False
+
+    def check_warnings(self, warnings: str) -> None:
+        """Every program here is affine, so no nest has a reason to fall back."""
+        if found := re.search(r"warning: this nest runs on one processor, (.*)", warnings):
+            raise Fault("a nest falls back to one processor", found[1])
+        # Behind stores, a recurrence may run so. A graph has none.
+        if found := re.search(r"warning: this statement runs on one processor, (.*)", warnings):
+            if isinstance(self.case.program, Graph):
+                raise Fault("a tensor op falls back to one processor", found[1])
+            self.has_sequential_statement = True
 
     def invoke(self, text: str, tool: str, *flags: str) -> str:
         limit = "prlimit", f"--cpu={self.seconds}:{self.seconds}"
-        done = subprocess.run(
-            [*limit, self.binaries / tool, "-", *flags],
-            input=text,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            check=False,
-        )
+        try:
+            done = subprocess.run(
+                [*limit, self.binaries / tool, "-", *flags],
+                input=text,
+                capture_output=True,
+                text=True,
+                errors="replace",
+                check=False,
+                timeout=WALL_CLOCK_FACTOR * self.seconds,
+            )
+        except subprocess.TimeoutExpired:
+            raise Fault(f"{tool} hangs") from None
         if done.returncode == -signal.SIGKILL:
-            raise Fault(f"{tool} runs out of time")
-        if re.search(r"warning: .*\bone processor", done.stderr):
-            self.outcome.fell_back = True
+            raise Fault(f"{tool} runs out of time", " ".join(flags))
         if done.returncode == 0:
+            self.check_warnings(done.stderr)
             return done.stdout
         error = re.search(r"error: (.*)", done.stderr)
         if done.returncode != 1 or not error:
             raise Fault(f"{tool} crashes with status {done.returncode}", done.stderr)
         raise Fault(generalise(error[1]), done.stderr[error.start() :])
 
-    def run(self, text: str, grid: str) -> tuple[dict, dict]:
+    def run(self, text: str, *flags: str) -> tuple[dict, dict]:
         """The report, and the arrays at the end."""
         with tempfile.TemporaryDirectory() as folder:
-            flags = [f"--grid={grid}"] * bool(grid) + ["--json", f"--output-dir={folder}"]
-            report = json.loads(self.invoke(text, "grid-run", *flags))
+            outputs = "--json", f"--output-dir={folder}"
+            report = json.loads(self.invoke(text, "grid-run", *flags, *outputs))
             arrays = {path.name: read_words(path) for path in Path(folder).iterdir()}
         if report["analysis"] != report["simulation"]:
             raise Fault(
                 "the analysis has no answer", report.get("analysis_unknown", "")
             )
+        self.has_stores |= "stores" in report["simulation"]
         # The suffixes of private temporaries may change in a dump.
         report["simulation"].pop("stores", None)
         return report, arrays
@@ -107,7 +118,7 @@ class Checker:
             self.invoke(
                 text,
                 "grid-opt",
-                f"--grid-map=grid={self.grid} {self.options}",
+                f"--grid-map={' '.join(self.case.options)}",
                 "--mlir-print-ir-after-all",
                 f"--mlir-print-ir-tree-dir={folder}",
             )
@@ -120,28 +131,27 @@ class Checker:
             if read.strip() != dump:
                 raise Fault(f"--grid-{name}: the text changes when it is parsed")
 
-    def check(self, text: str, stages: bool) -> None:
+    def check_threads(self, text: str) -> None:
+        one, two = (self.run(text, *self.case.flags, f"--threads={n}") for n in (1, 2))
+        if one != two:
+            fields = [name for name in one[0] if one[0][name] != two[0].get(name)]
+            raise Fault("two threads give another result than one", ", ".join(fields))
+
+    def check(self, stages: bool) -> None:
+        """Raises the first fault."""
+        text = str(self.case.program)
         # Distributed IR has no sequential run, so the source runs beside it.
-        report, arrays = self.run(text, "1x1")
+        report, arrays = self.run(text, "--grid=1x1", "--effort=0")
         if report["check"]["verdict"] != "identical":
             raise Fault("the values are not checked", report["check"]["verdict"])
         dumps = self.compile(text)
         self.check_round_trips(dumps)
-        report, found = self.run(dumps[-1], self.grid)
+        report, found = self.run(dumps[-1], *self.grid)
         if found != arrays:
             raise Fault("values differ from the sequential run")
         for name, dump in zip(PASSES[1:-1], dumps[1:]) if stages else ():
-            again, found = self.run(dump, self.grid)
+            again, found = self.run(dump, *self.grid)
             if found != arrays or again["simulation"] != report["simulation"]:
                 raise Fault(f"--grid-{name}: its output runs to another result")
-
-
-def check(
-    text: str, grid: str, options: str, binaries: Path, seconds: int, stages: bool
-) -> Outcome:
-    checker = Checker(binaries, grid, options, seconds)
-    try:
-        checker.check(text, stages)
-    except Fault as fault:
-        checker.outcome.fault = fault
-    return checker.outcome
+        if self.case.compares_threads:
+            self.check_threads(text)

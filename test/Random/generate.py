@@ -7,9 +7,9 @@ whole. No operation has undefined behaviour on any data.
 
 from __future__ import annotations
 
-import random
 from dataclasses import dataclass, replace
 
+from dice import Dice
 from program import (
     Access,
     Array,
@@ -82,9 +82,9 @@ def cast(value: Node, element: str) -> Node:
     return Op(f"arith.{name} {{}} : {source} to {element}", element, [value])
 
 
-class Generator:
+class Generator(Dice):
     def __init__(self, seed: int, size: int) -> None:
-        self.random = random.Random(seed)
+        super().__init__(seed)
         self.names, self.size = 0, size
         self.sizes = [self.pick(SIZES) for _ in range(self.between(1, 3))]
         self.max_rank = self.weighted({1: 2, 2: 6, 3: 2})
@@ -94,20 +94,6 @@ class Generator:
         self.elements = [self.weighted(ELEMENTS) for _ in range(1 + self.chance(0.25))]
         # Plain programs are those that the mapper can spread furthest.
         self.oddness = self.pick((0.0, 0.0, 0.05, 0.15, 0.4))
-
-    # Python promises the same sequence from `random()` alone, so that is all
-    # that these use.
-    def chance(self, probability: float) -> bool:
-        return self.random.random() < probability
-
-    def between(self, low: int, high: int) -> int:
-        return low + int(self.random.random() * (high - low + 1))
-
-    def pick(self, choices):
-        return choices[self.between(0, len(choices) - 1)]
-
-    def weighted(self, weights: dict):
-        return self.pick([key for key, count in weights.items() for _ in range(count)])
 
     def odd(self) -> bool:
         return self.chance(self.oddness)

@@ -369,5 +369,5 @@ class Program(Node):
             for a in self.arguments
         )
         results = f" -> ({types})" if values else ""
-        head = [f"// --grid={self.grid}", f"func.func @random({arguments}){results} {{"]
-        return "\n".join([*head, *out.hoisted, *out.lines, "}\n"])
+        head = f"func.func @random({arguments}){results} {{"
+        return "\n".join([head, *out.hoisted, *out.lines, "}\n"])

@@ -1,10 +1,12 @@
-"""Makes a program smaller for as long as it keeps a property."""
+"""Makes a case smaller for as long as it keeps a property."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterator
 
+from cases import Case
+from graphs import Graph
 from program import Fold, Node, ParallelReduce, Program, mentions
 
 # A list in the tree, a position in it, and what to put there instead.
@@ -43,18 +45,45 @@ def program_edits(program: Program) -> Iterator[Edit]:
             yield program.arguments, position, []
 
 
-def shrink(program: Program, holds: Callable[[Program], bool]) -> Program:
-    """A program for which `holds` is still true, but not after any one edit."""
-    program = copy.deepcopy(program)
+def graph_edits(graph: Graph) -> Iterator[Edit]:
+    """Drops a result, returns an operand in its place, or makes an op's value an argument."""
+    for position, result in enumerate(graph.results):
+        if len(graph.results) > 1:
+            yield graph.results, position, []
+        for name in graph.get_operands(result.name):
+            if is_computed(graph, name):
+                yield graph.results, position, [graph.tensors[name]]
+    live = graph.get_live_values()
+    for name in reversed(graph.ops):
+        if name in live and is_computed(graph, name) and graph.tensors[name] not in graph.results:
+            yield graph.arguments, len(graph.arguments), [graph.tensors[name]]
+
+
+def is_computed(graph: Graph, name: str) -> bool:
+    return name in graph.tensors and bool(graph.get_operands(name))
+
+
+def case_edits(case: Case) -> Iterator[Edit]:
+    for position, option in enumerate(case.options):
+        # Without its budget, a search can take far longer.
+        if not option.startswith(("grid=", "budget=")):
+            yield case.options, position, []
+    is_graph = isinstance(case.program, Graph)
+    yield from (graph_edits if is_graph else program_edits)(case.program)
+
+
+def shrink(case: Case, holds: Callable[[Case], bool]) -> Case:
+    """A case for which `holds` is still true, but not after any one edit."""
+    case = copy.deepcopy(case)
     next_edit, in_vain = 0, 0
-    while in_vain < len(candidates := list(program_edits(program))):
+    while in_vain < len(candidates := list(case_edits(case))):
         next_edit %= len(candidates)
         members, position, replacement = candidates[next_edit]
         before = list(members)
         members[position : position + 1] = replacement
-        if holds(program):
+        if holds(case):
             in_vain = 0
         else:
             members[:] = before
             next_edit, in_vain = next_edit + 1, in_vain + 1
-    return program
+    return case
