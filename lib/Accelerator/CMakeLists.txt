@@ -10,4 +10,5 @@ gridloom_library(GridAccelerator
   Tasks.cpp
   Tile.cpp
   Tiles.cpp
+  Transfer.cpp
   LINK GridAlgorithms GridLowering GridTiling)

@@ -260,9 +260,10 @@ LogicalResult KernelDistributor::inlineStatement(const Tile &tile,
       llvm::map_to_vector(holders, [&](const Holder &holder) -> Value {
         return LocalOp::create(code.builder, holder.buffer);
       });
-  Subgrid subgrid(code, plan);
+  Subgrid subgrid(code, plan, tile);
+  ValueRange processor = parallel.getBody()->getArguments();
   Tile share = subgrid.getShare(
-      tile, subgrid.getPosition(parallel.getBody()->getArguments()));
+      subgrid.mirror({Num(code, processor[0]), Num(code, processor[1])}));
 
   StmtOp statement = kernel.op;
   code.builder.setInsertionPoint(statement);

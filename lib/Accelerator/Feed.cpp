@@ -5,164 +5,111 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Subgrid.h"
+#include "Transfer.h"
 
 namespace mlir::grid::tiling {
-namespace {
 
-class Feeder {
-public:
-  explicit Feeder(const OperandTransfer &transfer)
-      : transfer(transfer), code(transfer.code), plan(transfer.plan),
-        movement(transfer.movement), subgrid(code, plan) {}
-
-  void run();
-
-private:
-  Tile getShare(Position position) const {
-    return subgrid.getShare(transfer.held, position);
-  }
-  Num isOnDiagonal(Position position) const;
-  /// The words that `position` has to get, but for those of `halos`; and
-  /// whether it gets them from the store and its neighbours.
-  std::pair<Box, Num> getPart(Position position, ArrayRef<Overlap> halos) const;
-  void passHalo(size_t index);
-  void passDiagonal(const Diagonal &diagonal);
-  /// Moves the fresh words along `chain`, a slice behind one another.
-  void pipe(const Field &chain, Selection senders, Point offset,
-            function_ref<Num(Position)> sends);
-
-  const OperandTransfer &transfer;
-  RoundCode &code;
-  const ReusePlan &plan;
-  const Movement &movement;
-  Subgrid subgrid;
-};
-
-} // namespace
-
-/// Whether the tile of `position` comes along the diagonal, from a whole one.
-Num Feeder::isOnDiagonal(Position position) const {
+/// Whether a processor's tile comes along the diagonal, from a whole one.
+Num OperandTransfer::isOnDiagonal(Position here) const {
   if (!movement.diagonal)
     return 0;
   const Digit &major = plan.digits[movement.diagonal->major];
   const Digit &minor = plan.digits[movement.diagonal->minor];
   int64_t ratio = movement.diagonal->ratio;
   Num hasSender =
-      both(major.isSpatial() ? subgrid.getValue(major.field, position) > 0
-                             : transfer.follows,
-           subgrid.getValue(minor.field, position) < minor.size - ratio);
-  return both(
-      hasSender,
-      getShare(position + getOffset(minor.field, ratio)).count[minor.loop] ==
-          plan.tiles.back()[minor.loop]);
+      both(major.isSpatial() ? getValue(major.field, here) > 0 : follows,
+           getValue(minor.field, here) < minor.size - ratio);
+  Tile sender = getShare(here + getOffset(minor.field, ratio));
+  return both(hasSender,
+              sender.count[minor.loop] == plan.tiles.back()[minor.loop]);
 }
 
-std::pair<Box, Num> Feeder::getPart(Position position,
-                                    ArrayRef<Overlap> halos) const {
-  Tile tile = getShare(position);
-  Box part = transfer.getFresh(tile);
+OperandTransfer::Part OperandTransfer::getPart(Position here,
+                                               ArrayRef<Overlap> halos) const {
+  Tile tile = getShare(here);
+  Box words = getFresh(tile);
   for (const Overlap &halo : halos)
-    part.dropFront(
-        halo.dimension,
-        select(subgrid.getValue(plan.digits[halo.digit].field, position) > 0,
-               transfer.getShared(tile, halo), 0));
-  return {part, both(subgrid.isActive(transfer.held, position),
-                     !isOnDiagonal(position))};
+    words.dropFront(halo.dimension,
+                    select(getValue(plan.digits[halo.digit].field, here) > 0,
+                           getShared(tile, halo), 0));
+  return {words, both(isActive(here), !isOnDiagonal(here))};
 }
 
 /// A halo that is wider than a neighbour's own words comes in slabs, each of
 /// which the neighbour got the round before.
-void Feeder::passHalo(size_t index) {
+void OperandTransfer::passHalo(size_t index) const {
   const Overlap &halo = movement.halos[index];
   const Field &field = plan.digits[halo.digit].field;
   Point offset = getOffset(field, 1);
-  Selection senders = getLeaders(movement.chains);
+  Selection senders = getLeaders();
   senders.push_back({field, 0, field.count - 1});
   int64_t slabs =
       llvm::divideCeilSigned(movement.shape[halo.dimension], halo.shift) - 1;
-  transfer.bookAs("halo");
+  bookAs("halo");
   code.loop("slab", slabs, [&](Num slab) {
-    subgrid.pass(transfer, senders, offset, transfer.buffer,
-                 [&](Position position, Num) {
-                   auto [words, takes] =
-                       getPart(position + offset,
-                               ArrayRef(movement.halos).drop_front(index + 1));
-                   Num end =
-                       transfer.getShared(getShare(position + offset), halo) -
-                       slab * halo.shift;
-                   words.clip(halo.dimension, end - halo.shift, end);
-                   Message message{takes, words, words.first};
-                   message.words.first[halo.dimension] =
-                       words.first[halo.dimension] + halo.shift;
-                   return message;
-                 });
+    pass(senders, offset, buffer, [&](Position here, Num) {
+      Part part = getPart(here + offset,
+                          ArrayRef(movement.halos).drop_front(index + 1));
+      Num end = getShared(getShare(here + offset), halo) - slab * halo.shift;
+      part.words.clip(halo.dimension, end - halo.shift, end);
+      Nums to = part.words.first;
+      part.words.first[halo.dimension] = to[halo.dimension] + halo.shift;
+      return std::pair(part, to);
+    });
   });
 }
 
-void Feeder::pipe(const Field &chain, Selection senders, Point offset,
-                  function_ref<Num(Position)> sends) {
-  transfer.bookAs("multicast");
-  code.loop("beat", chain.count + movement.slices - 2, [&](Num beat) {
-    senders.push_back({chain, max(beat - (movement.slices - 1), 0),
-                       min(beat + 1, chain.count - 1)});
-    subgrid.pass(transfer, senders, offset, transfer.buffer,
-                 [&](Position position, Num) {
-                   Box words = getSlice(
-                       movement, transfer.getFresh(getShare(position + offset)),
-                       beat - subgrid.getValue(chain, position));
-                   return Message{sends(position), words, words.first};
-                 });
-  });
+void OperandTransfer::multicast(const Field &chain, Selection senders,
+                                Point offset,
+                                function_ref<Num(Position)> sends) const {
+  bookAs("multicast");
+  auto advance = [&](Num first, Num end, Code::SliceAt sliceAt) {
+    senders.push_back({chain, first, end});
+    pass(senders, offset, buffer, [&](Position here, Num) {
+      Box words = getSlice(here + offset, sliceAt(getValue(chain, here)));
+      return std::pair(Part{words, sends(here)}, words.first);
+    });
+  };
+  code.pipeline(chain.count - 1, movement.slices, /*backward=*/false, advance);
 }
 
-void Feeder::passDiagonal(const Diagonal &diagonal) {
+void OperandTransfer::passDiagonal(const Diagonal &diagonal) const {
   const Digit &major = plan.digits[diagonal.major];
   const Digit &minor = plan.digits[diagonal.minor];
   Point offset = plan.getOffset(diagonal);
-  Selection senders = getLeaders(movement.chains);
+  Selection senders = getLeaders();
   senders.push_back({minor.field, diagonal.ratio, minor.size});
-  auto sends = [&](Position position) {
-    return both(subgrid.isActive(transfer.held, position + offset),
-                isOnDiagonal(position + offset));
+  auto sends = [&](Position here) {
+    return both(isActive(here + offset), isOnDiagonal(here + offset));
   };
   if (major.isSpatial())
-    return pipe(major.field, senders, offset, sends);
-  transfer.bookAs("halo");
-  subgrid.pass(transfer, senders, offset, transfer.buffer,
-               [&](Position position, Num) {
-                 Box words = transfer.getFresh(getShare(position + offset));
-                 return Message{sends(position), words, words.first};
-               });
+    return multicast(major.field, senders, offset, sends);
+  bookAs("halo");
+  pass(senders, offset, buffer, [&](Position here, Num) {
+    Box words = getFresh(getShare(here + offset));
+    return std::pair(Part{words, sends(here)}, words.first);
+  });
 }
 
-void Feeder::run() {
+void OperandTransfer::feed() const {
   const std::optional<Diagonal> &diagonal = movement.diagonal;
   bool isInSpace = diagonal && plan.digits[diagonal->major].isSpatial();
   // What is left of the tiles before must move before new words land on it.
   if (movement.slide)
-    subgrid.round(Selection(), [&](Position position) {
-      code.when(subgrid.isActive(transfer.held, position), [&] {
-        transfer.slide(getShare(position), subgrid.locate(position));
-      });
+    round(Selection(), [&](Position here) {
+      code.when(isActive(here), [&] { slide(getShare(here), locate(here)); });
     });
   if (diagonal && !isInSpace)
     passDiagonal(*diagonal);
 
-  fetchFromPorts(transfer, [&](Position position) {
-    return getPart(position, movement.halos);
-  });
+  fetchFromPorts();
   for (size_t index = 0; index < movement.halos.size(); ++index)
     passHalo(index);
   if (diagonal && isInSpace)
     passDiagonal(*diagonal);
   for (auto [index, chain] : llvm::enumerate(movement.chains))
-    pipe(chain, getLeaders(ArrayRef(movement.chains).drop_front(index + 1)),
-         getOffset(chain, 1), [&](Position position) {
-           return subgrid.hasNext(transfer.held, chain, position);
-         });
+    multicast(chain, getLeaders(index + 1), getOffset(chain, 1),
+              [&](Position here) { return hasNext(chain, here); });
 }
-
-void feed(const OperandTransfer &transfer) { Feeder(transfer).run(); }
 
 } // namespace mlir::grid::tiling

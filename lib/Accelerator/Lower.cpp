@@ -1,7 +1,7 @@
 //===- Lower.cpp - From transfers of tiles to messages --------------------===//
 
 #include "Extraction.h"
-#include "Subgrid.h"
+#include "Transfer.h"
 
 #include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Primitives.h"
@@ -91,15 +91,8 @@ LogicalResult TransferLowering::lower(Operation *op, const TileTransfer &ends) {
   OperandTransfer transfer(code, plan, view, ends, far);
   if (fetch && fetch.getFollows())
     transfer.follows = Num(code, fetch.getFollows());
-  // Some processor has to post the words between two stores, and any will do.
   if (!plan.reachesProcessors(movement)) {
-    code.round({0, 1}, {0, 1}, [&](Num, Num) {
-      Box fresh = transfer.getFresh(transfer.held);
-      if (!fetch)
-        return transfer.writeBack(transfer.held, fresh, ends.tile);
-      transfer.slide(transfer.held, {});
-      transfer.fetch(transfer.held, fresh, ends.tile, {});
-    });
+    transfer.moveBetweenStores(/*isFetch=*/!!fetch);
     return success();
   }
 
@@ -108,9 +101,9 @@ LogicalResult TransferLowering::lower(Operation *op, const TileTransfer &ends) {
     transfer.transit = getBeside(ends.tile, operand->name + "_transit", shape);
   if (fetch) {
     if (TypedAttr identity = fetch.getIdentityAttr())
-      startSums(transfer, identity);
+      transfer.startSums(identity);
     else
-      feed(transfer);
+      transfer.feed();
     return success();
   }
   std::optional<Reduction> reduction = cast<WriteBackOp>(op).getReduction();
@@ -121,8 +114,9 @@ LogicalResult TransferLowering::lower(Operation *op, const TileTransfer &ends) {
     if (!shape.empty())
       shape[movement.cut] = movement.thickness;
     transfer.inbox = getBeside(ends.tile, operand->name + "_inbox", shape);
+    transfer.reduce(*reduction);
   }
-  drain(transfer, reduction);
+  transfer.writeToPorts();
   return success();
 }
 

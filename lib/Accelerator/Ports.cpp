@@ -5,141 +5,115 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Subgrid.h"
+#include "Transfer.h"
 
 namespace mlir::grid::tiling {
-namespace {
 
 /// The lines of processors that lead away from the ports.
-class Lines {
+class OperandTransfer::Lines : public OperandTransfer {
 public:
-  explicit Lines(const OperandTransfer &transfer)
-      : transfer(transfer), plan(transfer.plan), subgrid(transfer.code, plan),
-        axis(getAxis(transfer.movement.edge)),
-        side(getSide(plan.hierarchy.machine.grid, axis)),
-        isReversed(isFar(transfer.movement.edge)),
-        length(isReversed ? side
-                          : plan.getLastLeader(transfer.movement, axis) + 1) {}
+  using Move = function_ref<void(const Tile &, const Box &, Position)>;
 
+  explicit Lines(const OperandTransfer &transfer) : OperandTransfer(transfer) {}
+
+  void fetchByHops(Num hop) const;
+  void writeByHops(Num hop) const;
+  /// Moves each leader's part in one round. False if the machine cannot.
+  bool moveDirectly(Move move) const;
+
+  unsigned axis = getAxis(movement.edge);
+  int64_t side = getSide(plan.hierarchy.machine.grid, axis);
+  bool isReversed = isFar(movement.edge);
+  /// Up to the farthest processor that has a tile to move.
+  int64_t length = isReversed ? side : plan.getLastLeader(movement, axis) + 1;
+
+private:
   /// A round of the first `count` processors of each line. `body` gets how far
   /// in each lies.
-  void round(Num count, function_ref<void(Position, Num)> body) const {
+  void roundOfFirst(Num count, function_ref<void(Position, Num)> body) const {
     std::array<Range, 2> box;
     box[axis] = isReversed ? Range{side - count, side} : Range{0, count};
-    box[1 - axis] = {0, plan.getLastLeader(transfer.movement, 1 - axis) + 1};
-    subgrid.round(box, [&](Position position) {
-      body(position, isReversed ? side - 1 - position[axis] : position[axis]);
+    box[1 - axis] = {0, plan.getLastLeader(movement, 1 - axis) + 1};
+    round(box, [&](Position here) {
+      body(here, isReversed ? side - 1 - here[axis] : here[axis]);
     });
   }
-  Position goIn(Position position, Num hops) const {
-    position[axis] = isReversed ? position[axis] - hops : position[axis] + hops;
-    return position;
+  Position goIn(Position here, Num hops) const {
+    here[axis] = isReversed ? here[axis] - hops : here[axis] + hops;
+    return here;
   }
-  /// Runs `body` if the processor at `owner` takes part.
-  void whenTaking(Position owner, PartOf getPart,
-                  function_ref<void(const Tile &, const Box &)> body) const {
-    auto [part, takes] = getPart(owner);
+  /// If the processor at `owner` takes part, runs `body` on that part, with the
+  /// tile's own buffer if `isOwn`, and otherwise that for transit.
+  void whenTaken(Position owner, Num isOwn,
+                 function_ref<void(const Box &, Value)> body) const {
+    auto [words, isTaken] = getPart(owner, movement.halos);
     if (isReversed)
-      takes = both(takes, owner[axis] < plan.used[axis]);
-    transfer.code.when(
-        both(takes,
-             subgrid.isAmong(getLeaders(transfer.movement.chains), owner)),
-        [&] { body(subgrid.getShare(transfer.held, owner), part); });
+      isTaken = both(isTaken, owner[axis] < plan.used[axis]);
+    code.when(both(isTaken, isAmong(getLeaders(), owner)), [&] {
+      code.when(
+          isOwn, [&] { body(words, buffer); }, [&] { body(words, transit); });
+    });
   }
-  /// Runs `body` with the tile's own buffer if `isOwn`, or that for transit.
-  void withBuffer(Num isOwn, function_ref<void(Value)> body) const {
-    transfer.code.when(
-        isOwn, [&] { body(transfer.buffer); }, [&] { body(transfer.transit); });
-  }
-
-  const OperandTransfer &transfer;
-  const ReusePlan &plan;
-  Subgrid subgrid;
-  unsigned axis;
-  int64_t side;
-  bool isReversed;
-  /// Up to the farthest processor that has a tile to move.
-  int64_t length;
 };
 
-} // namespace
-
-/// Returns false on a machine where that cannot be done.
-static bool
-moveDirectly(const OperandTransfer &transfer, PartOf getPart,
-             function_ref<void(const Tile &, const Box &, Processor)> move) {
-  if (transfer.plan.hierarchy.machine.isSystolic && Lines(transfer).length > 1)
+bool OperandTransfer::Lines::moveDirectly(Move move) const {
+  if (plan.hierarchy.machine.isSystolic && length > 1)
     return false;
-  Subgrid subgrid(transfer.code, transfer.plan);
-  subgrid.round(getLeaders(transfer.movement.chains), [&](Position position) {
-    auto [part, takes] = getPart(position);
-    transfer.code.when(takes, [&] {
-      move(subgrid.getShare(transfer.held, position), part,
-           subgrid.locate(position));
-    });
+  round(getLeaders(), [&](Position here) {
+    auto [words, isTaken] = getPart(here, movement.halos);
+    code.when(isTaken, [&] { move(getShare(here), words, here); });
   });
   return true;
 }
 
-void fetchFromPorts(const OperandTransfer &transfer, PartOf getPart) {
-  if (moveDirectly(transfer, getPart,
-                   [&](const Tile &tile, const Box &part, const Processor &to) {
-                     transfer.fetch(tile, part, transfer.buffer, to);
-                   }))
-    return;
-  RoundCode &code = transfer.code;
-  Lines lines(transfer);
-  code.loop("hop", lines.length, [&](Num hop) {
-    Num left = lines.length - 1 - hop;
-    auto fetch = [&](Position position) {
-      lines.whenTaking(lines.goIn(position, left), getPart,
-                       [&](const Tile &tile, const Box &part) {
-                         lines.withBuffer(left == 0, [&](Value dest) {
-                           transfer.fetch(tile, part, dest,
-                                          lines.subgrid.locate(position));
-                         });
-                       });
-    };
-    auto forward = [&](Position next) {
-      lines.whenTaking(
-          lines.goIn(next, left), getPart, [&](const Tile &, const Box &part) {
-            lines.withBuffer(left == 0, [&](Value dest) {
-              code.send(transfer.transit, part.first, part.size, dest,
-                        part.first, lines.subgrid.locate(next));
-            });
-          });
-    };
-    lines.round(max(hop, 1), [&](Position position, Num depth) {
-      code.when(depth == 0, [&] { fetch(position); });
-      code.when(hop > 0, [&] { forward(lines.goIn(position, 1)); });
+void OperandTransfer::Lines::fetchByHops(Num hop) const {
+  Num left = length - 1 - hop;
+  roundOfFirst(max(hop, 1), [&](Position here, Num depth) {
+    code.when(depth == 0, [&] {
+      Position owner = goIn(here, left);
+      whenTaken(owner, left == 0, [&](const Box &part, Value dest) {
+        fetch(getShare(owner), part, dest, locate(here));
+      });
+    });
+    code.when(hop > 0, [&] {
+      Position next = goIn(here, 1);
+      whenTaken(goIn(next, left), left == 0, [&](const Box &part, Value dest) {
+        code.send(transit, part.first, part.size, dest, part.first,
+                  locate(next));
+      });
     });
   });
 }
 
-void writeToPorts(const OperandTransfer &transfer, PartOf getPart) {
-  if (moveDirectly(transfer, getPart,
-                   [&](const Tile &tile, const Box &part, const Processor &) {
-                     transfer.writeBack(tile, part, transfer.buffer);
-                   }))
-    return;
-  RoundCode &code = transfer.code;
-  Lines lines(transfer);
-  code.loop("hop", lines.length, [&](Num hop) {
-    lines.round(lines.length - hop, [&](Position position, Num depth) {
-      auto move = [&](const Tile &tile, const Box &part) {
-        lines.withBuffer(hop == 0, [&](Value source) {
-          code.when(
-              depth == 0, [&] { transfer.writeBack(tile, part, source); },
-              [&] {
-                code.send(source, part.first, part.size, transfer.transit,
-                          part.first,
-                          lines.subgrid.locate(lines.goIn(position, -1)));
-              });
-        });
-      };
-      lines.whenTaking(lines.goIn(position, hop), getPart, move);
+void OperandTransfer::Lines::writeByHops(Num hop) const {
+  roundOfFirst(length - hop, [&](Position here, Num depth) {
+    Position owner = goIn(here, hop);
+    whenTaken(owner, hop == 0, [&](const Box &part, Value source) {
+      code.when(
+          depth == 0, [&] { writeBack(getShare(owner), part, source); },
+          [&] {
+            code.send(source, part.first, part.size, transit, part.first,
+                      locate(goIn(here, -1)));
+          });
     });
   });
+}
+
+void OperandTransfer::fetchFromPorts() const {
+  Lines lines(*this);
+  if (!lines.moveDirectly(
+          [&](const Tile &tile, const Box &part, Position here) {
+            fetch(tile, part, buffer, locate(here));
+          }))
+    code.loop("hop", lines.length, [&](Num hop) { lines.fetchByHops(hop); });
+}
+
+void OperandTransfer::writeToPorts() const {
+  Lines lines(*this);
+  if (!lines.moveDirectly([&](const Tile &tile, const Box &part, Position) {
+        writeBack(tile, part, buffer);
+      }))
+    code.loop("hop", lines.length, [&](Num hop) { lines.writeByHops(hop); });
 }
 
 } // namespace mlir::grid::tiling

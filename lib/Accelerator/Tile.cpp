@@ -41,20 +41,23 @@ void KernelTiler::emitStep(const Tile &tile, ArrayRef<Num> time) const {
   OpBuilder::InsertionGuard restore(builder);
   builder.setInsertionPointToStart(
       StepOp::create(builder, code.getMixed(time)).getBody());
-  Subgrid subgrid(code, plan);
-  SmallVector<Value> processor;
+  Subgrid subgrid(code, plan, tile);
+  Position processor;
   for (auto [axis, name] : llvm::enumerate(getProcessorNames(2))) {
-    Interval span = subgrid.getSpan(axis);
-    auto loop = affine::AffineForOp::create(builder, span.min, span.max + 1);
+    int64_t used = plan.used[axis];
+    int64_t end = plan.isMirrored[axis]
+                      ? getSide(plan.hierarchy.machine.grid, axis)
+                      : used;
+    auto loop = affine::AffineForOp::create(builder, end - used, end);
     loop->setAttr(GridDialect::kAxisAttr,
                   builder.getAttr<AxisAttr>(Curve::None, axis));
-    setGivenName(processor.emplace_back(loop.getInductionVar()), name);
+    setGivenName(loop.getInductionVar(), name);
+    processor[axis] = {code, loop.getInductionVar()};
     builder.setInsertionPointToStart(loop.getBody());
   }
-  Position position = subgrid.getPosition(processor);
-  Tile share = subgrid.getShare(tile, position);
-  code.when(subgrid.isActive(tile, position),
-            [&] { emitLocal(share, share.first, 0); });
+  Position here = subgrid.mirror(processor);
+  Tile share = subgrid.getShare(here);
+  code.when(subgrid.isActive(here), [&] { emitLocal(share, share.first, 0); });
 }
 
 void KernelTiler::emitLocal(const Tile &share, Nums loops,

@@ -74,20 +74,6 @@ Tile getPart(Tile tile, const Digit &digit, Num index) {
   return tile;
 }
 
-OperandTransfer::OperandTransfer(RoundCode &code, const ReusePlan &plan,
-                                 const View &view, const TileTransfer &op,
-                                 Value far)
-    : code(code), plan(plan), movement(plan.movements.front()),
-      operand(plan.getOperand(movement)), buffer(op.tile),
-      held{code.getNums(op.first), code.getNums(op.count)}, view(view),
-      far(far) {
-  for (auto [loop, count] : llvm::zip_equal(plan.problem.loops, held.count))
-    if (loop.kind == Loop::Kind::Sequential)
-      count = 1;
-  if (op.outer)
-    origin = code.getNums(op.origin);
-}
-
 /// The least value of `expr` over a tile, and how far the greatest lies above.
 static std::pair<Num, Num> getReach(AffineExpr expr, const Tile &tile,
                                     const Problem &problem) {
@@ -126,91 +112,6 @@ Box getBox(const View &view, const Problem &problem, const Tile &tile) {
     box.size.push_back(reach + axis.span);
   }
   return box;
-}
-
-Num OperandTransfer::getShared(const Tile &tile, const Overlap &overlap) const {
-  const Digit &digit = plan.digits[overlap.digit];
-  return max(getBox(tile).size[overlap.dimension] -
-                 tile.count[digit.loop] * (overlap.shift / digit.stride),
-             0);
-}
-
-Box OperandTransfer::getFresh(const Tile &tile) const {
-  Box fresh{Nums(view.axes.size(), 0), getBox(tile).size};
-  if (movement.slide)
-    fresh.dropFront(movement.slide->dimension,
-                    select(follows, getShared(tile, *movement.slide), 0));
-  return fresh;
-}
-
-void OperandTransfer::slide(const Tile &tile, const Processor &here) const {
-  if (!movement.slide)
-    return;
-  unsigned dimension = movement.slide->dimension;
-  Box kept{Nums(view.axes.size(), 0), getBox(tile).size};
-  Nums front = kept.first;
-  kept.first[dimension] = movement.slide->shift;
-  kept.size[dimension] = getFresh(tile).first[dimension];
-  code.send(buffer, kept.first, kept.size, buffer, front, here);
-}
-
-/// Turns the coordinates of `words` into subscripts, from `dimension` on.
-void OperandTransfer::forEachAtHome(const Tile &tile, Box words, Nums near,
-                                    unsigned dimension, Send send) const {
-  if (dimension == view.axes.size())
-    return send(words.first, words.size, near);
-  const Axis &axis = view.axes[dimension];
-  Num start = evaluate(axis.origin, tile.first);
-  auto finish = [&](Num subscript, Num size, Num place) {
-    words.first[dimension] = subscript;
-    words.size[dimension] = size;
-    if (axis.mayLeave)
-      words.clip(dimension, 0,
-                 cast<BufferType>(far.getType()).getShape()[dimension]);
-    near[dimension] = place + (words.first[dimension] - subscript);
-    forEachAtHome(tile, words, near, dimension + 1, send);
-  };
-  Num first = words.first[dimension];
-  Num place = near[dimension];
-  if (axis.isContiguous())
-    return finish(first + start, words.size[dimension], place);
-  code.loop("word", words.size[dimension], [&](Num word) {
-    Num subscript = (first + word) * axis.stride + start;
-    if (axis.period > 0)
-      subscript =
-          evaluate(code.builder.getAffineDimExpr(0) % axis.period, subscript) +
-          evaluate(axis.shift, tile.first);
-    finish(subscript, 1, place + word);
-  });
-}
-
-void OperandTransfer::forEachPiece(const Tile &tile, const Box &part,
-                                   Send send) const {
-  Box words{getBox(tile).first, part.size};
-  for (auto [index, word] : llvm::enumerate(words.first))
-    word = word - (origin ? (*origin)[index] : 0) + part.first[index];
-  if (origin)
-    send(words.first, words.size, part.first);
-  else
-    forEachAtHome(tile, words, part.first, 0, send);
-}
-
-void OperandTransfer::fetch(const Tile &tile, const Box &part, Value near,
-                            const Processor &target) const {
-  bookAs("fetch");
-  forEachPiece(tile, part,
-               [&](ArrayRef<Num> from, ArrayRef<Num> size, ArrayRef<Num> to) {
-                 code.send(far, from, size, near, to, target);
-               });
-}
-
-void OperandTransfer::writeBack(const Tile &tile, const Box &part,
-                                Value near) const {
-  bookAs("write-back");
-  forEachPiece(tile, part,
-               [&](ArrayRef<Num> to, ArrayRef<Num> size, ArrayRef<Num> from) {
-                 code.send(near, from, size, far, to, {});
-               });
 }
 
 } // namespace mlir::grid::tiling

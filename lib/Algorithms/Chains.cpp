@@ -32,19 +32,16 @@ static void sweep(CombiningRounds &rounds, unsigned axis, bool backward,
     return {{first, extent % width == 0 ? width : min(width, extent - first)}};
   };
 
-  rounds.script.loop("time", length + count - 1, [&](Num time) {
-    // The slices are under way at `count` places from this one on.
-    Num start = backward ? length - 1 - time : time - (count - 1);
+  auto advance = [&](Num first, Num end, Code::SliceAt sliceAt) {
     Pair lower = {0, 0};
     Pair upper = {plan.span[0], axis == 0 && plan.along[1] ? 1 : plan.span[1]};
-    lower[axis] = max(start, 0);
-    upper[axis] = min(start + count, upper[axis]);
+    lower[axis] = first;
+    upper[axis] = end;
     rounds.round(lower, upper, {1, 1}, [&](Pair at) {
-      rounds.unlessMissing(at, [&] {
-        body(at, getSlice(backward ? at[axis] - start : time - at[axis]));
-      });
+      rounds.unlessMissing(at, [&] { body(at, getSlice(sliceAt(at[axis]))); });
     });
-  });
+  };
+  rounds.script.pipeline(length, count, backward, advance);
 }
 
 static Pair getNeighbour(Pair at, unsigned axis, int64_t distance) {

@@ -137,6 +137,16 @@ void Code::forEachPoint(ArrayRef<Num> extents,
   enter();
 }
 
+void Code::pipeline(int64_t length, int64_t slices, bool backward,
+                    function_ref<void(Num, Num, SliceAt)> body) {
+  loop("time", length + slices - 1, [&](Num time) {
+    Num first = backward ? length - 1 - time : time - (slices - 1);
+    Num end = backward ? first + slices : time + 1;
+    body(max(first, 0), min(end, length),
+         [&](Num place) { return backward ? place - first : time - place; });
+  });
+}
+
 void Code::when(Num condition, Body then, Body otherwise) {
   if (std::optional<int64_t> known = getConstantIntValue(getMixed(condition))) {
     if (Body taken = *known ? then : otherwise)

@@ -128,6 +128,12 @@ public:
                     function_ref<void(ArrayRef<Num>)> body) {
     forEachPoint(Nums(extents.begin(), extents.end()), body);
   }
+  /// A loop in which `slices` pass along a line of `length` places, or
+  /// `backward`, each a place behind the last. `body` gets the places that have
+  /// one, from the first up to but excluding the second, and which each has.
+  using SliceAt = function_ref<Num(Num)>;
+  void pipeline(int64_t length, int64_t slices, bool backward,
+                function_ref<void(Num, Num, SliceAt)> body);
   void when(Num condition, Body then, Body otherwise = nullptr);
   /// Stops the program with `message` unless `condition` holds.
   void require(Num condition, const Twine &message);
