@@ -11,39 +11,40 @@
 
 namespace mlir::grid {
 
-/// Past this many letters to one part, any two are taken to meet.
-static constexpr uint32_t kFewLetters = 12;
+/// Past this many batches to one part, any two are taken to meet.
+static constexpr uint32_t kFewBatches = 12;
 
 static MutableArrayRef<uint32_t> getLandings(const Buffer &buffer,
                                              int64_t first, int64_t count) {
   return {buffer.landings + buffer.getPart(first), static_cast<size_t>(count)};
 }
 
-// In a crowded part, all letters but the last have been visited before.
+// In a crowded part, all batches but the last have been visited before.
 template <typename Visit>
 void Collisions::forEachRival(uint32_t landing, const int64_t *offsets,
                               const int64_t *sizes, Visit visit) const {
   uint32_t length = landing == 0 ? 0 : landings[landing - 1].length;
   for (; landing != 0; landing = landings[landing - 1].previous) {
-    Letter &other = *landings[landing - 1].letter;
-    if (length >= kFewLetters ||
+    MessageBatch &other = *landings[landing - 1].batch;
+    if (length >= kFewBatches ||
         overlap(other.channel->rank, offsets, sizes, other.getDestOffsets(),
                 other.getSizes()))
       visit(other);
-    if (length > kFewLetters)
+    if (length > kFewBatches)
       return;
   }
 }
 
-void Collisions::add(Letter &letter) {
+void Collisions::add(MessageBatch &batch) {
   MutableArrayRef<uint32_t> rest =
-      getLandings(*letter.channel->dest, letter.receiver, letter.count);
+      getLandings(*batch.channel->dest, batch.receiver, batch.count);
   while (!rest.empty()) {
     uint32_t previous = rest.front();
-    forEachRival(
-        previous, letter.getDestOffsets(), letter.getSizes(),
-        [&](Letter &other) { letter.mayCollide = other.mayCollide = true; });
-    landings.push_back({&letter, previous,
+    forEachRival(previous, batch.getDestOffsets(), batch.getSizes(),
+                 [&](MessageBatch &other) {
+                   batch.mayCollide = other.mayCollide = true;
+                 });
+    landings.push_back({&batch, previous,
                         previous == 0 ? 1 : landings[previous - 1].length + 1});
     uint32_t *end =
         llvm::find_if(rest, [&](uint32_t each) { return each != previous; });
@@ -52,45 +53,45 @@ void Collisions::add(Letter &letter) {
   }
 }
 
-bool Collisions::isSourceOverwritten(const Letter &letter) const {
-  if (!letter.channel->isSourceSentTo)
+bool Collisions::isSourceOverwritten(const MessageBatch &batch) const {
+  if (!batch.channel->isSourceSentTo)
     return false;
   bool meets = false;
   uint32_t seen = 0;
   for (uint32_t landing :
-       getLandings(*letter.channel->source, letter.sender, letter.count)) {
+       getLandings(*batch.channel->source, batch.sender, batch.count)) {
     if (landing == std::exchange(seen, landing))
       continue;
-    forEachRival(landing, letter.getSourceOffsets(), letter.getSizes(),
-                 [&](Letter &) { meets = true; });
+    forEachRival(landing, batch.getSourceOffsets(), batch.getSizes(),
+                 [&](MessageBatch &) { meets = true; });
     if (meets)
       return true;
   }
   return false;
 }
 
-static void forEachLanding(const Letter &letter,
+static void forEachLanding(const MessageBatch &batch,
                            function_ref<void(int64_t)> visit) {
-  const Buffer &dest = *letter.channel->dest;
-  for (int64_t k = 0; k < letter.count; ++k)
-    forEachWord(dest, dest.getPart(letter.receiver + k),
-                letter.getDestOffsets(), letter.getSizes(), visit);
+  const Buffer &dest = *batch.channel->dest;
+  for (int64_t k = 0; k < batch.count; ++k)
+    forEachWord(dest, dest.getPart(batch.receiver + k), batch.getDestOffsets(),
+                batch.getSizes(), visit);
 }
 
 LogicalResult Collisions::report(const Buffer &buffer, int64_t word,
-                                 ArrayRef<Letter *> letters,
+                                 ArrayRef<MessageBatch *> batches,
                                  ArrayRef<Outbox> outboxes) const {
   Geometry grid = machine.grid;
   int64_t part = word / buffer.size;
   SmallVector<std::tuple<int64_t, size_t, Operation *>> senders;
-  for (const Letter *letter : letters) {
-    if (letter->channel->dest != &buffer)
+  for (const MessageBatch *batch : batches) {
+    if (batch->channel->dest != &buffer)
       continue;
-    forEachLanding(*letter, [&](int64_t landed) {
+    forEachLanding(*batch, [&](int64_t landed) {
       if (landed == word)
-        senders.emplace_back(letter->sender + part -
-                                 buffer.getPart(letter->receiver),
-                             letter->channel->number, letter->channel->op);
+        senders.emplace_back(batch->sender + part -
+                                 buffer.getPart(batch->receiver),
+                             batch->channel->number, batch->channel->op);
     });
   }
   llvm::sort(senders);
@@ -121,7 +122,7 @@ LogicalResult Collisions::report(const Buffer &buffer, int64_t word,
   return error;
 }
 
-LogicalResult Collisions::finish(ArrayRef<Letter *> letters,
+LogicalResult Collisions::finish(ArrayRef<MessageBatch *> batches,
                                  ArrayRef<Outbox> outboxes) {
   landings.clear();
   llvm::SmallPtrSet<const Buffer *, 4> stored;
@@ -129,16 +130,16 @@ LogicalResult Collisions::finish(ArrayRef<Letter *> letters,
     for (const Outbox::Store &store : outbox.stores)
       stored.insert(store.buffer);
 
-  // The word that is named must not depend on how the letters were cut.
+  // The word that is named must not depend on how the batches were cut.
   std::optional<std::tuple<int64_t, size_t, int64_t, const Buffer *>> least;
-  SmallVector<const Letter *> claimants;
-  for (const Letter *letter : letters) {
-    const Buffer *dest = letter->channel->dest;
-    llvm::fill(getLandings(*dest, letter->receiver, letter->count), 0);
-    if (!letter->mayCollide && !stored.contains(dest))
+  SmallVector<const MessageBatch *> claimants;
+  for (const MessageBatch *batch : batches) {
+    const Buffer *dest = batch->channel->dest;
+    llvm::fill(getLandings(*dest, batch->receiver, batch->count), 0);
+    if (!batch->mayCollide && !stored.contains(dest))
       continue;
-    claimants.push_back(letter);
-    forEachLanding(*letter, [&](int64_t word) {
+    claimants.push_back(batch);
+    forEachLanding(*batch, [&](int64_t word) {
       if (std::exchange(dest->claimed[word], std::byte{1}) == std::byte{0})
         return;
       std::tuple found(word / dest->size, dest->number, word, dest);
@@ -146,11 +147,11 @@ LogicalResult Collisions::finish(ArrayRef<Letter *> letters,
     });
   }
   if (least)
-    return report(*std::get<3>(*least), std::get<2>(*least), letters, outboxes);
+    return report(*std::get<3>(*least), std::get<2>(*least), batches, outboxes);
 
-  for (const Letter *letter : claimants)
-    forEachLanding(*letter, [&](int64_t word) {
-      letter->channel->dest->claimed[word] = std::byte{0};
+  for (const MessageBatch *batch : claimants)
+    forEachLanding(*batch, [&](int64_t word) {
+      batch->channel->dest->claimed[word] = std::byte{0};
     });
   for (const Outbox &outbox : outboxes)
     for (const Outbox::Store &store : outbox.stores)

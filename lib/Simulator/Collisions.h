@@ -7,34 +7,35 @@
 
 namespace mlir::grid {
 
-/// Knows which letters of a round land where. Boxes are compared where a part
-/// gets few letters, and words only where that leaves a doubt.
+/// Knows which batches of a round land where. Boxes are compared where a part
+/// gets few batches, and words only where that leaves a doubt.
 class Collisions {
 public:
   explicit Collisions(const Description &machine) : machine(machine) {}
 
-  void add(Letter &letter);
-  /// Whether some letter may land on the words that this one carries.
-  bool isSourceOverwritten(const Letter &letter) const;
-  /// Fails if two of the added letters, or one and a store, meet in a word.
+  void add(MessageBatch &batch);
+  /// Whether some batch may land on the words that this one carries.
+  bool isSourceOverwritten(const MessageBatch &batch) const;
+  /// Fails if two of the added batches, or one and a store, meet in a word.
   /// Forgets them all.
-  LogicalResult finish(ArrayRef<Letter *> letters, ArrayRef<Outbox> outboxes);
+  LogicalResult finish(ArrayRef<MessageBatch *> batches,
+                       ArrayRef<Outbox> outboxes);
 
 private:
-  /// A letter to a part, and the landing before it there. Neighbouring parts
+  /// A batch to a part, and the landing before it there. Neighbouring parts
   /// share theirs. They count from 1, so that 0 is none.
   struct Landing {
-    Letter *letter;
+    MessageBatch *batch;
     uint32_t previous;
     uint32_t length;
   };
 
-  /// Calls `visit` with each letter from `landing` back that may meet a box.
+  /// Calls `visit` with each batch from `landing` back that may meet a box.
   template <typename Visit>
   void forEachRival(uint32_t landing, const int64_t *offsets,
                     const int64_t *sizes, Visit visit) const;
   LogicalResult report(const Buffer &buffer, int64_t word,
-                       ArrayRef<Letter *> letters,
+                       ArrayRef<MessageBatch *> batches,
                        ArrayRef<Outbox> outboxes) const;
 
   const Description &machine;

@@ -47,14 +47,14 @@ static FailureOr<HostArray> readConstant(HomeOp home) {
 static LogicalResult
 scatter(const WordRuns &runs,
         function_ref<FailureOr<HostArray>(int64_t, int64_t)> read,
-        const Band &band, Buffer &buffer, Memory &memory) {
+        const Partition &partition, Buffer &buffer, Memory &memory) {
   int64_t width = buffer.wordBytes;
   std::vector<std::byte> window;
   int64_t first = 0;
   int64_t end = 0;
   // Until the program starts, a written slot is one that a word has taken.
   auto take = [&](WordRun run) -> LogicalResult {
-    if (!band.contains(runs.getProcessor(run)))
+    if (!partition.contains(runs.getProcessor(run)))
       return success();
     if (failed(memory.touch(buffer, runs.getProcessor(run))))
       return failure();
@@ -83,8 +83,8 @@ scatter(const WordRuns &runs,
     return success();
   };
   auto vacate = [&](WordRun run) {
-    for (int64_t k = 0; band.contains(runs.getProcessor(run)) && k < run.length;
-         ++k)
+    for (int64_t k = 0;
+         partition.contains(runs.getProcessor(run)) && k < run.length; ++k)
       buffer.written[run.slot.start + k * run.slot.slope] = std::byte{0};
     return success();
   };
@@ -93,13 +93,13 @@ scatter(const WordRuns &runs,
 }
 
 static LogicalResult fillHome(HomeOp home, const ArgumentAccess &access,
-                              const Band &band, Memory &memory) {
+                              const Partition &partition, Memory &memory) {
   Buffer &buffer = memory.getBuffer(home);
   WordRuns runs(home, buffer);
   auto argument = dyn_cast<BlockArgument>(home.getArray());
   if (argument && home.getParentOp().getArgAttr(argument.getArgNumber(),
                                                 GridDialect::kResultAttr))
-    return scatter(runs, nullptr, band, buffer, memory);
+    return scatter(runs, nullptr, partition, buffer, memory);
   std::optional<HostArray> constant;
   if (!argument)
     constant = readConstant(home);
@@ -109,11 +109,12 @@ static LogicalResult fillHome(HomeOp home, const ArgumentAccess &access,
     return constant ? FailureOr<HostArray>(constant->slice(first, count))
                     : access.read(argument, first, count);
   };
-  return scatter(runs, read, band, buffer, memory);
+  return scatter(runs, read, partition, buffer, memory);
 }
 
 LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
-                        const Band &band, Memory &memory, Crew &crew) {
+                        const Partition &partition, Memory &memory,
+                        ThreadPool &pool) {
   // Clearing fresh pages is almost half the work, and another thread can do it.
   constexpr int64_t kPiece = 1 << 22;
   SmallVector<MutableArrayRef<std::byte>> pieces;
@@ -126,21 +127,21 @@ LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
       continue;
     buffer.storage.preferLargePages();
     for (std::byte *start = buffer.words;
-         buffer.claimed - start >= kPiece && !band.team &&
+         buffer.claimed - start >= kPiece && !partition.communicator &&
          memory.hasRoom(std::ssize(pieces) * kPiece);
          start += kPiece)
       pieces.emplace_back(start, kPiece);
   }
   bool isFilled = false;
   std::atomic<bool> isOver = false;
-  crew.run(pieces.empty() ? 1 : std::min(crew.size, 2U), [&](unsigned share) {
+  pool.run(pieces.empty() ? 1 : std::min(pool.size, 2U), [&](unsigned share) {
     if (share == 1) {
       for (size_t k = 0; k < pieces.size() && !isOver; ++k)
         Reservation::prepare(pieces[k]);
       return;
     }
     isFilled = llvm::all_of(function.getOps<HomeOp>(), [&](HomeOp home) {
-      return succeeded(fillHome(home, access, band, memory));
+      return succeeded(fillHome(home, access, partition, memory));
     });
     isOver = true;
   });
@@ -148,7 +149,7 @@ LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
 }
 
 // Filling the home has shown that every run is in place.
-FailureOr<HostArray> readHome(HomeOp home, const Band &band,
+FailureOr<HostArray> readHome(HomeOp home, const Partition &partition,
                               const Memory &memory) {
   const Buffer &buffer = memory.getBuffer(home);
   WordRuns runs(home, buffer);
@@ -157,36 +158,37 @@ FailureOr<HostArray> readHome(HomeOp home, const Band &band,
     copyRows(to, slope * width, buffer.words + run.slot.start * width,
              run.slot.slope * width, width, run.length);
   };
-  std::vector<Team::Parcel> parcels(band.team ? band.team->size : 0);
-  if (!band.leads())
+  std::vector<Communicator::Payload> payloads(
+      partition.communicator ? partition.communicator->size : 0);
+  if (!partition.leads())
     (void)runs.forEachRun([&](WordRun run) {
-      Team::Parcel &parcel = parcels.front();
-      if (band.contains(runs.getProcessor(run))) {
-        parcel.resize(parcel.size() + run.length * width);
-        copyOut(run, &parcel.end()[-run.length * width], 1);
+      Communicator::Payload &payload = payloads.front();
+      if (partition.contains(runs.getProcessor(run))) {
+        payload.resize(payload.size() + run.length * width);
+        copyOut(run, &payload.end()[-run.length * width], 1);
       }
       return success();
     });
-  if (band.team) {
-    FailureOr<std::vector<Team::Parcel>> received =
-        band.team->exchange(std::move(parcels));
+  if (partition.communicator) {
+    FailureOr<std::vector<Communicator::Payload>> received =
+        partition.communicator->exchange(std::move(payloads));
     if (failed(received))
       return failure();
-    parcels = std::move(*received);
+    payloads = std::move(*received);
   }
   MemRefType type = home.getArray().getType();
-  if (!band.leads())
+  if (!partition.leads())
     return HostArray(type.getElementType(), 0);
 
   HostArray array(type.getElementType(), type.getShape());
-  std::vector<int64_t> taken(parcels.size());
+  std::vector<int64_t> taken(payloads.size());
   (void)runs.forEachRun([&](WordRun run) {
     std::byte *to = &array.bytes[run.word.start * width];
-    if (int64_t owner = band.getOwner(runs.getProcessor(run)); owner > 0)
+    if (int64_t owner = partition.getOwner(runs.getProcessor(run)); owner > 0)
       copyRows(to, run.word.slope * width,
-               &parcels[owner]
-                       [std::exchange(taken[owner], taken[owner] + run.length) *
-                        width],
+               &payloads[owner][std::exchange(taken[owner],
+                                              taken[owner] + run.length) *
+                                width],
                width, width, run.length);
     else
       copyOut(run, to, run.word.slope);

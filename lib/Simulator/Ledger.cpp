@@ -103,14 +103,14 @@ bool Ledger::announceSend(const Observer::Message &message, int64_t price) {
   return true;
 }
 
-void Ledger::addMessages(const Letter &letter) {
-  const Channel &channel = *letter.channel;
-  Messages run{getNode(*channel.source, letter.sender),
-               getNode(*channel.dest, letter.receiver), letter.count,
-               letter.hops, 0};
+void Ledger::addMessages(const MessageBatch &batch) {
+  const Channel &channel = *batch.channel;
+  Messages run{getNode(*channel.source, batch.sender),
+               getNode(*channel.dest, batch.receiver), batch.count, batch.hops,
+               0};
   if (run.source == run.dest)
     return;
-  int64_t words = letter.words;
+  int64_t words = batch.words;
   for (int64_t &total : MutableArrayRef(sent).slice(run.source, run.count))
     total += words;
   for (int64_t &total : MutableArrayRef(received).slice(run.dest, run.count))
@@ -120,8 +120,8 @@ void Ledger::addMessages(const Letter &letter) {
   bool isNew = true;
   if (!takesRuns()) {
     auto [from, to] =
-        channel.getEnds(machine, machine.grid.pointAt(letter.sender),
-                        machine.grid.pointAt(letter.receiver));
+        channel.getEnds(machine, machine.grid.pointAt(batch.sender),
+                        machine.grid.pointAt(batch.receiver));
     price += passStores(channel, words) + passTiers(from, to, run.latency);
     isNew = messageObservers.empty() || announceSend({.op = channel.op,
                                                       .source = from,
@@ -204,8 +204,8 @@ void Ledger::addRound(ArrayRef<Outbox> outboxes, int64_t accesses) {
   for (const Outbox &outbox : outboxes) {
     for (Work work : outbox.work)
       addWork(work);
-    for (const Letter &letter : outbox.letters)
-      addMessages(letter);
+    for (const MessageBatch &batch : outbox.batches)
+      addMessages(batch);
   }
   // From here on, the words of a store stand for the steps that they take.
   for (auto [k, store] : llvm::enumerate(machine.stores))

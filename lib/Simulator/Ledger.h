@@ -25,14 +25,14 @@ public:
     return machine.prices.local > 0 || !machine.stores.empty();
   }
 
-  /// Whether it can take several messages in one letter.
+  /// Whether it can take several messages in one batch.
   bool takesRuns() const {
     return machine.tiers.empty() && machine.stores.empty() &&
            messageObservers.empty();
   }
 
   void addTraffic(const Buffer &buffer, bool areStores, int64_t count);
-  /// Moves the clocks by the work and the letters of a round, which also had
+  /// Moves the clocks by the work and the batches of a round, which also had
   /// that many loads and stores.
   void addRound(ArrayRef<Outbox> outboxes, int64_t accesses);
   /// Fails if an observer stops the run.
@@ -61,7 +61,7 @@ private:
   };
 
   void addWork(Work work);
-  void addMessages(const Letter &letter);
+  void addMessages(const MessageBatch &batch);
   int32_t getNode(const Buffer &buffer, int32_t processor) const;
   int64_t passStores(const Channel &channel, int64_t words);
   int64_t passTiers(Point source, Point dest, int64_t &latency) const;

@@ -52,20 +52,21 @@ void Network::reportMisfit(const Channel &channel, const int64_t *operands,
                          distance(start, end), end);
 }
 
-/// A letter stays within the rows of both its ends, and within one band.
+/// A batch stays within the rows of both its ends, and within one partition.
 int64_t Network::getLimit(const Channel &channel, Point sender,
                           Point receiver) const {
   if (!joins || channel.isSourceStored || channel.curve != Curve::None)
     return 1;
   int64_t limit = grid.cols - std::max(sender.col, receiver.col);
-  return band.team
-             ? std::min(limit, band.size - grid.indexOf(receiver) % band.size)
+  return partition.communicator
+             ? std::min(limit, partition.size -
+                                   grid.indexOf(receiver) % partition.size)
              : limit;
 }
 
-LogicalResult Network::startLetter(const Channel &channel,
-                                   const int64_t *operands,
-                                   Outbox &outbox) const {
+LogicalResult Network::startBatch(const Channel &channel,
+                                  const int64_t *operands,
+                                  Outbox &outbox) const {
   ArrayRef<int64_t> sizes(operands + channel.rank, channel.rank);
   if (llvm::any_of(sizes, [](int64_t size) { return size <= 0; }))
     return success();
@@ -85,14 +86,15 @@ LogicalResult Network::startLetter(const Channel &channel,
     return failure();
   }
 
-  Letter &letter = outbox.letters.emplace_back(
+  MessageBatch &batch = outbox.batches.emplace_back(
       Volley{outbox.index, static_cast<int32_t>(grid.indexOf(*receiver)), 1,
              static_cast<int32_t>(hops), llvm::product_of(sizes)},
       &channel, &outbox, outbox.boxes.size());
-  letter.limit = static_cast<int32_t>(getLimit(channel, sender, *receiver));
-  // A letter counts with its words, which it may have to copy.
-  outbox.bytes += letter.getPayloadBytes() +
-                  static_cast<int64_t>(2 * sizeof(Letter) + 24 * channel.rank);
+  batch.limit = static_cast<int32_t>(getLimit(channel, sender, *receiver));
+  // A batch counts with its words, which it may have to copy.
+  outbox.bytes +=
+      batch.getPayloadBytes() +
+      static_cast<int64_t>(2 * sizeof(MessageBatch) + 24 * channel.rank);
   if (!memory.hasRoom(outbox.bytes))
     return outbox.isQuiet ? failure() : Memory::reportFull(channel.op);
   // Other threads count on the same room.
@@ -103,47 +105,46 @@ LogicalResult Network::startLetter(const Channel &channel,
   }
   ArrayRef<int64_t> box(operands, 3 * channel.rank);
   if (ArrayRef(outbox.boxes).take_back(box.size()) == box)
-    letter.box -= box.size();
+    batch.box -= box.size();
   else
     llvm::append_range(outbox.boxes, box);
   if (outbox.numPosted == outbox.open.size())
     outbox.open.emplace_back();
-  outbox.open[outbox.numPosted++] = outbox.letters.size() - 1;
+  outbox.open[outbox.numPosted++] = outbox.batches.size() - 1;
   if (channel.isSourceStored)
-    copyOut(letter);
+    copyOut(batch);
   return success();
 }
 
-/// The sizes of a letter's box, after the number of its parts.
-static SmallVector<int64_t, 6> getAllSizes(const Letter &letter) {
-  SmallVector<int64_t, 6> sizes = {letter.count};
-  for (int64_t size : ArrayRef(letter.getSizes(), letter.channel->rank))
+/// The sizes of a batch's box, after the number of its parts.
+static SmallVector<int64_t, 6> getAllSizes(const MessageBatch &batch) {
+  SmallVector<int64_t, 6> sizes = {batch.count};
+  for (int64_t size : ArrayRef(batch.getSizes(), batch.channel->rank))
     sizes.push_back(size);
   return sizes;
 }
 
-static BoxView getPayload(const Letter &letter, ArrayRef<int64_t> sizes) {
-  std::byte *words = &letter.outbox->payloads[letter.payload];
+static BoxView getPayload(const MessageBatch &batch, ArrayRef<int64_t> sizes) {
+  std::byte *words = &batch.outbox->payloads[batch.payload];
   return {words,
-          words +
-              letter.count * letter.words * letter.channel->source->wordBytes,
+          words + batch.count * batch.words * batch.channel->source->wordBytes,
           sizes.data()};
 }
 
-static BoxView getSource(const Letter &letter) {
-  return BoxView::get(*letter.channel->source, letter.sender,
-                      letter.getSourceOffsets());
+static BoxView getSource(const MessageBatch &batch) {
+  return BoxView::get(*batch.channel->source, batch.sender,
+                      batch.getSourceOffsets());
 }
 
-void Network::copyOut(Letter &letter) {
-  if (letter.payload != Letter::kUncopied)
+void Network::copyOut(MessageBatch &batch) {
+  if (batch.payload != MessageBatch::kUncopied)
     return;
-  SmallVectorImpl<std::byte> &payloads = letter.outbox->payloads;
-  letter.payload = payloads.size();
-  payloads.resize_for_overwrite(letter.payload + letter.getPayloadBytes());
-  SmallVector<int64_t, 6> sizes = getAllSizes(letter);
-  copyBox(getPayload(letter, sizes), getSource(letter), sizes,
-          letter.channel->source->wordBytes);
+  SmallVectorImpl<std::byte> &payloads = batch.outbox->payloads;
+  batch.payload = payloads.size();
+  payloads.resize_for_overwrite(batch.payload + batch.getPayloadBytes());
+  SmallVector<int64_t, 6> sizes = getAllSizes(batch);
+  copyBox(getPayload(batch, sizes), getSource(batch), sizes,
+          batch.channel->source->wordBytes);
 }
 
 FailureOr<int64_t> Network::sort(MutableArrayRef<Outbox> outboxes) {
@@ -151,45 +152,45 @@ FailureOr<int64_t> Network::sort(MutableArrayRef<Outbox> outboxes) {
   taken.store(0, std::memory_order_relaxed);
   int64_t words = 0;
   for (Outbox &outbox : outboxes) {
-    for (Letter &letter : outbox.letters) {
-      if (!band.contains(letter.receiver))
+    for (MessageBatch &batch : outbox.batches) {
+      if (!partition.contains(batch.receiver))
         continue;
-      if (failed(memory.touch(*letter.channel->dest, letter.receiver,
-                              letter.count)))
+      if (failed(
+              memory.touch(*batch.channel->dest, batch.receiver, batch.count)))
         return failure();
-      collisions.add(letter);
-      arriving.push_back(&letter);
-      words += letter.count * letter.words;
+      collisions.add(batch);
+      arriving.push_back(&batch);
+      words += batch.count * batch.words;
     }
   }
   for (const Outbox &outbox : outboxes)
     if (outbox.chargedBytes > 0)
       memory.charge(-outbox.chargedBytes);
-  for (Letter *letter : arriving)
-    if (letter->payload == Letter::kUncopied &&
-        collisions.isSourceOverwritten(*letter))
-      copyOut(*letter);
+  for (MessageBatch *batch : arriving)
+    if (batch->payload == MessageBatch::kUncopied &&
+        collisions.isSourceOverwritten(*batch))
+      copyOut(*batch);
   if (failed(collisions.finish(arriving, outboxes)))
     return failure();
   return words;
 }
 
-static void land(const Letter &letter) {
-  const Buffer &dest = *letter.channel->dest;
-  SmallVector<int64_t, 6> sizes = getAllSizes(letter);
-  copyBox(BoxView::get(dest, letter.receiver, letter.getDestOffsets()),
-          letter.payload == Letter::kUncopied ? getSource(letter)
-                                              : getPayload(letter, sizes),
+static void land(const MessageBatch &batch) {
+  const Buffer &dest = *batch.channel->dest;
+  SmallVector<int64_t, 6> sizes = getAllSizes(batch);
+  copyBox(BoxView::get(dest, batch.receiver, batch.getDestOffsets()),
+          batch.payload == MessageBatch::kUncopied ? getSource(batch)
+                                                   : getPayload(batch, sizes),
           sizes, dest.wordBytes);
 }
 
 void Network::deliver() {
-  size_t batch = 1 + arriving.size() / 16;
-  for (size_t first = taken.fetch_add(batch); first < arriving.size();
-       first = taken.fetch_add(batch))
-    for (const Letter *letter :
-         ArrayRef(arriving).drop_front(first).take_front(batch))
-      land(*letter);
+  size_t share = 1 + arriving.size() / 16;
+  for (size_t first = taken.fetch_add(share); first < arriving.size();
+       first = taken.fetch_add(share))
+    for (const MessageBatch *batch :
+         ArrayRef(arriving).drop_front(first).take_front(share))
+      land(*batch);
 }
 
 } // namespace mlir::grid

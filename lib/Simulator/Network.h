@@ -3,18 +3,19 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_NETWORK_H
 #define GRIDLOOM_LIB_SIMULATOR_NETWORK_H
 
-#include "Band.h"
 #include "Collisions.h"
 #include "Memory.h"
+#include "Partition.h"
 
 namespace mlir::grid {
 
 /// Holds messages from when they are posted until the round ends.
 class Network {
 public:
-  Network(const Description &machine, const Band &band, Memory &memory)
-      : machine(machine), grid(machine.grid), band(band), memory(memory),
-        collisions(machine) {}
+  Network(const Description &machine, const Partition &partition,
+          Memory &memory)
+      : machine(machine), grid(machine.grid), partition(partition),
+        memory(memory), collisions(machine) {}
 
   /// `operands` holds the source offsets, the sizes, the destination offsets
   /// and the target, one after the other. Threads may post side by side.
@@ -22,32 +23,32 @@ public:
                      Outbox &outbox) const {
     return join(channel, operands, outbox)
                ? success()
-               : startLetter(channel, operands, outbox);
+               : startBatch(channel, operands, outbox);
   }
 
-  /// Gives a letter a copy of its words as they are now.
-  static void copyOut(Letter &letter);
+  /// Gives a batch a copy of its words as they are now.
+  static void copyOut(MessageBatch &batch);
 
-  /// Readies the letters for this band, and returns their words. Fails if two
-  /// writers meet in a word.
+  /// Readies the batches for this partition, and returns their words. Fails if
+  /// two writers meet in a word.
   FailureOr<int64_t> sort(MutableArrayRef<Outbox> outboxes);
-  /// Lands those letters. Threads may join in at any time.
+  /// Lands those batches. Threads may join in at any time.
   void deliver();
 
-  /// Whether a letter may hold more than one message.
+  /// Whether a batch may hold more than one message.
   bool joins = false;
 
 private:
-  /// Adds a message to a neighbour's letter, whose checks then hold for it too.
+  /// Adds a message to a neighbour's batch, whose checks then hold for it too.
   bool join(const Channel &channel, const int64_t *operands,
             Outbox &outbox) const {
     if (outbox.numPosted >= outbox.open.size())
       return false;
-    Letter &letter = outbox.letters[outbox.open[outbox.numPosted]];
-    if (letter.channel != &channel || letter.count == letter.limit ||
-        letter.sender + letter.count != outbox.index)
+    MessageBatch &batch = outbox.batches[outbox.open[outbox.numPosted]];
+    if (batch.channel != &channel || batch.count == batch.limit ||
+        batch.sender + batch.count != outbox.index)
       return false;
-    const int64_t *box = letter.getSourceOffsets();
+    const int64_t *box = batch.getSourceOffsets();
     size_t length = 3 * channel.rank;
     // Wide loads would wait for the narrow stores that have just set these.
     for (size_t k = 0; k < length; ++k)
@@ -55,28 +56,28 @@ private:
         return false;
     Point target{operands[length], operands[length + 1]};
     int64_t bytes =
-        outbox.bytes + letter.words * (channel.source->wordBytes + 1);
+        outbox.bytes + batch.words * (channel.source->wordBytes + 1);
     if (!grid.contains(target) ||
-        grid.indexOf(target) != letter.receiver + letter.count ||
+        grid.indexOf(target) != batch.receiver + batch.count ||
         !memory.hasRoom(bytes))
       return false;
     outbox.bytes = bytes;
-    ++letter.count;
+    ++batch.count;
     ++outbox.numPosted;
     return true;
   }
-  LogicalResult startLetter(const Channel &channel, const int64_t *operands,
-                            Outbox &outbox) const;
+  LogicalResult startBatch(const Channel &channel, const int64_t *operands,
+                           Outbox &outbox) const;
   int64_t getLimit(const Channel &channel, Point sender, Point receiver) const;
   void reportMisfit(const Channel &channel, const int64_t *operands,
                     Point sender) const;
 
   const Description &machine;
   Geometry grid;
-  const Band &band;
+  const Partition &partition;
   Memory &memory;
   Collisions collisions;
-  std::vector<Letter *> arriving;
+  std::vector<MessageBatch *> arriving;
   /// How many of them threads have taken to land.
   std::atomic<size_t> taken = 0;
 };

@@ -48,7 +48,7 @@ struct Volley {
   int64_t words;
 };
 
-struct Letter : Volley {
+struct MessageBatch : Volley {
   static constexpr size_t kUncopied = ~size_t{0};
 
   const int64_t *getSourceOffsets() const;
@@ -103,7 +103,7 @@ struct alignas(64) Outbox {
   }
   void clear() {
     work.clear();
-    letters.clear();
+    batches.clear();
     open.clear();
     boxes.clear();
     payloads.clear();
@@ -120,20 +120,20 @@ struct alignas(64) Outbox {
   /// Whether other threads run too, so that a fault cannot be reported here.
   bool isQuiet = false;
 
-  /// What its letters count against the limit on simulated memory: what has yet
+  /// What its batches count against the limit on simulated memory: what has yet
   /// to be charged there, and what has been.
   int64_t bytes = 0;
   int64_t chargedBytes = 0;
   std::vector<Work> work;
-  std::vector<Letter> letters;
-  /// The letters that a processor's first, second and later sends may join.
+  std::vector<MessageBatch> batches;
+  /// The batches that a processor's first, second and later sends may join.
   std::vector<size_t> open;
   SmallVector<int64_t, 0> boxes;
   SmallVector<std::byte, 0> payloads;
   std::vector<Store> stores;
 };
 
-inline const int64_t *Letter::getSourceOffsets() const {
+inline const int64_t *MessageBatch::getSourceOffsets() const {
   return outbox->boxes.data() + box;
 }
 

@@ -1,7 +1,7 @@
-//===- Relay.cpp - What the members of a team tell one another ------------===//
+//===- Relay.cpp - What the ranks tell one another ------------------------===//
 //
-// A round takes one exchange. Each member gets the letters for its processors,
-// and the first also hears of all work and of all other letters, for its
+// A round takes one exchange. Each rank gets the batches for its processors,
+// and the first also hears of all work and of all other batches, for its
 // clocks.
 //
 //===----------------------------------------------------------------------===//
@@ -26,51 +26,51 @@ struct Envelope {
 
 } // namespace
 
-std::vector<Team::Parcel> Runtime::packRound(int64_t accesses) {
+std::vector<Communicator::Payload> Runtime::packRound(int64_t accesses) {
   Summary summary{.isSuspect = mustRestart ? 1 : 0,
                   .takesRuns = ledger.takesRuns() ? 1 : 0};
-  std::vector<Team::Parcel> parcels(band.team->size);
-  for (Team::Parcel &parcel : llvm::drop_begin(parcels))
-    pack<Summary>(parcel, summary);
+  std::vector<Communicator::Payload> payloads(partition.communicator->size);
+  for (Communicator::Payload &payload : llvm::drop_begin(payloads))
+    pack<Summary>(payload, summary);
   ArrayRef<Outbox> own =
-      ArrayRef(outboxes).take_front(band.leads() ? 0 : crew.size);
-  summary.accesses = band.leads() ? 0 : accesses;
+      ArrayRef(outboxes).take_front(partition.leads() ? 0 : pool.size);
+  summary.accesses = partition.leads() ? 0 : accesses;
   for (const Outbox &outbox : own)
     summary.numWorks += outbox.work.size();
-  pack<Summary>(parcels.front(), summary);
+  pack<Summary>(payloads.front(), summary);
   for (const Outbox &outbox : own)
-    pack<Work>(parcels.front(), outbox.work);
+    pack<Work>(payloads.front(), outbox.work);
 
   for (Outbox &outbox : outboxes) {
-    for (Letter &letter : outbox.letters) {
-      Envelope envelope{letter.channel->number, letter};
-      int64_t owner = band.getOwner(letter.receiver);
-      if (!band.leads() && owner != 0)
-        pack<Envelope>(parcels.front(), envelope);
-      if (owner == band.team->rank)
+    for (MessageBatch &batch : outbox.batches) {
+      Envelope envelope{batch.channel->number, batch};
+      int64_t owner = partition.getOwner(batch.receiver);
+      if (!partition.leads() && owner != 0)
+        pack<Envelope>(payloads.front(), envelope);
+      if (owner == partition.communicator->rank)
         continue;
-      Network::copyOut(letter);
-      pack<Envelope>(parcels[owner], envelope);
-      pack<int64_t>(parcels[owner],
-                    {letter.getSourceOffsets(), 3 * letter.channel->rank});
-      pack<std::byte>(parcels[owner],
+      Network::copyOut(batch);
+      pack<Envelope>(payloads[owner], envelope);
+      pack<int64_t>(payloads[owner],
+                    {batch.getSourceOffsets(), 3 * batch.channel->rank});
+      pack<std::byte>(payloads[owner],
                       ArrayRef(outbox.payloads)
-                          .slice(letter.payload, letter.getPayloadBytes()));
+                          .slice(batch.payload, batch.getPayloadBytes()));
     }
   }
-  return parcels;
+  return payloads;
 }
 
 LogicalResult Runtime::relay(int64_t &accesses) {
-  FailureOr<std::vector<Team::Parcel>> parcels =
-      band.team->exchange(packRound(accesses));
-  if (failed(parcels)) {
+  FailureOr<std::vector<Communicator::Payload>> payloads =
+      partition.communicator->exchange(packRound(accesses));
+  if (failed(payloads)) {
     mustRestart = false;
     return failure();
   }
   Outbox &inbox = outboxes.back();
   network.joins = true;
-  for (ArrayRef<std::byte> rest : *parcels) {
+  for (ArrayRef<std::byte> rest : *payloads) {
     Summary summary;
     unpack<Summary>(rest, summary);
     mustRestart |= summary.isSuspect != 0;
@@ -81,16 +81,16 @@ LogicalResult Runtime::relay(int64_t &accesses) {
     while (!rest.empty()) {
       Envelope envelope{};
       unpack<Envelope>(rest, envelope);
-      Letter &letter = inbox.letters.emplace_back(
+      MessageBatch &batch = inbox.batches.emplace_back(
           envelope.volley, &channels[envelope.channel], &inbox,
           inbox.boxes.size(), inbox.payloads.size());
-      if (!band.contains(letter.receiver))
+      if (!partition.contains(batch.receiver))
         continue;
-      inbox.boxes.resize(letter.box + 3 * letter.channel->rank);
-      unpack(rest, MutableArrayRef(inbox.boxes).drop_front(letter.box));
-      inbox.payloads.resize_for_overwrite(letter.payload +
-                                          letter.getPayloadBytes());
-      unpack(rest, MutableArrayRef(inbox.payloads).drop_front(letter.payload));
+      inbox.boxes.resize(batch.box + 3 * batch.channel->rank);
+      unpack(rest, MutableArrayRef(inbox.boxes).drop_front(batch.box));
+      inbox.payloads.resize_for_overwrite(batch.payload +
+                                          batch.getPayloadBytes());
+      unpack(rest, MutableArrayRef(inbox.payloads).drop_front(batch.payload));
     }
   }
   return failure(mustRestart);
@@ -99,14 +99,14 @@ LogicalResult Runtime::relay(int64_t &accesses) {
 LogicalResult Runtime::readFlag(Operation *op, int64_t *flag) const {
   const Buffer &buffer = memory.getBuffer(cast<RepeatOp>(op).getFlag());
   std::byte first = buffer.words[0];
-  if (band.team) {
-    auto parcels =
-        band.team->exchange(std::vector(band.team->size, std::vector{first}));
-    if (failed(parcels))
+  if (partition.communicator) {
+    auto payloads = partition.communicator->exchange(
+        std::vector(partition.communicator->size, std::vector{first}));
+    if (failed(payloads))
       return failure();
-    first = parcels->front().front();
+    first = payloads->front().front();
   }
-  for (int64_t index = band.first; index < band.end; ++index) {
+  for (int64_t index = partition.first; index < partition.end; ++index) {
     Point point = grid.pointAt(index);
     if (buffer.written[index] == std::byte{0})
       return emitFault(op, point) << "has not written the flag of this loop";

@@ -44,13 +44,13 @@ static bool mayFollow(Operation *later, Operation *earlier) {
 Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
                  const SimulationOptions &options)
     : machine(getMachine(function).getDescription()), grid(machine.grid),
-      band(machine, options.team), booking(function), laneLoops(function),
-      memory(function, grid, booking),
+      partition(machine, options.communicator), booking(function),
+      laneLoops(function), memory(function, grid, booking),
       ledger(machine, booking, options.observers),
-      profile(facts, memory, options.observers), crew(options.threads),
-      network(machine, band, memory), outboxes(crew.size + 1) {
-  // A team learns this from its first member.
-  network.joins = !band.team && ledger.takesRuns();
+      profile(facts, memory, options.observers), pool(options.threads),
+      network(machine, partition, memory), outboxes(pool.size + 1) {
+  // A communicator learns this from its first rank.
+  network.joins = !partition.communicator && ledger.takesRuns();
   function.walk([&](RoundOp op) {
     Round &round = rounds[op] = describeRound(op, facts, memory);
     DenseMap<Buffer *, SmallVector<Operation *>> stores;
@@ -117,7 +117,7 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
                       ? Point{a, b}
                       : grid.locate(round.curve, a).value_or(Point());
     int64_t index = grid.indexOf(place);
-    if (!band.contains(index))
+    if (!partition.contains(index))
       continue;
     outbox.start(place, index);
     for (Buffer *buffer : round.stored)
@@ -144,13 +144,13 @@ LogicalResult Runtime::runBox(Round &round, const Box &box) {
   constexpr std::chrono::microseconds kWorthThreads(150);
   constexpr int64_t kWorthTiming = 16;
   bool isTimed =
-      round.fast && !round.mayNotEnd && crew.size > 1 && box.size() > 1 &&
+      round.fast && !round.mayNotEnd && pool.size > 1 && box.size() > 1 &&
       !suspect &&
       (round.duration >= kWorthThreads || ++round.runs % kWorthTiming == 1);
-  unsigned shares = isTimed && round.duration >= kWorthThreads ? crew.size : 1;
+  unsigned shares = isTimed && round.duration >= kWorthThreads ? pool.size : 1;
   Clock::time_point start = isTimed ? Clock::now() : Clock::time_point();
   SmallVector<std::optional<int64_t>> faults(shares);
-  crew.run(shares, [&](unsigned share) {
+  pool.run(shares, [&](unsigned share) {
     outboxes[share].isQuiet = shares > 1;
     faults[share] =
         runProcessors(round, box, box.size() * share / shares,
@@ -177,17 +177,17 @@ LogicalResult Runtime::endRound(Round &round) {
     ledger.addTraffic(memory.getBuffer(getAccessedBuffer(op)), isStore(op),
                       std::exchange(count, 0));
   }
-  if ((band.team && failed(relay(accesses))) || mustRestart)
+  if ((partition.communicator && failed(relay(accesses))) || mustRestart)
     return failure();
   FailureOr<int64_t> words = network.sort(outboxes);
   if (failed(words))
     return failure();
   // Fewer words than this land sooner than a thread wakes.
   constexpr int64_t kWorthThreads = 1 << 15;
-  unsigned shares = *words < kWorthThreads ? 1 : crew.size;
+  unsigned shares = *words < kWorthThreads ? 1 : pool.size;
   // Observers are told on the caller's thread, which has share 0.
-  crew.run(shares, [&](unsigned share) {
-    if (share == 0 && band.leads())
+  pool.run(shares, [&](unsigned share) {
+    if (share == 0 && partition.leads())
       ledger.addRound(outboxes, accesses);
     network.deliver();
   });
@@ -205,11 +205,13 @@ LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
     return emitError(round->op.getLoc())
            << "expected a round with steps of at least 1, but found " << least;
   bool onCurve = round->curve != Curve::None;
-  Box box{{lower[0], upper[0], step[0], onCurve ? 0 : band.first / grid.cols,
-           onCurve ? grid.size() : llvm::divideCeilSigned(band.end, grid.cols)},
+  Box box{{lower[0], upper[0], step[0],
+           onCurve ? 0 : partition.first / grid.cols,
+           onCurve ? grid.size()
+                   : llvm::divideCeilSigned(partition.end, grid.cols)},
           {lower[1], upper[1], step[1], 0, onCurve ? 1 : grid.cols},
           operands + 6};
-  // The rest of the team must hear of a restart.
+  // The rest of the communicator must hear of a restart.
   if (box.size() > 0 && failed(runBox(*round, box)) && !mustRestart)
     return failure();
   return endRound(*round);

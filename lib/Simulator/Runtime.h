@@ -3,10 +3,10 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
 #define GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
 
-#include "Crew.h"
 #include "Ledger.h"
 #include "Network.h"
 #include "Profile.h"
+#include "ThreadPool.h"
 #include "ValueFacts.h"
 #include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Simulator/Simulator.h"
@@ -85,13 +85,13 @@ public:
 
   Description machine;
   Geometry grid;
-  Band band;
+  Partition partition;
   Booking booking;
   LaneLoops laneLoops;
   Memory memory;
   Ledger ledger;
   Profile profile;
-  Crew crew;
+  ThreadPool pool;
 
   /// Gives a round its fast code.
   std::function<LogicalResult(Round &)> compileFast;
@@ -99,7 +99,8 @@ public:
   /// stops leaves the call's number here. A run that starts with a number here
   /// uses plain code for that call, which names the fault.
   std::optional<int64_t> suspect;
-  /// Whether fast code stopped the run, here or on another member of the team.
+  /// Whether fast code stopped the run, here or on another rank of the
+  /// communicator.
   bool mustRestart = false;
 
 private:
@@ -114,7 +115,7 @@ private:
   static InFlightDiagnostic startFault(Operation *op);
 
   // Relay.cpp
-  std::vector<Team::Parcel> packRound(int64_t accesses);
+  std::vector<Communicator::Payload> packRound(int64_t accesses);
   LogicalResult relay(int64_t &accesses);
 
   /// The outbox of the running thread.
@@ -124,7 +125,8 @@ private:
   llvm::MapVector<Operation *, Round> rounds;
   std::vector<Channel> channels;
   DenseMap<Operation *, size_t> channelNumbers;
-  /// One for each thread, and then one for what the rest of the team sends.
+  /// One for each thread, and then one for what the rest of the communicator
+  /// sends.
   std::vector<Outbox> outboxes;
   int64_t calls = 0;
 };

@@ -72,8 +72,8 @@ static FailureOr<Round::Code *> compilePlain(func::FuncOp function,
 static LogicalResult execute(func::FuncOp function,
                              const ArgumentAccess &access,
                              const ValueFacts &facts, Runtime &runtime) {
-  if (failed(fillHomes(function, access, runtime.band, runtime.memory,
-                       runtime.crew)))
+  if (failed(fillHomes(function, access, runtime.partition, runtime.memory,
+                       runtime.pool)))
     return failure();
   SmallVector<HostArray> arguments;
   for (BlockArgument argument : function.getArguments()) {
@@ -109,10 +109,11 @@ static LogicalResult execute(func::FuncOp function,
   };
   if ((*driver)(0, 0, 0, nullptr) != 0)
     return failure();
-  // Another member may have found a fault since the last exchange.
-  Team *team = runtime.band.team;
-  return success(!team || succeeded(team->exchange(
-                              std::vector<Team::Parcel>(team->size))));
+  // Another rank may have found a fault since the last exchange.
+  Communicator *communicator = runtime.partition.communicator;
+  return success(!communicator ||
+                 succeeded(communicator->exchange(
+                     std::vector<Communicator::Payload>(communicator->size))));
 }
 
 static LogicalResult giveBack(func::FuncOp function,
@@ -122,8 +123,9 @@ static LogicalResult giveBack(func::FuncOp function,
     auto argument = dyn_cast<BlockArgument>(home.getArray());
     if (!argument)
       continue;
-    FailureOr<HostArray> array = readHome(home, runtime.band, runtime.memory);
-    if (failed(array) || (runtime.band.leads() &&
+    FailureOr<HostArray> array =
+        readHome(home, runtime.partition, runtime.memory);
+    if (failed(array) || (runtime.partition.leads() &&
                           failed(access.write(argument, std::move(*array)))))
       return failure();
   }
@@ -138,7 +140,7 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
               "compile the function with --grid-map";
   if (failed(Emitter::verifyProgram(function)))
     return failure();
-  if (options.team && hasStores(function))
+  if (options.communicator && hasStores(function))
     emitWarning(function.getLoc(),
                 "any processor may read a store, so the "
                 "first rank simulates them all; leave out mpirun");
@@ -151,7 +153,8 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
     // Runs are deterministic, so a second one meets the same fault.
     std::optional<int64_t> suspect = runtime->suspect;
     runtime = std::make_unique<Runtime>(
-        function, facts, SimulationOptions{.team = options.team});
+        function, facts,
+        SimulationOptions{.communicator = options.communicator});
     runtime->suspect = suspect;
     if (succeeded(execute(function, access, facts, *runtime)) ||
         runtime->mustRestart)

@@ -83,7 +83,7 @@ LogicalResult run(ModuleOp module, ModuleOp source, llvm::MemoryBufferRef input,
   auto conclude = [&](const auto &report) {
     return failure(failed(report) || failed(finish(job, os, *report)));
   };
-  if (options.team &&
+  if (options.communicator &&
       (options.compare || isForCore(*function, options.compile)))
     return function->emitError(
         "a single core has no processors to share; leave out mpirun");

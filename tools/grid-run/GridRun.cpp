@@ -128,8 +128,8 @@ FailureOr<Figures> GridRun::simulateObserved(const ArgumentAccess &access) {
   if (page)
     observers.append(page->record(report.breakdown));
 
-  FailureOr<Figures> figures =
-      simulate(function, access, {observers, options.threads, options.team});
+  FailureOr<Figures> figures = simulate(
+      function, access, {observers, options.threads, options.communicator});
   if (timeline && succeeded(figures))
     for (const std::string &omission : timeline->describeOmissions())
       emitWarning(function.getLoc(), omission);
@@ -149,7 +149,7 @@ FailureOr<Report> GridRun::run() {
   };
   if (failed(compileProgram()) ||
       (options.simulate && failed(job.prepareArrays())) ||
-      (isLeader(options.team) && failed(analyze())) ||
+      (isLeader(options.communicator) && failed(analyze())) ||
       (options.simulate && failed(job.execute(simulate))))
     return failure();
   if (report.simulation && std::holds_alternative<UnknownCost>(report.analysis))
@@ -158,7 +158,7 @@ FailureOr<Report> GridRun::run() {
   if (page && failed(writePage()))
     return failure();
   if (const auto *analysis = std::get_if<Figures>(&report.analysis);
-      analysis && report.simulation && isLeader(options.team))
+      analysis && report.simulation && isLeader(options.communicator))
     job.isWrong |= !job.agree(*analysis, *report.simulation);
   return std::move(report);
 }

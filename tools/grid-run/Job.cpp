@@ -5,7 +5,7 @@
 #include "gridloom/Data/Npy.h"
 #include "gridloom/Dialect/Distribution.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Simulator/Team.h"
+#include "gridloom/Simulator/Communicator.h"
 
 #include "llvm/Support/Path.h"
 
@@ -37,11 +37,12 @@ LogicalResult Job::prepareArrays() {
       return failure();
   }
   // The first rank gathers arrays to check or write them, and holds all stores.
-  bool isShared = options.team && !options.check &&
+  bool isShared = options.communicator && !options.check &&
                   options.outputDirectory.empty() && !hasStores(function);
-  if (failed(checkLoadable(function, isShared ? options.team->size : 1)))
+  if (failed(
+          checkLoadable(function, isShared ? options.communicator->size : 1)))
     return failure();
-  if (options.outputDirectory.empty() || !isLeader(options.team))
+  if (options.outputDirectory.empty() || !isLeader(options.communicator))
     return success();
   for (BlockArgument argument : function.getArguments()) {
     if (!isa<MemRefType>(argument.getType()))
@@ -88,7 +89,7 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
                   "your own with --arg";
     return failure();
   }
-  if (!reference || !isLeader(options.team))
+  if (!reference || !isLeader(options.communicator))
     return success();
 
   status.set("checking");

@@ -4,7 +4,7 @@
 #define GRIDLOOM_TOOLS_GRID_RUN_OPTIONS_H
 
 #include "gridloom/Passes/Pipeline.h"
-#include "gridloom/Simulator/Team.h"
+#include "gridloom/Simulator/Communicator.h"
 
 #include <string>
 
@@ -30,7 +30,7 @@ struct RunOptions {
   bool simulate = true;
   unsigned threads = 1;
   /// Null for a process on its own.
-  Team *team = nullptr;
+  Communicator *communicator = nullptr;
   bool json = false;
   /// Whether to run on a single core as well as on the grid.
   bool compare = false;

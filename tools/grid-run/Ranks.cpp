@@ -1,6 +1,6 @@
 //===- Ranks.cpp - The processes that mpirun starts -----------------------===//
 //
-// Every exchange starts with the sizes of the parcels. A rank that fails sends
+// Every exchange starts with the sizes of the payloads. A rank that fails sends
 // a negative size there, so none waits for it.
 //
 //===----------------------------------------------------------------------===//
@@ -29,7 +29,8 @@ public:
   MpiRanks &operator=(const MpiRanks &) = delete;
   ~MpiRanks() override { MPI_Finalize(); }
 
-  FailureOr<std::vector<Parcel>> exchange(std::vector<Parcel> parcels) override;
+  FailureOr<std::vector<Payload>>
+  exchange(std::vector<Payload> payloads) override;
   bool leave(LogicalResult result) override {
     if (!culprit)
       announce(std::vector<int64_t>(size, failed(result) ? -1 : 0));
@@ -50,31 +51,31 @@ private:
 };
 } // namespace
 
-FailureOr<std::vector<Team::Parcel>>
-MpiRanks::exchange(std::vector<Parcel> parcels) {
+FailureOr<std::vector<Communicator::Payload>>
+MpiRanks::exchange(std::vector<Payload> payloads) {
   std::vector<int64_t> sizes;
   sizes.reserve(size);
-  for (const Parcel &parcel : parcels)
-    sizes.push_back(std::ssize(parcel));
+  for (const Payload &payload : payloads)
+    sizes.push_back(std::ssize(payload));
   sizes = announce(sizes);
   if (culprit)
     return failure();
 
   // MPI counts in `int`.
   constexpr size_t kPiece = size_t{1} << 30;
-  std::vector<Parcel> received(size);
+  std::vector<Payload> received(size);
   std::vector<MPI_Request> requests;
-  auto start = [&](auto transfer, Parcel &parcel, int other) {
-    for (size_t first = 0; first < parcel.size(); first += kPiece)
-      transfer(&parcel[first],
-               static_cast<int>(std::min(kPiece, parcel.size() - first)),
+  auto start = [&](auto transfer, Payload &payload, int other) {
+    for (size_t first = 0; first < payload.size(); first += kPiece)
+      transfer(&payload[first],
+               static_cast<int>(std::min(kPiece, payload.size() - first)),
                MPI_BYTE, other, /*tag=*/0, MPI_COMM_WORLD,
                &requests.emplace_back());
   };
   for (int other = 0; other < size; ++other) {
     received[other].resize(sizes[other]);
     start(MPI_Irecv, received[other], other);
-    start(MPI_Isend, parcels[other], other);
+    start(MPI_Isend, payloads[other], other);
   }
   MPI_Waitall(static_cast<int>(requests.size()), requests.data(),
               MPI_STATUSES_IGNORE);

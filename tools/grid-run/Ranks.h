@@ -3,13 +3,13 @@
 #ifndef GRIDLOOM_TOOLS_GRID_RUN_RANKS_H
 #define GRIDLOOM_TOOLS_GRID_RUN_RANKS_H
 
-#include "gridloom/Simulator/Team.h"
+#include "gridloom/Simulator/Communicator.h"
 
 #include "llvm/Support/Error.h"
 
 namespace mlir::grid {
 
-class Ranks : public Team {
+class Ranks : public Communicator {
 public:
   /// Null unless a launcher has started several processes. Fails if it has, and
   /// they cannot reach one another.

@@ -53,7 +53,7 @@ static LogicalResult refuse(raw_ostream &errors, llvm::Error error) {
 
 static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
   // The directory goes first, so that the other files may lie in it.
-  if (!options.outputDirectory.empty() && isLeader(options.team))
+  if (!options.outputDirectory.empty() && isLeader(options.communicator))
     if (llvm::Error error = outputs.addDirectory(options.outputDirectory))
       return error;
   return outputs.addFiles(
@@ -95,7 +95,7 @@ static LogicalResult runFile(const RunOptions &options,
     status.close();
     return refuse(errors, std::move(error));
   }
-  if (outputs.mayUseTerminal() || options.team)
+  if (outputs.mayUseTerminal() || options.communicator)
     status.close();
 
   DialectRegistry registry;
@@ -132,32 +132,32 @@ static LogicalResult runFile(const RunOptions &options,
       return failure();
   }
   return run(*module, *source, getText(), options, outputs, status,
-             isLeader(options.team) ? llvm::outs() : llvm::nulls());
+             isLeader(options.communicator) ? llvm::outs() : llvm::nulls());
 }
 
 /// Every rank compiles the program, and only the first writes files.
-static llvm::Error joinTeam(RunOptions &options, Team &team) {
-  options.team = &team;
+static llvm::Error joinRanks(RunOptions &options, Communicator &communicator) {
+  options.communicator = &communicator;
   if (options.input == "-")
     return llvm::createStringError(
         "only the first rank gets standard input; under mpirun, name a file");
   if (!options.html.empty())
     return llvm::createStringError(
         "--html needs every memory in one process; leave out mpirun");
-  if (!isLeader(options.team))
+  if (!isLeader(options.communicator))
     options.trace = options.timeline = options.emit = "";
   return llvm::Error::success();
 }
 
-static LogicalResult respond(int argc, char **argv, Team *team,
+static LogicalResult respond(int argc, char **argv, Communicator *communicator,
                              raw_ostream &errors) {
   llvm::Expected<RunOptions> options = parseOptions(argc, argv);
   if (!options)
     return refuse(errors, options.takeError());
-  if (team)
-    if (llvm::Error error = joinTeam(*options, *team))
+  if (communicator)
+    if (llvm::Error error = joinRanks(*options, *communicator))
       return refuse(errors, std::move(error));
-  llvm::outs() << (isLeader(team) ? options->answer : "");
+  llvm::outs() << (isLeader(communicator) ? options->answer : "");
   LogicalResult result =
       options->answer.empty()
           ? runFile(*options, CommandLine(argc, argv), errors)

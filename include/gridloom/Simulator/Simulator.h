@@ -11,14 +11,14 @@
 namespace mlir::grid {
 
 class Observer;
-class Team;
+class Communicator;
 
 struct SimulationOptions {
   ArrayRef<Observer *> observers;
-  /// Neither of these changes a value or a figure. In a team, only the first
-  /// member has figures, and no observer may ask for a profile.
+  /// Neither of these changes a value or a figure. In a communicator, only the
+  /// first rank has figures, and no observer may ask for a profile.
   unsigned threads = 1;
-  Team *team = nullptr;
+  Communicator *communicator = nullptr;
 };
 
 /// How a simulation gets its arguments and gives them back, so that nobody need
@@ -28,8 +28,8 @@ struct ArgumentAccess {
   function_ref<FailureOr<HostArray>(BlockArgument, int64_t first,
                                     int64_t count)>
       read;
-  /// Takes what an array holds at the end. It may be null, for all members of a
-  /// team or none, and only the first calls it.
+  /// Takes what an array holds at the end. It may be null, for all ranks of a
+  /// communicator or none, and only the first calls it.
   function_ref<LogicalResult(BlockArgument, HostArray)> write;
 };
 

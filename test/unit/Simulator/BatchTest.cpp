@@ -1,4 +1,4 @@
-//===- LetterTest.cpp - Sends that neighbours make alike ------------------===//
+//===- BatchTest.cpp - Sends that neighbours make alike -------------------===//
 
 #include "Harness.h"
 #include "gridloom/Analysis/Cost.h"
@@ -80,7 +80,7 @@ move(ArrayRef<Shift> shifts, const std::vector<int32_t> &before) {
 
 namespace {
 
-class Letters : public SimulatorTest {
+class Batches : public SimulatorTest {
 protected:
   void loadShifts(ArrayRef<Shift> shifts) {
     std::string sends;
@@ -102,7 +102,7 @@ protected:
 };
 
 // An observer of messages gets them one by one, and so the simulator does too.
-TEST_F(Letters, MoveAndCostAsSingleMessagesDo) {
+TEST_F(Batches, MoveAndCostAsSingleMessagesDo) {
   int collisions = 0;
   for (unsigned seed = 0; seed < 150; ++seed) {
     SCOPED_TRACE(seed);
