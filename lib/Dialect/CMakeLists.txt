@@ -9,6 +9,7 @@ gridloom_library(GridDialect
   GridAttrs.cpp
   GridDialect.cpp
   GridTypes.cpp
+  Interval.cpp
   LaneLoops.cpp
   Limits.cpp
   LoopOps.cpp

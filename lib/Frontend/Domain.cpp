@@ -38,12 +38,11 @@ void Domain::enterLoop(ArrayRef<AffineExpr> lower, ArrayRef<AffineExpr> upper) {
   Interval interval{INT64_MIN, INT64_MAX};
   Conjunction bounds;
   for (AffineExpr bound : lower) {
-    interval.lowest = std::max(interval.lowest, getInterval(bound).lowest);
+    interval.min = std::max(interval.min, getInterval(bound).min);
     bounds.push_back({variable - bound});
   }
   for (AffineExpr bound : upper) {
-    interval.highest =
-        std::min(interval.highest, getInterval(bound).highest - 1);
+    interval.max = std::min(interval.max, getInterval(bound).max - 1);
     bounds.push_back({bound - variable - 1});
   }
   intervals.push_back(interval);
@@ -94,33 +93,6 @@ static double getMagnitude(AffineExpr expr, ArrayRef<Interval> intervals,
 bool Domain::isTame(AffineExpr expr) const {
   int nodesLeft = kMaxNodes;
   return getMagnitude(expr, intervals, nodesLeft) < kMaxMagnitude;
-}
-
-Interval Domain::getInterval(AffineExpr expr) const {
-  if (auto constant = dyn_cast<AffineConstantExpr>(expr))
-    return {constant.getValue(), constant.getValue()};
-  if (auto dim = dyn_cast<AffineDimExpr>(expr))
-    return intervals[dim.getPosition()];
-  auto binary = cast<AffineBinaryOpExpr>(expr);
-  auto [lowest, highest] = getInterval(binary.getLHS());
-  Interval rhs = getInterval(binary.getRHS());
-  // Only a sum has anything but a constant on its right.
-  int64_t constant = rhs.lowest;
-  switch (expr.getKind()) {
-  case AffineExprKind::Add:
-    return {lowest + rhs.lowest, highest + rhs.highest};
-  case AffineExprKind::Mul:
-    return {std::min(lowest * constant, highest * constant),
-            std::max(lowest * constant, highest * constant)};
-  case AffineExprKind::FloorDiv:
-    return {llvm::divideFloorSigned(lowest, constant),
-            llvm::divideFloorSigned(highest, constant)};
-  case AffineExprKind::CeilDiv:
-    return {llvm::divideCeilSigned(lowest, constant),
-            llvm::divideCeilSigned(highest, constant)};
-  default:
-    return {0, constant - 1};
-  }
 }
 
 AffineExpr Domain::reduceDivisions(AffineExpr expr) const {

@@ -10,7 +10,8 @@
 
 #include "Limits.h"
 
-#include "mlir/IR/AffineExpr.h"
+#include "gridloom/Dialect/Interval.h"
+
 #include "mlir/IR/IntegerSet.h"
 
 #include <bitset>
@@ -33,12 +34,6 @@ Disjunction negate(const Conjunction &conjunction);
 /// The set of a conjunction that has at least one constraint.
 IntegerSet getIntegerSet(const Conjunction &conjunction, unsigned depth);
 
-/// An interval that includes both ends.
-struct Interval {
-  int64_t lowest;
-  int64_t highest;
-};
-
 enum class Occurs : uint8_t { Never, Sometimes, Unknown };
 
 /// The values that the loops' variables take at one point of the program. It
@@ -58,7 +53,9 @@ public:
   bool isTame(AffineExpr expr) const;
 
   /// Bounds on `expr` that follow from the loops alone.
-  Interval getInterval(AffineExpr expr) const;
+  Interval getInterval(AffineExpr expr) const {
+    return grid::getInterval(expr, intervals);
+  }
 
   /// `expr` in canonical form, less the divisions that the loops decide.
   AffineExpr simplify(AffineExpr expr) const;

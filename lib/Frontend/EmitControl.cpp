@@ -1,6 +1,6 @@
 //===- EmitControl.cpp - Building loops and conditions --------------------===//
 
-#include "Emitter.h"
+#include "AffineBuilder.h"
 #include "Limits.h"
 #include "Plain.h"
 
@@ -14,7 +14,7 @@ namespace mlir::grid::frontend {
 /// Makes the code of `body`, and a terminator for its results, the contents of
 /// `block`.
 template <typename Terminator>
-FailureOr<Values> Emitter::fill(Location loc, Block *block, Body body) {
+FailureOr<Values> AffineBuilder::fill(Location loc, Block *block, Body body) {
   llvm::SaveAndRestore deeper(nesting, nesting + 1);
   if (nesting > kMaxNesting || ++numBlocks > kMaxOperations)
     return emitError(loc, "this code splits into more cases than can be "
@@ -28,9 +28,10 @@ FailureOr<Values> Emitter::fill(Location loc, Block *block, Body body) {
   return results;
 }
 
-FailureOr<Values> Emitter::branch(Location loc,
-                                  ArrayRef<Conjunction> alternatives,
-                                  TypeRange types, Body onTrue, Body onFalse) {
+FailureOr<Values> AffineBuilder::branch(Location loc,
+                                        ArrayRef<Conjunction> alternatives,
+                                        TypeRange types, Body onTrue,
+                                        Body onFalse) {
   alternatives = alternatives.drop_while(
       [&](const Conjunction &next) { return domain.excludes(next); });
   if (alternatives.empty())
@@ -69,9 +70,9 @@ FailureOr<Values> Emitter::branch(Location loc,
   return Values(op.getResults());
 }
 
-FailureOr<Values> Emitter::split(Location loc, ArrayRef<Formula> cases,
-                                 ArrayRef<AffineExpr> chosen, TypeRange types,
-                                 CaseBody body) {
+FailureOr<Values> AffineBuilder::split(Location loc, ArrayRef<Formula> cases,
+                                       ArrayRef<AffineExpr> chosen,
+                                       TypeRange types, CaseBody body) {
   if (cases.empty())
     return body(chosen);
   const Piece &piece = cases.front().front();
@@ -89,8 +90,9 @@ FailureOr<Values> Emitter::split(Location loc, ArrayRef<Formula> cases,
   });
 }
 
-FailureOr<Values> Emitter::emitIf(Location loc, Value condition,
-                                  TypeRange types, Body onTrue, Body onFalse) {
+FailureOr<Values> AffineBuilder::emitIf(Location loc, Value condition,
+                                        TypeRange types, Body onTrue,
+                                        Body onFalse) {
   if (isAffine(condition)) {
     // Each alternative gets a copy of its body, so test the side with fewer.
     Formula formula = formulas.lookup(condition);
@@ -111,10 +113,11 @@ FailureOr<Values> Emitter::emitIf(Location loc, Value condition,
   return Values(op.getResults());
 }
 
-FailureOr<Values> Emitter::emitAffineFor(Location loc,
-                                         ArrayRef<AffineExpr> lower,
-                                         ArrayRef<AffineExpr> upper,
-                                         ValueRange initial, LoopBody body) {
+FailureOr<Values> AffineBuilder::emitAffineFor(Location loc,
+                                               ArrayRef<AffineExpr> lower,
+                                               ArrayRef<AffineExpr> upper,
+                                               ValueRange initial,
+                                               LoopBody body) {
   Conjunction entered;
   for (AffineExpr start : lower)
     for (AffineExpr end : upper)
@@ -146,9 +149,10 @@ FailureOr<Values> Emitter::emitAffineFor(Location loc,
   return Values(loop.getResults());
 }
 
-FailureOr<Values> Emitter::emitUnitFor(Location loc, ValueRange lower,
-                                       ValueRange upper, ValueRange initial,
-                                       LoopBody body) {
+FailureOr<Values> AffineBuilder::emitUnitFor(Location loc, ValueRange lower,
+                                             ValueRange upper,
+                                             ValueRange initial,
+                                             LoopBody body) {
   // A lower bound that is no maximum, or an upper bound that is no minimum,
   // needs a loop for each of its pieces.
   SmallVector<Formula> cases;
@@ -172,8 +176,10 @@ FailureOr<Values> Emitter::emitUnitFor(Location loc, ValueRange lower,
       });
 }
 
-FailureOr<Values> Emitter::emitOpaqueFor(Location loc, const Bounds &bounds,
-                                         ValueRange initial, LoopBody body) {
+FailureOr<Values> AffineBuilder::emitOpaqueFor(Location loc,
+                                               const Bounds &bounds,
+                                               ValueRange initial,
+                                               LoopBody body) {
   Values operands = {reduce<arith::MaxSIOp>(loc, bounds.lower),
                      reduce<arith::MinSIOp>(loc, bounds.upper), bounds.step};
   if (failed(checkGiven(loc, operands, "a bound of this loop")))
@@ -194,8 +200,8 @@ FailureOr<Values> Emitter::emitOpaqueFor(Location loc, const Bounds &bounds,
   return Values(loop.getResults());
 }
 
-FailureOr<Values> Emitter::emitFor(Location loc, const Bounds &bounds,
-                                   ValueRange initial, LoopBody body) {
+FailureOr<Values> AffineBuilder::emitFor(Location loc, const Bounds &bounds,
+                                         ValueRange initial, LoopBody body) {
   std::optional<int64_t> step = getConstantIntValue(bounds.step);
   if (step && *step < 1)
     return emitError(loc, "expected a positive step, but found ")
@@ -223,9 +229,9 @@ FailureOr<Values> Emitter::emitFor(Location loc, const Bounds &bounds,
       });
 }
 
-FailureOr<Values> Emitter::emitWhile(Location loc, ValueRange initial,
-                                     TypeRange types, WhileBody before,
-                                     WhileBody after) {
+FailureOr<Values> AffineBuilder::emitWhile(Location loc, ValueRange initial,
+                                           TypeRange types, WhileBody before,
+                                           WhileBody after) {
   auto loop = scf::WhileOp::create(builder, loc, types, initial,
                                    /*beforeBuilder=*/nullptr,
                                    /*afterBuilder=*/nullptr);

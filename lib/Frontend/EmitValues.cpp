@@ -1,6 +1,6 @@
 //===- EmitValues.cpp - Building scalars and accesses ---------------------===//
 
-#include "Emitter.h"
+#include "AffineBuilder.h"
 #include "Plain.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -10,7 +10,7 @@
 
 namespace mlir::grid::frontend {
 
-Value Emitter::getLiteral(Location loc, TypedAttr value) {
+Value AffineBuilder::getLiteral(Location loc, TypedAttr value) {
   Value &literal = literals[value];
   if (literal)
     return literal;
@@ -42,7 +42,7 @@ static IntegerAttr foldIntegers(Operation *op) {
   return dyn_cast_if_present<IntegerAttr>(dyn_cast<Attribute>(results[0]));
 }
 
-Value Emitter::analyse(Value result) {
+Value AffineBuilder::analyse(Value result) {
   Operation *op = result.getDefiningOp();
   if (!result.getType().isIntOrIndex() || op->getNumResults() != 1)
     return result;
@@ -58,12 +58,13 @@ Value Emitter::analyse(Value result) {
   return result;
 }
 
-Value Emitter::castIndex(Location loc, Value value, Type type) {
+Value AffineBuilder::castIndex(Location loc, Value value, Type type) {
   return value.getType() == type ? value
                                  : create<arith::IndexCastOp>(loc, type, value);
 }
 
-AffineMap Emitter::compress(ArrayRef<AffineExpr> exprs, Values &operands) {
+AffineMap AffineBuilder::compress(ArrayRef<AffineExpr> exprs,
+                                  Values &operands) {
   AffineMap map =
       AffineMap::get(variables.size(), 0, exprs, builder.getContext());
   llvm::SmallBitVector unused = getUnusedDimsBitVector(map);
@@ -73,7 +74,7 @@ AffineMap Emitter::compress(ArrayRef<AffineExpr> exprs, Values &operands) {
   return compressDims(map, unused);
 }
 
-Value Emitter::materialise(Location loc, AffineExpr expr) {
+Value AffineBuilder::materialise(Location loc, AffineExpr expr) {
   if (auto constant = dyn_cast<AffineConstantExpr>(expr))
     return getIndex(loc, constant.getValue());
   if (auto dim = dyn_cast<AffineDimExpr>(expr))
@@ -85,8 +86,8 @@ Value Emitter::materialise(Location loc, AffineExpr expr) {
   return value;
 }
 
-Value Emitter::apply(Location loc, AffineExpr expr, ValueRange dims,
-                     ValueRange symbols) {
+Value AffineBuilder::apply(Location loc, AffineExpr expr, ValueRange dims,
+                           ValueRange symbols) {
   Formula formula = formulas.evaluate(expr, dims, symbols);
   if (formula.size() == 1)
     return materialise(loc, formula[0].value);
@@ -109,24 +110,24 @@ Value Emitter::apply(Location loc, AffineExpr expr, ValueRange dims,
   return value;
 }
 
-Values Emitter::apply(Location loc, AffineMap map, ValueRange operands) {
+Values AffineBuilder::apply(Location loc, AffineMap map, ValueRange operands) {
   return llvm::map_to_vector<4>(map.getResults(), [&](AffineExpr expr) {
     return apply(loc, expr, operands.take_front(map.getNumDims()),
                  operands.drop_front(map.getNumDims()));
   });
 }
 
-int64_t Emitter::getHighest(Value value) const {
+int64_t AffineBuilder::getHighest(Value value) const {
   int64_t highest = INT64_MIN;
   Formula formula = formulas.lookup(value);
   for (const Piece &piece : formula)
-    highest = std::max(highest, domain.getInterval(piece.value).highest);
+    highest = std::max(highest, domain.getInterval(piece.value).max);
   for (AffineExpr bound : formulas.getExtrema(formula, /*minimum=*/true))
-    highest = std::min(highest, domain.getInterval(bound).highest);
+    highest = std::min(highest, domain.getInterval(bound).max);
   return highest;
 }
 
-Occurs Emitter::findAny(const Disjunction &condition) const {
+Occurs AffineBuilder::findAny(const Disjunction &condition) const {
   Occurs occurs = Occurs::Never;
   for (const Conjunction &alternative : condition) {
     Occurs found = domain.find(alternative);
@@ -138,7 +139,7 @@ Occurs Emitter::findAny(const Disjunction &condition) const {
   return occurs;
 }
 
-Occurs Emitter::findOutside(Value index, Value extent) const {
+Occurs AffineBuilder::findOutside(Value index, Value extent) const {
   if (!isAffine(index) || !isAffine(extent))
     return Occurs::Unknown;
   Disjunction outside;
@@ -152,13 +153,13 @@ Occurs Emitter::findOutside(Value index, Value extent) const {
   return findAny(outside);
 }
 
-Occurs Emitter::findFalse(Value condition) const {
+Occurs AffineBuilder::findFalse(Value condition) const {
   if (!isAffine(condition))
     return Occurs::Unknown;
   return findAny(getCondition(formulas.lookup(condition), false));
 }
 
-Emitter::Origin Emitter::findOrigin(ValueRange values) const {
+AffineBuilder::Origin AffineBuilder::findOrigin(ValueRange values) const {
   Origin origin;
   SetVector<Value> seen(values.begin(), values.end());
   for (size_t next = 0; next < seen.size(); ++next) {
@@ -181,8 +182,8 @@ Emitter::Origin Emitter::findOrigin(ValueRange values) const {
   return origin;
 }
 
-LogicalResult Emitter::checkGiven(Location loc, ValueRange values,
-                                  StringRef role) const {
+LogicalResult AffineBuilder::checkGiven(Location loc, ValueRange values,
+                                        StringRef role) const {
   for (Value value : values) {
     Origin origin = findOrigin(value);
     if (!origin.openArgument || origin.isLoaded || origin.isCarried)
@@ -195,15 +196,17 @@ LogicalResult Emitter::checkGiven(Location loc, ValueRange values,
   return success();
 }
 
-void Emitter::markObstacle(Operation *op, ValueRange culprits, StringRef role) {
+void AffineBuilder::markObstacle(Operation *op, ValueRange culprits,
+                                 StringRef role) {
   op->setAttr(kObstacleAttr,
               builder.getStringAttr(role + (findOrigin(culprits).isLoaded
                                                 ? " is read from memory"
                                                 : " is not affine")));
 }
 
-FailureOr<Values> Emitter::emitAccess(Location loc, Value array,
-                                      ValueRange subscripts, Value stored) {
+FailureOr<Values> AffineBuilder::emitAccess(Location loc, Value array,
+                                            ValueRange subscripts,
+                                            Value stored) {
   auto type = cast<MemRefType>(array.getType());
   auto affine = [&](Value subscript) { return isAffine(subscript); };
   auto inside = [&](Value subscript, int64_t extent) {

@@ -202,7 +202,7 @@ static void inherit(OpBuilder &builder, Value variable) {
 }
 
 LogicalResult Raiser::raiseFor(LoopLikeOpInterface loop,
-                               const Emitter::Bounds &bounds) {
+                               const AffineBuilder::Bounds &bounds) {
   Location loc = loop.getLoc();
   Value variable = *loop.getSingleInductionVar();
   auto carried = loop.getRegionIterArgs();
@@ -257,9 +257,9 @@ LogicalResult Raiser::raise(affine::AffineForOp op) {
                        emitter.getIndex(loc, op.getStepAsInt())});
 }
 
-SmallVector<Emitter::Bounds> Raiser::getBounds(LoopLikeOpInterface loop) {
+SmallVector<AffineBuilder::Bounds> Raiser::getBounds(LoopLikeOpInterface loop) {
   Location loc = loop.getLoc();
-  SmallVector<Emitter::Bounds> bounds;
+  SmallVector<AffineBuilder::Bounds> bounds;
   for (auto [lower, upper, step] :
        llvm::zip_equal(getIndices(loc, *loop.getLoopLowerBounds()),
                        getIndices(loc, *loop.getLoopUpperBounds()),
@@ -278,9 +278,9 @@ LogicalResult Raiser::raise(scf::ForOp op) {
       bound = emitter.create<arith::IndexCastUIOp>(loc, index, bound);
     return bound;
   };
-  Emitter::Bounds bounds{{widen(get(op.getLowerBound()))},
-                         {widen(get(op.getUpperBound()))},
-                         widen(get(op.getStep()))};
+  AffineBuilder::Bounds bounds{{widen(get(op.getLowerBound()))},
+                               {widen(get(op.getUpperBound()))},
+                               widen(get(op.getStep()))};
   for (Value bound : {bounds.lower[0], bounds.upper[0]})
     if (failed(raiseAssert(
             op,
@@ -292,7 +292,7 @@ LogicalResult Raiser::raise(scf::ForOp op) {
 }
 
 FailureOr<Values> Raiser::raiseParallel(Location loc, ValueRange variables,
-                                        ArrayRef<Emitter::Bounds> bounds,
+                                        ArrayRef<AffineBuilder::Bounds> bounds,
                                         ValueRange totals, Reducer body) {
   if (variables.empty())
     return body(totals);
@@ -308,7 +308,7 @@ FailureOr<Values> Raiser::raiseParallel(Location loc, ValueRange variables,
 LogicalResult Raiser::raise(affine::AffineParallelOp op) {
   Location loc = op.getLoc();
   OpBuilder &builder = emitter.getBuilder();
-  SmallVector<Emitter::Bounds> bounds;
+  SmallVector<AffineBuilder::Bounds> bounds;
   for (auto [dim, step] : llvm::enumerate(op.getSteps()))
     bounds.push_back({emitter.apply(loc, op.getLowerBoundMap(dim),
                                     get(op.getLowerBoundsOperands())),

@@ -53,14 +53,14 @@ private:
   void forgetCells(Operation *op);
   LogicalResult raiseIf(Operation *op, Value condition);
   LogicalResult raiseFor(LoopLikeOpInterface loop,
-                         const Emitter::Bounds &bounds);
+                         const AffineBuilder::Bounds &bounds);
   bool bindClosedForm(LoopLikeOpInterface loop, unsigned index,
                       function_ref<Value()> trips, Value target);
   /// Emits one loop for each of `variables`, which carry the running totals.
   FailureOr<Values> raiseParallel(Location loc, ValueRange variables,
-                                  ArrayRef<Emitter::Bounds> bounds,
+                                  ArrayRef<AffineBuilder::Bounds> bounds,
                                   ValueRange totals, Reducer body);
-  SmallVector<Emitter::Bounds> getBounds(LoopLikeOpInterface loop);
+  SmallVector<AffineBuilder::Bounds> getBounds(LoopLikeOpInterface loop);
   FailureOr<Values> raiseCases(scf::IndexSwitchOp op, unsigned first);
   LogicalResult raiseInline(Operation *op);
   LogicalResult raise(affine::AffineForOp op);
@@ -117,7 +117,7 @@ private:
   func::FuncOp function;
   Block &source;
   SymbolTable symbols;
-  Emitter emitter;
+  AffineBuilder emitter;
   Views views{emitter};
   DenseMap<Value, Value> scalars;
   DenseMap<Value, const View *> memrefs;

@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_FRONTEND_VIEWS_H
 #define GRIDLOOM_LIB_FRONTEND_VIEWS_H
 
-#include "Emitter.h"
+#include "AffineBuilder.h"
 
 #include <deque>
 #include <variant>
@@ -39,7 +39,7 @@ struct View {
 /// Owns views, and emits the accesses through them.
 class Views {
 public:
-  explicit Views(Emitter &emitter) : emitter(emitter) {}
+  explicit Views(AffineBuilder &emitter) : emitter(emitter) {}
 
   const View *getWhole(Location loc, ArrayRef<int64_t> shape,
                        View::Whole whole);
@@ -70,7 +70,7 @@ private:
   FailureOr<Values> accessWhole(Location loc, const View *view,
                                 ValueRange subscripts, Value stored);
 
-  Emitter &emitter;
+  AffineBuilder &emitter;
   std::deque<View> views;
 };
 

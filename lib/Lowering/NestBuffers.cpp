@@ -147,7 +147,7 @@ Contraction BufferPlanner::contract(Value array, ArrayRef<Event> events) {
            memory.measure(box.getFootprint(array)) <=
                memory.amount / kNegligibleShare;
   };
-  box = contractToCorners(box, events, corners.getArrayRef());
+  box = contractToCorners(box, events, corners.getArrayRef(), isTight);
   if (isNegligible() || lifetimeWork <= 0 || WorkBudget::isSpent())
     return box;
   // One hard array leaves as much again for the others.

@@ -59,6 +59,11 @@ LogicalResult forEachNest(func::FuncOp function,
       llvm::map_to_vector<0>(nests, IsolatedNest::take);
   LogicalResult result =
       runTasks(function.getContext(), groups.size(), [&](size_t group) {
+        // The later members gain nothing unless all of the first one's work
+        // fits.
+        constexpr size_t kGroupMemoBytes = size_t{128} << 20;
+        SetContext sets(kGroupMemoBytes);
+        SetContext::Scope scope(sets);
         return success(llvm::all_of(groups[group], [&](unsigned member) {
           return succeeded(runStage(nests[member], stage));
         }));

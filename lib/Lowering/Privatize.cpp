@@ -12,6 +12,7 @@
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Polyhedral/SetContext.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -80,6 +81,15 @@ static bool shouldExpand(const Model &model, const Web &web, unsigned loop) {
   bool isScalar = llvm::all_of(web.members, [](Reference member) {
     return member.access->subscripts.isConstant();
   });
+  auto isReused = [&](Reference write) {
+    return isa<affine::AffineStoreOp>(write.access->op) &&
+           llvm::any_of(web.members, [&](Reference first) {
+             return crosses(model, model.getOverwrites(first, write), loop,
+                            /*outermost=*/!isScalar);
+           });
+  };
+  if (llvm::none_of(web.members, isReused))
+    return false;
   for (const Dependence &flow : model.flows) {
     bool isOwn = web.contains(flow.source);
     if (!isOwn && isScalar)
@@ -89,10 +99,7 @@ static bool shouldExpand(const Model &model, const Web &web, unsigned loop) {
         crosses(model, flow, loop, /*outermost=*/!isOwn))
       return false;
   }
-  return llvm::any_of(model.overwrites, [&](const Dependence &overwrite) {
-    return web.contains(overwrite.source) && web.contains(overwrite.sink) &&
-           crosses(model, overwrite, loop, /*outermost=*/!isScalar);
-  });
+  return true;
 }
 
 static void planExpansion(const Model &model, Web &web) {
@@ -164,6 +171,8 @@ static void expand(const Model &model, const Web &web, unsigned &numCopies) {
 }
 
 LogicalResult privatize(func::FuncOp function) {
+  SetContext sets;
+  SetContext::Scope scope(sets);
   SmallVector<NestOp> nests = llvm::to_vector(function.getOps<NestOp>());
   for (NestOp nest : nests) {
     WorkBudget budget(getWorkLimit(nest));

@@ -164,16 +164,29 @@ Exprs getSharedCorners(Value array) {
 }
 
 Contraction contractToCorners(Contraction box, ArrayRef<Event> events,
-                              ArrayRef<AffineExpr> corners) {
+                              ArrayRef<AffineExpr> corners, bool isThorough) {
   unsigned rank = box.shape.size();
-  Exprs subscripts =
-      events.front().points.getDims(events.front().getNumKeys() - rank, rank);
-  for (auto [k, subscript] : llvm::enumerate(subscripts)) {
+  const IntSet &first = events.front().points;
+  if (corners.empty() || first.isEmpty())
+    return box;
+  unsigned numCoordinates = events.front().getNumKeys() - rank;
+  Exprs processor = first.getDims(0, numCoordinates);
+  SmallVector<int64_t> point = first.getSomePoint();
+  IntSet onOne = first.whereEqual(
+      processor,
+      getAffineConstantExprs(ArrayRef(point).take_front(numCoordinates),
+                             first.getContext()));
+  for (auto [k, subscript] :
+       llvm::enumerate(first.getDims(numCoordinates, rank))) {
+    // No corner can do better than what one processor needs.
+    int64_t least = onOne.getRange(subscript).size();
     for (AffineExpr corner : corners) {
-      if (box.shape[k] == 1)
+      if (box.shape[k] <= (isThorough ? least : 2 * least - 1))
         break;
-      Interval all = events.front().points.getRange(subscript - corner);
+      Interval all = first.getRange(subscript - corner);
       for (const Event &event : events.drop_front()) {
+        if (all.size() >= box.shape[k])
+          break;
         Interval own = event.points.getRange(subscript - corner);
         all = {std::min(all.min, own.min), std::max(all.max, own.max)};
       }

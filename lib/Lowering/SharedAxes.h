@@ -28,9 +28,10 @@ Contraction contractToBlocks(Contraction box, const IntSet &words, Value array);
 Exprs getSharedCorners(Value array);
 
 /// Shrinks `box`, which holds the words of `events`, where those of a processor
-/// lie close to one of `corners`.
+/// lie close to one of `corners`. Unless it `isThorough`, it looks only at the
+/// extents that might halve.
 Contraction contractToCorners(Contraction box, ArrayRef<Event> events,
-                              ArrayRef<AffineExpr> corners);
+                              ArrayRef<AffineExpr> corners, bool isThorough);
 
 } // namespace mlir::grid
 

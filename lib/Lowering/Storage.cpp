@@ -34,6 +34,9 @@ public:
   /// Moves the groups that add to an overflow on to their next packing, up to
   /// `last`. False if there are none.
   bool tighten(const Storage &storage, Packing last);
+  /// Takes the margins from the arrays that several ops use, and gives the
+  /// copies buffers that last for one nest. False if there are none.
+  bool dropSharedMargins();
 
 private:
   HomeKey getKey(Value array, ArrayAttr margin) const {
@@ -52,6 +55,7 @@ private:
   SetVector<Value> arrays;
   /// A reduction or scan expects its payload alone in the home buffer.
   DenseSet<Value> combined;
+  DenseSet<Value> withoutMargin;
   DenseMap<HomeKey, Contraction> homes;
   SmallVector<NestGroup, 0> groups;
   DenseMap<Operation *, NestGroup *> groupOf;
@@ -143,7 +147,8 @@ LogicalResult StoragePlanner::planGroup(NestGroup &group) const {
   }
   for (NestOp nest : group.members)
     for (auto [array, own] : llvm::zip_equal(getUsedArrays(nest), plan.arrays))
-      own.mayGrow &= !combined.contains(array);
+      own.mayGrow &=
+          !combined.contains(array) && !withoutMargin.contains(array);
   group.isPlanned = true;
   return planBuffers(group.members.front(), group.packing, memory, plan);
 }
@@ -279,13 +284,40 @@ bool StoragePlanner::tighten(const Storage &storage, Packing last) {
   return hasChanged;
 }
 
+bool StoragePlanner::dropSharedMargins() {
+  for (NestGroup &group : groups)
+    for (NestOp nest : group.members)
+      for (auto [array, own] :
+           llvm::zip_equal(getUsedArrays(nest), group.plan.arrays))
+        if (auto [first, last] = getLifetime(array);
+            own.margin && first != last) {
+          withoutMargin.insert(array);
+          group.isPlanned = false;
+        }
+  return !withoutMargin.empty();
+}
+
+/// In the unit of the memory. A need that is unknown exceeds all others.
+static int64_t getPeak(const Storage &storage) {
+  int64_t peak = 0;
+  for (const MemoryNeed &need : storage.needs)
+    peak = std::max(peak, need.isTooIntricate ? INT64_MAX : need.size.amount);
+  return peak;
+}
+
 FailureOr<Storage> Storage::plan(func::FuncOp function, Packing first,
                                  Packing last) {
   StoragePlanner planner(function, first);
   FailureOr<Storage> storage = planner.plan();
   while (succeeded(storage) && planner.tighten(*storage, last))
     storage = planner.plan();
-  return storage;
+  if (failed(storage) || getPeak(*storage) <= getMemory(function).amount ||
+      !planner.dropSharedMargins())
+    return storage;
+  FailureOr<Storage> other = planner.plan();
+  return std::move(succeeded(other) && getPeak(*storage) <= getPeak(*other)
+                       ? storage
+                       : other);
 }
 
 FailureOr<SmallVector<MemoryNeed, 0>> getMemoryNeeds(func::FuncOp function) {

@@ -36,7 +36,8 @@ struct PlannedPart {
 
 struct Storage {
   /// Plans each distinct nest alone with `first`, and unites the margins of the
-  /// home buffers. What overflows the memory is planned again, up to `last`.
+  /// home buffers. What overflows the memory is planned again, up to `last`,
+  /// and then without the margins that outlast a nest.
   static FailureOr<Storage> plan(func::FuncOp function, Packing first,
                                  Packing last);
 

@@ -9,7 +9,7 @@ namespace mlir::grid {
 
 /// Respells the loops, conditions, subscripts and messages of a tiled or later
 /// nest. The same code runs, in the same order. Statements are left alone, as
-/// is whatever depends on data. The search spares its trials this work.
+/// is whatever depends on data. The search spares its candidates this work.
 void tidy(NestOp nest);
 
 /// Names `index`, if an op computes it, and passes it on.

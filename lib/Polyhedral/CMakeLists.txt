@@ -1,5 +1,6 @@
 gridloom_library(GridPolyhedral
   Components.cpp
+  Conjunction.cpp
   Cycles.cpp
   Dataflow.cpp
   IntSet.cpp

@@ -2,44 +2,70 @@
 
 #include "gridloom/Polyhedral/Components.h"
 
-#include "llvm/ADT/BitVector.h"
-#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SCCIterator.h"
+
+#include <queue>
+
+namespace {
+struct Node {
+  llvm::SmallVector<Node *> successors;
+  /// The first node of its component, which keeps the next two for all of them.
+  Node *leader = nullptr;
+  llvm::SmallVector<Node *> members;
+  unsigned numAwaited = 0;
+};
+} // namespace
+
+template <>
+struct llvm::GraphTraits<Node *> {
+  using NodeRef = Node *;
+  using ChildIteratorType = Node **;
+
+  static Node *getEntryNode(Node *root) { return root; }
+  // NOLINTBEGIN(readability-identifier-naming): GraphTraits has these names.
+  static Node **child_begin(Node *node) { return node->successors.begin(); }
+  static Node **child_end(Node *node) { return node->successors.end(); }
+  // NOLINTEND(readability-identifier-naming)
+};
 
 namespace mlir::grid {
 
 SmallVector<SmallVector<unsigned>>
 findComponents(ArrayRef<unsigned> statements,
                ArrayRef<std::pair<unsigned, unsigned>> edges) {
-  size_t count = statements.size();
-  auto getPlace = [&](unsigned statement) {
-    return llvm::lower_bound(statements, statement) - statements.begin();
+  std::vector<Node> nodes(statements.size());
+  auto getNode = [&](unsigned statement) {
+    return &nodes[llvm::lower_bound(statements, statement) -
+                  statements.begin()];
   };
-  SmallVector<BitVector, 0> ancestors(count, BitVector(count));
-  for (auto [place, own] : llvm::enumerate(ancestors))
-    own.set(place);
   for (auto [source, sink] : edges)
-    ancestors[getPlace(sink)].set(getPlace(source));
-  for (size_t middle = 0; middle < count; ++middle)
-    for (BitVector &own : ancestors)
-      if (own.test(middle))
-        own |= ancestors[middle];
+    getNode(source)->successors.push_back(getNode(sink));
+  Node root{llvm::to_vector(llvm::make_pointer_range(nodes))};
+  for (auto each = llvm::scc_begin(&root); !each.isAtEnd(); ++each) {
+    Node *leader = *llvm::min_element(*each);
+    llvm::append_range(leader->members, *each);
+    llvm::sort(leader->members);
+    for (Node *member : *each)
+      member->leader = leader;
+  }
 
+  for (Node &node : nodes)
+    for (Node *next : node.successors)
+      next->leader->numAwaited += next->leader != node.leader ? 1 : 0;
+  std::priority_queue<Node *, std::vector<Node *>, std::greater<>> ready;
+  for (Node &node : nodes)
+    if (node.leader == &node && node.numAwaited == 0)
+      ready.push(&node);
   SmallVector<SmallVector<unsigned>> components;
-  BitVector left(count, true);
-  while (left.any()) {
-    // The first statement that waits for nothing outside its own component.
-    for (unsigned place : left.set_bits()) {
-      BitVector component = ancestors[place];
-      component &= left;
-      if (!llvm::all_of(component.set_bits(), [&](unsigned other) {
-            return ancestors[other].test(place);
-          }))
-        continue;
-      components.emplace_back();
-      for (unsigned member : component.set_bits())
-        components.back().push_back(statements[member]);
-      left.reset(component);
-      break;
+  while (!ready.empty()) {
+    Node *leader = ready.top();
+    ready.pop();
+    components.emplace_back();
+    for (Node *member : leader->members) {
+      components.back().push_back(statements[member - nodes.data()]);
+      for (Node *next : member->successors)
+        if (next->leader != leader && --next->leader->numAwaited == 0)
+          ready.push(next->leader);
     }
   }
   return components;

@@ -13,6 +13,11 @@ struct Tag {
   const Statement *statement;
   /// Reads come before writes within an instance.
   size_t position;
+
+  bool operator<(const Tag &other) const {
+    return std::tie(reference.statement, position) <
+           std::tie(other.reference.statement, other.position);
+  }
 };
 
 /// What isl's dataflow analysis knows an access by.
@@ -64,6 +69,31 @@ static SmallVector<isl_set *> computeFlows(SmallVector<isl_set *> domains,
       ends, [](const FlowEnd &end) { return isl_set_coalesce(end.pairs); });
 }
 
+/// Whether `write` touches the word of each instance of `access`, in the same
+/// iteration of the same loops.
+static bool covers(const Tag &write, const Tag &access) {
+  const Statement &a = *access.statement;
+  const Statement &b = *write.statement;
+  return write.reference.access->subscripts ==
+             access.reference.access->subscripts &&
+         getCommonDepth(a, b) == a.getDepth() && a.domain.isSubsetOf(b.domain);
+}
+
+/// The first of `writes` that stands after `access`.
+static const Tag *findNext(ArrayRef<Tag> writes, const Tag &access) {
+  return llvm::partition_point(
+      writes, [&](const Tag &write) { return !(access < write); });
+}
+
+/// Leaves out the writes that one which covers `read` hides from it.
+static ArrayRef<Tag> getVisibleWrites(const Tag &read, ArrayRef<Tag> writes) {
+  const Tag *end = findNext(writes, read);
+  for (const Tag *write = end; write != writes.begin();)
+    if (covers(*--write, read))
+      return {write, end};
+  return writes;
+}
+
 static void addFlows(Model &model, const Tag &read, ArrayRef<Tag> writes) {
   if (writes.empty()) {
     model.inputs.push_back({read.reference, read.statement->domain});
@@ -80,8 +110,7 @@ static void addFlows(Model &model, const Tag &read, ArrayRef<Tag> writes) {
     for (const Tag &b : all)
       orders.push_back(
           2 * static_cast<int>(getCommonDepth(*a.statement, *b.statement)) +
-          (std::tie(a.reference.statement, a.position) <
-           std::tie(b.reference.statement, b.position)));
+          (a < b));
   }
   SetList found = SetEngine::getCurrent()
                       .ask(computeFlows, ArrayRef(domains),
@@ -99,18 +128,29 @@ static void addFlows(Model &model, const Tag &read, ArrayRef<Tag> writes) {
     model.inputs.push_back({read.reference, inputs});
 }
 
-/// The pairs in which `write` comes after `first`, at the same word.
-static IntSet getOverwrites(const Tag &first, const Tag &write) {
-  const Statement &a = *first.statement;
-  const Statement &b = *write.statement;
+/// Leaves out the writes that come only after one which covers `access`.
+static ArrayRef<Tag> getNextWrites(const Tag &access, ArrayRef<Tag> writes) {
+  const Tag *begin = findNext(writes, access);
+  for (const Tag *write = begin; write != writes.end(); ++write)
+    if (covers(*write, access))
+      return {begin, write + 1};
+  return writes;
+}
+
+Dependence Model::getOverwrites(Reference first, Reference write) const {
+  const Statement &a = getStatement(first);
+  const Statement &b = getStatement(write);
   unsigned count = a.getDepth() + b.getDepth();
   Exprs x = a.domain.getDims();
   Exprs y = a.domain.getDims(a.getDepth(), b.getDepth());
   unsigned length = 2 * std::max(a.getDepth(), b.getDepth()) + 1;
-  return (a.domain.widen(count) & b.domain.preimage(count, y))
-      .whereEqual(applyMap(first.reference.access->subscripts, x),
-                  applyMap(write.reference.access->subscripts, y))
-      .whereBefore(a.getSourceOrder(x, length), b.getSourceOrder(y, length));
+  IntSet pairs = (a.domain.widen(count) & b.domain.preimage(count, y))
+                     .whereEqual(first.access->subscripts.getResults(),
+                                 applyMap(write.access->subscripts, y));
+  if (!pairs.isEmpty())
+    pairs = pairs.whereBefore(a.getSourceOrder(x, length),
+                              b.getSourceOrder(y, length));
+  return {first, write, pairs};
 }
 
 /// Records what overwrites `access`, and returns the instances that nothing
@@ -118,14 +158,13 @@ static IntSet getOverwrites(const Tag &first, const Tag &write) {
 static IntSet addOverwrites(Model &model, const Tag &access,
                             ArrayRef<Tag> writes, bool isWrite) {
   IntSet lasting = access.statement->domain;
-  for (const Tag &write : writes) {
-    IntSet pairs = getOverwrites(access, write);
-    if (pairs.isEmpty())
+  for (const Tag &write : getNextWrites(access, writes)) {
+    Dependence found = model.getOverwrites(access.reference, write.reference);
+    if (found.pairs.isEmpty())
       continue;
     if (isWrite)
-      lasting = lasting - pairs.image(lasting.getDims());
-    model.overwrites.push_back(
-        {access.reference, write.reference, std::move(pairs)});
+      lasting = lasting - found.pairs.image(lasting.getDims());
+    model.overwrites.push_back(std::move(found));
   }
   return lasting;
 }
@@ -184,7 +223,7 @@ FailureOr<Model> Model::get(NestOp nest) {
 
   for (Tag &read : reads) {
     SmallVector<Tag> &sameArray = writes[read.reference.access->array];
-    addFlows(model, read, sameArray);
+    addFlows(model, read, getVisibleWrites(read, sameArray));
     addOverwrites(model, read, sameArray, /*isWrite=*/false);
   }
   for (auto &[array, sameArray] : writes) {

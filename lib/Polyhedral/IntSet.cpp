@@ -1,6 +1,6 @@
 //===- IntSet.cpp - Sets of integer points --------------------------------===//
 
-#include "IslBridge.h"
+#include "Conjunction.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
 
@@ -47,18 +47,6 @@ static auto ask(Compute compute, const Inputs &...inputs) {
   return SetEngine::getCurrent().ask(+compute, inputs...);
 }
 
-/// Consumes `set`, and adds `slack >= 0` or `slack == 0` to it.
-static isl_set *constrain(isl_set *set, AffineExpr slack, bool isEquality) {
-  if (!set)
-    return nullptr;
-  isl_aff *aff = IslBridge::toAff(slack, countDims(set));
-  isl_basic_set *holds =
-      isEquality ? isl_aff_zero_basic_set(aff)
-                 : isl_aff_neg_basic_set(
-                       isl_aff_add_constant_si(isl_aff_neg(aff), -1));
-  return isl_set_intersect(set, isl_set_from_basic_set(holds));
-}
-
 IntSet IntSet::universe(MLIRContext *context, unsigned numDims) {
   return IslBridge::derive(
       context, numDims,
@@ -74,26 +62,25 @@ IntSet IntSet::empty(MLIRContext *context, unsigned numDims) {
 
 IntSet IntSet::box(MLIRContext *context, ArrayRef<int64_t> extents) {
   auto compute = [](MLIRContext *context, ArrayRef<int64_t> extents) {
-    isl_set *points = isl_set_universe(getSpace(extents.size()));
+    Conjunction inside;
     for (auto [position, extent] : llvm::enumerate(extents)) {
-      AffineExpr dim = getAffineDimExpr(position, context);
-      for (AffineExpr slack : {dim, extent - 1 - dim})
-        points = constrain(points, slack, /*isEquality=*/false);
+      inside.add(getAffineDimExpr(position, context));
+      inside.add(extent - 1 - getAffineDimExpr(position, context));
     }
-    return points;
+    return inside.restrict(isl_set_universe(getSpace(extents.size())));
   };
   return IslBridge::derive(context, extents.size(), compute, context, extents);
 }
 
 IntSet IntSet::get(IntegerSet set) {
   auto compute = [](IntegerSet set) {
-    isl_set *points = isl_set_universe(getSpace(set.getNumInputs()));
+    Conjunction all;
     Exprs symbols =
         grid::getDims(set.getContext(), set.getNumDims(), set.getNumSymbols());
     for (auto [slack, isEquality] :
          llvm::zip(set.getConstraints(), set.getEqFlags()))
-      points = constrain(points, slack.replaceSymbols(symbols), isEquality);
-    return points;
+      all.add(slack.replaceSymbols(symbols), isEquality);
+    return all.restrict(isl_set_universe(getSpace(set.getNumInputs())));
   };
   return IslBridge::derive(set.getContext(), set.getNumInputs(), compute, set);
 }
@@ -112,18 +99,25 @@ IntSet IntSet::operator-(const IntSet &other) const {
   return apply(isl_set_subtract, *this, other);
 }
 
-IntSet IntSet::where(AffineExpr slack) const {
-  return apply(constrain, *this, slack, /*isEquality=*/false);
+IntSet IntSet::where(ArrayRef<AffineExpr> slacks) const {
+  auto compute = [](isl_set *set, ArrayRef<AffineExpr> slacks) {
+    Conjunction all;
+    for (AffineExpr slack : slacks)
+      all.add(slack);
+    return all.restrict(set);
+  };
+  return apply(compute, *this, slacks);
 }
 
 IntSet IntSet::whereWithin(AffineExpr value, const Bounds &bounds) const {
   auto compute = [](isl_set *points, AffineExpr value,
                     ArrayRef<AffineExpr> lower, ArrayRef<AffineExpr> upper) {
+    Conjunction within;
     for (AffineExpr bound : lower)
-      points = constrain(points, value - bound, /*isEquality=*/false);
+      within.add(value - bound);
     for (AffineExpr bound : upper)
-      points = constrain(points, bound - value - 1, /*isEquality=*/false);
-    return points;
+      within.add(bound - value - 1);
+    return within.restrict(points);
   };
   return apply(compute, *this, value, ArrayRef(bounds.lower),
                ArrayRef(bounds.upper));
@@ -133,11 +127,11 @@ IntSet IntSet::whereEqual(ArrayRef<AffineExpr> a,
                           ArrayRef<AffineExpr> b) const {
   auto compute = [](isl_set *set, ArrayRef<AffineExpr> a,
                     ArrayRef<AffineExpr> b) {
-    isl_set *equal = isl_set_universe(isl_set_get_space(set));
+    Conjunction equal;
     for (auto [left, right] : llvm::zip_equal(a, b))
       if (left != right)
-        equal = constrain(equal, left - right, /*isEquality=*/true);
-    return isl_set_intersect(set, equal);
+        equal.add(left - right, /*isEquality=*/true);
+    return equal.restrict(set);
   };
   return a == b ? *this : apply(compute, *this, a, b);
 }
@@ -204,6 +198,15 @@ IntSet IntSet::gist(const IntSet &known) const {
   return apply(isl_set_gist, *this, known);
 }
 
+IntSet IntSet::prune(const IntSet &known) const {
+  auto compute = [](isl_set *set, isl_set *known) {
+    return isl_set_from_basic_set(
+        isl_basic_set_remove_redundancies(isl_basic_set_intersect(
+            IslBridge::getFirstPiece(set), IslBridge::getFirstPiece(known))));
+  };
+  return apply(compute, *this, known);
+}
+
 SmallVector<IntSet, 2> IntSet::getPieces() const {
   auto compute = [](isl_set *set) {
     return isl_set_make_disjoint(isl_set_compute_divs(set));
@@ -235,13 +238,12 @@ SmallVector<IntSet, 2> IntSet::getOverlappingPieces() const {
 /// Consumes `set`.
 static IntegerSet readConstraints(isl_set *set, MLIRContext *context) {
   unsigned numDims = countDims(set);
-  isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
-  isl_set_free(set);
-  if (isl_basic_set_list_size(pieces) <= 0) {
-    isl_basic_set_list_free(pieces);
+  bool isEmpty = isl_set_n_basic_set(set) <= 0;
+  isl_basic_set *piece = IslBridge::getFirstPiece(set);
+  if (isEmpty) {
+    isl_basic_set_free(piece);
     return IntegerSet::getEmptySet(numDims, 0, context);
   }
-  isl_basic_set *piece = isl_basic_set_list_get_at(pieces, 0);
   isl_constraint_list *list = isl_basic_set_get_constraint_list(piece);
 
   struct Row {
@@ -271,7 +273,6 @@ static IntegerSet readConstraints(isl_set *set, MLIRContext *context) {
   }
   isl_constraint_list_free(list);
   isl_basic_set_free(piece);
-  isl_basic_set_list_free(pieces);
 
   if (rows.empty())
     rows.push_back({getAffineConstantExpr(0, context), true, {}});
@@ -376,9 +377,13 @@ Interval IntSet::getRange(AffineExpr expr) const {
 }
 
 SmallVector<int64_t> IntSet::getFirstPoint() const {
+  return apply(isl_set_lexmin, *this).getSomePoint();
+}
+
+SmallVector<int64_t> IntSet::getSomePoint() const {
   auto compute = [](isl_set *set) {
     SmallVector<int64_t, 0> coordinates(countDims(set));
-    isl_point *point = isl_set_sample_point(isl_set_lexmin(set));
+    isl_point *point = isl_set_sample_point(set);
     for (auto [k, coordinate] : llvm::enumerate(coordinates))
       coordinate = IslBridge::toInteger(isl_point_get_coordinate_val(
           point, isl_dim_set, static_cast<int>(k)));

@@ -56,6 +56,16 @@ isl_map *IslBridge::toMap(isl_set *set, unsigned numKeys) {
                            0, numKeys);
 }
 
+isl_basic_set *IslBridge::getFirstPiece(isl_set *set) {
+  isl_basic_set_list *pieces = isl_set_get_basic_set_list(set);
+  isl_basic_set *first = isl_basic_set_list_size(pieces) > 0
+                             ? isl_basic_set_list_get_at(pieces, 0)
+                             : isl_basic_set_empty(isl_set_get_space(set));
+  isl_basic_set_list_free(pieces);
+  isl_set_free(set);
+  return first;
+}
+
 isl_set *IslBridge::flatten(isl_map *map) {
   return isl_set_reset_tuple_id(isl_set_flatten(isl_map_wrap(map)));
 }

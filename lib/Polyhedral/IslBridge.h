@@ -38,6 +38,8 @@ struct IslBridge {
                                    unsigned numDims);
   /// Consumes `set`, and relates its first `numKeys` dimensions to the rest.
   static isl_map *toMap(isl_set *set, unsigned numKeys);
+  /// Consumes `set`. One without pieces gives an empty polyhedron.
+  static isl_basic_set *getFirstPiece(isl_set *set);
   /// Consumes `map`, and lays its domain and range side by side.
   static isl_set *flatten(isl_map *map);
 

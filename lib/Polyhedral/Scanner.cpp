@@ -48,21 +48,25 @@ Bounds Cursor::getBounds(ArrayRef<IntSet> sets, unsigned dim) const {
   if (all.getNumPieces() > 1)
     all = all.hull();
   // Strides in the context could turn a bound into a division.
-  IntSet simple = all.gist(known.hull().widen(last + 1));
+  IntSet simple = all.prune(known.hull().widen(last + 1));
   // isl may find an equality that only holds where the range has an integer in
   // it. Bounds that lean on one would need a guard.
-  bool hasEquality =
-      llvm::is_contained(simple.getConstraints().getEqFlags(), true);
-  return readBounds(hasEquality ? all : simple.shadow(last + 1), last);
+  IntegerSet constraints = simple.getConstraints();
+  bool isPinned = llvm::any_of(
+      llvm::zip(constraints.getConstraints(), constraints.getEqFlags()),
+      [&](auto each) {
+        return std::get<1>(each) && std::get<0>(each).isFunctionOfDim(last);
+      });
+  return readBounds(isPinned ? all : simple.shadow(last + 1), last);
 }
 
 void dropIdleLimits(Exprs &limits, int64_t sign, const IntSet &known) {
   for (size_t k = limits.size(); k-- > 0 && limits.size() > 1;) {
-    IntSet decides = known;
+    Exprs leads;
     for (auto [index, other] : llvm::enumerate(limits))
       if (index != k)
-        decides = decides.where((limits[k] - other) * sign - 1);
-    if (decides.isEmpty())
+        leads.push_back((limits[k] - other) * sign - 1);
+    if (known.where(leads).isEmpty())
       limits.erase(limits.begin() + k);
   }
 }

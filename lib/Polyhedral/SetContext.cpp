@@ -18,12 +18,12 @@ SetEngine &SetEngine::getCurrent() {
   if (scopedEngine)
     return *scopedEngine;
   // A memo here could outlive the MLIRContext of its keys.
-  thread_local SetEngine plain(/*remembers=*/false);
+  thread_local SetEngine plain(/*maxMemoBytes=*/0);
   return plain;
 }
 
-SetContext::SetContext()
-    : engine(std::make_unique<SetEngine>(/*remembers=*/true)) {}
+SetContext::SetContext(size_t maxMemoBytes)
+    : engine(std::make_unique<SetEngine>(maxMemoBytes)) {}
 
 SetContext::~SetContext() = default;
 

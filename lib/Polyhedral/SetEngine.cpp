@@ -9,13 +9,11 @@
 
 namespace mlir::grid {
 
-/// Enough for one stage of a large nest, so that its equals find all of it.
-static constexpr size_t kMaxMemoBytes = size_t{48} << 20;
 /// A search keeps a context for each distinct nest, and a network has dozens.
 static constexpr size_t kMaxIdleMemoBytes = size_t{3} << 20;
 
-SetEngine::SetEngine(bool remembers)
-    : isl(isl_ctx_alloc(), isl_ctx_free), remembers(remembers) {
+SetEngine::SetEngine(size_t maxMemoBytes)
+    : isl(isl_ctx_alloc(), isl_ctx_free), maxMemoBytes(maxMemoBytes) {
   isl_options_set_on_error(getIsl(), ISL_ON_ERROR_CONTINUE);
 }
 
@@ -110,8 +108,8 @@ SetEngine::measure(function_ref<Answer()> compute) {
   bool overflowed = std::exchange(hasOverflowed, false);
   // A call that runs out of operations may report another error as it unwinds,
   // so the count decides and not the kind of error.
-  if (!charge(cost))
-    return std::nullopt;
+  if (uint64_t left = budget.left; !charge(cost))
+    return Entry{std::nullopt, left + 1};
   if (refusal && !budget.isSpent && !error)
     error = refusal;
   budget.isSpent |= overflowed;
@@ -129,14 +127,14 @@ SetEngine::answer(function_ref<Answer()> compute) {
   StringRef bytes(reinterpret_cast<const char *>(key.data()),
                   key.size_in_bytes());
   if (auto found = memo.find(bytes); found != memo.end())
-    return charge(found->second.cost) ? std::optional(found->second.answer)
-                                      : std::nullopt;
-  forgetAbove(kMaxMemoBytes);
+    if (const auto &[known, cost] = found->second; known || cost > budget.left)
+      return charge(cost) ? known : std::nullopt;
+  forgetAbove(maxMemoBytes);
   std::optional<Entry> entry = measure(compute);
   if (!entry)
     return std::nullopt;
-  if (remembers) {
-    memo.try_emplace(bytes, *entry);
+  if (maxMemoBytes > 0) {
+    memo.insert_or_assign(bytes, *entry);
     memoBytes += sizeof(llvm::StringMapEntry<Entry>) + bytes.size();
   }
   return std::move(entry->answer);

@@ -32,7 +32,7 @@ class SetEngine {
 public:
   static constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
 
-  explicit SetEngine(bool remembers);
+  explicit SetEngine(size_t maxMemoBytes);
 
   static SetEngine &getCurrent();
   isl_ctx *getIsl() const { return isl.get(); }
@@ -69,7 +69,8 @@ private:
   using Answer = std::variant<int64_t, SmallVector<int64_t, 0>, AffineExpr,
                               IntegerSet, SetRef, SetList>;
   struct Entry {
-    Answer answer;
+    /// Nothing if a budget ran out, and then the cost is only a lower bound.
+    std::optional<Answer> answer;
     uint64_t cost;
   };
 
@@ -115,7 +116,7 @@ private:
   void forgetAbove(size_t limit);
 
   std::shared_ptr<isl_ctx> isl;
-  bool remembers;
+  size_t maxMemoBytes;
   bool hasOverflowed = false;
   unsigned numScopes = 0;
   uint64_t numSets = 0;

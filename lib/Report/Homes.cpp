@@ -2,6 +2,8 @@
 
 #include "Homes.h"
 
+#include "gridloom/Dialect/Interval.h"
+
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Report/Report.h"
 
@@ -12,18 +14,11 @@ using llvm::DynamicAPInt;
 namespace mlir::grid {
 namespace {
 
-/// A range that includes both its ends.
-template <typename Number>
-struct Interval {
-  Number low;
-  Number high;
-};
-
 /// A range of values for each subscript.
-using Box = SmallVector<Interval<int64_t>, 4>;
+using Box = SmallVector<Interval, 4>;
 
 /// The rows and columns that a box may reach. A curve is one row.
-using Rectangle = std::array<Interval<int64_t>, 2>;
+using Rectangle = std::array<Interval, 2>;
 
 /// Adding `period` to a subscript adds `shift` to an expression.
 struct Repetition {
@@ -82,67 +77,31 @@ static Repetition getRepetition(AffineExpr expr, unsigned subscript) {
                                                 : left.shift / common};
 }
 
-/// Bounds on `expr` over `box`, which are exact if the box is one point.
-static Interval<DynamicAPInt> getRange(AffineExpr expr, const Box &box) {
-  if (auto dim = dyn_cast<AffineDimExpr>(expr)) {
-    auto [low, high] = box[dim.getPosition()];
-    return {DynamicAPInt(low), DynamicAPInt(high)};
-  }
-  auto binary = dyn_cast<AffineBinaryOpExpr>(expr);
-  if (!binary)
-    return {getConstant(expr), getConstant(expr)};
-  auto [low, high] = getRange(binary.getLHS(), box);
-  auto [right, rightHigh] = getRange(binary.getRHS(), box);
-  switch (expr.getKind()) {
-  case AffineExprKind::Add:
-    return {low + right, high + rightHigh};
-  case AffineExprKind::Mul:
-    if (right < 0)
-      return {high * right, low * right};
-    return {low * right, high * right};
-  case AffineExprKind::FloorDiv:
-    return {floorDiv(low, right), floorDiv(high, right)};
-  case AffineExprKind::CeilDiv:
-    return {ceilDiv(low, right), ceilDiv(high, right)};
-  default:
-    if (floorDiv(low, right) != floorDiv(high, right))
-      return {DynamicAPInt(0), right - 1};
-    return {mod(low, right), mod(high, right)};
-  }
-}
-
-static int64_t getLength(Interval<int64_t> interval) {
-  return interval.high - interval.low + 1;
-}
-
 Rectangle HomeCounter::getReach(const Box &box) const {
-  Rectangle reach{};
+  Rectangle reach = {{{0, 0}, {0, 0}}};
   for (auto [side, expr, extent] :
        llvm::zip_equal(MutableArrayRef(reach).take_back(extents.size()),
                        map.getResults(), extents)) {
-    auto [low, high] = getRange(expr, box);
-    side = {static_cast<int64_t>(
-                std::clamp(low, DynamicAPInt(0), DynamicAPInt(extent))),
-            static_cast<int64_t>(
-                std::clamp(high, DynamicAPInt(-1), DynamicAPInt(extent - 1)))};
+    auto [min, max] = getInterval(expr, box);
+    side = {std::clamp<int64_t>(min, 0, extent),
+            std::clamp<int64_t>(max, -1, extent - 1)};
   }
   return reach;
 }
 
 void HomeCounter::markCorner(Box box, bool high) {
-  for (Interval<int64_t> &range : box)
-    range.low = range.high = high ? range.high : range.low;
+  for (Interval &range : box)
+    range.min = range.max = high ? range.max : range.min;
   auto [rows, cols] = getReach(box);
-  if (getLength(rows) > 0 && getLength(cols) > 0)
-    isHome.set((rows.low * extents.back()) + cols.low);
+  if (rows.size() > 0 && cols.size() > 0)
+    isHome.set((rows.min * extents.back()) + cols.min);
 }
 
 bool HomeCounter::isCovered(const Rectangle &reach) const {
   auto [rows, cols] = reach;
-  for (int64_t row = rows.low; row <= rows.high; ++row) {
+  for (int64_t row = rows.min; row <= rows.max; ++row) {
     int64_t start = row * extents.back();
-    if (isHome.find_first_unset_in(start + cols.low, start + cols.high + 1) >=
-        0)
+    if (isHome.find_first_unset_in(start + cols.min, start + cols.max + 1) >= 0)
       return false;
   }
   return true;
@@ -152,10 +111,9 @@ bool HomeCounter::isCovered(const Rectangle &reach) const {
 unsigned HomeCounter::chooseSubscript(const Box &box) const {
   auto getRank = [&](unsigned subscript) {
     Box fixed = box;
-    fixed[subscript].high = fixed[subscript].low;
+    fixed[subscript].max = fixed[subscript].min;
     auto [rows, cols] = getReach(fixed);
-    return std::pair(getLength(rows) * getLength(cols),
-                     -getLength(box[subscript]));
+    return std::pair(rows.size() * cols.size(), -box[subscript].size());
   };
   auto subscripts = llvm::to_vector(llvm::seq<unsigned>(box.size()));
   return *llvm::min_element(subscripts, [&](unsigned a, unsigned b) {
@@ -171,11 +129,11 @@ void HomeCounter::visit(Box box) {
   if (isCovered(getReach(box)))
     return;
   unsigned subscript = chooseSubscript(box);
-  Interval<int64_t> range = box[subscript];
-  int64_t middle = range.low + (getLength(range) / 2);
-  box[subscript] = {range.low, middle - 1};
+  Interval range = box[subscript];
+  int64_t middle = range.min + (range.size() / 2);
+  box[subscript] = {range.min, middle - 1};
   visit(box);
-  box[subscript] = {middle, range.high};
+  box[subscript] = {middle, range.max};
   visit(box);
 }
 
@@ -237,9 +195,8 @@ std::optional<Point> findHome(LayoutAttr layout, ArrayRef<int64_t> subscripts,
     word.push_back({subscript, subscript});
   SmallVector<int64_t, 2> coordinates;
   for (AffineExpr expr : layout.getMap().getResults())
-    coordinates.push_back(static_cast<int64_t>(
-        std::clamp(getRange(expr, word).low, DynamicAPInt(-1),
-                   DynamicAPInt(grid.size()))));
+    coordinates.push_back(
+        std::clamp<int64_t>(getInterval(expr, word).min, -1, grid.size()));
   return grid.locate(layout.getCurve(), coordinates);
 }
 

@@ -9,6 +9,8 @@
 #ifndef GRIDLOOM_POLYHEDRAL_INTSET_H
 #define GRIDLOOM_POLYHEDRAL_INTSET_H
 
+#include "gridloom/Dialect/Interval.h"
+
 #include "mlir/IR/AffineMap.h"
 #include "mlir/IR/IntegerSet.h"
 #include "mlir/IR/Location.h"
@@ -73,14 +75,6 @@ private:
 LogicalResult reportSetErrors(Location location,
                               function_ref<LogicalResult()> work);
 
-/// A closed range of integers.
-struct Interval {
-  int64_t min = 0;
-  int64_t max = -1;
-
-  int64_t size() const { return max - min + 1; }
-};
-
 /// A dimension runs from the greatest of `lower` up to but excluding the least
 /// of `upper`.
 struct Bounds {
@@ -113,8 +107,8 @@ public:
   IntSet operator|(const IntSet &other) const;
   IntSet operator-(const IntSet &other) const;
 
-  /// The points where `slack >= 0`.
-  IntSet where(AffineExpr slack) const;
+  /// The points where each of `slacks` is at least 0.
+  IntSet where(ArrayRef<AffineExpr> slacks) const;
   IntSet whereWithin(AffineExpr value, const Bounds &bounds) const;
   IntSet whereEqual(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
   IntSet whereUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const;
@@ -137,6 +131,9 @@ public:
   IntSet tighten() const;
   /// A simpler set that has the same points within `known`.
   IntSet gist(const IntSet &known) const;
+  /// The intersection of two polyhedra, without the constraints that the others
+  /// imply over the rationals. That is much quicker than a gist.
+  IntSet prune(const IntSet &known) const;
   /// Disjoint polyhedra, each of which has constraints.
   SmallVector<IntSet, 2> getPieces() const;
   /// The polyhedra as they are, for a set without strides.
@@ -166,6 +163,8 @@ public:
   int64_t getMax(AffineExpr expr) const;
   /// The lexicographically least point of a bounded set that has one.
   SmallVector<int64_t> getFirstPoint() const;
+  /// Any point of a set that has one.
+  SmallVector<int64_t> getSomePoint() const;
   /// An expression that equals `expr` on the set, with fewer divisions.
   AffineExpr simplify(AffineExpr expr) const;
 

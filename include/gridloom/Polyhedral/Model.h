@@ -83,12 +83,15 @@ struct Model {
   const Statement &getStatement(Reference reference) const {
     return statements[reference.statement];
   }
+  /// All pairs in which `write` comes after `first`, at the same word.
+  Dependence getOverwrites(Reference first, Reference write) const;
 
   NestOp nest;
   SmallVector<Statement, 0> statements;
   /// From each write to the reads of the value that it wrote.
   SmallVector<Dependence, 0> flows;
-  /// From each access to the later writes of the same word.
+  /// From each access to the next write of its word, and to some later ones.
+  /// The order of all the others follows from these.
   SmallVector<Dependence, 0> overwrites;
   /// The reads of values from before the nest.
   SmallVector<Instances, 0> inputs;

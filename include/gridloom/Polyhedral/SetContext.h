@@ -21,7 +21,9 @@ class SetEngine;
 /// what the context did before. Give it the same work on every run.
 class SetContext {
 public:
-  SetContext();
+  /// A memo that grows past `maxMemoBytes` is dropped.
+  explicit SetContext(size_t maxMemoBytes);
+  SetContext() : SetContext(size_t{48} << 20) {}
   SetContext(const SetContext &) = delete;
   SetContext &operator=(const SetContext &) = delete;
   ~SetContext();

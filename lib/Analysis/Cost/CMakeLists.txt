@@ -1,18 +1,19 @@
 gridloom_library(GridCost
   Breakdown.cpp
   Chain.cpp
+  ControlBuilder.cpp
   Cost.cpp
-  Emitter.cpp
   Guards.cpp
   Interpreter.cpp
   Itemizer.cpp
   Lanes.cpp
   Ledger.cpp
+  LoopPlanner.cpp
   Loops.cpp
   LowerBounds.cpp
   Occupancy.cpp
-  Planner.cpp
   Repeats.cpp
+  RoundMemo.cpp
   Runs.cpp
   Scalars.cpp
   Separator.cpp

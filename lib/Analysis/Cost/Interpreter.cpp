@@ -12,7 +12,7 @@ namespace mlir::grid::cost {
 Interpreter::Interpreter(const ControlProgram &program, const Tariff &tariff,
                          Itemizer *itemizer, int64_t &visitsLeft)
     : tariff(tariff), grid(tariff.machine.grid), ledger(tariff),
-      itemizer(itemizer), visitsLeft(visitsLeft) {
+      itemizer(itemizer), memo(program, itemizer), visitsLeft(visitsLeft) {
   for (std::optional<int64_t> constant : program.constants)
     slots.push_back(constant.value_or(0));
 }
@@ -212,6 +212,26 @@ FailureOr<Progression> Interpreter::clip(const Round &round, const Axis &axis,
                      first < end ? (end - first - 1) / step + 1 : 0};
 }
 
+void Interpreter::post(Point poster, const Tally &tally) {
+  ledger.post(poster, tally);
+  if (itemizer && !ledger.hasOverflowed())
+    itemizer->post(poster, tally);
+}
+
+LogicalResult Interpreter::postTallies(const Round &round,
+                                       ArrayRef<Progression> box,
+                                       int64_t count) {
+  if (std::optional<int64_t> active =
+          memo.replay(round, slots, [&](Point poster, const Tally &tally) {
+            post(poster, tally);
+          }))
+    return spend(round.op, count, 1 + *active);
+  if (failed(spend(round.op, count)) || failed(visitProcessors(round, box, 0)))
+    return failure();
+  memo.finish();
+  return success();
+}
+
 LogicalResult Interpreter::visitProcessors(const Round &round,
                                            ArrayRef<Progression> box,
                                            size_t axis) {
@@ -238,9 +258,8 @@ LogicalResult Interpreter::visitProcessors(const Round &round,
     k += static_cast<int64_t>(idleReach / box[axis].stride);
     if (tally.work == 0 && tally.steps == 0 && tally.words.empty())
       continue;
-    ledger.post(processor, tally);
-    if (itemizer && !ledger.hasOverflowed())
-      itemizer->post(processor, tally);
+    post(processor, tally);
+    memo.record(processor, tally);
     tally.work = tally.steps = 0;
     tally.words.clear();
   }
@@ -291,9 +310,9 @@ LogicalResult Interpreter::run(const Round &round, Tally &) {
     rehearsal->push_back(std::move(*products));
     return success();
   }
-  if (failed(spend(round.op, count, succeeded(products) ? 1 : count)) ||
-      failed(succeeded(products) ? postProducts(*products)
-                                 : visitProcessors(round, box, 0)))
+  if (failed(products) ? failed(postTallies(round, box, count))
+                       : failed(spend(round.op, count, 1)) ||
+                             failed(postProducts(*products)))
     return failure();
   ledger.endRound(itemizer ? std::optional(itemizer->getChains())
                            : std::nullopt);

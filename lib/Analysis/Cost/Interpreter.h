@@ -5,6 +5,7 @@
 
 #include "Itemizer.h"
 #include "Ledger.h"
+#include "RoundMemo.h"
 #include "Separator.h"
 
 namespace mlir::grid::cost {
@@ -40,6 +41,9 @@ private:
   }
   FailureOr<Progression> clip(const Round &round, const Axis &axis,
                               int64_t extent);
+  void post(Point poster, const Tally &tally);
+  LogicalResult postTallies(const Round &round, ArrayRef<Progression> box,
+                            int64_t count);
   LogicalResult visitProcessors(const Round &round, ArrayRef<Progression> box,
                                 size_t axis);
   FailureOr<std::vector<Product>> separate(const Round &round,
@@ -102,6 +106,7 @@ private:
   /// The most that a processor has held.
   Footprint peak;
   Itemizer *itemizer;
+  RoundMemo memo;
   std::vector<int64_t> slots;
   Operation *currentRound = nullptr;
   Point processor;

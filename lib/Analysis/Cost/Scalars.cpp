@@ -57,129 +57,131 @@ static Attribute getNumber(Type type, int64_t bits) {
   return IntegerAttr::get(type, value);
 }
 
-Slot emitWrap(Emitter &emitter, Slot value, Type type) {
+Slot emitWrap(ControlBuilder &builder, Slot value, Type type) {
   if (getWidth(type) == 64)
     return value;
-  return emitter.compute(Opcode::Wrap, value,
-                         emitter.getConstant(getWidth(type)));
+  return builder.compute(Opcode::Wrap, value,
+                         builder.getConstant(getWidth(type)));
 }
 
-Slot emitZeroExtension(Emitter &emitter, Slot value, Type type) {
+Slot emitZeroExtension(ControlBuilder &builder, Slot value, Type type) {
   if (getWidth(type) == 64)
     return value;
   Slot range =
-      emitter.getConstant(static_cast<int64_t>(~uint64_t{0} << getWidth(type)));
-  return emitter.compute(Opcode::Select,
-                         emitter.compute(Opcode::Less, value, kZero),
-                         emitter.compute(Opcode::Sub, value, range), value);
+      builder.getConstant(static_cast<int64_t>(~uint64_t{0} << getWidth(type)));
+  return builder.compute(Opcode::Select,
+                         builder.compute(Opcode::Less, value, kZero),
+                         builder.compute(Opcode::Sub, value, range), value);
 }
 
 //===----------------------------------------------------------------------===//
 // Affine expressions
 //===----------------------------------------------------------------------===//
 
-static Slot emitRemainder(Emitter &emitter, Slot a, Slot b, Slot quotient) {
-  return emitter.compute(Opcode::Sub, a,
-                         emitter.compute(Opcode::Mul, quotient, b));
+static Slot emitRemainder(ControlBuilder &builder, Slot a, Slot b,
+                          Slot quotient) {
+  return builder.compute(Opcode::Sub, a,
+                         builder.compute(Opcode::Mul, quotient, b));
 }
 
-static Slot emitFloorDiv(Emitter &emitter, Operation *op, Slot a, Slot b) {
-  if (emitter.getValue(b) > 0)
-    return emitter.compute(Opcode::FloorDiv, a, b);
+static Slot emitFloorDiv(ControlBuilder &builder, Operation *op, Slot a,
+                         Slot b) {
+  if (builder.getValue(b) > 0)
+    return builder.compute(Opcode::FloorDiv, a, b);
   auto divide = [](ArrayRef<int64_t> x) {
     return x[1] > 0 ? Answer(llvm::divideFloorSigned(x[0], x[1])) : Answer();
   };
-  return emitter.apply(op, divide, {a, b}, /*isTotal=*/false);
+  return builder.apply(op, divide, {a, b}, /*isTotal=*/false);
 }
 
-static Slot emitAffine(Emitter &emitter, Operation *op, AffineExpr expr,
+static Slot emitAffine(ControlBuilder &builder, Operation *op, AffineExpr expr,
                        ArrayRef<Slot> operands, unsigned numDims) {
   if (auto number = dyn_cast<AffineConstantExpr>(expr))
-    return emitter.getConstant(number.getValue());
+    return builder.getConstant(number.getValue());
   if (auto dim = dyn_cast<AffineDimExpr>(expr))
     return operands[dim.getPosition()];
   if (auto symbol = dyn_cast<AffineSymbolExpr>(expr))
     return operands[numDims + symbol.getPosition()];
 
   auto binary = cast<AffineBinaryOpExpr>(expr);
-  Slot a = emitAffine(emitter, op, binary.getLHS(), operands, numDims);
-  Slot b = emitAffine(emitter, op, binary.getRHS(), operands, numDims);
+  Slot a = emitAffine(builder, op, binary.getLHS(), operands, numDims);
+  Slot b = emitAffine(builder, op, binary.getRHS(), operands, numDims);
   switch (expr.getKind()) {
   case AffineExprKind::Add:
-    return emitter.compute(Opcode::Add, a, b);
+    return builder.compute(Opcode::Add, a, b);
   case AffineExprKind::Mul:
-    return emitter.compute(Opcode::Mul, a, b);
+    return builder.compute(Opcode::Mul, a, b);
   case AffineExprKind::Mod:
-    return emitRemainder(emitter, a, b, emitFloorDiv(emitter, op, a, b));
+    return emitRemainder(builder, a, b, emitFloorDiv(builder, op, a, b));
   case AffineExprKind::CeilDiv:
-    return emitter.compute(
+    return builder.compute(
         Opcode::Sub, kZero,
-        emitFloorDiv(emitter, op, emitter.compute(Opcode::Sub, kZero, a), b));
+        emitFloorDiv(builder, op, builder.compute(Opcode::Sub, kZero, a), b));
   default:
-    return emitFloorDiv(emitter, op, a, b);
+    return emitFloorDiv(builder, op, a, b);
   }
 }
 
-Slot emitExtreme(Emitter &emitter, Operation *op, Opcode minOrMax,
+Slot emitExtreme(ControlBuilder &builder, Operation *op, Opcode minOrMax,
                  AffineMap map, ArrayRef<Slot> operands) {
   auto emit = [&](AffineExpr expr) {
-    return emitAffine(emitter, op, expr, operands, map.getNumDims());
+    return emitAffine(builder, op, expr, operands, map.getNumDims());
   };
   Slot extreme = emit(map.getResult(0));
   for (AffineExpr expr : map.getResults().drop_front())
-    extreme = emitter.compute(minOrMax, extreme, emit(expr));
+    extreme = builder.compute(minOrMax, extreme, emit(expr));
   return extreme;
 }
 
-Slot emitConstraint(Emitter &emitter, Operation *op, IntegerSet set,
+Slot emitConstraint(ControlBuilder &builder, Operation *op, IntegerSet set,
                     unsigned index, ArrayRef<Slot> operands) {
-  Slot slack = emitAffine(emitter, op, set.getConstraint(index), operands,
+  Slot slack = emitAffine(builder, op, set.getConstraint(index), operands,
                           set.getNumDims());
   if (set.isEq(index))
-    return emitter.compute(Opcode::Equal, slack, kZero);
-  return emitter.compute(Opcode::Less, emitter.getConstant(-1), slack);
+    return builder.compute(Opcode::Equal, slack, kZero);
+  return builder.compute(Opcode::Less, builder.getConstant(-1), slack);
 }
 
 //===----------------------------------------------------------------------===//
 // Integer ops that are piecewise linear
 //===----------------------------------------------------------------------===//
 
-static Slot emitNot(Emitter &emitter, Slot condition) {
-  return emitter.compute(Opcode::Equal, condition, kZero);
+static Slot emitNot(ControlBuilder &builder, Slot condition) {
+  return builder.compute(Opcode::Equal, condition, kZero);
 }
 
-static Slot emitUnsignedLess(Emitter &emitter, Slot a, Slot b) {
-  Slot aIsHigh = emitter.compute(Opcode::Less, a, kZero);
-  Slot bIsHigh = emitter.compute(Opcode::Less, b, kZero);
-  return emitter.compute(Opcode::Select,
-                         emitter.compute(Opcode::Equal, aIsHigh, bIsHigh),
-                         emitter.compute(Opcode::Less, a, b), bIsHigh);
+static Slot emitUnsignedLess(ControlBuilder &builder, Slot a, Slot b) {
+  Slot aIsHigh = builder.compute(Opcode::Less, a, kZero);
+  Slot bIsHigh = builder.compute(Opcode::Less, b, kZero);
+  return builder.compute(Opcode::Select,
+                         builder.compute(Opcode::Equal, aIsHigh, bIsHigh),
+                         builder.compute(Opcode::Less, a, b), bIsHigh);
 }
 
-static Slot emitComparison(Emitter &emitter, arith::CmpIPredicate predicate,
-                           Slot a, Slot b) {
+static Slot emitComparison(ControlBuilder &builder,
+                           arith::CmpIPredicate predicate, Slot a, Slot b) {
   using enum arith::CmpIPredicate;
   switch (predicate) {
   case eq:
-    return emitter.compute(Opcode::Equal, a, b);
+    return builder.compute(Opcode::Equal, a, b);
   case slt:
-    return emitter.compute(Opcode::Less, a, b);
+    return builder.compute(Opcode::Less, a, b);
   case sgt:
-    return emitter.compute(Opcode::Less, b, a);
+    return builder.compute(Opcode::Less, b, a);
   case ult:
-    return emitUnsignedLess(emitter, a, b);
+    return emitUnsignedLess(builder, a, b);
   case ugt:
-    return emitUnsignedLess(emitter, b, a);
+    return emitUnsignedLess(builder, b, a);
   default:
     return emitNot(
-        emitter,
-        emitComparison(emitter, arith::invertPredicate(predicate), a, b));
+        builder,
+        emitComparison(builder, arith::invertPredicate(predicate), a, b));
   }
 }
 
 /// Emits a division, shift or mask by a positive constant `b`.
-static std::optional<Slot> emitScaling(Emitter &emitter, Operation *op, Slot a,
-                                       int64_t b) {
+static std::optional<Slot> emitScaling(ControlBuilder &builder, Operation *op,
+                                       Slot a, int64_t b) {
   Type type = op->getResult(0).getType();
   if (isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(op)) {
     if (b + 1 >= getWidth(type))
@@ -189,26 +191,26 @@ static std::optional<Slot> emitScaling(Emitter &emitter, Operation *op, Slot a,
     if (llvm::AddOverflow(b, int64_t{1}, b) || !llvm::isPowerOf2_64(b))
       return std::nullopt;
   }
-  Slot scale = emitter.getConstant(b);
+  Slot scale = builder.getConstant(b);
   auto floor = [&](Slot x) {
-    return emitter.compute(Opcode::FloorDiv, x, scale);
+    return builder.compute(Opcode::FloorDiv, x, scale);
   };
   auto truncated = [&] {
-    Slot raised = emitter.compute(Opcode::Add, a, emitter.getConstant(b - 1));
-    return floor(emitter.compute(
-        Opcode::Select, emitter.compute(Opcode::Less, a, kZero), raised, a));
+    Slot raised = builder.compute(Opcode::Add, a, builder.getConstant(b - 1));
+    return floor(builder.compute(
+        Opcode::Select, builder.compute(Opcode::Less, a, kZero), raised, a));
   };
   auto unsignedQuotient = [&] {
-    return emitter.compute(Opcode::UnsignedDiv, a, scale,
-                           emitter.getConstant(getWidth(type)));
+    return builder.compute(Opcode::UnsignedDiv, a, scale,
+                           builder.getConstant(getWidth(type)));
   };
   auto remainder = [&](Slot quotient) {
-    return emitRemainder(emitter, a, scale, quotient);
+    return emitRemainder(builder, a, scale, quotient);
   };
-  auto wrap = [&](Slot x) { return emitWrap(emitter, x, type); };
+  auto wrap = [&](Slot x) { return emitWrap(builder, x, type); };
 
   if (isa<arith::ShLIOp>(op))
-    return wrap(emitter.compute(Opcode::Mul, a, scale));
+    return wrap(builder.compute(Opcode::Mul, a, scale));
   if (isa<arith::FloorDivSIOp, arith::ShRSIOp>(op))
     return floor(a);
   if (isa<arith::AndIOp>(op))
@@ -223,24 +225,24 @@ static std::optional<Slot> emitScaling(Emitter &emitter, Operation *op, Slot a,
     return wrap(remainder(unsignedQuotient()));
   if (isa<arith::CeilDivSIOp>(op)) {
     Slot quotient = floor(a);
-    return emitter.compute(
+    return builder.compute(
         Opcode::Sub, quotient,
-        emitter.compute(Opcode::Less, kZero, remainder(quotient)));
+        builder.compute(Opcode::Less, kZero, remainder(quotient)));
   }
   return std::nullopt;
 }
 
-static std::optional<Slot> emitLinear(Emitter &emitter, Operation *op, Slot a,
-                                      Slot b) {
+static std::optional<Slot> emitLinear(ControlBuilder &builder, Operation *op,
+                                      Slot a, Slot b) {
   Type type = op->getResult(0).getType();
   auto wrapped = [&](Opcode opcode) {
-    return emitWrap(emitter, emitter.compute(opcode, a, b), type);
+    return emitWrap(builder, builder.compute(opcode, a, b), type);
   };
   auto select = [&](Slot condition, Slot x, Slot y) {
-    return emitter.compute(Opcode::Select, condition, x, y);
+    return builder.compute(Opcode::Select, condition, x, y);
   };
   if (auto comparison = dyn_cast<arith::CmpIOp>(op))
-    return emitComparison(emitter, comparison.getPredicate(), a, b);
+    return emitComparison(builder, comparison.getPredicate(), a, b);
   if (isa<arith::AddIOp>(op))
     return wrapped(Opcode::Add);
   if (isa<arith::SubIOp>(op))
@@ -248,21 +250,21 @@ static std::optional<Slot> emitLinear(Emitter &emitter, Operation *op, Slot a,
   if (isa<arith::MulIOp>(op))
     return wrapped(Opcode::Mul);
   if (isa<arith::MinSIOp>(op))
-    return emitter.compute(Opcode::Min, a, b);
+    return builder.compute(Opcode::Min, a, b);
   if (isa<arith::MaxSIOp>(op))
-    return emitter.compute(Opcode::Max, a, b);
+    return builder.compute(Opcode::Max, a, b);
   if (isa<arith::MinUIOp>(op))
-    return select(emitUnsignedLess(emitter, a, b), a, b);
+    return select(emitUnsignedLess(builder, a, b), a, b);
   if (isa<arith::MaxUIOp>(op))
-    return select(emitUnsignedLess(emitter, a, b), b, a);
+    return select(emitUnsignedLess(builder, a, b), b, a);
   if (type.isInteger(1) && isa<arith::AndIOp>(op))
     return select(a, b, a);
   if (type.isInteger(1) && isa<arith::OrIOp>(op))
     return select(a, a, b);
   if (type.isInteger(1) && isa<arith::XOrIOp>(op))
-    return select(a, emitNot(emitter, b), b);
-  if (Answer constant = emitter.getValue(b); constant && *constant > 0)
-    return emitScaling(emitter, op, a, *constant);
+    return select(a, emitNot(builder, b), b);
+  if (Answer constant = builder.getValue(b); constant && *constant > 0)
+    return emitScaling(builder, op, a, *constant);
   return std::nullopt;
 }
 
@@ -323,16 +325,16 @@ static Apply::Function getFolder(OpResult result) {
   };
 }
 
-static Slot emitArithmetic(Emitter &emitter, OpResult result,
+static Slot emitArithmetic(ControlBuilder &builder, OpResult result,
                            ArrayRef<Slot> operands) {
   Operation *op = result.getOwner();
   if (operands.size() == 2)
     if (std::optional<Slot> slot =
-            emitLinear(emitter, op, operands[0], operands[1]))
+            emitLinear(builder, op, operands[0], operands[1]))
       return *slot;
   IntegerFunction function = getIntegerFunction(op);
   if (!function)
-    return emitter.apply(op, getFolder(result), operands, /*isTotal=*/false);
+    return builder.apply(op, getFolder(result), operands, /*isTotal=*/false);
 
   bool divides =
       isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp>(op);
@@ -344,46 +346,47 @@ static Slot emitArithmetic(Emitter &emitter, OpResult result,
                     APInt(width, x[1], /*isSigned=*/true))
         .getSExtValue();
   };
-  return emitter.apply(op, evaluate, operands, /*isTotal=*/!divides);
+  return builder.apply(op, evaluate, operands, /*isTotal=*/!divides);
 }
 
-static Slot emitPosition(Emitter &emitter, PositionOp op,
+static Slot emitPosition(ControlBuilder &builder, PositionOp op,
                          ArrayRef<Slot> operands) {
   auto find = [grid = getMachine(op).getGeometry(),
                curve = op.getCurve()](ArrayRef<int64_t> x) -> Answer {
     Point point{x[0], x[1]};
     return grid.contains(point) ? grid.positionOf(curve, point) : -1;
   };
-  return emitter.apply(op, find, operands, /*isTotal=*/true);
+  return builder.apply(op, find, operands, /*isTotal=*/true);
 }
 
-Slot emitScalar(Emitter &emitter, OpResult result, ArrayRef<Slot> operands) {
+Slot emitScalar(ControlBuilder &builder, OpResult result,
+                ArrayRef<Slot> operands) {
   Type type = result.getType();
   return TypeSwitch<Operation *, Slot>(result.getOwner())
       .Case([&](arith::ConstantOp op) {
-        return emitter.getConstant(getBits(op.getValue()));
+        return builder.getConstant(getBits(op.getValue()));
       })
       .Case<affine::AffineApplyOp, affine::AffineMinOp>([&](auto op) {
-        return emitExtreme(emitter, op, Opcode::Min, op.getMap(), operands);
+        return emitExtreme(builder, op, Opcode::Min, op.getMap(), operands);
       })
       .Case([&](affine::AffineMaxOp op) {
-        return emitExtreme(emitter, op, Opcode::Max, op.getMap(), operands);
+        return emitExtreme(builder, op, Opcode::Max, op.getMap(), operands);
       })
-      .Case([&](PositionOp op) { return emitPosition(emitter, op, operands); })
+      .Case([&](PositionOp op) { return emitPosition(builder, op, operands); })
       .Case([&](arith::SelectOp) {
-        return emitter.compute(Opcode::Select, operands[0], operands[1],
+        return builder.compute(Opcode::Select, operands[0], operands[1],
                                operands[2]);
       })
       .Case<arith::ExtSIOp, arith::TruncIOp, arith::IndexCastOp>(
-          [&](auto) { return emitWrap(emitter, operands[0], type); })
+          [&](auto) { return emitWrap(builder, operands[0], type); })
       .Case<arith::ExtUIOp, arith::IndexCastUIOp>([&](auto op) {
         return emitWrap(
-            emitter,
-            emitZeroExtension(emitter, operands[0], op.getIn().getType()),
+            builder,
+            emitZeroExtension(builder, operands[0], op.getIn().getType()),
             type);
       })
       .Default([&](Operation *) {
-        return emitArithmetic(emitter, result, operands);
+        return emitArithmetic(builder, result, operands);
       });
 }
 

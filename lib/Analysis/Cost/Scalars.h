@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_SCALARS_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_SCALARS_H
 
-#include "Emitter.h"
+#include "ControlBuilder.h"
 
 #include "mlir/IR/IntegerSet.h"
 
@@ -24,17 +24,18 @@ std::optional<int64_t> countTrips(int64_t lower, int64_t upper, int64_t step);
 int64_t getBits(Attribute number);
 
 /// Emits the code for one result of an op without regions.
-Slot emitScalar(Emitter &emitter, OpResult result, ArrayRef<Slot> operands);
+Slot emitScalar(ControlBuilder &builder, OpResult result,
+                ArrayRef<Slot> operands);
 /// Emits the least or the greatest result of `map`, which `op` holds.
-Slot emitExtreme(Emitter &emitter, Operation *op, Opcode minOrMax,
+Slot emitExtreme(ControlBuilder &builder, Operation *op, Opcode minOrMax,
                  AffineMap map, ArrayRef<Slot> operands);
 /// Emits whether `operands` satisfy one constraint of `set`, which `op` holds.
-Slot emitConstraint(Emitter &emitter, Operation *op, IntegerSet set,
+Slot emitConstraint(ControlBuilder &builder, Operation *op, IntegerSet set,
                     unsigned index, ArrayRef<Slot> operands);
 /// Emits `value`, reduced to the range of `type`.
-Slot emitWrap(Emitter &emitter, Slot value, Type type);
+Slot emitWrap(ControlBuilder &builder, Slot value, Type type);
 /// Emits `value` read as unsigned. One of 64 bits stays as it is.
-Slot emitZeroExtension(Emitter &emitter, Slot value, Type type);
+Slot emitZeroExtension(ControlBuilder &builder, Slot value, Type type);
 
 } // namespace mlir::grid::cost
 

@@ -17,7 +17,7 @@
 namespace mlir::grid::cost {
 namespace {
 
-using enum Emitter::Runs;
+using enum ControlBuilder::Runs;
 
 class Translator {
 public:
@@ -59,7 +59,7 @@ private:
   LaneLoops lanes;
   Slice slice;
   Booking booking;
-  Emitter emitter;
+  ControlBuilder builder;
   DenseMap<Value, Slot> slots;
   bool isUnderMask = false;
   Operation *unsupported = nullptr;
@@ -71,7 +71,7 @@ SmallVector<Slot> Translator::declare(ValueRange values) {
   SmallVector<Slot> declared;
   for (Value value : values)
     if (slice.isNeeded(value))
-      declared.push_back(slots[value] = emitter.createVariable());
+      declared.push_back(slots[value] = builder.createVariable());
   return declared;
 }
 
@@ -80,12 +80,12 @@ void Translator::assign(ValueRange targets, ValueRange sources) {
   for (auto [target, source] : llvm::zip(targets, sources)) {
     if (!slice.isNeeded(target))
       continue;
-    Slot copy = emitter.createVariable();
-    emitter.move(copy, slots.at(source));
+    Slot copy = builder.createVariable();
+    builder.move(copy, slots.at(source));
     moves.emplace_back(slots.at(target), copy);
   }
   for (auto [target, copy] : moves)
-    emitter.move(target, copy);
+    builder.move(target, copy);
 }
 
 SmallVector<Slot> Translator::lookUp(ValueRange values) {
@@ -95,7 +95,7 @@ SmallVector<Slot> Translator::lookUp(ValueRange values) {
 
 Slot Translator::lookUp(OpFoldResult value) {
   if (auto number = dyn_cast<Attribute>(value))
-    return emitter.getConstant(getBits(number));
+    return builder.getConstant(getBits(number));
   return slots.at(cast<Value>(value));
 }
 
@@ -125,7 +125,7 @@ bool Translator::stopIfUnknown(Operation *op, StringRef what) {
   std::optional<UnknownCost> unknown =
       findUnknown(op, what, getControlOperands(op));
   if (unknown)
-    emitter.append({*unknown});
+    builder.append({*unknown});
   return unknown.has_value();
 }
 
@@ -135,7 +135,7 @@ void Translator::addWork(Operation *op, int64_t amount, int64_t issued) {
     for (auto [depth, loop] : llvm::enumerate(lanes.getLoopsAround(op)))
       if (lanes.reduces(op, loop))
         work.reducedLoops.push_back(depth);
-  emitter.addWork(work);
+  builder.addWork(work);
 }
 
 void Translator::translateMasked(Operation *op) {
@@ -151,7 +151,7 @@ void Translator::translateAccess(Operation *op) {
   bool isStore = op->getNumResults() == 0;
   unsigned array = booking.getArray(
       op->getOperand(isStore ? 1 : 0).getDefiningOp<LocalOp>().getBuffer());
-  emitter.append({Touch{emitter.addFlow(
+  builder.append({Touch{builder.addFlow(
       isStore ? Flow{.kind = Flow::Kind::Store, .toArray = array}
               : Flow{.kind = Flow::Kind::Load, .fromArray = array})}});
 }
@@ -163,7 +163,7 @@ void Translator::translateSend(SendOp op) {
     return;
   flow.fromArray = flow.from ? booking.getArray(op.getSource()) : 0;
   flow.toArray = flow.to ? booking.getArray(op.getDest()) : 0;
-  Send send{.op = op, .flow = emitter.addFlow(flow), .curve = op.getCurve()};
+  Send send{.op = op, .flow = builder.addFlow(flow), .curve = op.getCurve()};
   for (OpFoldResult size : op.getMixedSizes())
     if (isa<Attribute>(size) || slice.isNeeded(cast<Value>(size)))
       send.sizes.push_back(lookUp(size));
@@ -173,7 +173,7 @@ void Translator::translateSend(SendOp op) {
       send.target.push_back(lookUp(coordinate));
     send.unknown = findUnknown(op, "the size of this send", op.getSizes());
   }
-  emitter.append({std::move(send)});
+  builder.append({std::move(send)});
 }
 
 void Translator::translateRound(RoundOp op) {
@@ -183,19 +183,19 @@ void Translator::translateRound(RoundOp op) {
   ProcessorBox box = op.getBox();
   Geometry grid = getMachine(op).getGeometry();
   for (auto [k, extent] : llvm::enumerate(grid.getExtents(op.getCurve()))) {
-    emitter.open(Repeatedly);
-    Slot variable = emitter.createVariable();
+    builder.open(Repeatedly);
+    Slot variable = builder.createVariable();
     slots[op.getBody()->getArgument(k)] = variable;
     round.axes.push_back(
         box.isWholeGrid()
-            ? Axis{variable, kZero, emitter.getConstant(extent), kOne}
+            ? Axis{variable, kZero, builder.getConstant(extent), kOne}
             : Axis{variable, lookUp(box.lower[k]), lookUp(box.upper[k]),
                    lookUp(box.step[k])});
   }
   translate(*op.getBody());
   for (Axis &axis : llvm::reverse(round.axes))
-    axis.body = emitter.close();
-  emitter.append({std::move(round)});
+    axis.body = builder.close();
+  builder.append({std::move(round)});
 }
 
 void Translator::translateFor(Operation *op) {
@@ -210,23 +210,23 @@ void Translator::translateFor(Operation *op) {
   std::optional<Slot> bias;
   if (auto affineLoop = dyn_cast<affine::AffineForOp>(op)) {
     loop.lower =
-        emitExtreme(emitter, op, Opcode::Max, affineLoop.getLowerBoundMap(),
+        emitExtreme(builder, op, Opcode::Max, affineLoop.getLowerBoundMap(),
                     lookUp(affineLoop.getLowerBoundOperands()));
     loop.upper =
-        emitExtreme(emitter, op, Opcode::Min, affineLoop.getUpperBoundMap(),
+        emitExtreme(builder, op, Opcode::Min, affineLoop.getUpperBoundMap(),
                     lookUp(affineLoop.getUpperBoundOperands()));
-    loop.step = emitter.getConstant(affineLoop.getStepAsInt());
+    loop.step = builder.getConstant(affineLoop.getStepAsInt());
   } else {
     auto scfLoop = cast<scf::ForOp>(op);
     loop.lower = slots.at(scfLoop.getLowerBound());
     loop.upper = slots.at(scfLoop.getUpperBound());
     loop.step = slots.at(scfLoop.getStep());
     if (scfLoop.getUnsignedCmp()) {
-      bias = emitter.getConstant(std::numeric_limits<int64_t>::min());
+      bias = builder.getConstant(std::numeric_limits<int64_t>::min());
       for (Slot *bound : {&loop.lower, &loop.upper})
-        *bound = emitter.compute(
-            Opcode::Add, emitZeroExtension(emitter, *bound, type), *bias);
-      loop.step = emitZeroExtension(emitter, loop.step, type);
+        *bound = builder.compute(
+            Opcode::Add, emitZeroExtension(builder, *bound, type), *bias);
+      loop.step = emitZeroExtension(builder, loop.step, type);
     }
   }
 
@@ -244,54 +244,54 @@ void Translator::translateFor(Operation *op) {
     yields.append(2, yield);
   }
   declare(op->getResults());
-  emitter.open(Repeatedly);
+  builder.open(Repeatedly);
   declare(arguments);
-  loop.variable = emitter.createVariable();
+  loop.variable = builder.createVariable();
   if (slice.isNeeded(body.getArgument(0)))
     slots[body.getArgument(0)] =
         bias
-            ? emitWrap(emitter,
-                       emitter.compute(Opcode::Sub, loop.variable, *bias), type)
+            ? emitWrap(builder,
+                       builder.compute(Opcode::Sub, loop.variable, *bias), type)
             : loop.variable;
   translate(body);
   assign(carried, yields);
-  loop.body = emitter.close();
+  loop.body = builder.close();
   assign(carried, inits);
   for (Value value : carried)
     if (slice.isNeeded(value))
       loop.carried.push_back(slots.at(value));
-  emitter.append({std::move(loop)});
+  builder.append({std::move(loop)});
 }
 
 void Translator::translateWhile(scf::WhileOp op) {
   if (stopIfUnknown(op, "the trip count of this loop"))
     return;
   While loop{.op = op, .carried = declare(op.getResults())};
-  emitter.open(Repeatedly);
+  builder.open(Repeatedly);
   loop.carried.append(declare(op.getBeforeArguments()));
   translate(*op.getBeforeBody());
   loop.condition = slots.at(op.getConditionOp().getCondition());
   assign(op.getResults(), op.getConditionOp().getArgs());
 
-  emitter.open(AtMostOnce);
+  builder.open(AtMostOnce);
   declare(op.getAfterArguments());
   assign(op.getAfterArguments(), op.getConditionOp().getArgs());
   translate(*op.getAfterBody());
   assign(op.getBeforeArguments(), op.getYieldOp().getResults());
-  loop.after = emitter.close();
-  loop.before = emitter.close();
+  loop.after = builder.close();
+  loop.before = builder.close();
   assign(op.getBeforeArguments(), op.getInits());
-  emitter.append({std::move(loop)});
+  builder.append({std::move(loop)});
 }
 
 Code Translator::translateSide(Region &region) {
-  emitter.open(AtMostOnce);
+  builder.open(AtMostOnce);
   for (Block &block : region) {
     translate(block);
     assign(region.getParentOp()->getResults(),
            block.getTerminator()->getOperands());
   }
-  return emitter.close();
+  return builder.close();
 }
 
 /// Nests a branch for each constraint from `first` on, so that an idle
@@ -301,11 +301,11 @@ void Translator::emitGuards(affine::AffineIfOp op, unsigned first) {
   if (first == set.getNumConstraints())
     return translate(*op.getThenBlock());
   Slot condition =
-      emitConstraint(emitter, op, set, first, lookUp(op.getOperands()));
-  emitter.open(AtMostOnce);
+      emitConstraint(builder, op, set, first, lookUp(op.getOperands()));
+  builder.open(AtMostOnce);
   emitGuards(op, first + 1);
-  Code code = emitter.close();
-  emitter.append({Branch{condition, std::move(code)}});
+  Code code = builder.close();
+  builder.append({Branch{condition, std::move(code)}});
 }
 
 Slot Translator::emitCondition(Operation *op) {
@@ -316,8 +316,8 @@ Slot Translator::emitCondition(Operation *op) {
   SmallVector<Slot> operands = lookUp(guard.getOperands());
   Slot all = kOne;
   for (unsigned k = 0; k < set.getNumConstraints(); ++k)
-    all = emitter.compute(Opcode::Select,
-                          emitConstraint(emitter, op, set, k, operands), all);
+    all = builder.compute(Opcode::Select,
+                          emitConstraint(builder, op, set, k, operands), all);
   return all;
 }
 
@@ -327,14 +327,14 @@ void Translator::translateIf(Operation *op) {
   if (std::optional<UnknownCost> unknown =
           findUnknown(op, "this condition", op->getOperands())) {
     if (!op->getParentOfType<RoundOp>())
-      return emitter.append({*unknown});
-    return emitter.append(
+      return builder.append({*unknown});
+    return builder.append(
         {Choice{*unknown, translateSide(whenTrue), translateSide(whenFalse)}});
   }
   if (auto guard = dyn_cast<affine::AffineIfOp>(op); guard && whenFalse.empty())
     return emitGuards(guard, 0);
   declare(op->getResults());
-  emitter.append({Branch{emitCondition(op), translateSide(whenTrue),
+  builder.append({Branch{emitCondition(op), translateSide(whenTrue),
                          translateSide(whenFalse)}});
 }
 
@@ -352,11 +352,11 @@ void Translator::translate(Operation *op) {
       .Case([&](SendOp send) { translateSend(send); })
       .Case([&](RoundOp round) { translateRound(round); })
       .Case(
-          [&](AllocOp) { emitter.append({Hold{occupancy.after.lookup(op)}}); })
+          [&](AllocOp) { builder.append({Hold{occupancy.after.lookup(op)}}); })
       .Case<affine::AffineForOp, scf::ForOp>([&](auto) { translateFor(op); })
       .Case([&](scf::WhileOp loop) { translateWhile(loop); })
       .Case([&](RepeatOp) {
-        emitter.append({UnknownCost{
+        builder.append({UnknownCost{
             op->getLoc(), "the trip count of this loop depends on data"}});
       })
       .Case<affine::AffineIfOp, scf::IfOp>([&](auto) { translateIf(op); })
@@ -367,7 +367,7 @@ void Translator::translate(Operation *op) {
         }
         SmallVector<Slot> operands = lookUp(op->getOperands());
         for (OpResult result : op->getResults())
-          slots[result] = emitScalar(emitter, result, operands);
+          slots[result] = emitScalar(builder, result, operands);
       });
 }
 
@@ -382,17 +382,17 @@ FailureOr<ControlProgram> Translator::run() {
                               "its control flow with 'scf' or 'affine' ops");
   for (BlockArgument argument : function.getArguments())
     if (slice.isNeeded(argument))
-      slots[argument] = emitter.getConstant(llvm::SignExtend64(
+      slots[argument] = builder.getConstant(llvm::SignExtend64(
           getBits(function.getArgAttr(argument.getArgNumber(),
                                       GridDialect::kValueAttr)),
           getWidth(argument.getType())));
-  emitter.append({Hold{occupancy.homes}});
+  builder.append({Hold{occupancy.homes}});
   translate(function.front());
   if (unsupported)
     return unsupported->emitOpError(
         "cannot hold rounds; use 'affine.for', 'affine.if', 'scf.for', "
         "'scf.if' or 'scf.while'");
-  return emitter.finish();
+  return builder.finish();
 }
 
 FailureOr<ControlProgram> translate(func::FuncOp function,

@@ -189,8 +189,8 @@ static bool feedsUniformFlows(const Access &read,
 // Overwrites
 //===----------------------------------------------------------------------===//
 
-/// The model orders an access before all later writes of its word. This keeps
-/// the pairs with no write between them, which imply the others.
+/// The model may order an access before several later writes of its word. This
+/// keeps the pairs with no write between them, which imply the others.
 static IntSet findNextWrites(const Model &model, const Dependence &overwrite) {
   const Access &access = *overwrite.source.access;
   const Statement &source = model.getStatement(overwrite.source);

@@ -1,25 +1,25 @@
-//===- Emitter.cpp - Builds the code of a control program -----------------===//
+//===- ControlBuilder.cpp - Builds the code of a control program ----------===//
 
-#include "Emitter.h"
+#include "ControlBuilder.h"
 
 namespace mlir::grid::cost {
 
-Emitter::Emitter() { open(Runs::AtMostOnce); }
+ControlBuilder::ControlBuilder() { open(Runs::AtMostOnce); }
 
-void Emitter::open(Runs runs) { scopes.emplace_back().runs = runs; }
+void ControlBuilder::open(Runs runs) { scopes.emplace_back().runs = runs; }
 
-ControlProgram Emitter::finish() {
+ControlProgram ControlBuilder::finish() {
   program.code = close();
   return std::move(program);
 }
 
-Slot Emitter::createSlot(size_t depth) {
+Slot ControlBuilder::createSlot(size_t depth) {
   depths.push_back(depth);
   program.constants.emplace_back();
   return static_cast<Slot>(depths.size() - 1);
 }
 
-Slot Emitter::getConstant(int64_t value) {
+Slot ControlBuilder::getConstant(int64_t value) {
   auto [entry, isNew] = constants.try_emplace(value);
   if (isNew) {
     entry->second = createSlot(0);
@@ -28,7 +28,7 @@ Slot Emitter::getConstant(int64_t value) {
   return entry->second;
 }
 
-void Emitter::addWork(const Work &work) {
+void ControlBuilder::addWork(const Work &work) {
   if (work.amount == 0 && work.issued == 0)
     return;
   Code &code = scopes.back().code;
@@ -42,7 +42,7 @@ void Emitter::addWork(const Work &work) {
     append({work});
 }
 
-unsigned Emitter::addFlow(const Flow &flow) {
+unsigned ControlBuilder::addFlow(const Flow &flow) {
   auto [entry, isNew] = flows.try_emplace(flow, flows.size());
   if (isNew)
     program.flows.push_back(flow);
@@ -50,7 +50,7 @@ unsigned Emitter::addFlow(const Flow &flow) {
 }
 
 /// Leaves as many loops as the operands allow, but no branch without a loop.
-size_t Emitter::findScope(ArrayRef<Slot> operands) const {
+size_t ControlBuilder::findScope(ArrayRef<Slot> operands) const {
   size_t depth = 0;
   for (Slot operand : operands)
     depth = std::max(depth, depths[operand]);
@@ -60,7 +60,7 @@ size_t Emitter::findScope(ArrayRef<Slot> operands) const {
   return depth;
 }
 
-Slot Emitter::compute(Opcode opcode, Slot a, Slot b, Slot c) {
+Slot ControlBuilder::compute(Opcode opcode, Slot a, Slot b, Slot c) {
   Key key(opcode, a, b, c);
   size_t depth = findScope({a, b, c});
   for (Scope &scope : MutableArrayRef(scopes).take_front(depth + 1))
@@ -72,8 +72,8 @@ Slot Emitter::compute(Opcode opcode, Slot a, Slot b, Slot c) {
   return result;
 }
 
-Slot Emitter::apply(Operation *op, Apply::Function function,
-                    ArrayRef<Slot> operands, bool isTotal) {
+Slot ControlBuilder::apply(Operation *op, Apply::Function function,
+                           ArrayRef<Slot> operands, bool isTotal) {
   size_t depth = isTotal ? findScope(operands) : scopes.size() - 1;
   Slot result = createSlot(depth);
   scopes[depth].code.push_back(

@@ -1,7 +1,7 @@
-//===- Emitter.h - Building code that is affine where it can be -*- C++ -*-===//
+//===- AffineBuilder.h - Affine code wherever it can be ---------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_FRONTEND_EMITTER_H
-#define GRIDLOOM_LIB_FRONTEND_EMITTER_H
+#ifndef GRIDLOOM_LIB_FRONTEND_AFFINEBUILDER_H
+#define GRIDLOOM_LIB_FRONTEND_AFFINEBUILDER_H
 
 #include "Formulas.h"
 
@@ -18,7 +18,7 @@ using Values = SmallVector<Value, 4>;
 ///
 /// A body may be called any number of times: never if no iteration reaches it,
 /// and more than once if its condition or bounds split into cases.
-class Emitter {
+class AffineBuilder {
 public:
   using Body = function_ref<FailureOr<Values>()>;
   using LoopBody = function_ref<FailureOr<Values>(Value, ValueRange)>;
@@ -31,7 +31,7 @@ public:
     Value step;
   };
 
-  explicit Emitter(Block &entry)
+  explicit AffineBuilder(Block &entry)
       : builder(OpBuilder::atBlockEnd(&entry)), entry(entry) {}
 
   OpBuilder &getBuilder() { return builder; }
@@ -133,4 +133,4 @@ private:
 
 } // namespace mlir::grid::frontend
 
-#endif // GRIDLOOM_LIB_FRONTEND_EMITTER_H
+#endif // GRIDLOOM_LIB_FRONTEND_AFFINEBUILDER_H

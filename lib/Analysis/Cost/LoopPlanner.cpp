@@ -1,4 +1,4 @@
-//===- Planner.cpp - Decides how each loop is summed ----------------------===//
+//===- LoopPlanner.cpp - Decides how each loop is summed ------------------===//
 
 #include "Variation.h"
 
@@ -7,9 +7,9 @@ namespace {
 
 /// Reads code backwards. Each `visit` extends the variation of the code after
 /// an instruction to include it, so an assignment eliminates its slot.
-class Planner {
+class LoopPlanner {
 public:
-  explicit Planner(const ControlProgram &program)
+  explicit LoopPlanner(const ControlProgram &program)
       : program(program), constants(program.constants) {}
 
   void visit(Code &code, Variation &variation) {
@@ -53,7 +53,7 @@ private:
 
 } // namespace
 
-void Planner::visit(Compute &compute, Variation &variation) {
+void LoopPlanner::visit(Compute &compute, Variation &variation) {
   Slot result = compute.result;
   LinearForm a = getForm(compute.a);
   LinearForm b = getForm(compute.b);
@@ -91,12 +91,12 @@ void Planner::visit(Compute &compute, Variation &variation) {
   }
 }
 
-void Planner::visit(Apply &apply, Variation &variation) {
+void LoopPlanner::visit(Apply &apply, Variation &variation) {
   variation.forget(apply.result);
   addArbitrary(apply.operands, variation);
 }
 
-void Planner::visit(Send &send, Variation &variation) {
+void LoopPlanner::visit(Send &send, Variation &variation) {
   auto sizes =
       llvm::map_to_vector(send.sizes, [&](Slot size) { return getForm(size); });
   variation.addProduct(sizes);
@@ -105,25 +105,25 @@ void Planner::visit(Send &send, Variation &variation) {
   addArbitrary(send.target, variation);
 }
 
-void Planner::visitSides(Code &first, Code &second, Variation &variation) {
+void LoopPlanner::visitSides(Code &first, Code &second, Variation &variation) {
   Variation other = variation;
   visit(first, variation);
   visit(second, other);
   variation.join(other);
 }
 
-void Planner::visit(Branch &branch, Variation &variation) {
+void LoopPlanner::visit(Branch &branch, Variation &variation) {
   visitSides(branch.whenTrue, branch.whenFalse, variation);
   variation.addPlane(getForm(branch.condition));
 }
 
-void Planner::visit(Choice &choice, Variation &variation) {
+void LoopPlanner::visit(Choice &choice, Variation &variation) {
   visitSides(choice.whenTrue, choice.whenFalse, variation);
 }
 
 /// Adds a loop that leaves values in `carried`, whose first values it reads.
-void Planner::addCarrier(Variation inner, ArrayRef<Slot> carried,
-                         Variation &variation) {
+void LoopPlanner::addCarrier(Variation inner, ArrayRef<Slot> carried,
+                             Variation &variation) {
   for (Slot slot : carried)
     variation.forget(slot);
   addArbitrary(carried, variation);
@@ -131,7 +131,7 @@ void Planner::addCarrier(Variation inner, ArrayRef<Slot> carried,
   variation.join(inner);
 }
 
-void Planner::visit(Loop &loop, Variation &variation) {
+void LoopPlanner::visit(Loop &loop, Variation &variation) {
   Variation inner;
   depth += loop.holdsRounds ? 0 : 1;
   visit(loop.body, inner);
@@ -161,7 +161,7 @@ void Planner::visit(Loop &loop, Variation &variation) {
   variation.join(inner);
 }
 
-void Planner::visit(While &loop, Variation &variation) {
+void LoopPlanner::visit(While &loop, Variation &variation) {
   Variation inner;
   visit(loop.after, inner);
   addArbitrary(loop.condition, inner);
@@ -169,7 +169,7 @@ void Planner::visit(While &loop, Variation &variation) {
   addCarrier(std::move(inner), loop.carried, variation);
 }
 
-void Planner::visit(Round &round, Variation &variation) {
+void LoopPlanner::visit(Round &round, Variation &variation) {
   findGuards(program, round.axes.back());
   Variation inner;
   for (Axis &axis : llvm::reverse(round.axes)) {
@@ -183,7 +183,7 @@ void Planner::visit(Round &round, Variation &variation) {
 
 void planLoops(ControlProgram &program) {
   Variation variation;
-  Planner(program).visit(program.code, variation);
+  LoopPlanner(program).visit(program.code, variation);
 }
 
 } // namespace mlir::grid::cost

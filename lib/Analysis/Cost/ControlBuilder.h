@@ -1,7 +1,7 @@
-//===- Emitter.h - Builds the code of a control program ---------*- C++ -*-===//
+//===- ControlBuilder.h - Builds the code of a control program --*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_ANALYSIS_COST_EMITTER_H
-#define GRIDLOOM_LIB_ANALYSIS_COST_EMITTER_H
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_CONTROLBUILDER_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_CONTROLBUILDER_H
 
 #include "Control.h"
 
@@ -12,11 +12,11 @@ namespace mlir::grid::cost {
 
 /// Appends instructions to nested blocks of code. A pure computation is emitted
 /// once, before all the loops in which it does not change.
-class Emitter {
+class ControlBuilder {
 public:
   enum class Runs : uint8_t { AtMostOnce, Repeatedly };
 
-  Emitter();
+  ControlBuilder();
 
   /// Starts a nested block.
   void open(Runs runs);
@@ -68,4 +68,4 @@ private:
 
 } // namespace mlir::grid::cost
 
-#endif // GRIDLOOM_LIB_ANALYSIS_COST_EMITTER_H
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_CONTROLBUILDER_H
