@@ -3,6 +3,7 @@ gridloom_library(GridCost
   Chain.cpp
   ControlBuilder.cpp
   Cost.cpp
+  EqualCode.cpp
   Guards.cpp
   Interpreter.cpp
   Itemizer.cpp

@@ -12,14 +12,24 @@ namespace mlir::grid::cost {
 Interpreter::Interpreter(const ControlProgram &program, const Tariff &tariff,
                          Itemizer *itemizer, int64_t &visitsLeft)
     : tariff(tariff), grid(tariff.machine.grid), ledger(tariff),
-      itemizer(itemizer), memo(program, itemizer), visitsLeft(visitsLeft) {
+      itemizer(itemizer), bindings(findEqualCode(program, itemizer)),
+      visitsLeft(visitsLeft) {
   for (std::optional<int64_t> constant : program.constants)
     slots.push_back(constant.value_or(0));
 }
 
 FailureOr<Cost> Interpreter::analyze(const Code &code) {
   Tally none;
-  (void)run(code, none);
+  for (const Instruction &instruction : code) {
+    const auto *loop = std::get_if<Loop>(&instruction.value);
+    const Binding *binding = loop ? findBinding(loop) : nullptr;
+    if (failed(binding
+                   ? runOrImitate(*loop, *binding)
+                   : std::visit(
+                         [&](const auto &value) { return run(value, none); },
+                         instruction.value)))
+      break;
+  }
   if (!stop) {
     Figures figures = ledger.getFigures();
     figures.peakMemory = peak.words;
@@ -221,10 +231,9 @@ void Interpreter::post(Point poster, const Tally &tally) {
 LogicalResult Interpreter::postTallies(const Round &round,
                                        ArrayRef<Progression> box,
                                        int64_t count) {
-  if (std::optional<int64_t> active =
-          memo.replay(round, slots, [&](Point poster, const Tally &tally) {
-            post(poster, tally);
-          }))
+  if (std::optional<int64_t> active = memo.replay(
+          findBinding(&round), slots,
+          [&](Point poster, const Tally &tally) { post(poster, tally); }))
     return spend(round.op, count, 1 + *active);
   if (failed(spend(round.op, count)) || failed(visitProcessors(round, box, 0)))
     return failure();

@@ -67,12 +67,17 @@ private:
   /// The products of each of some rounds.
   using Rehearsal = std::vector<std::vector<Product>>;
   std::optional<Rehearsal> rehearse(const Loop &loop, int64_t value);
+  LogicalResult runOrImitate(const Loop &loop, const Binding &binding);
   LogicalResult repeatEqualCosts(const Loop &loop, Progression values);
   LogicalResult repeatRuns(const Loop &loop, Progression values);
   LogicalResult repeatRounds(const Loop &loop, Progression values);
   LogicalResult runWindow(const Loop &loop, Progression window, int64_t &left,
                           std::optional<Ledger::Pace> &pace);
 
+  const Binding *findBinding(const void *code) const {
+    auto found = bindings.find(code);
+    return found == bindings.end() ? nullptr : &found->second;
+  }
   SmallVector<int64_t, 4> read(ArrayRef<Slot> list) const {
     return llvm::map_to_vector<4>(list, [&](Slot slot) { return slots[slot]; });
   }
@@ -95,6 +100,13 @@ private:
     UnknownCost why;
     Kind kind;
   };
+  /// What an outermost loop did.
+  struct Precedent {
+    const Binding *binding;
+    Ledger start;
+    Ledger end;
+    Itemizer::Period window;
+  };
   struct Remembered {
     Tally tally;
     int64_t wraps;
@@ -106,7 +118,11 @@ private:
   /// The most that a processor has held.
   Footprint peak;
   Itemizer *itemizer;
+  Bindings bindings;
   RoundMemo memo;
+  /// By the key of their binding.
+  llvm::StringMap<std::vector<Precedent>> precedents;
+  int64_t precedentNodes = 0;
   std::vector<int64_t> slots;
   Operation *currentRound = nullptr;
   Point processor;

@@ -98,6 +98,27 @@ void Itemizer::closeWindow(int64_t repeats) {
   }
 }
 
+void Itemizer::imitate(const Period &window, ArrayRef<unsigned> theirs,
+                       ArrayRef<unsigned> own) {
+  openWindow();
+  Period &copy = periods.back();
+  copy.wordsByHops = window.wordsByHops;
+  for (auto [from, to] : llvm::zip_equal(theirs, own)) {
+    // Loads and stores have cause 0, even in a program without sends.
+    if (ops.empty())
+      break;
+    copy.energy[to] = window.energy[from];
+    copy.words[to] = window.words[from];
+  }
+  for (auto [chain, model] : llvm::zip_equal(copy.chains, window.chains)) {
+    for (Run run : model.getRuns()) {
+      run.cause = own[llvm::find(theirs, run.cause) - theirs.begin()];
+      chain.append(run, numExactRuns);
+    }
+  }
+  closeWindow(0);
+}
+
 Breakdown Itemizer::getBreakdown(const Ledger &ledger) const {
   const Period &whole = periods.front();
   Breakdown breakdown{.computation = ledger.getFigures().energy};

@@ -15,6 +15,15 @@ namespace mlir::grid::cost {
 /// an op of the breakdown.
 class Itemizer {
 public:
+  /// What has happened since the innermost window was opened.
+  struct Period {
+    /// By cause.
+    std::vector<int64_t> energy;
+    std::vector<int64_t> words;
+    std::vector<int64_t> wordsByHops;
+    Chains chains;
+  };
+
   Itemizer(func::FuncOp function, const Tariff &tariff);
 
   unsigned getCause(Operation *send) const { return causes.lookup(send); }
@@ -30,19 +39,15 @@ public:
   void openWindow();
   /// Ends the innermost window, whose rounds run `repeats` more times.
   void closeWindow(int64_t repeats);
+  const Period &getWindow() const { return periods.back(); }
+  /// Goes through `window` again, with each of `own` for that cause of
+  /// `theirs`.
+  void imitate(const Period &window, ArrayRef<unsigned> theirs,
+               ArrayRef<unsigned> own);
 
   Breakdown getBreakdown(const Ledger &ledger) const;
 
 private:
-  /// What has happened since the innermost window was opened.
-  struct Period {
-    /// By cause.
-    std::vector<int64_t> energy;
-    std::vector<int64_t> words;
-    std::vector<int64_t> wordsByHops;
-    Chains chains;
-  };
-
   Chains concatenate(const Chains &first, const Chains &second) const;
 
   const Tariff &tariff;

@@ -232,34 +232,55 @@ bool Ledger::isSteadySince(const Ledger &earlier, const Pace *before) const {
   if (before && !before->isOvertaken &&
       before->advances == getPaceSince(earlier).advances)
     return true;
+  return isInStepWith(earlier, *this);
+}
+
+bool Ledger::isInStepWith(const Ledger &start, const Ledger &end) const {
   std::optional<Clocks> common;
-  for (auto [now, then] : llvm::zip(accounts, earlier.accounts)) {
-    if (now.lastExchange == then.lastExchange)
+  for (auto [now, first, last] :
+       llvm::zip(accounts, start.accounts, end.accounts)) {
+    if (first.lastExchange == last.lastExchange)
       continue;
-    Clocks advance = now.clocks - then.clocks;
-    if (common && advance != *common)
+    Clocks lead = now.clocks - first.clocks;
+    if (common && lead != *common)
       return false;
-    common = advance;
+    common = lead;
   }
   return true;
 }
 
-void Ledger::repeatSince(const Ledger &earlier, int64_t times) {
-  auto extend = [&](int64_t &now, int64_t then) {
-    now = add(now, now - then, times);
+/// Leaves the words of the flows to the caller.
+void Ledger::addProgress(const Ledger &start, const Ledger &end,
+                         int64_t times) {
+  auto extend = [&](int64_t &now, int64_t amount) {
+    now = add(now, amount, times);
   };
-  for (auto [now, then] : llvm::zip(accounts, earlier.accounts)) {
-    extend(now.clocks.depth, then.clocks.depth);
-    extend(now.clocks.wire, then.clocks.wire);
-    extend(now.clocks.time, then.clocks.time);
-    extend(now.work, then.work);
-    extend(now.workSteps, then.workSteps);
+  for (auto [now, first, last] :
+       llvm::zip(accounts, start.accounts, end.accounts)) {
+    Clocks advance = last.clocks - first.clocks;
+    extend(now.clocks.depth, advance.depth);
+    extend(now.clocks.wire, advance.wire);
+    extend(now.clocks.time, advance.time);
+    extend(now.work, last.work - first.work);
+    extend(now.workSteps, last.workSteps - first.workSteps);
   }
+  extend(energy, end.energy - start.energy);
+  extend(words, end.words - start.words);
+  extend(work, end.work - start.work);
+}
+
+void Ledger::repeatSince(const Ledger &earlier, int64_t times) {
+  addProgress(earlier, *this, times);
   for (auto [now, then] : llvm::zip(flowWords, earlier.flowWords))
-    extend(now, then);
-  extend(energy, earlier.energy);
-  extend(words, earlier.words);
-  extend(work, earlier.work);
+    now = add(now, now - then, times);
+}
+
+void Ledger::imitate(const Ledger &start, const Ledger &end,
+                     ArrayRef<unsigned> theirs, ArrayRef<unsigned> flows) {
+  addProgress(start, end, 1);
+  for (auto [their, own] : llvm::zip_equal(theirs, flows))
+    flowWords[own] =
+        add(flowWords[own], end.flowWords[their] - start.flowWords[their]);
 }
 
 Figures Ledger::getFigures() const {

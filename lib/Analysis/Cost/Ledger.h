@@ -54,6 +54,13 @@ public:
   /// Runs the steady rounds since `earlier` again, `times` times.
   void repeatSince(const Ledger &earlier, int64_t times);
 
+  /// Whether the rounds from `start` to `end` would now advance each clock as
+  /// they did then.
+  bool isInStepWith(const Ledger &start, const Ledger &end) const;
+  /// Runs such rounds, with each of `flows` in place of that of `theirs`.
+  void imitate(const Ledger &start, const Ledger &end,
+               ArrayRef<unsigned> theirs, ArrayRef<unsigned> flows);
+
   /// Whether a figure has passed 64 bits.
   bool hasOverflowed() const { return overflowed; }
   Figures getFigures() const;
@@ -92,6 +99,7 @@ private:
   void postMessages(const Product &product, unsigned cause);
   template <typename Extend>
   void deliver(Messages run, Extend extend);
+  void addProgress(const Ledger &start, const Ledger &end, int64_t times);
   static bool overtakes(Messages run, const Pace &pace);
 
   const Tariff *tariff;

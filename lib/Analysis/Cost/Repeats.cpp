@@ -54,6 +54,39 @@ LogicalResult Interpreter::repeatEqualCosts(const Loop &loop,
   return success();
 }
 
+/// From one layer of a network to the next, the clocks tend to move in step. A
+/// loop then does what its equal did.
+LogicalResult Interpreter::runOrImitate(const Loop &loop,
+                                        const Binding &binding) {
+  // The nodes of all precedents. A node, or 16 flows, take some 250 bytes.
+  constexpr int64_t kMaxPrecedentNodes = int64_t{1} << 17;
+  std::vector<Precedent> &known = precedents[binding.getKey(slots)];
+  for (const auto &[theirs, start, end, window] : llvm::reverse(known)) {
+    if (!ledger.isInStepWith(start, end))
+      continue;
+    ledger.imitate(start, end, theirs->flows, binding.flows);
+    if (failed(checkFits(failure(ledger.hasOverflowed()))))
+      return failure();
+    if (itemizer)
+      itemizer->imitate(window, theirs->causes, binding.causes);
+    return spend(loop.op, tariff.getNumNodes());
+  }
+  Tally none;
+  precedentNodes += tariff.getNumNodes() + tariff.getNumFlows() / 16;
+  if (precedentNodes > kMaxPrecedentNodes)
+    return run(loop, none);
+  Ledger start = ledger;
+  if (itemizer)
+    itemizer->openWindow();
+  if (failed(run(loop, none)))
+    return failure();
+  known.push_back({&binding, std::move(start), ledger,
+                   itemizer ? itemizer->getWindow() : Itemizer::Period()});
+  if (itemizer)
+    itemizer->closeWindow(0);
+  return success();
+}
+
 /// Cuts a loop of rounds into runs of identical iterations.
 LogicalResult Interpreter::repeatRuns(const Loop &loop, Progression values) {
   if (failed(spend(loop.op, values.count)))

@@ -1,0 +1,164 @@
+//===- EqualCode.cpp - Rounds and loops that a program repeats ------------===//
+
+#include "EqualCode.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace mlir::grid::cost {
+
+/// The place of `value` in `list`, to which it is added if it is new.
+static unsigned getPlace(SmallVectorImpl<unsigned> &list, unsigned value) {
+  auto place = static_cast<unsigned>(llvm::find(list, value) - list.begin());
+  if (place == list.size())
+    list.push_back(value);
+  return place;
+}
+
+static StringRef getBytes(ArrayRef<int64_t> numbers) {
+  return {reinterpret_cast<const char *>(numbers.data()),
+          numbers.size() * sizeof(int64_t)};
+}
+
+namespace {
+/// Spells out code, with its slots, flows and causes numbered as they appear.
+class CodeReader {
+public:
+  CodeReader(const ControlProgram &program, const Itemizer *itemizer,
+             const auto &code)
+      : program(program), itemizer(itemizer) {
+    visit(code);
+  }
+
+  SmallVector<int64_t> spelling;
+  Binding binding;
+  /// Whether the spelling says all that the code does.
+  bool isComplete = true;
+
+private:
+  void add(auto... numbers) {
+    spelling.append({static_cast<int64_t>(numbers)...});
+  }
+  bool write(Slot slot) {
+    auto [entry, isNew] = slots.try_emplace(slot, slots.size());
+    add(entry->second);
+    return isNew;
+  }
+  void read(ArrayRef<Slot> list) {
+    add(list.size());
+    for (Slot slot : list) {
+      if (std::optional<int64_t> constant = program.constants[slot])
+        add(-1, *constant);
+      else if (write(slot))
+        binding.inputs.push_back(slot);
+    }
+  }
+  void addFlow(unsigned number) {
+    const Flow &flow = program.flows[number];
+    add(getPlace(binding.flows, number), number == 0, flow.kind,
+        flow.from.value_or(-1), flow.to.value_or(-1));
+  }
+
+  void visit(const Code &code) {
+    add(code.size());
+    for (const Instruction &instruction : code) {
+      add(instruction.value.index());
+      std::visit([&](const auto &value) { visit(value); }, instruction.value);
+    }
+  }
+  void visit(const Compute &compute) {
+    add(compute.opcode);
+    read({compute.a, compute.b, compute.c});
+    write(compute.result);
+  }
+  void visit(const Work &work) {
+    add(work.amount, work.issued, work.reducedLoops.size());
+    llvm::append_range(spelling, work.reducedLoops);
+  }
+  void visit(const Touch &touch) {
+    addFlow(touch.flow);
+    add(getPlace(binding.causes, 0));
+  }
+  void visit(const Send &send) {
+    isComplete &= !send.unknown;
+    addFlow(send.flow);
+    add(send.curve,
+        getPlace(binding.causes, itemizer ? itemizer->getCause(send.op) : 0));
+    read(send.sizes);
+    read(send.target);
+  }
+  void visit(const Branch &branch) {
+    read(branch.condition);
+    visit(branch.whenTrue);
+    visit(branch.whenFalse);
+  }
+  void visit(const Loop &loop) {
+    isComplete &= loop.carried.empty();
+    add(-1, loop.isLaneLoop);
+    read({loop.lower, loop.upper, loop.step});
+    write(loop.variable);
+    visit(loop.body);
+  }
+  void visit(const Round &round) {
+    add(round.curve);
+    for (const Axis &axis : round.axes) {
+      read({axis.lower, axis.upper, axis.step});
+      write(axis.variable);
+      visit(axis.body);
+    }
+  }
+  void visit(const auto &) { isComplete = false; }
+
+  const ControlProgram &program;
+  const Itemizer *itemizer;
+  DenseMap<Slot, unsigned> slots;
+};
+} // namespace
+
+static void findRounds(const Code &code, SmallVector<const Round *> &rounds) {
+  for (const Instruction &instruction : code) {
+    if (const auto *round = std::get_if<Round>(&instruction.value))
+      rounds.push_back(round);
+    else if (const auto *loop = std::get_if<Loop>(&instruction.value))
+      findRounds(loop->body, rounds);
+    else if (const auto *branch = std::get_if<Branch>(&instruction.value))
+      findRounds(branch->whenTrue, rounds);
+  }
+}
+
+Bindings findEqualCode(const ControlProgram &program,
+                       const Itemizer *itemizer) {
+  SmallVector<std::pair<const void *, Binding>, 0> all;
+  llvm::StringMap<int64_t> numbers;
+  DenseMap<int64_t, unsigned> counts;
+  auto bind = [&](const auto *code) {
+    CodeReader reader(program, itemizer, *code);
+    if (!reader.isComplete)
+      return;
+    reader.binding.codeNumber =
+        numbers.try_emplace(getBytes(reader.spelling), numbers.size())
+            .first->second;
+    ++counts[reader.binding.codeNumber];
+    all.emplace_back(code, std::move(reader.binding));
+  };
+  SmallVector<const Round *> rounds;
+  findRounds(program.code, rounds);
+  llvm::for_each(rounds, bind);
+  for (const Instruction &instruction : program.code)
+    if (const auto *loop = std::get_if<Loop>(&instruction.value))
+      bind(loop);
+
+  Bindings repeated;
+  for (auto &[code, binding] : all)
+    if (counts[binding.codeNumber] > 1)
+      repeated[code] = std::move(binding);
+  return repeated;
+}
+
+std::string Binding::getKey(ArrayRef<int64_t> slots) const {
+  SmallVector<int64_t, 16> key = {codeNumber};
+  for (Slot input : inputs)
+    key.push_back(slots[input]);
+  return getBytes(key).str();
+}
+
+} // namespace mlir::grid::cost
