@@ -57,11 +57,11 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
     Option<"reassociate", "reassociate", "bool", "false",
            "Allow floating-point sums and products to be reordered">,
     Option<"search", "search", "std::string", [{""}],
-           "With stores: pruned (the default), random, annealing, genetic, ilp or exhaustive">,
+           "How to search: pruned (the default), random, annealing, genetic, ilp or exhaustive">,
     Option<"seed", "seed", "std::string", [{""}],
-           "With stores: the seed of the search; 0 by default">,
+           "The seed of the search; 0 by default">,
     Option<"budget", "budget", "std::string", [{""}],
-           "With stores: the most tilings to estimate for a statement">
+           "The most placements or tilings to estimate for a nest">
   ];
 }
 

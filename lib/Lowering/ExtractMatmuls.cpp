@@ -290,7 +290,7 @@ static MatmulOp extractFirst(NestOp nest, Algorithm algorithm,
                              bool reassociate) {
   WorkBudget budget(getWorkLimit(nest) / 8);
   FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
-  if (failed(statements) || llvm::none_of(*statements, Matmul::match))
+  if (failed(statements) || !hasMatmul(*statements))
     return {};
   FailureOr<Model> model = Model::get(nest);
   if (failed(model))
@@ -306,19 +306,31 @@ static MatmulOp extractFirst(NestOp nest, Algorithm algorithm,
   return {};
 }
 
-SmallVector<MatmulOp> extractMatmuls(func::FuncOp function, Algorithm algorithm,
+bool hasMatmul(ArrayRef<Statement> statements) {
+  return llvm::any_of(statements, Matmul::match);
+}
+
+SmallVector<MatmulOp> extractMatmuls(NestOp whole, Algorithm algorithm,
                                      bool reassociate) {
   SmallVector<MatmulOp> extracted;
-  Block &body = function.front();
-  for (auto next = body.begin(); next != body.end();) {
+  Block &body = *whole->getBlock();
+  for (auto next = whole->getIterator(), end = std::next(next); next != end;) {
     auto nest = dyn_cast<NestOp>(*next);
     Operation *previous = next++->getPrevNode();
     if (MatmulOp op =
             nest ? extractFirst(nest, algorithm, reassociate) : nullptr) {
       extracted.push_back(op);
-      next = previous ? previous->getIterator() : body.begin();
+      next = previous ? std::next(previous->getIterator()) : body.begin();
     }
   }
+  return extracted;
+}
+
+SmallVector<MatmulOp> extractMatmuls(func::FuncOp function, Algorithm algorithm,
+                                     bool reassociate) {
+  SmallVector<MatmulOp> extracted;
+  for (NestOp nest : llvm::to_vector(function.getOps<NestOp>()))
+    extracted.append(extractMatmuls(nest, algorithm, reassociate));
   return extracted;
 }
 

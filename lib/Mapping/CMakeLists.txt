@@ -1,39 +1,47 @@
 gridloom_library(GridMapping
-  Anchors.cpp
   AutomaticGrid.cpp
-  Candidate.cpp
-  Costing.cpp
-  DependenceGraph.cpp
-  Describe.cpp
-  Estimate.cpp
   Explicit.cpp
-  Flows.cpp
   Followers.cpp
-  Layouts.cpp
   Mapper.cpp
+  Model/Costing.cpp
+  Model/Estimate.cpp
+  Model/Flows.cpp
+  Model/Goal.cpp
+  Model/Sampling.cpp
   NamedAlgorithms.cpp
   Notes.cpp
-  Placement.cpp
-  Sampling.cpp
-  Schedule.cpp
-  Score.cpp
-  Search.cpp
+  Search/Candidate.cpp
+  Search/Explain.cpp
+  Search/Join.cpp
+  Search/LinearProgram.cpp
+  Search/NestGraph.cpp
+  Search/Options.cpp
+  Search/Pbqp.cpp
+  Search/PlacedNest.cpp
+  Search/Placements.cpp
+  Search/ProgramSearch.cpp
+  Search/Ranking.cpp
+  Search/Schedule.cpp
+  Search/ScheduleSearch.cpp
+  Search/Solution.cpp
+  Search/Strategy.cpp
+  Search/Tilings/ChooseTilings.cpp
+  Search/Tilings/Exhaustive.cpp
+  Search/Tilings/FindTiling.cpp
+  Search/Tilings/IntegerProgram.cpp
+  Search/Tilings/Moves.cpp
+  Search/Tilings/Pruned.cpp
+  Search/Tilings/Room.cpp
+  Search/Tilings/TilingSearch.cpp
   Shorthand.cpp
-  Tilings/Choose.cpp
-  Tilings/Dataflows.cpp
-  Tilings/Exhaustive.cpp
-  Tilings/IntegerProgram.cpp
-  Tilings/Judge.cpp
-  Tilings/Pruned.cpp
-  Tilings/Room.cpp
-  Tilings/Sequence.cpp
-  Tilings/Solver.cpp
-  Tilings/Space.cpp
-  Tilings/Stochastic.cpp
-  Tilings/TilingSearch.cpp
-  Topologies.cpp
-  Topology.cpp
-  Trial.cpp
-  Variants.cpp
-  Variations.cpp
+  Space/Anchors.cpp
+  Space/Dataflows.cpp
+  Space/DependenceGraph.cpp
+  Space/Layouts.cpp
+  Space/Placement.cpp
+  Space/Rewrites.cpp
+  Space/Sequence.cpp
+  Space/Tilings.cpp
+  Space/Topologies.cpp
+  Space/Topology.cpp
   LINK GridAccelerator GridCost GridLowering GridStages GridTiling)

@@ -2,219 +2,87 @@
 
 #include "gridloom/Mapping/Mapper.h"
 
-#include "Describe.h"
-#include "Topologies.h"
-#include "Variants.h"
+#include "Search/Explain.h"
+#include "Space/Topologies.h"
 
-#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Dialect/Limits.h"
-#include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Lowering/Stages.h"
-
-#include "llvm/Support/FormatVariadic.h"
-
-#include <cmath>
 
 namespace mlir::grid {
 
 namespace {
+/// Searches again and again, with more memory or with a nest confined to one
+/// processor, until a search succeeds.
 class Mapper {
 public:
-  Mapper(func::FuncOp function, SearchOptions options, bool keepsTrial)
-      : function(function), options(std::move(options)), keepsTrial(keepsTrial),
-        machine(getMachine(function)),
+  Mapper(func::FuncOp function, const SearchOptions &options)
+      : function(function), options(options), machine(getMachine(function)),
         goal{getObjective(function), machine.getGeometry().size()},
-        asked(getMemory(function)),
-        limit(machine.getCapacity() ? MemoryLimit::Fixed
-                                    : MemoryLimit::Default) {}
+        asked(getMemory(function)), isDefault(!machine.getCapacity()) {}
 
   FailureOr<Ranking> run();
 
 private:
-  LogicalResult confineNest(NestOp nest);
-  FailureOr<std::shared_ptr<Subject>> profileOriginal();
-  void addCandidates(Search &search, const std::shared_ptr<Subject> &subject,
-                     const TreeSplitter &trees, Goal each) const;
-  void addMatmuls(Search &search, const Subject &subject, Goal each) const;
-  uint64_t getWork(const Subject &subject) const;
-  FailureOr<const Entry *> choose(Search &search,
-                                  const std::shared_ptr<Subject> &subject,
-                                  SmallVector<const Entry *> &front);
-  LogicalResult raiseMemory(Search &search);
-  FailureOr<const Entry *> rescue(Search &search);
-  void explain(const Entry &winner, const Ranking &ranking) const;
-  LogicalResult commit(const Entry &winner);
+  /// Nothing if the function or its memory has changed for another attempt.
+  using Attempt = FailureOr<std::optional<Ranking>>;
+
+  Attempt attempt();
+  Attempt confineNests(const NestGraph &graph, ArrayRef<unsigned> distinct);
+  Attempt raiseMemory(const Solution &solution);
+  FailureOr<std::deque<Join>> buildJoins(NestGraph &graph) const;
+  FailureOr<Solution *> searchObjectives(ProgramSearch &search) const;
 
   func::FuncOp function;
-  SearchOptions options;
-  bool keepsTrial;
+  const SearchOptions &options;
   MachineOp machine;
   Goal goal;
   /// The user's memory, or else the default.
   Capacity asked;
-  MemoryLimit limit;
-  /// Once nothing has fitted the user's: what came closest in the last search,
-  /// and how often the memory has been raised since.
-  std::shared_ptr<Trial> closest;
+  bool isDefault;
+  /// Once nothing has fitted the user's: what came closest in the last attempt,
+  /// and how often the memory has been raised.
+  std::optional<MemoryNeed> closest;
+  std::shared_ptr<Draft> closestFunction;
   unsigned numRaises = 0;
-  SmallVector<Topology> topologies;
   DenseSet<Operation *> confined;
 };
 } // namespace
 
-static constexpr StringLiteral kTooIntricate =
-    "its loops and subscripts are too intricate to analyse";
-
-/// Confines a nest that has spent its budget.
-LogicalResult Mapper::confineNest(NestOp nest) {
-  if (!confined.insert(nest).second)
-    return emitLimitError(nest.getLoc(),
-                          "the arrays of this nest are too large to "
-                          "analyse; use smaller ones");
-  nest.setNote(kTooIntricate);
-  confined.insert_range(confine(nest));
-  return success();
-}
-
-FailureOr<std::shared_ptr<Subject>> Mapper::profileOriginal() {
-  while (true) {
-    auto subject = std::make_shared<Subject>(function, confined);
-    FailureOr<SmallVector<NestOp>> tooIntricate = profile(*subject);
-    if (failed(tooIntricate))
-      return failure();
-    if (tooIntricate->empty())
-      return subject;
-    for (NestOp nest : *tooIntricate)
-      if (failed(confineNest(nest)))
-        return failure();
+Mapper::Attempt Mapper::confineNests(const NestGraph &graph,
+                                     ArrayRef<unsigned> distinct) {
+  SetVector<unsigned> members;
+  for (unsigned index : distinct) {
+    const DistinctNest &nest = graph.distinct[index];
+    if (nest.profile && !isFree(nest.getModel()))
+      return reportTooIntricate(nest.isolated.getNest().getLoc());
+    members.insert_range(nest.members);
   }
-}
-
-/// Adds the placements of `split`, a rewrite of the candidate `whole`.
-static void addSplits(Search &search, const std::shared_ptr<Subject> &split,
-                      const Candidate &whole, Goal goal, const char *kind) {
-  // Partial results are named by strides, which the samples ignore. A tree
-  // moves about as much as the chain that it replaces.
-  double mostEnergy = whole.getIdeal().energy * 1.5;
-  const Topology &topology = whole.getPlacement().topology;
-  for (const Placement &placement : findPlacements(*split, topology, goal))
-    search.add(Candidate(split, placement),
-               getName(topology) + kind + placement.name, mostEnergy);
-}
-
-void Mapper::addCandidates(Search &search,
-                           const std::shared_ptr<Subject> &subject,
-                           const TreeSplitter &trees, Goal each) const {
-  auto add = [&](const Placement &placement) {
-    search.add(Candidate(subject, placement),
-               getName(placement.topology) + placement.name);
-  };
-  for (const Topology &topology : topologies) {
-    bool addsPlain = !topology.needsTree && trees.getRequired().empty();
-    SmallVector<TreeSplitter::Scope> wanted(trees.getScopes());
-    if (topology.curve == Curve::Snake)
-      wanted.clear();
-    if (!addsPlain && wanted.empty())
-      continue;
-    for (const Placement &placement :
-         findPlacements(*subject, topology, each)) {
-      if (addsPlain)
-        add(placement);
-      llvm::erase_if(wanted, [&](TreeSplitter::Scope scope) {
-        std::shared_ptr<Subject> split = trees.split(placement, scope);
-        if (split)
-          addSplits(search, split, Candidate(subject, placement), each,
-                    scope == TreeSplitter::Scope::Recurrences
-                        ? " with a tree"
-                        : " with a broadcast tree");
-        return split != nullptr;
-      });
-    }
-    if (addsPlain)
-      for (const Topology &cyclic : listCyclicTopologies(*subject, topology))
-        llvm::for_each(findPlacements(*subject, cyclic, each), add);
+  if (members.empty())
+    return function.emitError("the search found neither a mapping nor what is "
+                              "in the way, which is a bug in Gridloom");
+  for (unsigned member : members) {
+    NestOp nest = graph.nests[member].op;
+    if (!confined.insert(nest).second)
+      return emitLimitError(nest.getLoc(),
+                            "the arrays of this nest are too large to "
+                            "analyse; use smaller ones");
+    nest.setNote("its loops and subscripts are too intricate to analyse");
+    confined.insert_range(confine(nest));
   }
+  return std::optional<Ranking>();
 }
 
-/// The named matmuls move more words than a pipeline, in fewer turns.
-void Mapper::addMatmuls(Search &search, const Subject &subject,
-                        Goal each) const {
-  if (each.objective == Objective::Energy ||
-      each.objective == Objective::EnergySteps || each.processors == 1 ||
-      topologies.front().isSystolic ||
-      topologies.front().curve != Curve::None || !options.algorithms.empty())
-    return;
-  for (Algorithm algorithm : getAlgorithms(Problem::Matmul)) {
-    std::shared_ptr<Subject> variant =
-        withMatmuls(subject, algorithm, options.reassociate);
-    if (!variant)
-      return;
-    Placement placement =
-        findPlacements(*variant, topologies.front(), each).front();
-    search.add(Candidate(variant, placement),
-               "blocks with " + stringifyAlgorithm(algorithm).str());
-  }
-}
-
-/// The work that the search may spend, in isl's operations. A small program on
-/// a small grid has little to gain, and a long one many nests to lower.
-uint64_t Mapper::getWork(const Subject &subject) const {
-  constexpr double kWork = 4e6;
-  constexpr double kLargeProgram = 1e5;
-  constexpr double kLargeGrid = 256;
-  constexpr double kFewNests = 8;
-  double ops = 0;
-  for (const NestProfile &nest : subject.nests)
-    for (size_t index = 0; index < nest.getModel().statements.size(); ++index)
-      ops += nest.getOps(index);
-  if (goal.processors == 1)
-    return 0;
-  double size = std::max(std::sqrt(ops / kLargeProgram),
-                         static_cast<double>(goal.processors) / kLargeGrid);
-  return static_cast<uint64_t>(
-      options.effort * kWork * std::clamp(size, 0.1, 1.0) *
-      std::max(1.0, static_cast<double>(subject.nests.size()) / kFewNests));
-}
-
-/// Gives the machine the least memory that a candidate of `search` needs. The
-/// candidates depend on the memory, so the next search may lack some again.
-/// To end that soon, later raises add 2, 4, ... times what is lacking.
-LogicalResult Mapper::raiseMemory(Search &search) {
-  FailureOr<std::shared_ptr<Trial>> smallest = search.findSmallest();
-  if (failed(smallest))
-    return failure();
+/// The candidates depend on the memory, so the next attempt may lack some
+/// again. To end that soon, later raises add 2, 4, ... times what is lacking.
+Mapper::Attempt Mapper::raiseMemory(const Solution &solution) {
+  closest = solution.peak;
+  closestFunction = solution.lowered;
   Capacity memory = getMemory(function);
-  int64_t lack =
-      std::max<int64_t>((*smallest)->getPeak().size.amount - memory.amount, 1);
-  memory.amount += lack << numRaises++;
-  closest = std::move(*smallest);
+  int64_t need = closest ? closest->size.amount : 0;
+  memory.amount += std::max<int64_t>(need - memory.amount, 1) << numRaises++;
   machine.setCapacity(memory);
-  return success();
-}
-
-/// With nothing that fits: a fallback; or null, after raising the memory or
-/// confining a nest that cannot even be lowered for one processor.
-FailureOr<const Entry *> Mapper::rescue(Search &search) {
-  FailureOr<const Entry *> last = search.fallBack();
-  if (failed(last) || (*last)->state == Entry::State::Fits)
-    return last;
-  if ((*last)->state == Entry::State::Overflows) {
-    if (limit == MemoryLimit::Default)
-      limit = MemoryLimit::Lifted;
-    else if (failed(raiseMemory(search)))
-      return failure();
-    return static_cast<const Entry *>(nullptr);
-  }
-  for (auto [index, nest] :
-       llvm::enumerate(llvm::to_vector(function.getOps<NestOp>()))) {
-    if (!(*last)->trial->isTooIntricate(index))
-      continue;
-    if ((*last)->candidate.getTuning(index).fallback == Fallback::None)
-      return reportTooIntricate(nest.getLoc());
-    if (failed(confineNest(nest)))
-      return failure();
-  }
-  return static_cast<const Entry *>(nullptr);
+  return std::optional<Ranking>();
 }
 
 static LogicalResult refuseTrees(func::FuncOp function,
@@ -233,128 +101,89 @@ static LogicalResult refuseTrees(func::FuncOp function,
          << "; remove any layout that says otherwise, or leave out --algorithm";
 }
 
-FailureOr<const Entry *> Mapper::choose(Search &search,
-                                        const std::shared_ptr<Subject> &subject,
-                                        SmallVector<const Entry *> &front) {
-  SmallVector<Objective> objectives = {goal.objective};
+FailureOr<std::deque<Join>> Mapper::buildJoins(NestGraph &graph) const {
+  SetVector<Algorithm, SmallVector<Algorithm>> trees;
+  bool isUneven = false;
+  bool hasTrees = false;
+  for (const DistinctNest &nest : graph.distinct) {
+    trees.insert_range(nest.sites->getRequired());
+    isUneven |= nest.profile->isUneven();
+    hasTrees |= nest.sites->hasTrees();
+  }
+  FailureOr<SmallVector<Topology>> topologies =
+      listTopologies(function, trees.getArrayRef(), hasTrees);
+  if (failed(topologies))
+    return failure();
+  int64_t used = graph.getUsedExtent(getLargestArguments(function));
+  if (trees.empty())
+    for (const Topology &plain : SmallVector<Topology>(*topologies))
+      topologies->append(listCyclicTopologies(function, plain, used, isUneven));
+  FailureOr<std::deque<Join>> joins =
+      Join::build(graph, *topologies, goal, options);
+  if (succeeded(joins) && joins->empty())
+    return refuseTrees(function, trees.getArrayRef());
+  return joins;
+}
+
+/// Whatever is found for one objective is there for the next, so the one that
+/// the user has asked for goes last as well as first.
+FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
+  FailureOr<Solution *> winner = search.run(goal);
+  if (succeeded(winner) && !*winner && isDefault && search.getClosest()) {
+    search.liftLimit();
+    winner = search.run(goal);
+  }
+  if (failed(winner) || !*winner || !options.pareto)
+    return winner;
   for (Objective other : {Objective::EnergySteps, Objective::Energy,
                           Objective::Depth, Objective::Steps})
-    if (options.pareto && other != goal.objective)
-      objectives.push_back(other);
-  // One processor needs no tree.
-  SmallVector<Algorithm> named;
-  for (const NamedAlgorithm &each : options.algorithms)
-    if (goal.processors > 1)
-      named.push_back(each.algorithm);
-  TreeSplitter trees(*subject, named, options.reassociate);
-  FailureOr<SmallVector<Topology>> listed =
-      listTopologies(function, trees.getRequired());
-  if (failed(listed))
+    if (other != goal.objective && failed(search.run({other, goal.processors})))
+      return failure();
+  return search.conclude(goal);
+}
+
+Mapper::Attempt Mapper::attempt() {
+  NestGraph graph(function);
+  if (failed(graph.analyze(options)))
     return failure();
-  topologies = std::move(*listed);
-  for (Objective objective : objectives) {
-    Goal each{objective, goal.processors};
-    addCandidates(search, subject, trees, each);
-    if (search.getEntries().empty())
-      return refuseTrees(function, trees.getRequired());
-    addMatmuls(search, *subject, each);
-    FailureOr<const Entry *> best = search.run(each, getWork(*subject));
-    if (failed(best))
-      return failure();
-    if (!*best)
-      return rescue(search);
-  }
-  if (options.pareto) {
-    FailureOr<SmallVector<const Entry *>> found = search.findFront();
-    if (failed(found))
-      return failure();
-    front = std::move(*found);
-  }
-  return search.getBest(goal);
-}
+  auto unprofiled = llvm::filter_to_vector(
+      llvm::seq<unsigned>(graph.distinct.size()),
+      [&](unsigned index) { return !graph.distinct[index].profile; });
+  if (!unprofiled.empty())
+    return confineNests(graph, unprofiled);
+  FailureOr<std::deque<Join>> joins = buildJoins(graph);
+  if (failed(joins))
+    return failure();
+  ProgramSearch search(graph, std::move(*joins), options);
+  FailureOr<Solution *> found = searchObjectives(search);
+  if (failed(found))
+    return failure();
+  Solution *winner = *found ? *found : search.getClosest();
+  if (!winner)
+    return confineNests(graph, search.getTooIntricate());
+  FailureOr<bool> fits = search.confirmFit(*winner);
+  if (failed(fits))
+    return failure();
+  if (!*fits)
+    return raiseMemory(*winner);
+  // The memory that a refusal advises is thus one that has been seen to work.
+  if (closest)
+    return reportOverflow(*closest, asked, getMemory(function),
+                          ", or a larger grid");
 
-/// Gives the warning and the note of a nest that runs on one processor. False
-/// for any other nest.
-static bool warnOfFallback(NestOp nest, const Trial &trial, size_t index) {
-  Fallback fallback = trial.getCandidate().getTuning(index).fallback;
-  Location location = nest.getLoc();
-  StringRef reason = kTooIntricate;
-  if (fallback == Fallback::Confined) {
-    auto whole = nest.getOps<StmtOp>();
-    if (whole.empty() || !isOpaque(*whole.begin()))
-      return false;
-    location = (*whole.begin()).getLoc();
-    reason = nest.getNote().value_or("it is not affine");
-  }
-  if (fallback == Fallback::None)
-    return false;
-  nest.setNote(("this nest runs on one processor, because " + reason).str());
-  emitWarning(location, nest.getNoteAttr().getValue())
-      << "; that processor does all of its work, and needs "
-      << trial.getNeed(index).describe() << " of memory";
-  return true;
-}
-
-/// Gives each nest its note and its remark. The heaviest also tells of the
-/// search.
-void Mapper::explain(const Entry &winner, const Ranking &ranking) const {
-  constexpr size_t kRunnersUp = 3;
-  size_t heaviest = winner.candidate.getHeaviestNest();
-  func::FuncOp mapped = winner.candidate.getSubject().function;
-  for (Operation &op : mapped.getOps())
+  FailureOr<Ranking> ranking =
+      rankSolutions(search, graph, *winner, goal, options.pareto);
+  if (failed(ranking))
+    return failure();
+  SmallVector<Fragment, 0> fragments = winner->apply(function);
+  for (Operation &op : function.getOps())
     if (isPrimitive(&op) && getAlgorithm(&op))
       emitRemark(op.getLoc(), describePrimitive(&op));
-  for (auto [index, nest] : llvm::enumerate(mapped.getOps<NestOp>())) {
-    if (warnOfFallback(nest, *winner.trial, index))
-      continue;
-    // A nest that a rewrite made says what it is for.
-    std::string note = nest.getNote() ? nest.getNoteAttr().str()
-                                      : describeNest(*winner.trial, index);
-    bool tellsOfSearch = index == heaviest && ranking.size() > 1;
-    if (tellsOfSearch)
-      note += llvm::formatv("; the best of {0} candidates by {1}",
-                            ranking.size(), goal.getName());
-    nest.setNote(note);
-    InFlightDiagnostic remark = emitRemark(nest.getLoc(), note);
-    if (!tellsOfSearch)
-      continue;
-    for (const Contender &other :
-         ArrayRef(ranking).drop_front().take_front(kRunnersUp))
-      remark.attachNote() << "runner-up: " << describe(other) << ": "
-                          << other.verdict;
-    for (const Contender &each : ranking)
-      if (each.isOnFront)
-        remark.attachNote() << "unbeaten: " << describe(each);
-  }
-}
-
-static void takeOver(func::FuncOp function, func::FuncOp copy) {
-  function.getBody().takeBody(copy.getBody());
-  function.setArgAttrsAttr(copy.getArgAttrsAttr());
-}
-
-LogicalResult Mapper::commit(const Entry &winner) {
-  func::FuncOp mapped = winner.candidate.getSubject().function;
-  winner.candidate.apply(mapped);
-  Capacity need = winner.trial->getPeak().size;
-  machine.setCapacity(need.amount > asked.amount ? need : asked);
-  if (func::FuncOp trial = keepsTrial ? winner.trial->getFunction() : nullptr) {
-    for (auto [index, nest, lowered] :
-         llvm::enumerate(mapped.getOps<NestOp>(), trial.getOps<NestOp>())) {
-      // The passes that would judge the mapping are skipped.
-      WorkBudget budget(getWorkLimit(nest));
-      FailureOr<Model> model = winner.candidate.getModel(index, nest);
-      if (failed(model) || failed(checkMapping(*model)) ||
-          WorkBudget::isSpent())
-        return WorkBudget::isSpent() ? reportTooIntricate(nest.getLoc())
-                                     : failure();
-      lowered.setNoteAttr(nest.getNoteAttr());
-    }
-    mapped = trial;
-  }
-  if (mapped != function)
-    takeOver(function, mapped);
-  return success();
+  explain(*winner, fragments, *ranking, goal);
+  machine.setCapacity(winner->peak && winner->peak->size.amount > asked.amount
+                          ? winner->peak->size
+                          : asked);
+  return std::optional(std::move(*ranking));
 }
 
 FailureOr<Ranking> Mapper::run() {
@@ -369,28 +198,12 @@ FailureOr<Ranking> Mapper::run() {
     }
   }
   splitFeeds(function, options.reassociate);
-
-  // Each repeat follows a raise of the memory, or the confinement of a nest.
   while (true) {
-    FailureOr<std::shared_ptr<Subject>> subject = profileOriginal();
-    if (failed(subject))
+    Attempt result = attempt();
+    if (failed(result))
       return failure();
-    Search search(getMemory(function), limit, options.onTrial);
-    SmallVector<const Entry *> front;
-    FailureOr<const Entry *> winner = choose(search, *subject, front);
-    if (failed(winner))
-      return failure();
-    if (!*winner)
-      continue;
-    // The memory that a refusal advises is thus one that has been seen to work.
-    if (closest)
-      return reportOverflow(closest->getPeak(), asked, getMemory(function),
-                            ", or a larger grid");
-    Ranking ranking = rankEntries(search, **winner, front, goal);
-    explain(**winner, ranking);
-    if (failed(commit(**winner)))
-      return failure();
-    return ranking;
+    if (std::optional<Ranking> &ranking = *result)
+      return std::move(*ranking);
   }
 }
 
@@ -410,11 +223,14 @@ static std::unique_ptr<Draft> withPrams(func::FuncOp function,
 }
 
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
-                                 const SearchOptions &options,
-                                 bool keepsTrial) {
+                                 const SearchOptions &options) {
+  if (hasStores(function))
+    return chooseTilings(function, options);
+  if (options.reassociate && getMachine(function).getDescription().lanes > 1)
+    function.walk(allowReordering);
   std::unique_ptr<Draft> parallel = withPrams(function, options.reassociate);
   if (!parallel)
-    return Mapper(function, options, keepsTrial).run();
+    return Mapper(function, options).run();
 
   // Parallel loops go first, and one processor second.
   FailureOr<Ranking> ranking = failure();
@@ -422,7 +238,7 @@ FailureOr<Ranking> chooseMapping(func::FuncOp function,
     Draft draft(start);
     FailureOr<bool> fits = tryWithinLimits(
         function.getLoc(), "map the loops that are not affine", [&] {
-          ranking = Mapper(draft.function, options, keepsTrial).run();
+          ranking = Mapper(draft.function, options).run();
           return LogicalResult(ranking);
         });
     if (failed(fits))
@@ -430,12 +246,13 @@ FailureOr<Ranking> chooseMapping(func::FuncOp function,
     if (*fits) {
       getMachine(function).setMemoryAttr(
           getMachine(draft.function).getMemoryAttr());
-      takeOver(function, draft.function);
+      function.getBody().takeBody(draft.function.getBody());
+      function.setArgAttrsAttr(draft.function.getArgAttrsAttr());
       return ranking;
     }
   }
   // One processor would need far more, so the refusal is that of the loops.
-  return Mapper(parallel->function, options, keepsTrial).run();
+  return Mapper(parallel->function, options).run();
 }
 
 } // namespace mlir::grid

@@ -2,7 +2,7 @@
 
 #include "gridloom/Mapping/Notes.h"
 
-#include "Topologies.h"
+#include "Space/Topologies.h"
 
 #include "gridloom/Accelerator/Kernel.h"
 #include "gridloom/Dialect/AffineTerms.h"
@@ -47,22 +47,43 @@ std::string describeMapping(StmtOp statement, MappingAttr mapping) {
   return text;
 }
 
-SmallVector<std::string, 2> describeArrays(NestOp nest) {
-  std::set<std::string> travelling;
-  std::set<std::string> staying;
-  nest.walk([&](TransferOpInterface transfer) {
-    travelling.insert(getName(transfer.getArray()));
-  });
+SmallVector<Value> getNamedArrays(NestOp nest) {
+  SetVector<Value, SmallVector<Value>> arrays;
   nest.walk([&](Operation *op) {
     // Behind stores every array travels, which is not worth a note.
     if (isa<FetchOp, WriteBackOp>(op))
       return;
-    for (Value array : op->getOperands())
-      if (isa<MemRefType>(array.getType()) && !isPrivate(array) &&
-          !array.getDefiningOp<LocalOp>() &&
-          !travelling.contains(getName(array)))
-        staying.insert(getName(array));
+    for (Value operand : op->getOperands())
+      if (isa<MemRefType>(operand.getType()) &&
+          !operand.getDefiningOp<LocalOp>())
+        arrays.insert(operand);
   });
+  return arrays.takeVector();
+}
+
+bool travels(Value array, NestOp nest) {
+  return nest
+      .walk([&](TransferOpInterface transfer) {
+        return transfer.getArray() == array ? WalkResult::interrupt()
+                                            : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static SmallVector<std::string, 2> describeArrays(NestOp nest) {
+  SmallVector<Value> arrays = getNamedArrays(nest);
+  return describeArrays(arrays, llvm::map_to_vector(arrays, [&](Value array) {
+                          return travels(array, nest);
+                        }));
+}
+
+SmallVector<std::string, 2> describeArrays(ArrayRef<Value> used,
+                                           ArrayRef<bool> moves) {
+  std::set<std::string> travelling;
+  std::set<std::string> staying;
+  for (auto [array, isMoved] : llvm::zip_equal(used, moves))
+    if (isMoved || !isPrivate(array))
+      (isMoved ? travelling : staying).insert(getName(array));
   SmallVector<std::string, 2> clauses;
   for (auto [arrays, verb] :
        {std::pair(&staying, " stay"), std::pair(&travelling, " travel")})

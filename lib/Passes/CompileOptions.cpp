@@ -58,11 +58,11 @@ llvm::Error CompileOptions::setEffort(StringRef number) {
 llvm::Error CompileOptions::setStrategy(StringRef name) {
   if (name.empty())
     return llvm::Error::success();
-  return tiling::parseStrategy(name).moveInto(search.tilings.strategy);
+  return parseStrategy(name).moveInto(search.steering.strategy);
 }
 
 llvm::Error CompileOptions::setSeed(StringRef number) {
-  if (!number.empty() && number.trim().getAsInteger(10, search.tilings.seed))
+  if (!number.empty() && number.trim().getAsInteger(10, search.steering.seed))
     return expected("a seed that is a whole number, from 0", number);
   return llvm::Error::success();
 }
@@ -71,7 +71,7 @@ llvm::Error CompileOptions::setBudget(StringRef number) {
   constexpr int64_t kMaxBudget = 1'000'000'000;
   if (number.empty())
     return llvm::Error::success();
-  int64_t &budget = search.tilings.budget.emplace();
+  int64_t &budget = search.steering.budget.emplace();
   if (number.trim().getAsInteger(10, budget) || budget < 1 ||
       budget > kMaxBudget)
     return expected("a budget of 1 to " + Twine(kMaxBudget) + " tilings",

@@ -67,7 +67,7 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
       return reportOptions(module.getLoc(), std::move(error));
     return forEachFunction(
         module, Stage::Normal, Stage::Code, [&](func::FuncOp function) {
-          return LogicalResult(mapFunction(function, options, Stage::Mapped));
+          return LogicalResult(mapFunction(function, options));
         });
   }
 

@@ -2,7 +2,6 @@
 
 #include "Stages.h"
 
-#include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
@@ -108,22 +107,6 @@ static LogicalResult sizeGrid(func::FuncOp function) {
   return success();
 }
 
-/// Each kind of machine has a search of its own.
-static LogicalResult checkSearch(func::FuncOp function,
-                                 const SearchOptions &options) {
-  if (hasStores(function) && !options.algorithms.empty())
-    return emitError(function.getLoc(),
-                     "the named algorithms keep arrays on the processors, but "
-                     "on this machine they live in a store; leave out "
-                     "--algorithm, or use a machine without stores");
-  if (!hasStores(function) && options.tilings != tiling::SearchSettings())
-    return emitError(function.getLoc(),
-                     "--search, --seed and --budget are for a machine with "
-                     "stores, and --seed also for a single core; here, steer "
-                     "the search with --effort");
-  return success();
-}
-
 static LogicalResult compileForCore(func::FuncOp function,
                                     const CompileOptions &options) {
   const SearchOptions &search = options.search;
@@ -134,15 +117,13 @@ static LogicalResult compileForCore(func::FuncOp function,
          "objective"},
         {!options.mapping.empty(), "mapping"},
         {search.pareto, "pareto"},
-        {search.tilings.strategy != tiling::Strategy::Pruned, "search"},
-        {search.tilings.budget.has_value(), "budget"}})
+        {search.steering.strategy != Strategy::Pruned, "search"},
+        {search.steering.budget.has_value(), "budget"}})
     if (isGiven)
       return emitError(function.getLoc(), "--")
              << flag
-             << (StringRef(flag) == "search" || StringRef(flag) == "budget"
-                     ? " is for a machine with stores"
-                     : " is for a grid")
-             << ", and a single core only minimises energy; leave it out";
+             << " is for a grid, and a single core only minimises energy; "
+                "leave it out";
   Stage stage = getStage(function);
   if (getMachine(function) ||
       (options.machine && !options.machine->isSingleCore) ||
@@ -157,11 +138,11 @@ static LogicalResult compileForCore(func::FuncOp function,
     return success();
   }
   return core::compile(function, {search.reassociate, search.effort,
-                                  search.tilings.seed, search.algorithms});
+                                  search.steering.seed, search.algorithms});
 }
 
 FailureOr<Ranking> mapFunction(func::FuncOp function,
-                               const CompileOptions &options, Stage last) {
+                               const CompileOptions &options) {
   // An edit, or another machine, may have changed what it costs.
   function->removeAttr(GridDialect::kCostAttr);
   if (isForCore(function, options)) {
@@ -174,8 +155,7 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
   if (failed(recordOptions(function, options)))
     return failure();
   Stage stage = getStage(function);
-  if (failed(checkSearch(function, options.search)) ||
-      failed(applyAlgorithms(function, options.search.algorithms,
+  if (failed(applyAlgorithms(function, options.search.algorithms,
                              options.search.reassociate)) ||
       (sizesGrid && failed(sizeGrid(function))))
     return failure();
@@ -183,18 +163,10 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
       failed(applyExplicitMapping(function, options.mapping)))
     return failure();
   FailureOr<Ranking> ranking = Ranking();
-  if (stage != Stage::Normal) {
-    if (failed(renewNotes(function)))
-      return failure();
-  } else if (hasStores(function)) {
-    ranking = chooseTilings(function, options.search);
-  } else {
-    if (options.search.reassociate &&
-        getMachine(function).getDescription().lanes > 1)
-      function.walk(allowReordering);
-    ranking = chooseMapping(function, options.search,
-                            /*keepsTrial=*/last >= Stage::Distributed);
-  }
+  if (stage == Stage::Normal)
+    ranking = chooseMapping(function, options.search);
+  else if (failed(renewNotes(function)))
+    return failure();
   if (succeeded(ranking))
     setStage(function, getStage(function));
   return ranking;
@@ -212,7 +184,7 @@ FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
                      last >= Stage::Distributed;
   FailureOr<Ranking> ranking = Ranking();
   auto map = [&] {
-    ranking = mapFunction(function, options, last);
+    ranking = mapFunction(function, options);
     return success(succeeded(ranking) &&
                    (!options.onMapped || succeeded(options.onMapped())));
   };
@@ -243,11 +215,10 @@ struct MapOptions : PassPipelineOptions<MapOptions> {
                                 llvm::cl::desc("Named schedules")};
   Option<std::string> effort{*this, "effort",
                              llvm::cl::desc("How long to search")};
-  Option<std::string> search{*this, "search",
-                             llvm::cl::desc("How to search for tilings")};
+  Option<std::string> search{*this, "search", llvm::cl::desc("How to search")};
   Option<std::string> seed{*this, "seed", llvm::cl::desc("The search's seed")};
   Option<std::string> budget{*this, "budget",
-                             llvm::cl::desc("The tilings to estimate")};
+                             llvm::cl::desc("The mappings to estimate")};
   Option<bool> pareto{*this, "pareto",
                       llvm::cl::desc("List the best trade-offs")};
   Option<bool> reassociate{

@@ -8,9 +8,9 @@
 namespace mlir::grid {
 
 /// Makes the machine of `function` agree with `options`, and maps the function
-/// if it is in normal form. It may get as far as stage `last`.
+/// if it is in normal form.
 FailureOr<Ranking> mapFunction(func::FuncOp function,
-                               const CompileOptions &options, Stage last);
+                               const CompileOptions &options);
 
 /// Brings a source function whose sizes are known into normal form.
 LogicalResult normalize(func::FuncOp function);

@@ -1,6 +1,6 @@
 // Each stage of a matmul, and that each runs to the same values and energy.
 
-// RUN: grid-opt %root/examples/matmul.mlir --grid-normalize --grid-choose-mapping=grid=8x8 -o %t.mapped
+// RUN: grid-opt %root/examples/matmul.mlir --grid-normalize --grid-choose-mapping='grid=8x8 effort=0' -o %t.mapped
 // RUN: grid-opt %t.mapped --grid-tile -o %t.tiled
 // RUN: grid-opt %t.tiled --grid-parallelize -o %t.placed
 // RUN: grid-opt %t.placed --grid-distribute -o %t.distributed

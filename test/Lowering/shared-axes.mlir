@@ -57,7 +57,7 @@ func.func @own(%A: memref<4x64xi32> {grid.layout = #grid.layout<(i, j) -> (0, LA
 // REDEFINE: %{entry} = others
 // REDEFINE: %{shapes} = 1x23
 // RUN: %{check}
-// RUN: grid-opt %t --grid-normalize=entry=others --grid-choose-mapping=grid=1x16 \
+// RUN: grid-opt %t --grid-normalize=entry=others --grid-choose-mapping='grid=1x16 effort=0' \
 // RUN:   | sed 's/grid.nest "[^"]*"/& via direct/' | grid-run - --emit=%t.out | grep 'bit for bit'
 // RUN: FileCheck %s --input-file=%t.out --check-prefix=COPY
 // COPY: grid.alloc "bias_{{.*}}" : !grid.buffer<22xi32>

@@ -35,7 +35,7 @@ static LogicalResult compare(Job &job, llvm::MemoryBufferRef input,
   onCore.compile.search = {.reassociate = search.reassociate,
                            .effort = search.effort,
                            .algorithms = search.algorithms,
-                           .tilings = {.seed = search.tilings.seed}};
+                           .steering = {.seed = search.steering.seed}};
   OwningOpRef<ModuleOp> copy =
       job.function->getParentOfType<ModuleOp>().clone();
   Job coreJob(copy->lookupSymbol<func::FuncOp>(job.function.getName()),
@@ -51,9 +51,6 @@ static LogicalResult compare(Job &job, llvm::MemoryBufferRef input,
                  [](const NamedAlgorithm &named) { return named.isSerial; });
   for (NamedAlgorithm &named : onGrid.compile.search.algorithms)
     named.isForCore = false;
-  if (!options.compile.machine ||
-      options.compile.machine->machine.stores.empty())
-    onGrid.compile.search.tilings.seed = 0;
   Job gridJob(job.function, job.arguments, onGrid, job.outputs, job.status);
   gridJob.hasSeededConstants = job.hasSeededConstants;
   FailureOr<Report> grid = runOnGrid(gridJob, input);

@@ -60,12 +60,12 @@ private:
 LogicalResult GridRun::compileProgram() {
   job.keepReference();
 
-  int64_t trials = 0;
-  auto countTrial = [&] {
-    status.set("searching, at candidate " + Twine(++trials));
+  int64_t rounds = 0;
+  auto countRound = [&] {
+    status.set("searching, in round " + Twine(++rounds));
   };
   CompileOptions settings = options.compile;
-  settings.search.onTrial = countTrial;
+  settings.search.onRound = countRound;
   // The statements are gone from Distributed IR, and the nests from messages.
   auto summarizeStatements = [&] {
     auto tilings = summarizeTilings(function);

@@ -47,14 +47,14 @@ struct Flags {
                                        "takes the first mapping that fits")};
   cl::opt<std::string> search{
       "search", cl::value_desc("name"),
-      cl::desc("With stores: pruned (the default), random, annealing, genetic, "
-               "ilp or exhaustive")};
-  cl::opt<std::string> seed{
-      "seed", cl::value_desc("number"),
-      cl::desc("With stores or on a single core: the seed of the search")};
+      cl::desc(
+          "How to search: pruned (the default), random, annealing, genetic, "
+          "ilp or exhaustive")};
+  cl::opt<std::string> seed{"seed", cl::value_desc("number"),
+                            cl::desc("The seed of the search")};
   cl::opt<std::string> budget{
       "budget", cl::value_desc("number"),
-      cl::desc("With stores: the most tilings to estimate for a statement")};
+      cl::desc("The most placements or tilings to estimate for a nest")};
   cl::opt<bool> pareto{
       "pareto",
       cl::desc(

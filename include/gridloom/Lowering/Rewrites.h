@@ -56,7 +56,12 @@ SmallVector<Reference> findBroadcasts(const Model &model);
 Operation *splitBroadcast(const Model &model, Reference read, Curve curve,
                           AffineMap place);
 
-/// Replaces each statement that is a matmul, and has no mapping, by an op.
+/// Whether one of `statements` has the form of a matmul, and no mapping.
+bool hasMatmul(ArrayRef<Statement> statements);
+
+/// Replaces each such statement of a nest by an op, if it can run all at once.
+SmallVector<MatmulOp> extractMatmuls(NestOp whole, Algorithm algorithm,
+                                     bool reassociate);
 SmallVector<MatmulOp> extractMatmuls(func::FuncOp function, Algorithm algorithm,
                                      bool reassociate);
 

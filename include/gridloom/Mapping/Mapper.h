@@ -6,7 +6,7 @@
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Machine/Figures.h"
 #include "gridloom/Mapping/NamedAlgorithms.h"
-#include "gridloom/Mapping/TilingSearch.h"
+#include "gridloom/Mapping/Strategy.h"
 
 namespace mlir::grid {
 
@@ -16,12 +16,11 @@ struct SearchOptions {
   bool pareto = false;
   /// Scales the work that the search may spend once some mapping fits.
   double effort = 1;
-  /// If set, is called before each candidate is lowered.
-  function_ref<void()> onTrial;
+  /// If set, is called before each round of candidates is tried.
+  function_ref<void()> onRound;
   /// These must have been applied to the function.
   SmallVector<NamedAlgorithm, 0> algorithms;
-  /// For a machine with stores.
-  tiling::SearchSettings tilings;
+  SearchSettings steering;
 };
 
 /// One way to map the function that the search considered.
@@ -40,19 +39,15 @@ struct Contender {
 /// The winner first, and then the others from the best down.
 using Ranking = SmallVector<Contender, 0>;
 
-/// Gives each array of a function in normal form a layout, and each statement a
-/// mapping, keeping those that it has. The function must name its machine. If
-/// that has no memory yet it gets the default, or where no mapping fits that,
-/// what one needs.
-///
-/// The mapper distributes and uniformizes a copy to see that it fits. With
-/// `keepsTrial` the function becomes that copy, which saves doing so again.
+/// Gives each array of a function in normal form a residence, and each
+/// statement a mapping, keeping those that it has. The function must name its
+/// machine. If that has no memory yet it gets the default, or where no mapping
+/// fits that, what one needs.
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
-                                 const SearchOptions &options, bool keepsTrial);
+                                 const SearchOptions &options);
 
-/// For a machine with stores, gives each array a residence instead of a layout.
-/// It keeps the mappings and factors that statements have, and follows their
-/// dataflows. The ranking is that of the heaviest statement.
+/// The same for a machine with stores. A statement that names a dataflow gets a
+/// tiling of that kind. The ranking is that of the heaviest statement.
 FailureOr<Ranking> chooseTilings(func::FuncOp function,
                                  const SearchOptions &options);
 

@@ -12,8 +12,15 @@ namespace mlir::grid {
 /// Where and when `statement` runs under `mapping`.
 std::string describeMapping(StmtOp statement, MappingAttr mapping);
 
-/// Which arrays of a distributed nest stay and which travel, a clause for each.
-SmallVector<std::string, 2> describeArrays(NestOp nest);
+/// The arrays that `nest` uses, in the order in which it first names them.
+SmallVector<Value> getNamedArrays(NestOp nest);
+
+/// Whether a distributed nest has a transfer of `array`.
+bool travels(Value array, NestOp nest);
+
+/// Which arrays stay and which travel, a clause for each.
+SmallVector<std::string, 2> describeArrays(ArrayRef<Value> used,
+                                           ArrayRef<bool> moves);
 
 /// Replaces the note of each nest by what its IR says now, since that may have
 /// been edited after the search wrote the note.

@@ -4,32 +4,10 @@
 #define GRIDLOOM_MAPPING_TILINGSEARCH_H
 
 #include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Mapping/Strategy.h"
 #include "gridloom/Tiling/Estimate.h"
 
 namespace mlir::grid::tiling {
-
-enum class Strategy : uint8_t {
-  Pruned,
-  Random,
-  Annealing,
-  Genetic,
-  IntegerProgram,
-  Exhaustive
-};
-
-/// `pruned`, `random`, `annealing`, `genetic`, `ilp` or `exhaustive`.
-StringRef getName(Strategy strategy);
-llvm::Expected<Strategy> parseStrategy(StringRef name);
-
-/// How a user steers the search.
-struct SearchSettings {
-  bool operator==(const SearchSettings &) const = default;
-
-  Strategy strategy = Strategy::Pruned;
-  uint64_t seed = 0;
-  /// The tilings that may be estimated, or nothing for the default.
-  std::optional<int64_t> budget;
-};
 
 struct SearchRequest {
   SearchSettings settings;
@@ -50,7 +28,8 @@ struct Finding {
 struct SearchResult {
   /// The best, and then a few that put other loops on the grid or in time.
   SmallVector<Finding, 0> findings;
-  /// How many tilings were estimated, and whether the budget ended the search.
+  /// How many tilings were estimated, and whether an exhaustive search left
+  /// some out.
   int64_t spent = 0;
   bool isCutShort = false;
   /// What the request's dataflow came to, such as `weight-stationary on W`.

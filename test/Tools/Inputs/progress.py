@@ -43,8 +43,8 @@ def check_phases():
     status, terminal = run_late(MATMUL.read_text(), "--pareto")
     texts = [text.removeprefix("grid-run: ") for text in terminal.get_statuses()]
     phases = [name for name, _ in itertools.groupby(re.sub(r" \d+$", "", text) for text in texts)]
-    assert status == 0 and "searching, at candidate 2" in texts, texts
-    assert phases == ["reading pipe", "compiling", "searching, at candidate", "lowering",
+    assert status == 0 and "searching, in round 2" in texts, texts
+    assert phases == ["reading pipe", "compiling", "searching, in round", "lowering",
                       "analysing", "simulating round", "writing", "checking"], phases
 
 

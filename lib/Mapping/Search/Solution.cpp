@@ -1,0 +1,122 @@
+//===- Solution.cpp - One way to map a whole function ---------------------===//
+
+#include "Solution.h"
+#include "../Model/Costing.h"
+#include "../Tuning.h"
+
+#include "gridloom/Lowering/Stages.h"
+
+namespace mlir::grid {
+
+Metrics Solution::getSum() const {
+  Metrics sum;
+  for (const Nest &nest : nests)
+    sum += nest.candidate->getCost();
+  return sum;
+}
+
+size_t Solution::countGuesses() const {
+  return llvm::count_if(nests, [](const Nest &nest) {
+    return nest.search->isGuess(*nest.candidate);
+  });
+}
+
+bool Solution::fits() const {
+  return !overflows && llvm::all_of(nests, [](const Nest &nest) {
+    return nest.search->fits(*nest.candidate);
+  });
+}
+
+int64_t Solution::getShortage() const {
+  int64_t most = 0;
+  for (auto [search, candidate] : nests)
+    if (candidate->packedFor && !search->fits(*candidate))
+      most = std::max(most, candidate->need - search->room.left.amount);
+  return most;
+}
+
+SmallVector<Fragment, 0> Solution::apply(func::FuncOp function) const {
+  setLayouts(getArrays(function), join->topology.curve, layouts);
+  SmallVector<Fragment, 0> fragments;
+  for (auto [op, nest] :
+       llvm::zip_equal(llvm::to_vector(function.getOps<NestOp>()), nests)) {
+    const PlacedNest &placed = nest.search->getPlaced();
+    SetContext::Scope scope(placed.nest.sets);
+    fragments.push_back(placed.apply(nest.candidate->times, op));
+  }
+  return fragments;
+}
+
+LogicalResult Solution::lower(const NestGraph &graph) {
+  if (lowered)
+    return success();
+  lowered = std::make_shared<Draft>(graph.function);
+  DenseMap<Operation *, std::optional<unsigned>> numbers;
+  for (auto [number, fragment] : llvm::enumerate(apply(lowered->function))) {
+    for (NestOp nest : fragment.nests)
+      if (nest.walk([](StmtOp) { return WalkResult::interrupt(); })
+              .wasInterrupted())
+        numbers[nest] = number;
+      else
+        nest.erase();
+    for (Operation *primitive : fragment.primitives)
+      numbers[primitive] = number;
+  }
+  for (Operation &op : lowered->function.getOps())
+    if (isa<NestOp>(op) || isPrimitive(&op))
+      owners.push_back(numbers.lookup(&op));
+  return forEachNest(lowered->function, [](NestOp nest) {
+    FailureOr<Model> model = Model::get(nest);
+    return success(succeeded(model) && succeeded(distributeUnchecked(*model)) &&
+                   succeeded(uniformize(nest)) &&
+                   succeeded(finishRoutes(nest)));
+  });
+}
+
+LogicalResult Solution::analyze(const NestGraph &graph) {
+  if (figures)
+    return success();
+  if (failed(lower(graph)))
+    return failure();
+  int64_t visits = kTuning.visits;
+  FailureOr<std::optional<Figures>> found =
+      costDistributed(lowered->function, visits);
+  figures = found.value_or(std::nullopt);
+  return found;
+}
+
+LogicalResult Solution::measureMemory(const NestGraph &graph) {
+  if (peak)
+    return success();
+  if (failed(lower(graph)))
+    return failure();
+  FailureOr<SmallVector<MemoryNeed, 0>> all = getMemoryNeeds(lowered->function);
+  if (failed(all))
+    return failure();
+  needs.assign(nests.size(), 0);
+  for (auto [need, owner] : llvm::zip(*all, owners)) {
+    if (need.isTooIntricate)
+      return reportTooIntricate(need.op->getLoc());
+    if (owner)
+      needs[*owner] = std::max(needs[*owner], need.size.amount);
+  }
+  peak = *llvm::find_if(*all, std::mem_fn(&MemoryNeed::isPeak));
+  return success();
+}
+
+bool Solution::hasHeadroom(const NestGraph &graph) const {
+  // The home of an array may grow a margin as large as itself, for any nest.
+  Capacity memory = getMemory(graph.function);
+  return !graph.hasPrimitives && !nests.empty() &&
+         llvm::all_of(llvm::zip_equal(nests, graph.getLiveHomes(layouts)),
+                      [&](const auto &each) {
+                        const auto &[nest, homes] = each;
+                        int64_t margins =
+                            nests.size() > 1 ? memory.measure(homes.first) : 0;
+                        return nest.candidate->need + margins +
+                                   2 * memory.measure(homes.second) <=
+                               memory.amount;
+                      });
+}
+
+} // namespace mlir::grid

@@ -1,0 +1,363 @@
+//===- ChooseTilings.cpp - Gives each statement a tiling ------------------===//
+
+#include "../../Draft.h"
+#include "../../Model/Costing.h"
+#include "../Ranking.h"
+#include "../Search.h"
+#include "Room.h"
+
+#include "gridloom/Accelerator/Stages.h"
+#include "gridloom/Dialect/Primitives.h"
+#include "gridloom/Lowering/Isolate.h"
+#include "gridloom/Lowering/Stages.h"
+#include "gridloom/Mapping/TilingSearch.h"
+#include "gridloom/Polyhedral/SetContext.h"
+#include "gridloom/Stages/Advance.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+#include <map>
+
+namespace mlir::grid::tiling {
+namespace {
+
+/// Statements that pose the same problem, and share one search.
+struct DistinctKernel {
+  SmallVector<const Kernel *> members;
+  std::optional<Dataflow> dataflow;
+  SearchResult result;
+};
+
+struct Finalist {
+  Finding finding;
+  /// Of the heaviest statement's nest alone.
+  std::optional<Figures> figures;
+};
+
+class TilingChooser {
+public:
+  TilingChooser(func::FuncOp function, const SearchOptions &options,
+                const NestTasks &tasks);
+
+  FailureOr<Ranking> run();
+
+private:
+  LogicalResult sortKernels();
+  FailureOr<SearchResult> search(const DistinctKernel &kernel,
+                                 Objective objective) const;
+  void setTiling(ArrayRef<const Kernel *> members, const Tiling &tiling) const;
+  FailureOr<std::optional<Figures>> analyze(func::FuncOp mapped,
+                                            int64_t &visits) const;
+  FailureOr<SmallVector<Finalist, 0>> holdFinal(const DistinctKernel &kernel);
+  FailureOr<Ranking> rank(const DistinctKernel &kernel);
+  LogicalResult addFront(const DistinctKernel &kernel,
+                         SmallVector<Tiling, 0> tilings, Ranking &ranking);
+  LogicalResult annotate(NestOp nest, ArrayRef<Task> own) const;
+
+  func::FuncOp function;
+  const SearchOptions &options;
+  const NestTasks &tasks;
+  Hierarchy hierarchy;
+  Goal goal;
+  SmallVector<const Kernel *> kernels;
+  /// The kernel with the most instances.
+  const Kernel *heaviest = nullptr;
+  /// Those that the user has not tiled.
+  std::vector<DistinctKernel> distinct;
+  DenseMap<const Kernel *, size_t> numbers;
+};
+
+} // namespace
+
+TilingChooser::TilingChooser(func::FuncOp function,
+                             const SearchOptions &options,
+                             const NestTasks &tasks)
+    : function(function), options(options), tasks(tasks),
+      hierarchy(getHierarchy(function)),
+      goal{getObjective(function), hierarchy.machine.grid.size()} {
+  for (const std::vector<Task> &own : tasks)
+    llvm::append_range(kernels, getKernels(own));
+  for (const Kernel *kernel : kernels)
+    if (!heaviest || kernel->getInstances() > heaviest->getInstances())
+      heaviest = kernel;
+}
+
+/// All that a search depends on. Names matter only to a dataflow.
+static std::string getKey(const Kernel &kernel) {
+  std::string key;
+  llvm::raw_string_ostream os(key);
+  auto put = [&](const auto &...fields) {
+    ((os << fields << ' '), ...) << ';';
+  };
+  Attribute dataflow = StmtOp(kernel.op).getTilingAttr();
+  put(kernel.problem.ops, kernel.runs, dataflow.getAsOpaquePointer());
+  for (const Loop &loop : kernel.problem.loops)
+    put(loop.extent, static_cast<int>(loop.kind));
+  for (const Operand &operand : kernel.problem.operands) {
+    put(dataflow ? operand.name : "", operand.isOutput, operand.isFetched,
+        operand.accesses, operand.wordBytes);
+    for (const Dimension &dimension : operand.dimensions) {
+      put(dimension.span, dimension.isLinear);
+      for (const Term &term : dimension.terms)
+        put(term.loop, term.scale, term.divisor);
+    }
+  }
+  return key;
+}
+
+/// Maps the kernels that the user has tiled, and groups the others.
+LogicalResult TilingChooser::sortKernels() {
+  std::map<std::string, size_t> byKey;
+  for (const Kernel *kernel : kernels) {
+    FailureOr<std::optional<Tiling>> given = getGivenTiling(*kernel, hierarchy);
+    if (failed(given))
+      return failure();
+    if (const std::optional<Tiling> &factors = *given) {
+      setTiling(kernel, *factors);
+      continue;
+    }
+    auto [entry, isNew] = byKey.try_emplace(getKey(*kernel), distinct.size());
+    if (isNew)
+      distinct.push_back({.dataflow = getDataflow(kernel->op)});
+    distinct[numbers[kernel] = entry->second].members.push_back(kernel);
+  }
+  return success();
+}
+
+FailureOr<SearchResult> TilingChooser::search(const DistinctKernel &kernel,
+                                              Objective objective) const {
+  const Kernel &first = *kernel.members.front();
+  double share = std::max(first.getInstances() / heaviest->getInstances(),
+                          kTuning.leastWorkShare);
+  llvm::Expected<SearchResult> result = findTiling(
+      first.problem, hierarchy,
+      {options.steering, objective, options.effort * share, kernel.dataflow});
+  if (!result)
+    return emitError(first.op->getLoc(), llvm::toString(result.takeError()));
+  if (result->isCutShort && objective == goal.objective)
+    emitWarning(first.op->getLoc(), kCutShortWarning);
+  return std::move(*result);
+}
+
+void TilingChooser::setTiling(ArrayRef<const Kernel *> members,
+                              const Tiling &tiling) const {
+  for (const Kernel *kernel : members) {
+    StmtOp op = kernel->op;
+    op.removeTilingAttr();
+    op.setMappingAttr(kernel->getMapping(hierarchy, tiling));
+  }
+}
+
+FailureOr<std::optional<Figures>>
+TilingChooser::analyze(func::FuncOp mapped, int64_t &visits) const {
+  if (options.onRound)
+    options.onRound();
+  return costCandidate(
+      mapped, [](func::FuncOp copy) { return advance(copy, Stage::Messages); },
+      visits);
+}
+
+/// The estimate ignores how transfers overlap, so the exact analysis decides
+/// between the tilings that it puts close together. The best comes first.
+FailureOr<SmallVector<Finalist, 0>>
+TilingChooser::holdFinal(const DistinctKernel &kernel) {
+  auto finalists =
+      llvm::map_to_vector<0>(kernel.result.findings, [](const Finding &each) {
+        return Finalist{each};
+      });
+  double limit = (finalists.front().finding.value + 1) * kTuning.closeRatio;
+  auto close = MutableArrayRef(finalists).take_while(
+      [&](const Finalist &each) { return each.finding.value + 1 <= limit; });
+  auto visits = static_cast<int64_t>(static_cast<double>(kTuning.visits) / 2 *
+                                     options.effort);
+  SetContext sets;
+  SetContext::Scope scope(sets);
+  for (auto *next = close.begin();
+       close.size() > 1 && next != close.end() && visits > 0; ++next) {
+    setTiling(kernel.members, next->finding.tiling);
+    IsolatedNest alone(heaviest->op->getParentOfType<NestOp>());
+    FailureOr<std::optional<Figures>> figures =
+        analyze(alone.getFunction(), visits);
+    if (failed(figures))
+      return failure();
+    next->figures = *figures;
+    if (!next->figures)
+      break;
+    Metrics cost = Metrics::get(next->figures.value_or(Figures()));
+    std::rotate(std::find_if(close.begin(), next,
+                             [&](const Finalist &other) {
+                               return goal.prefers(
+                                   cost, Metrics::get(other.figures.value_or(
+                                             Figures())));
+                             }),
+                next, next + 1);
+  }
+  return finalists;
+}
+
+/// Adds the best tilings for the other objectives, and analyses the whole
+/// function with each. `tilings` are those that `ranking` has so far.
+LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
+                                      SmallVector<Tiling, 0> tilings,
+                                      Ranking &ranking) {
+  for (Objective other : {Objective::EnergySteps, Objective::Energy,
+                          Objective::Depth, Objective::Steps}) {
+    FailureOr<SearchResult> result =
+        other == goal.objective ? kernel.result : search(kernel, other);
+    if (failed(result))
+      return failure();
+    const Tiling &best = result->findings.front().tiling;
+    std::string name = best.print(heaviest->problem.getLoopNames());
+    if (std::ranges::count(ranking, name, &Contender::name) > 0)
+      continue;
+    tilings.push_back(best);
+    ranking.push_back(
+        {name, {}, ("the best for " + stringifyObjective(other)).str()});
+  }
+  int64_t visits = std::numeric_limits<int64_t>::max();
+  for (auto [contender, tiling] : llvm::zip_equal(ranking, tilings)) {
+    if (contender.figures)
+      continue;
+    setTiling(kernel.members, tiling);
+    FailureOr<std::optional<Figures>> figures =
+        analyze(Draft(function).function, visits);
+    if (failed(figures))
+      return failure();
+    contender.figures = *figures;
+  }
+  markFront(ranking, [](size_t) { return true; });
+  return success();
+}
+
+/// Settles the tiling of the heaviest statement, and of those like it.
+FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
+  FailureOr<SmallVector<Finalist, 0>> finalists = holdFinal(kernel);
+  if (failed(finalists))
+    return failure();
+  const Finalist &best = finalists->front();
+  bool isWhole = tasks.size() == 1;
+  Ranking ranking;
+  SmallVector<Tiling, 0> tilings;
+  for (const Finalist &each : *finalists) {
+    auto getValue = [&](const Finalist &own) {
+      return each.figures && own.figures
+                 ? goal.getValue(Metrics::get(*own.figures))
+                 : own.finding.value;
+    };
+    std::string verdict = describeLoss(goal, getValue(each), getValue(best),
+                                       each.figures.has_value());
+    ranking.push_back(
+        {each.finding.tiling.print(heaviest->problem.getLoopNames()),
+         isWhole ? each.figures : std::nullopt,
+         &each == &best ? "" : verdict + (isWhole ? "" : " in its nest")});
+    tilings.push_back(each.finding.tiling);
+  }
+  if (options.pareto && failed(addFront(kernel, tilings, ranking)))
+    return failure();
+  setTiling(kernel.members, tilings.front());
+  return ranking;
+}
+
+/// Warns of a statement that matters, and whose loops leave nothing to spread.
+static void warnIfSequential(const Kernel &kernel, const Kernel &heaviest) {
+  if (isOpaque(kernel.op))
+    emitWarning(kernel.op->getLoc(), "this nest runs on one processor, because "
+                                     "it is not affine");
+  else if (kernel.runs > 1 && getVolume(kernel.problem.getExtents()) == 1 &&
+           kernel.runs > kTuning.leastWorkShare * heaviest.getInstances())
+    emitWarning(kernel.op->getLoc(),
+                "this statement runs on one processor, an instance at a time, "
+                "because each of its loops carries a dependence or divides a "
+                "subscript of its output");
+}
+
+/// Says what was chosen, and drops what has no effect.
+LogicalResult TilingChooser::annotate(NestOp nest, ArrayRef<Task> own) const {
+  SmallVector<std::string> notes;
+  for (const Kernel *kernel : getKernels(own)) {
+    StmtOp op = kernel->op;
+    FailureOr<Tiling> tiling = kernel->readTiling(hierarchy);
+    if (failed(tiling))
+      return failure();
+    std::string reason = "as given";
+    if (auto number = numbers.find(kernel); number != numbers.end()) {
+      const auto &[members, dataflow, result] = distinct[number->second];
+      reason =
+          llvm::formatv("{0}{1}the best of {2} by {3}", result.dataflow,
+                        dataflow ? ", " : "", result.spent, goal.getName());
+    }
+    warnIfSequential(*kernel, *heaviest);
+    emitRemark(op.getLoc(),
+               notes.emplace_back(kernel->describe(*tiling) + ", " + reason));
+    if (!kernel->combiner || mayReorder(kernel->combiner, false))
+      op.setReassociate(false);
+  }
+  nest.setNote(llvm::join(notes, "; "));
+  return success();
+}
+
+static LogicalResult checkGiven(NestOp nest) {
+  WorkBudget budget(getWorkLimit(nest));
+  LogicalResult result = runUntilSpent(
+      nest, [](NestOp mapped) { return LogicalResult(getLegalTasks(mapped)); });
+  return WorkBudget::isSpent() ? reportTooIntricate(nest.getLoc()) : result;
+}
+
+FailureOr<Ranking> TilingChooser::run() {
+  if (failed(sortKernels()) ||
+      failed(
+          runTasks(function.getContext(), distinct.size(), [&](size_t index) {
+            FailureOr<SearchResult> result =
+                search(distinct[index], goal.objective);
+            if (succeeded(result))
+              distinct[index].result = std::move(*result);
+            return LogicalResult(result);
+          })))
+    return failure();
+  for (const DistinctKernel &kernel : distinct)
+    setTiling(kernel.members, kernel.result.findings.front().tiling);
+  for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks)) {
+    // A statement without a kernel has no instances.
+    DenseSet<Operation *> running;
+    bool hasGiven = false;
+    for (const Kernel *kernel : getKernels(own)) {
+      running.insert(kernel->op);
+      hasGiven |= !numbers.contains(kernel);
+    }
+    nest.walk([&](StmtOp statement) {
+      if (!running.contains(statement))
+        statement.erase();
+    });
+    if (hasGiven && failed(checkGiven(nest)))
+      return failure();
+  }
+  auto store =
+      StringAttr::get(function.getContext(), hierarchy.getMemoryName(0));
+  for (Value array : getArrays(function))
+    setResidence(array, ResidenceAttr::get(function.getContext(), store));
+
+  FailureOr<Ranking> ranking = Ranking();
+  if (numbers.contains(heaviest))
+    ranking = rank(distinct[numbers.at(heaviest)]);
+  if (failed(ranking))
+    return failure();
+  for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks))
+    if (failed(annotate(nest, own)))
+      return failure();
+  setStage(function, Stage::Mapped);
+  return ranking;
+}
+
+} // namespace mlir::grid::tiling
+
+mlir::FailureOr<mlir::grid::Ranking>
+mlir::grid::chooseTilings(func::FuncOp function, const SearchOptions &options) {
+  if (failed(tiling::checkForStores(function)))
+    return failure();
+  if (options.reassociate)
+    function.walk([](StmtOp statement) { statement.setReassociate(true); });
+  FailureOr<tiling::NestTasks> tasks = tiling::findTasksThatFit(function);
+  if (failed(tasks))
+    return failure();
+  return tiling::TilingChooser(function, options, *tasks).run();
+}

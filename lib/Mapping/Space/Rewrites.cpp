@@ -1,0 +1,158 @@
+//===- Rewrites.cpp - Nests that become nests and primitives --------------===//
+
+#include "Rewrites.h"
+
+#include "gridloom/Dialect/Combining.h"
+#include "gridloom/Dialect/Primitives.h"
+#include "gridloom/Dialect/Program.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace mlir::grid {
+
+std::string Rewrite::describe() const {
+  if (kind == Matmul)
+    return " with " + stringifyAlgorithm(algorithms.front()).str();
+  return kind == None    ? ""
+         : kind == Trees ? " with a tree"
+                         : " with a broadcast tree";
+}
+
+/// Gives `algorithm` to the trees that it is for. False if there is none.
+static bool assign(ArrayRef<Operation *> trees, Algorithm algorithm) {
+  bool isUsed = false;
+  for (Operation *tree : trees) {
+    Combining combining(tree, getLayout(tree->getOperand(0)));
+    combining.algorithm = algorithm;
+    if (getProblem(tree) != getProblem(algorithm) ||
+        (combining.followsCurve() && combining.curve == Curve::None))
+      continue;
+    TypeSwitch<Operation *>(tree).Case<ReduceOp, ScanOp, ReplicateOp>(
+        [&](auto op) { op.setAlgorithm(algorithm); });
+    isUsed = true;
+  }
+  return isUsed;
+}
+
+static bool splitTrees(const Rewrite &rewrite, const Model &model,
+                       const Placement &placement, bool reassociate) {
+  Curve curve = placement.topology.curve;
+  ArrayRef<AffineMap> places = placement.getPlaces();
+  SmallVector<Operation *> trees;
+  if (rewrite.kind == Rewrite::BroadcastTrees)
+    for (Reference read : findBroadcasts(model))
+      trees.push_back(
+          splitBroadcast(model, read, curve, places[read.statement]));
+  for (const Recurrence &recurrence : findRecurrences(model, reassociate))
+    trees.push_back(splitRecurrence(model, recurrence, curve,
+                                    places[recurrence.statement]));
+  llvm::erase(trees, nullptr);
+  return !trees.empty() &&
+         llvm::all_of(rewrite.algorithms, [&](Algorithm algorithm) {
+           return assign(trees, algorithm);
+         });
+}
+
+std::optional<Fragment> applyRewrite(const Rewrite &rewrite, NestOp nest,
+                                     const Model &model,
+                                     const Placement &placement,
+                                     bool reassociate) {
+  Block *block = nest->getBlock();
+  Operation *before = nest->getPrevNode();
+  Operation *after = nest->getNextNode();
+  if (rewrite.kind == Rewrite::Matmul) {
+    if (extractMatmuls(nest, rewrite.algorithms.front(), reassociate).empty())
+      return std::nullopt;
+  } else if (rewrite.kind != Rewrite::None) {
+    WorkBudget budget(getWorkLimit(nest));
+    FailureOr<Model> own = Model::getForCopy(nest, model);
+    if (failed(own) || !splitTrees(rewrite, *own, placement, reassociate) ||
+        WorkBudget::isSpent())
+      return std::nullopt;
+  }
+  Fragment fragment;
+  for (Operation *op = before ? before->getNextNode() : &block->front();
+       op != after; op = op->getNextNode()) {
+    if (auto part = dyn_cast<NestOp>(op))
+      fragment.nests.push_back(part);
+    else if (isa<memref::AllocOp>(op))
+      fragment.arrays.push_back(op->getResult(0));
+    else if (isPrimitive(op))
+      fragment.primitives.push_back(op);
+  }
+  return fragment;
+}
+
+RewriteSites::RewriteSites(const Model &model, ArrayRef<Algorithm> named,
+                           bool reassociate)
+    : model(model) {
+  if (!isFree(model))
+    return;
+  WorkBudget budget(getWorkLimit(model.nest) / 8);
+  recurrences = findRecurrences(model, reassociate);
+  if (WorkBudget::isSpent())
+    recurrences.clear();
+  hasBroadcasts = !findBroadcasts(model).empty();
+  isMatmul = grid::hasMatmul(model.statements);
+  for (Algorithm algorithm : named) {
+    Problem problem = getProblem(algorithm);
+    auto isWanted = [&](const Recurrence &recurrence) {
+      return problem == (recurrence.isScan ? Problem::Scan : Problem::Tree);
+    };
+    if (llvm::any_of(recurrences, isWanted) ||
+        (problem == Problem::Tree && hasBroadcasts))
+      required.push_back(algorithm);
+  }
+}
+
+SmallVector<Rewrite, 2>
+RewriteSites::listTrees(const Placement &placement) const {
+  Curve curve = placement.topology.curve;
+  auto crossesProcessors = [&](const Recurrence &recurrence) {
+    AffineMap place = placement.maps[recurrence.statement];
+    AffineMap word =
+        model.statements[recurrence.statement].writes.front().subscripts;
+    return llvm::any_of(llvm::seq(place.getNumDims()), [&](unsigned loop) {
+      return place.isFunctionOfDim(loop) &&
+             (recurrence.isScan ? curve != Curve::None
+                                : !word.isFunctionOfDim(loop));
+    });
+  };
+  bool needsBroadcasts =
+      hasBroadcasts && llvm::any_of(required, [](Algorithm algorithm) {
+        return getProblem(algorithm) == Problem::Tree;
+      });
+  SmallVector<Rewrite, 2> trees;
+  if (curve == Curve::Snake)
+    return trees;
+  if (!needsBroadcasts && llvm::any_of(recurrences, crossesProcessors))
+    trees.push_back({Rewrite::Trees, required});
+  if (hasBroadcasts)
+    trees.push_back({Rewrite::BroadcastTrees, required});
+  return trees;
+}
+
+bool hasTreeSites(func::FuncOp function, Problem problem, bool reassociate) {
+  return (problem == Problem::Tree || problem == Problem::Scan) &&
+         getStage(function) == Stage::Normal &&
+         llvm::any_of(function.getOps<NestOp>(), [&](NestOp nest) {
+           WorkBudget budget(getWorkLimit(nest) / 8);
+           FailureOr<Model> model = Model::get(nest);
+           return succeeded(model) && !WorkBudget::isSpent() &&
+                  !RewriteSites(*model, getAlgorithms(problem), reassociate)
+                       .getRequired()
+                       .empty();
+         });
+}
+
+std::string formPrams(func::FuncOp function, bool reassociate) {
+  std::string obstacle;
+  for (NestOp nest : llvm::to_vector(function.getOps<NestOp>()))
+    if (llvm::any_of(nest.getOps<StmtOp>(), isOpaque))
+      if (llvm::Expected<PramOp> pram = formPram(nest, reassociate); !pram)
+        obstacle = llvm::toString(pram.takeError());
+  return obstacle;
+}
+
+} // namespace mlir::grid

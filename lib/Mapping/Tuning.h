@@ -1,0 +1,103 @@
+//===- Tuning.h - The numbers that steer the mapper -------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_MAPPING_TUNING_H
+#define GRIDLOOM_LIB_MAPPING_TUNING_H
+
+#include <cstdint>
+
+namespace mlir::grid {
+
+/// None of these decides what is legal or what a mapping is reported to cost.
+/// Work is counted in isl's operations, of which a core does some three million
+/// in a second, so that a search ends the same way on every computer.
+struct Tuning {
+  /// The work that goes into improving a mapping that fits. A kernel with a
+  /// wavefront needs about this much to try each of its ways once.
+  double work = 4e6;
+  /// A program with fewer operations than this, on a grid with fewer
+  /// processors, has little to gain and gets less, down to `leastWorkShare`.
+  double largeProgram = 1e5;
+  double largeGrid = 256;
+  double leastWorkShare = 0.1;
+  /// The share of the work that is spent even though the model promises no
+  /// gain, since the model can be wrong.
+  double curiosity = 0.125;
+  /// The work after which the search accepts that nothing fits.
+  double fittingWork = 8e6;
+  /// What lowering a candidate takes besides isl, so that a candidate whose
+  /// sets are all in the memo is not free.
+  uint64_t workPerCandidate = 20'000;
+  /// After this much, a nest is lowered with a plainer schedule.
+  uint64_t workPerStage = 1'000'000;
+  /// The processors and iterations that the analysis of a candidate may visit,
+  /// and how many of them take as long as one of isl's operations.
+  int64_t visits = 4'000'000;
+  int64_t visitsPerWork = 4;
+  /// A nest is searched further only if that may gain this share of the
+  /// objective.
+  double leastGain = 0.02;
+  /// The share of each figure that the join charges for an option that has not
+  /// been tried, or a small hope would have it lower a whole network anew.
+  double novelty = 0.001;
+  /// Estimates of one nest that lie this close differ only by their samples.
+  double samplingNoise = 0.01;
+  /// Nests overlap in time, so adding up their steps can misrank mappings that
+  /// lie this close. That many of them are analysed as whole functions.
+  double closeRatio = 1.1;
+  unsigned finalists = 4;
+
+  /// The share of the memory that homes may take where layouts are chosen for
+  /// speed. The rest is for words on their way.
+  double homeShare = 0.6;
+  /// How often neighbours in the dataflow offer one another layouts.
+  unsigned layoutRounds = 3;
+  /// The placements that a search other than `pruned` may estimate.
+  int64_t placementBudget = 10'000;
+  /// The tilings that may be estimated for the heaviest statement, in about a
+  /// quarter of a second. Lighter ones get less, down to `leastWorkShare`.
+  double tilingBudget = 40'000;
+  /// The shares of that by which the first two passes of `pruned` end, and the
+  /// random jumps in a row that may fail in its last.
+  double fillingShare = 0.25;
+  double singlesShare = 0.55;
+  int jumps = 300;
+  /// The best tilings that the exact analysis decides between, as far as half
+  /// of `visits` goes.
+  unsigned tilingFinalists = 8;
+  /// The relative loss that annealing takes with a chance of 1 / e, at its
+  /// start and at its end.
+  double hot = 0.3;
+  double cold = 0.002;
+  /// Enough to keep the placements apart, and to breed within the budget.
+  unsigned population = 128;
+  /// The estimates that `exhaustive` may take, and that one run of the integer
+  /// solver counts for, since it takes about as long.
+  int64_t exhaustiveBudget = 5'000'000;
+  double solverCost = 2'500;
+  /// The branches after which the solver gives the best that it has.
+  int64_t solverNodes = 100;
+
+  /// A step usually receives this share of the words that are at home on a
+  /// processor: enough to keep rounds few, and little enough to keep buffers
+  /// small. Steps of fewer than `leastStaging` words make programs too long.
+  double stagingShare = 0.25;
+  double leastStaging = 16;
+
+  /// The weight of energy and steps beside an objective, which breaks its ties.
+  double tieWeight = 0.01;
+  /// The share of its work that an accumulator which travels adds in waiting. A
+  /// pipeline never hides the chain completely.
+  double chainDelay = 0.3;
+  /// The share of its work that a statement is charged for reading a private
+  /// value from another processor. Few such words can stretch a buffer from one
+  /// block to the next.
+  double strayRead = 0.02;
+  /// The greatest of 64 sampled loads comes out about this much too high.
+  double loadNoise = 1.12;
+};
+
+inline constexpr Tuning kTuning;
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_MAPPING_TUNING_H
