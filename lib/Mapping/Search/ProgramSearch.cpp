@@ -51,17 +51,26 @@ bool ProgramSearch::isSmall() const {
          kTuning.work;
 }
 
-uint64_t ProgramSearch::getAllowance() const {
-  auto processors = static_cast<double>(joins.front().topology.grid.size());
+/// A small program has little to gain, and so has one that is near its ideal.
+double ProgramSearch::getAllowance(Goal goal, const Solution &best) const {
+  auto processors = static_cast<double>(goal.processors);
   double ops = 0;
   for (unsigned index : llvm::seq(graph.distinct.size()))
     ops += graph.getOps(index);
   double size = std::max(std::sqrt(ops / kTuning.largeProgram),
                          processors / kTuning.largeGrid);
+  Metrics ideal;
+  for (const Solution::Nest &nest : best.nests)
+    ideal += nest.search->ideal;
+  auto getGap = [&](Goal each) {
+    return each.getScore(best.getSum()) / each.getScore(ideal) - 1;
+  };
+  double gap =
+      std::max(getGap(goal), getGap({Objective::EnergySteps, goal.processors}));
   return processors == 1 ? 0
-                         : static_cast<uint64_t>(
-                               options.effort * kTuning.work *
-                               std::clamp(size, kTuning.leastWorkShare, 1.0));
+                         : options.effort * kTuning.work *
+                               std::clamp(std::min(size, gap),
+                                          kTuning.leastWorkShare, 1.0);
 }
 
 std::optional<Metrics> ProgramSearch::correct(const Record &record,
@@ -300,7 +309,7 @@ LogicalResult ProgramSearch::secure(Goal goal) {
 
 LogicalResult ProgramSearch::improve(Goal goal) {
   uint64_t start = graph.getWorkDone();
-  auto allowance = static_cast<double>(getAllowance());
+  double allowance = getAllowance(goal, *rankFitting(goal).front());
   auto hasWorkLeft = [&](double share) {
     return static_cast<double>(graph.getWorkDone() - start) < allowance * share;
   };

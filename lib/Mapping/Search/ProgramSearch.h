@@ -67,7 +67,7 @@ private:
   }
   /// Whether the whole function can be lowered for each finalist.
   bool isSmall() const;
-  uint64_t getAllowance() const;
+  double getAllowance(Goal goal, const Solution &best) const;
   /// What the join should add to an estimate, or nothing to rule it out.
   std::optional<Metrics> correct(const ScheduleSearch &search, unsigned index,
                                  Goal goal, Aim aim) const;
