@@ -82,6 +82,9 @@ struct Tuning {
   /// small. Steps of fewer than `leastStaging` words make programs too long.
   double stagingShare = 0.25;
   double leastStaging = 16;
+  /// The analysis follows each processor through each step, some 20 million in
+  /// a second. On a wafer, steps are made larger to keep it to this many.
+  double processorSteps = 1.2e8;
 
   /// The weight of energy and steps beside an objective, which breaks its ties.
   double tieWeight = 0.01;

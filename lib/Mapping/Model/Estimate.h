@@ -24,7 +24,8 @@ struct NestEstimate {
   double energy = 0;
   double steps = 0;
   double waiting = 0;
-  /// The part of `steps` in which pipelines fill.
+  /// The parts of `steps` in which words move, and in which pipelines fill.
+  double transfer = 0;
   double latency = 0;
   /// The part of `steps` that each statement causes.
   SmallVector<double> statementSteps;

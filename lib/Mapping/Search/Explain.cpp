@@ -120,6 +120,9 @@ static std::string describePart(Solution::Nest nest, unsigned part, NestOp op) {
   for (const std::string &clause :
        describeArrays(getNamedArrays(op), nest.candidate->travelling[part]))
     text += "; " + clause;
+  if (nest.candidate->times.isCoarsened)
+    text += "; its steps are large so that the analysis ends soon, and more "
+            "--effort gives a faster mapping";
   return text;
 }
 

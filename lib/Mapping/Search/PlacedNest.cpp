@@ -63,9 +63,9 @@ std::string ScheduleChoice::describe() const {
 }
 
 PlacedNest::PlacedNest(const DistinctNest &nest, const NestOption &option,
-                       bool reassociate)
+                       const SearchOptions &options)
     : nest(nest), option(option), placement(option.found.placement),
-      reassociate(reassociate) {}
+      options(options) {}
 
 Draft PlacedNest::copy() const {
   Draft draft(nest.isolated.getFunction());
@@ -108,7 +108,7 @@ LogicalResult PlacedNest::placeParts(Goal goal) {
   }
   std::optional<Fragment> fragment =
       applyRewrite(option.rewrite, rewritten.emplace(copy()).getNests().front(),
-                   nest.getModel(), placement, reassociate);
+                   nest.getModel(), placement, options.reassociate);
   if (!fragment)
     return failure();
   const Topology &topology = placement.topology;
@@ -138,8 +138,9 @@ LogicalResult PlacedNest::placeParts(Goal goal) {
 std::unique_ptr<PlacedNest> PlacedNest::get(const DistinctNest &nest,
                                             const NestOption &option,
                                             ArrayRef<AffineMap> layouts,
-                                            Goal goal, bool reassociate) {
-  auto placed = std::make_unique<PlacedNest>(nest, option, reassociate);
+                                            Goal goal,
+                                            const SearchOptions &options) {
+  auto placed = std::make_unique<PlacedNest>(nest, option, options);
   llvm::copy(layouts, placed->placement.maps.begin() +
                           option.found.placement.numStatements);
   if (failed(placed->placeParts(goal)))
@@ -167,15 +168,10 @@ static std::optional<uint64_t> getRefetch(const Sacrifice &sacrifice,
                                             : std::min(length, outerLoop);
 }
 
-/// The words from other processors that a step may need, beside the homes of
-/// the nest's `own` arrays and of the `others`.
-static double getStaging(const ScheduleChoice &choice, Capacity memory,
-                         Footprint own, Footprint others) {
-  auto homeWords = static_cast<double>(std::max<int64_t>(own.words, 1));
-  double words = static_cast<double>(memory.amount - memory.measure(others)) *
-                 homeWords /
-                 std::max(static_cast<double>(memory.measure(own)), 1.0);
-  double staging = choice.grain == Grain::Fine ? 0 : (words - homeWords) / 2;
+/// The words from other processors that a step may need.
+static double getStaging(const ScheduleChoice &choice, double homeWords,
+                         double spareWords) {
+  double staging = choice.grain == Grain::Fine ? 0 : spareWords;
   if (choice.grain == Grain::Usual)
     staging = std::min(staging, std::max(kTuning.leastStaging,
                                          homeWords * kTuning.stagingShare));
@@ -192,6 +188,18 @@ std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
   for (auto [array, layout] :
        llvm::zip_equal(getArrays(function), placement.getLayouts()))
     homes += getHomeSize(array, layout);
+  Capacity memory = getMemory(function);
+  auto homeWords = static_cast<double>(homes.words);
+  double wordSize =
+      static_cast<double>(memory.measure(homes) + 1) / (homeWords + 1);
+  // Half of what the homes leave may be for words on their way to others.
+  double spareWords =
+      static_cast<double>(memory.amount - memory.measure(otherHomes) -
+                          memory.measure(homes)) /
+      wordSize / 2;
+  double staging = getStaging(choice, homeWords, spareWords);
+  double mostSteps = kTuning.processorSteps * std::max(options.effort, 1.0) /
+                     static_cast<double>(placement.topology.grid.size());
   const Sacrifice &sacrifice = kSacrifices[choice.memoryPressure];
 
   Scheduled result;
@@ -202,12 +210,17 @@ std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
     Schedule schedule{{}, part.estimate.steps};
     if (isFree(model)) {
       WorkBudget budget(getWorkLimit(op) / 4);
+      double least =
+          choice.memoryPressure > 0
+              ? 0
+              : std::min(spareWords, part.estimate.transfer / mostSteps);
+      result.isCoarsened |= least > std::max(staging, kTuning.leastStaging);
       if (!part.graph)
         part.graph.emplace(model, part.placement.getPlaces());
       schedule = chooseSchedule(
           *part.profile, part.placement, *part.graph, part.estimate,
-          {getStaging(choice, getMemory(function), homes, otherHomes),
-           choice.grain, sacrifice.fuse, sacrifice.serialize,
+          {std::max(staging, least), choice.grain, sacrifice.fuse,
+           sacrifice.serialize,
            isHeaviest ? choice.picks : std::map<Fork, Pick>()});
       if (WorkBudget::isSpent()) {
         part.graph.reset();
@@ -243,7 +256,7 @@ static SmallVector<StmtOp> getStatementOps(NestOp nest) {
 
 Fragment PlacedNest::apply(const Scheduled &times, NestOp target) const {
   Fragment fragment = applyRewrite(option.rewrite, target, nest.getModel(),
-                                   placement, reassociate)
+                                   placement, options.reassociate)
                           .value_or(Fragment());
   setLayouts(fragment.arrays, placement.topology.curve, newLayouts);
   for (auto [op, part, mapping] :

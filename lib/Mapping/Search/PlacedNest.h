@@ -49,6 +49,8 @@ struct Scheduled {
   SmallVector<Schedule::Turn, 2> turns;
   /// An estimate in which processors wait as the times demand.
   Metrics estimate;
+  /// Whether its steps are larger than is best, for the sake of the analysis.
+  bool isCoarsened = false;
 };
 
 /// A distinct nest with a placement and a rewrite. All its functions must be
@@ -60,10 +62,10 @@ public:
   static std::unique_ptr<PlacedNest> get(const DistinctNest &nest,
                                          const NestOption &option,
                                          ArrayRef<AffineMap> layouts, Goal goal,
-                                         bool reassociate);
+                                         const SearchOptions &options);
 
   PlacedNest(const DistinctNest &nest, const NestOption &option,
-             bool reassociate);
+             const SearchOptions &options);
 
   /// Nothing if that is too intricate. `otherHomes` is what the arrays of other
   /// nests take of the memory.
@@ -104,7 +106,7 @@ private:
 
   LogicalResult placeParts(Goal goal);
 
-  bool reassociate;
+  const SearchOptions &options;
   /// The rewritten function, and the profiles of its nests.
   std::optional<Draft> rewritten;
   std::deque<NestProfile> profiles;

@@ -67,10 +67,10 @@ double ProgramSearch::getAllowance(Goal goal, const Solution &best) const {
   };
   double gap =
       std::max(getGap(goal), getGap({Objective::EnergySteps, goal.processors}));
-  return processors == 1 ? 0
-                         : options.effort * kTuning.work *
-                               std::clamp(std::min(size, gap),
-                                          kTuning.leastWorkShare, 1.0);
+  return processors == 1
+             ? 0
+             : options.effort * kTuning.work *
+                   std::clamp(std::min(size, gap), kTuning.leastWorkShare, 1.0);
 }
 
 std::optional<Metrics> ProgramSearch::correct(const Record &record,
@@ -238,9 +238,7 @@ FailureOr<bool> ProgramSearch::advance(const Assignment &assignment, Goal goal,
       bool isFresh = !search;
       if (isFresh)
         search = std::make_unique<ScheduleSearch>(
-            distinct,
-            PlacedNest::get(distinct, option, layouts, goal,
-                            options.reassociate),
+            distinct, PlacedNest::get(distinct, option, layouts, goal, options),
             assignment.estimates[member], record.room);
       searches[member] = search.get();
       if (!std::exchange(record.latest[&option], search.get()) || isFresh)

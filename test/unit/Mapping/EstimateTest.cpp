@@ -36,11 +36,12 @@ static void compare(StringRef kernel, std::vector<Comparison> &comparisons) {
   ASSERT_TRUE(succeeded(compile(function, {}, Stage::Normal)));
   ASSERT_TRUE(succeeded(recordOptions(function, {})));
 
+  SearchOptions options;
   NestGraph graph(function);
   Topology blocks{getMachine(function).getGeometry(), Curve::None};
   Goal goal{Objective::EnergySteps, blocks.grid.size()};
-  ASSERT_TRUE(succeeded(graph.analyze({})));
-  FailureOr<std::deque<Join>> joins = Join::build(graph, blocks, goal, {});
+  ASSERT_TRUE(succeeded(graph.analyze(options)));
+  FailureOr<std::deque<Join>> joins = Join::build(graph, blocks, goal, options);
   ASSERT_TRUE(succeeded(joins));
   Room room{.left = getMemory(function), .isElastic = true};
   for (auto [index, nest] : llvm::enumerate(graph.distinct)) {
@@ -51,7 +52,7 @@ static void compare(StringRef kernel, std::vector<Comparison> &comparisons) {
       ScheduleSearch search(nest,
                             PlacedNest::get(nest, option,
                                             option.found.placement.getLayouts(),
-                                            goal, /*reassociate=*/false),
+                                            goal, options),
                             option.estimate, room);
       ASSERT_TRUE(succeeded(search.secure(goal)));
       const Candidate *lowered = search.getBest(goal);
