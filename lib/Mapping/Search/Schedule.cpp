@@ -334,7 +334,7 @@ void Scheduler::addWavefronts(std::vector<Way> &ways, const Timings &timings,
     for (auto [axis, sign] : llvm::enumerate(direction))
       front.time = front.time + getAffineSymbolExpr(axis, context) * sign;
     TimeRow wave = getUniformRow(graph, front.time);
-    if (!graph.allows(wave) || graph.after(wave).hasCrossingFlow())
+    if (!graph.isWavefront(wave))
       continue;
     for (auto [axis, sign] : llvm::enumerate(direction))
       front.hops += sign == 0 ? 0 : getChainLength(timings, graph, axis);
@@ -384,7 +384,7 @@ std::optional<Way> Scheduler::takeBest(std::vector<Way> &ways,
     ways.erase(best);
     if (way.isLoop)
       return way;
-    if (graph.allows(way.row) && !graph.after(way.row).hasCrossingFlow()) {
+    if (graph.isWavefront(way.row)) {
       stream(way.timings, graph.after(way.row));
       return way;
     }

@@ -2,20 +2,24 @@
 
 #include "DependenceGraph.h"
 
+#include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Components.h"
 
 namespace mlir::grid {
 
-DependenceGraph::DependenceGraph(const Model &model, ArrayRef<AffineMap> places)
+DependenceGraph::DependenceGraph(const Model &model, ArrayRef<AffineMap> places,
+                                 Crossing crossing)
     : model(&model), places(places),
       statements(llvm::to_vector(llvm::seq<unsigned>(places.size()))) {
+  bool hasCopies = crossing == Crossing::AllButUpdates;
   auto add = [&](const Dependence &dependence, bool isFlow) {
-    Edge &edge = edges.emplace_back(dependence.source.statement,
-                                    dependence.sink.statement, isFlow,
-                                    isPrivate(dependence.source.access->array),
-                                    /*crosses=*/false, dependence.pairs);
-    edge.crosses = isFlow && crosses(edge);
+    Edge &edge = edges.emplace_back(
+        dependence.source.statement, dependence.sink.statement, isFlow,
+        isPrivate(dependence.source.access->array),
+        /*crosses=*/false, hasCopies && !isUpdate(model, dependence),
+        dependence.pairs);
+    edge.crosses = (isFlow || hasCopies) && crosses(edge);
   };
   for (const Dependence &flow : model.flows)
     add(flow, /*isFlow=*/true);
@@ -40,8 +44,8 @@ Exprs DependenceGraph::getProcessor(const Edge &edge, bool ofSink) const {
 }
 
 bool DependenceGraph::crosses(const Edge &edge) const {
-  return edge.pairs.hasUnequal(getProcessor(edge, false),
-                               getProcessor(edge, true));
+  return edge.alwaysCrosses || edge.pairs.hasUnequal(getProcessor(edge, false),
+                                                     getProcessor(edge, true));
 }
 
 AffineExpr DependenceGraph::getDelay(const Edge &edge, AffineExpr source,
@@ -194,6 +198,14 @@ DependenceGraph::findComponents(function_ref<bool(const Edge &)> isTied) const {
       ends.emplace_back(edge.sink, edge.source);
   }
   return grid::findComponents(statements, ends);
+}
+
+std::vector<DependenceGraph> DependenceGraph::getCycles() const {
+  std::vector<DependenceGraph> cycles;
+  for (ArrayRef<unsigned> cycle :
+       findComponents([](const Edge &) { return false; }))
+    cycles.push_back(DependenceGraph(*this, cycle));
+  return cycles;
 }
 
 std::optional<unsigned> DependenceGraph::findCarryingLoop() const {

@@ -20,8 +20,18 @@ using TimeRow = SmallVector<AffineExpr>;
 /// questions for many schedules, so it remembers its answers.
 class DependenceGraph {
 public:
-  /// Both arguments must outlive the graph.
-  DependenceGraph(const Model &model, ArrayRef<AffineMap> places);
+  /// Which dependences may not have both ends at one time.
+  enum class Crossing : uint8_t {
+    /// Values that go from one place to another.
+    Flows,
+    /// All but the updates of one word at one place. So it is behind stores,
+    /// where each operand is a copy of its own.
+    AllButUpdates
+  };
+
+  /// `model` and `places` must outlive the graph.
+  DependenceGraph(const Model &model, ArrayRef<AffineMap> places,
+                  Crossing crossing = Crossing::Flows);
   DependenceGraph(DependenceGraph &&) noexcept = default;
   DependenceGraph &operator=(DependenceGraph &&) noexcept = default;
 
@@ -35,6 +45,10 @@ public:
   bool carries(const TimeRow &row) const;
   /// What remains once `row` is part of the time.
   const DependenceGraph &after(const TimeRow &row) const;
+  /// Whether nothing goes back in `row`, and all that crosses goes forward.
+  bool isWavefront(const TimeRow &row) const {
+    return allows(row) && !after(row).hasCrossingFlow();
+  }
   /// Whether the only statement's loops may run in `order` on each processor.
   bool allowsOrder(ArrayRef<unsigned> order) const;
 
@@ -53,6 +67,8 @@ public:
   /// value still stays in one part with its users in the same loop body, or
   /// with all its users if `fuse`, since it would otherwise have to be stored.
   ArrayRef<DependenceGraph> split(bool fuse) const;
+  /// The strongly connected parts, in an order in which they can run.
+  std::vector<DependenceGraph> getCycles() const;
 
 private:
   struct Edge {
@@ -61,6 +77,8 @@ private:
     bool isFlow;
     bool isPrivate;
     bool crosses;
+    /// Whether it does so wherever its ends are.
+    bool alwaysCrosses;
     /// Over the coordinates of both ends.
     IntSet pairs;
   };
