@@ -213,11 +213,11 @@ struct Ends {
 
 /// `pairs` are those of `dependence` that are still in question, and `y` stands
 /// for the coordinates of their sinks.
-static Violation findInSteps(const Model &model, const Dependence &dependence,
-                             const IntSet &pairs, ArrayRef<AffineExpr> y,
-                             bool isFlow) {
-  MappingAttr first = model.getStatement(dependence.source).getMapping();
-  MappingAttr second = model.getStatement(dependence.sink).getMapping();
+static Violation findInSteps(ArrayRef<MappingAttr> mappings,
+                             const Dependence &dependence, const IntSet &pairs,
+                             ArrayRef<AffineExpr> y, bool isFlow) {
+  MappingAttr first = mappings[dependence.source.statement];
+  MappingAttr second = mappings[dependence.sink.statement];
   Exprs x = pairs.getDims(0, first.getPlace().getNumDims());
   Exprs from = applyMap(first.getPlace(), x);
   Exprs to = applyMap(second.getPlace(), y);
@@ -250,26 +250,28 @@ static Violation findInSteps(const Model &model, const Dependence &dependence,
   return {};
 }
 
-static Violation findViolation(const Model &model, const Dependence &dependence,
-                               bool isFlow) {
+static Violation findViolation(const Model &model,
+                               ArrayRef<MappingAttr> mappings,
+                               const Dependence &dependence, bool isFlow) {
   const Statement &source = model.getStatement(dependence.source);
   const Statement &sink = model.getStatement(dependence.sink);
+  MappingAttr first = mappings[dependence.source.statement];
+  MappingAttr second = mappings[dependence.sink.statement];
   IntSet pairs = dependence.pairs;
   Exprs x = pairs.getDims(0, source.getDepth());
   Exprs y = pairs.getDims(source.getDepth(), sink.getDepth());
-  if (!source.getMapping().hasLevels())
-    return findInSteps(model, dependence, pairs, y, isFlow);
+  if (!first.hasLevels())
+    return findInSteps(mappings, dependence, pairs, y, isFlow);
 
-  size_t length = std::max(source.getMapping().getSequence().size(),
-                           sink.getMapping().getSequence().size());
+  size_t length =
+      std::max(first.getSequence().size(), second.getSequence().size());
   auto getSequence = [&](MappingAttr mapping, ArrayRef<AffineExpr> loops) {
     Exprs time = getTime(mapping, loops, applyMap(mapping.getPlace(), loops),
                          mapping.getSequence().size());
     time.resize(length, getAffineConstantExpr(0, mapping.getContext()));
     return time;
   };
-  Ends time(getSequence(source.getMapping(), x),
-            getSequence(sink.getMapping(), y));
+  Ends time(getSequence(first, x), getSequence(second, y));
   if (IntSet broken = pairs.whereBefore(time.sink, time.source);
       !broken.isEmpty())
     return {broken, "gives it an earlier time"};
@@ -286,12 +288,23 @@ static Violation findViolation(const Model &model, const Dependence &dependence,
   for (auto [earlier, later] : llvm::zip_equal(x, y))
     if (!pairs.hasUnequal(earlier, later))
       later = earlier;
-  return findInSteps(model, dependence, pairs, y, isFlow);
+  return findInSteps(mappings, dependence, pairs, y, isFlow);
 }
 
-static LogicalResult
-checkDependence(const Model &model, const Dependence &dependence, bool isFlow) {
-  auto [broken, fault] = findViolation(model, dependence, isFlow);
+unsigned countViolations(const Model &model, ArrayRef<MappingAttr> mappings) {
+  auto count = [&](ArrayRef<Dependence> dependences, bool isFlow) {
+    return llvm::count_if(dependences, [&](const Dependence &each) {
+      return !findViolation(model, mappings, each, isFlow).fault.empty();
+    });
+  };
+  return count(model.flows, true) + count(model.overwrites, false);
+}
+
+static LogicalResult checkDependence(const Model &model,
+                                     ArrayRef<MappingAttr> mappings,
+                                     const Dependence &dependence,
+                                     bool isFlow) {
+  auto [broken, fault] = findViolation(model, mappings, dependence, isFlow);
   if (fault.empty())
     return success();
   const Statement &source = model.getStatement(dependence.source);
@@ -330,11 +343,13 @@ LogicalResult checkMapping(const Model &model) {
     if (failed(checkLevels(statement.op)) ||
         failed(checkPlace(statement, curve, grid)))
       return failure();
+  auto mappings = llvm::map_to_vector(model.statements,
+                                      std::mem_fn(&Statement::getMapping));
   for (const Dependence &flow : model.flows)
-    if (failed(checkDependence(model, flow, /*isFlow=*/true)))
+    if (failed(checkDependence(model, mappings, flow, /*isFlow=*/true)))
       return failure();
   for (const Dependence &overwrite : model.overwrites)
-    if (failed(checkDependence(model, overwrite, /*isFlow=*/false)))
+    if (failed(checkDependence(model, mappings, overwrite, /*isFlow=*/false)))
       return failure();
   return checkBounds(model.statements);
 }

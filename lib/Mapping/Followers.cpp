@@ -99,30 +99,13 @@ Followers::arrange(MappingAttr mapping, ArrayRef<AffineExpr> time,
   return mappings;
 }
 
-/// How many dependences go back in time, or cross processors within a step.
+/// No time can mend an order that breaks a dependence, so that does not count.
 static unsigned countBroken(const Model &model,
-                            ArrayRef<MappingAttr> mappings) {
-  unsigned length = mappings.front().getTime().getNumResults();
-  auto isBroken = [&](const Dependence &dependence, bool isFlow) {
-    MappingAttr first = mappings[dependence.source.statement];
-    MappingAttr second = mappings[dependence.sink.statement];
-    const IntSet &pairs = dependence.pairs;
-    Exprs x = pairs.getDims(0, first.getPlace().getNumDims());
-    Exprs y = pairs.getDims(x.size(), second.getPlace().getNumDims());
-    Exprs from = applyMap(first.getPlace(), x);
-    Exprs to = applyMap(second.getPlace(), y);
-    Exprs earlier = getTime(first, x, from, length);
-    Exprs later = getTime(second, y, to, length);
-    return !pairs.whereBefore(later, earlier).isEmpty() ||
-           (isFlow &&
-            !pairs.whereEqual(earlier, later).whereUnequal(from, to).isEmpty());
-  };
-  unsigned count = 0;
-  for (const Dependence &flow : model.flows)
-    count += isBroken(flow, /*isFlow=*/true) ? 1 : 0;
-  for (const Dependence &overwrite : model.overwrites)
-    count += isBroken(overwrite, /*isFlow=*/false) ? 1 : 0;
-  return count;
+                            SmallVector<MappingAttr> mappings) {
+  for (MappingAttr &mapping : mappings)
+    mapping = MappingAttr::get(mapping.getContext(), mapping.getCurve(),
+                               mapping.getPlace(), mapping.getTime(), {});
+  return countViolations(model, mappings);
 }
 
 /// The times in which processors along an axis, or both, wait for one another.

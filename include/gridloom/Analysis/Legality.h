@@ -37,6 +37,9 @@ LogicalResult checkLayout(Value array, Geometry grid);
 /// Refuses a mapping whose time has other levels than the machine's stores.
 LogicalResult checkLevels(StmtOp statement);
 
+/// How many dependences would break if the statements had these `mappings`.
+unsigned countViolations(const Model &model, ArrayRef<MappingAttr> mappings);
+
 /// Refuses a mapping that leaves the grid or breaks a dependence.
 LogicalResult checkMapping(const Model &model);
 
