@@ -31,7 +31,7 @@ struct Box {
   Nums size;
 };
 
-/// The loops of `bounds`, given the values of those around them.
+/// The values within `bounds`, given those of the loops around.
 Range evaluate(const Bounds &bounds, ArrayRef<Num> loops);
 /// All of one run of `kernel`. Only the sequential `loops` matter.
 Tile getWhole(const Kernel &kernel, ArrayRef<Num> loops);

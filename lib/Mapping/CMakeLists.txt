@@ -1,7 +1,7 @@
 gridloom_library(GridMapping
   AutomaticGrid.cpp
+  DerivedMappings.cpp
   Explicit.cpp
-  Followers.cpp
   Mapper.cpp
   Model/Costing.cpp
   Model/Estimate.cpp

@@ -2,7 +2,7 @@
 
 #include "gridloom/Mapping/Explicit.h"
 
-#include "Followers.h"
+#include "DerivedMappings.h"
 
 #include "gridloom/Dialect/Mappings.h"
 #include "gridloom/Dialect/Program.h"
@@ -188,18 +188,18 @@ static LogicalResult follow(const Model &model, StmtOp op, Request request) {
   if (leader == model.statements.end())
     return refuse(op) << "this statement never runs; put the label of another "
                          "before the mapping";
-  Followers followers(model, *leader);
+  DerivedMappings derived(model, *leader);
   auto shorthand = dyn_cast<TilingAttr>(request);
   llvm::Expected<MappingAttr> mapping =
       shorthand ? getMapping(op.getContext(), shorthand.getValue(),
-                             followers.getRanges(),
-                             getMachine(op).getGeometry(), getLoopNames(op))
+                             derived.getRanges(), getMachine(op).getGeometry(),
+                             getLoopNames(op))
                 : cast<MappingAttr>(request);
   if (!mapping)
     return refuse(op) << llvm::toString(mapping.takeError());
   for (auto [statement, own] : llvm::zip_equal(
            model.statements,
-           followers.extend(*mapping, /*maySkew=*/shorthand != nullptr)))
+           derived.extend(*mapping, /*maySkew=*/shorthand != nullptr)))
     StmtOp(statement.op).setMappingAttr(own);
   return success();
 }

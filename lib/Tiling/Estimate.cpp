@@ -48,7 +48,7 @@ public:
 
 private:
   /// The share of the tiles that have one before them in `digit`.
-  double getFollowers(const Digit &digit) const;
+  double getLaterShare(const Digit &digit) const;
 
   const ReusePlan &plan;
   /// The mean width of a tile.
@@ -98,7 +98,7 @@ Visits::Visits(const ReusePlan &plan, const Movement &movement) : plan(plan) {
   }
 }
 
-double Visits::getFollowers(const Digit &digit) const {
+double Visits::getLaterShare(const Digit &digit) const {
   int64_t extent = plan.tiles.front()[digit.loop];
   return 1 - countTiles(extent, digit.stride * digit.size) /
                  countTiles(extent, digit.stride);
@@ -110,14 +110,14 @@ double Visits::getFresh(const Overlap &overlap) const {
   double width = widths[overlap.dimension];
   double shift = real(overlap.shift / digit.stride) * real(extent) /
                  countTiles(extent, digit.stride);
-  return 1 - getFollowers(digit) * std::max(0.0, 1 - shift / width);
+  return 1 - getLaterShare(digit) * std::max(0.0, 1 - shift / width);
 }
 
 double Visits::getFresh(const Diagonal &diagonal) const {
   double ends =
-      real(diagonal.ratio) * (1 - getFollowers(plan.digits[diagonal.minor]));
+      real(diagonal.ratio) * (1 - getLaterShare(plan.digits[diagonal.minor]));
   return 1 -
-         getFollowers(plan.digits[diagonal.major]) * std::max(0.0, 1 - ends);
+         getLaterShare(plan.digits[diagonal.major]) * std::max(0.0, 1 - ends);
 }
 
 namespace {

@@ -27,7 +27,7 @@ static SmallVector<Overlap, 4> findShifts(const ReusePlan &plan,
 }
 
 /// The share of the tiles that have one before them in `digit`.
-static double getFollowers(const Digit &digit) {
+static double getLaterShare(const Digit &digit) {
   return 1 - 1 / static_cast<double>(digit.size);
 }
 
@@ -44,7 +44,7 @@ findDiagonal(const ReusePlan &plan, ArrayRef<Overlap> shifts, double saving) {
         continue;
       int64_t ratio = major.shift / minor.shift;
       double share =
-          getFollowers(first) *
+          getLaterShare(first) *
           (1 - static_cast<double>(ratio) / static_cast<double>(second.size));
       // Of two that are alike, the shorter chain.
       if (share > saving || (best && share == saving &&
@@ -66,7 +66,7 @@ static void findOverlap(const ReusePlan &plan, Movement &movement,
   for (const Overlap &each : shifts) {
     const Digit &digit = plan.digits[each.digit];
     double share =
-        getFollowers(digit) * (1 - static_cast<double>(each.shift) / width);
+        getLaterShare(digit) * (1 - static_cast<double>(each.shift) / width);
     if (share > saving &&
         digit.stride == plan.tiles[movement.level][digit.loop]) {
       saving = share;

@@ -1,6 +1,6 @@
-//===- Followers.cpp - One statement's mapping, for its nest --------------===//
+//===- DerivedMappings.cpp - One mapping, for a whole nest ----------------===//
 
-#include "Followers.h"
+#include "DerivedMappings.h"
 
 #include "gridloom/Analysis/Legality.h"
 
@@ -56,7 +56,7 @@ static Exprs pairLoops(const Statement &leader, const Statement &statement) {
   return iteration;
 }
 
-Followers::Followers(const Model &model, const Statement &leader)
+DerivedMappings::DerivedMappings(const Model &model, const Statement &leader)
     : model(model), leader(leader) {
   SmallVector<Interval> own =
       llvm::map_to_vector(leader.domain.getDims(), [&](AffineExpr loop) {
@@ -77,8 +77,8 @@ Followers::Followers(const Model &model, const Statement &leader)
 }
 
 SmallVector<MappingAttr>
-Followers::arrange(MappingAttr mapping, ArrayRef<AffineExpr> time,
-                   std::optional<unsigned> turn) const {
+DerivedMappings::arrange(MappingAttr mapping, ArrayRef<AffineExpr> time,
+                         std::optional<unsigned> turn) const {
   MLIRContext *context = mapping.getContext();
   SmallVector<MappingAttr> mappings;
   for (auto [index, statement, iteration] :
@@ -124,8 +124,8 @@ static SmallVector<Exprs> getWavefronts(AffineMap time) {
   return wavefronts;
 }
 
-SmallVector<MappingAttr> Followers::extend(MappingAttr mapping,
-                                           bool maySkew) const {
+SmallVector<MappingAttr> DerivedMappings::extend(MappingAttr mapping,
+                                                 bool maySkew) const {
   SmallVector<Exprs> times = {Exprs(mapping.getTime().getResults())};
   if (maySkew)
     llvm::append_range(times, getWavefronts(mapping.getTime()));

@@ -1,7 +1,7 @@
-//===- Followers.h - One statement's mapping, for its nest ------*- C++ -*-===//
+//===- DerivedMappings.h - One mapping, for a whole nest --------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_MAPPING_FOLLOWERS_H
-#define GRIDLOOM_LIB_MAPPING_FOLLOWERS_H
+#ifndef GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
+#define GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -9,9 +9,9 @@ namespace mlir::grid {
 
 /// Pairs each instance in a nest with an iteration of the loops around one
 /// statement, the leader, so that a mapping of those loops serves them all.
-class Followers {
+class DerivedMappings {
 public:
-  Followers(const Model &model, const Statement &leader);
+  DerivedMappings(const Model &model, const Statement &leader);
 
   /// The values that all the statements give each loop of the leader.
   ArrayRef<Interval> getRanges() const { return ranges; }
@@ -37,4 +37,4 @@ private:
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_MAPPING_FOLLOWERS_H
+#endif // GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
