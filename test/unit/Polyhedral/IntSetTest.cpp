@@ -38,6 +38,20 @@ TEST_F(IntSetTest, ConstantConstraintsDecideEmptiness) {
   EXPECT_FALSE(point.where(getAffineConstantExpr(0, &context)).isEmpty());
 }
 
+TEST_F(IntSetTest, AQuotientInAConstraintKeepsItsMeaning) {
+  IntSet square = IntSet::box(&context, {7, 7});
+  AffineExpr zero = x * 0;
+  for (AffineExpr quotient : {(x * 3 - 8).floorDiv(5), (x * 3 - 8).ceilDiv(5)})
+    for (AffineExpr slack : {quotient - y + 2, y - quotient - 3,
+                             quotient - (y - 2).ceilDiv(2), quotient * 2 - y})
+      for (int64_t k = 0; k < 49; ++k) {
+        IntSet point = square.whereEqual({x, y}, {zero + k / 7, zero + k % 7});
+        int64_t value = AffineMap::get(2, 0, slack).compose({k / 7, k % 7})[0];
+        EXPECT_EQ(point.where(slack).isEmpty(), value < 0);
+        EXPECT_EQ(point.whereEqual(slack, zero).isEmpty(), value != 0);
+      }
+}
+
 TEST_F(IntSetTest, ImageKeepsStrides) {
   IntSet even = triangle.image(x * 2);
   EXPECT_TRUE(even.where(x - 3).where(3 - x).isEmpty());
