@@ -218,9 +218,19 @@ void BufferPlanner::planArray(Value array, ArrayRef<Event> events,
   plan.classes.append(classes);
 }
 
+/// Lifetimes that save memory are those of pipelines and sweeps, which are
+/// quick to find. The dear ones are of scattered words, and seldom save any.
+static int64_t getLifetimeWork(NestOp nest, Packing packing) {
+  constexpr int64_t kWorkPerPart = 50'000;
+  auto limit = static_cast<int64_t>(getWorkLimit(nest));
+  if (packing == Packing::Tightest)
+    return limit;
+  int64_t numParts = limit / static_cast<int64_t>(kWorkPerStatement);
+  return numParts * kWorkPerPart * (packing == Packing::Tight ? 2 : 1);
+}
+
 LogicalResult planBuffers(NestOp nest, Packing packing, Capacity memory,
                           NestBuffers &plan) {
-  constexpr int64_t kLifetimeWork = 2'000'000;
   WorkBudget budget(getWorkLimit(nest) / 2);
   FailureOr<Activity> activity = Activity::get(nest);
   if (failed(activity))
@@ -236,10 +246,9 @@ LogicalResult planBuffers(NestOp nest, Packing packing, Capacity memory,
   }
 
   splitWords(*activity);
-  BufferPlanner planner{
-      packing >= Packing::Tight, memory, getNumCoordinates(activity->curve),
-      packing == Packing::Tightest ? static_cast<int64_t>(getWorkLimit(nest))
-                                   : kLifetimeWork};
+  BufferPlanner planner{packing >= Packing::Tight, memory,
+                        getNumCoordinates(activity->curve),
+                        getLifetimeWork(nest, packing)};
   auto events = getEvents(*activity);
   auto getPlan = [&](Value array) -> ArrayBuffers & {
     return plan.arrays[llvm::find(arrays, array) - arrays.begin()];
