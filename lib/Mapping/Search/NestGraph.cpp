@@ -132,7 +132,7 @@ int64_t NestGraph::getUsedExtent(ArrayRef<Value> wanted) const {
           for (AffineExpr subscript : access.subscripts.getResults())
             extent = std::max(
                 extent,
-                getBounds(subscript, nest.profile->getRanges(index)).size());
+                getInterval(subscript, nest.profile->getRanges(index)).size());
   return extent;
 }
 

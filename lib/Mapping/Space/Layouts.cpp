@@ -202,7 +202,7 @@ AffineMap alignLayout(Value array, const Topology &topology,
   Exprs axes = applyMap(place, coordinates);
   for (auto [axis, extent] : llvm::zip_equal(axes, topology.getExtents())) {
     axis = simplifyTerms(axis);
-    Interval bounds = getBounds(axis, getWordRanges(type));
+    Interval bounds = getInterval(axis, getWordRanges(type));
     if (bounds.min < 0 || bounds.max >= extent)
       return {};
   }

@@ -21,34 +21,6 @@ SmallVector<Interval> getLoopRanges(const Statement &statement) {
   });
 }
 
-Interval getBounds(AffineExpr expr, ArrayRef<Interval> ranges) {
-  AffineTerms terms(expr);
-  Interval sum{terms.constant, terms.constant};
-  for (auto [atom, factor] : terms.factors) {
-    Interval term;
-    if (isa<AffineBinaryOpExpr>(atom)) {
-      auto [dividend, divisor] = splitDivision(atom);
-      term = getBounds(dividend, ranges);
-      auto divide = [&](int64_t value) {
-        return atom.getKind() == AffineExprKind::CeilDiv
-                   ? llvm::divideCeilSigned(value, divisor)
-                   : llvm::divideFloorSigned(value, divisor);
-      };
-      if (atom.getKind() != AffineExprKind::Mod)
-        term = {divide(term.min), divide(term.max)};
-      else if (divide(term.min) == divide(term.max))
-        term = {llvm::mod(term.min, divisor), llvm::mod(term.max, divisor)};
-      else
-        term = {0, divisor - 1};
-    } else {
-      term = ranges[cast<AffineDimExpr>(atom).getPosition()];
-    }
-    sum.min += factor * (factor > 0 ? term.min : term.max);
-    sum.max += factor * (factor > 0 ? term.max : term.min);
-  }
-  return sum;
-}
-
 double countValues(AffineExpr expr, ArrayRef<Interval> ranges) {
   double combinations = 1;
   for (auto [loop, range] : llvm::enumerate(ranges))
@@ -56,7 +28,7 @@ double countValues(AffineExpr expr, ArrayRef<Interval> ranges) {
       combinations *= static_cast<double>(range.size());
   return std::max(
       1.0, std::min(combinations,
-                    static_cast<double>(getBounds(expr, ranges).size())));
+                    static_cast<double>(getInterval(expr, ranges).size())));
 }
 
 bool isDiagonal(AffineMap place) {

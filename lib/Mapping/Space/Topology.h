@@ -33,9 +33,6 @@ SmallVector<Interval> getWordRanges(MemRefType type);
 /// The range of each loop.
 SmallVector<Interval> getLoopRanges(const Statement &statement);
 
-/// Bounds on `expr` for loops with these ranges.
-Interval getBounds(AffineExpr expr, ArrayRef<Interval> ranges);
-
 /// How many values `expr` takes at most, for loops with these ranges.
 double countValues(AffineExpr expr, ArrayRef<Interval> ranges);
 
