@@ -2,8 +2,6 @@
 
 #include "Topology.h"
 
-#include "gridloom/Dialect/AffineTerms.h"
-
 #include <cmath>
 
 namespace mlir::grid {
