@@ -83,11 +83,16 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
   if (option.rewrite.kind != Rewrite::None && !option.isNamed() &&
       !matters[index])
     return std::nullopt;
-  // A mirror image, say, will fare like the option that it mirrors.
+  // A mirror image, say, will fare like the option that it mirrors. If that has
+  // failed, this one waits as if it cost twice as much.
   std::optional<Metrics> correction;
-  for (const auto &[other, search] : record.latest)
-    if (!correction && aim != Aim::Wander && option.isLike(*other))
-      correction = correct(*search, index, goal, aim);
+  for (const auto &[other, search] : record.latest) {
+    if (correction || aim == Aim::Wander || !option.isLike(*other))
+      continue;
+    correction = correct(*search, index, goal, aim);
+    if (!correction && !staysWithKnown(aim))
+      correction = option.estimate;
+  }
   if (!correction && matters[index] && staysWithKnown(aim))
     return std::nullopt;
   // The estimate knows no depth, and another option rarely more than halves it.
