@@ -132,6 +132,18 @@ static ParseResult parseWords(OpAsmParser &parser, const Names &names,
   return success();
 }
 
+static ParseResult parseFactors(OpAsmParser &parser, const Names &names,
+                                TilingAttr &tiling) {
+  SMLoc location = parser.getCurrentLocation();
+  Attribute shorthand;
+  if (parseShorthand(parser, names, shorthand))
+    return failure();
+  tiling = dyn_cast<TilingAttr>(shorthand);
+  if (!tiling)
+    return parser.emitError(location, "expected factors, but found a dataflow");
+  return success();
+}
+
 template <typename Op>
 static ParseResult parseTransfer(OpAsmParser &parser, OperationState &result) {
   Builder &builder = parser.getBuilder();
@@ -160,15 +172,8 @@ static ParseResult parseTransfer(OpAsmParser &parser, OperationState &result) {
       (!kIsFetch<Op> && failed(parseOuter("to"))))
     return failure();
 
-  if (SMLoc location = parser.getCurrentLocation(); has("by")) {
-    Attribute factors;
-    if (parseShorthand(parser, names, factors))
-      return failure();
-    properties.tiling = dyn_cast<TilingAttr>(factors);
-    if (!properties.tiling)
-      return parser.emitError(location, "expected factors, but found a "
-                                        "dataflow");
-  }
+  if (has("by") && parseFactors(parser, names, properties.tiling))
+    return failure();
   Operands follows;
   if (kIsFetch<Op> && has("follows") &&
       parser.parseOperand(follows.emplace_back()))
