@@ -61,7 +61,7 @@ class Checker:
     def __init__(self, case: Case, binaries: Path, seconds: int) -> None:
         self.case, self.binaries, self.seconds = case, binaries, seconds
         self.grid = [flag for flag in case.flags if flag.startswith("--grid=")]
-        self.has_stores = self.has_sequential_statement = False
+        self.has_stores = self.has_sequential_statement = self.computes_zeros = False
 
     def check_warnings(self, warnings: str) -> None:
         """Every program here is affine, so no nest has a reason to fall back."""
@@ -142,7 +142,9 @@ class Checker:
         text = str(self.case.program)
         # Distributed IR has no sequential run, so the source runs beside it.
         report, arrays = self.run(text, "--grid=1x1", "--effort=0")
-        if report["check"]["verdict"] != "identical":
+        # A program such as x - x says little about values, but the other checks still apply.
+        self.computes_zeros = "nothing but zeros" in report["check"].get("reason", "")
+        if report["check"]["verdict"] != "identical" and not self.computes_zeros:
             raise Fault("the values are not checked", report["check"]["verdict"])
         dumps = self.compile(text)
         self.check_round_trips(dumps)
