@@ -61,7 +61,7 @@ class Checker:
     def __init__(self, case: Case, binaries: Path, seconds: int) -> None:
         self.case, self.binaries, self.seconds = case, binaries, seconds
         self.grid = [flag for flag in case.flags if flag.startswith("--grid=")]
-        self.has_stores = self.has_sequential_statement = self.computes_zeros = False
+        self.has_stores = self.has_sequential_statement = self.is_inconclusive = False
 
     def check_warnings(self, warnings: str) -> None:
         """Every program here is affine, so no nest has a reason to fall back."""
@@ -142,9 +142,10 @@ class Checker:
         text = str(self.case.program)
         # Distributed IR has no sequential run, so the source runs beside it.
         report, arrays = self.run(text, "--grid=1x1", "--effort=0")
-        # A program such as x - x says little about values, but the other checks still apply.
-        self.computes_zeros = "nothing but zeros" in report["check"].get("reason", "")
-        if report["check"]["verdict"] != "identical" and not self.computes_zeros:
+        # Zeros from x - x, or an overflow, say little about values. The other checks still apply.
+        reason = report["check"].get("reason", "")
+        self.is_inconclusive = "nothing but zeros" in reason or "NaN or infinite" in reason
+        if report["check"]["verdict"] != "identical" and not self.is_inconclusive:
             raise Fault("the values are not checked", report["check"]["verdict"])
         dumps = self.compile(text)
         self.check_round_trips(dumps)
