@@ -3,6 +3,8 @@
 #include "gridloom/Mapping/Mapper.h"
 
 #include "Search/Explain.h"
+#include "Search/ProgramSearch.h"
+#include "Search/Ranking.h"
 #include "Space/Topologies.h"
 
 #include "gridloom/Dialect/LaneLoops.h"
@@ -135,10 +137,11 @@ FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
   }
   if (failed(winner) || !*winner || !options.pareto)
     return winner;
-  for (Objective other : {Objective::EnergySteps, Objective::Energy,
-                          Objective::Depth, Objective::Steps})
+  for (Objective other : kParetoObjectives)
     if (other != goal.objective && failed(search.run({other, goal.processors})))
       return failure();
+  if (failed(search.analyzeFront()))
+    return failure();
   return search.conclude(goal);
 }
 
@@ -171,19 +174,19 @@ Mapper::Attempt Mapper::attempt() {
     return reportOverflow(*closest, asked, getMemory(function),
                           ", or a larger grid");
 
-  FailureOr<Ranking> ranking =
-      rankSolutions(search, graph, *winner, goal, options.pareto);
-  if (failed(ranking))
+  Ranking ranking = rankSolutions(search.getSolutions(), *winner, asked, goal,
+                                  options.pareto);
+  FailureOr<SmallVector<Fragment, 0>> fragments = winner->apply(function);
+  if (failed(fragments))
     return failure();
-  SmallVector<Fragment, 0> fragments = winner->apply(function);
   for (Operation &op : function.getOps())
     if (isPrimitive(&op) && getAlgorithm(&op))
       emitRemark(op.getLoc(), describePrimitive(&op));
-  explain(*winner, fragments, *ranking, goal);
+  explain(*winner, *fragments, ranking, goal);
   machine.setCapacity(winner->peak && winner->peak->size.amount > asked.amount
                           ? winner->peak->size
                           : asked);
-  return std::optional(std::move(*ranking));
+  return std::optional(std::move(ranking));
 }
 
 FailureOr<Ranking> Mapper::run() {

@@ -85,7 +85,28 @@ struct Tuning {
   /// The analysis follows each processor through each step, some 20 million in
   /// a second. On a wafer, steps are made larger to keep it to this many.
   double processorSteps = 1.2e8;
+  /// A wavefront is cut into this many chunks for each of its hops. With 4 it
+  /// idles for a fifth of its time, and past 32 there is little left to gain.
+  /// In between, the product of chunks and processors is kept to what simulates
+  /// in an instant.
+  double leastChunks = 4;
+  double mostChunks = 32;
+  double chunkVisits = 1 << 18;
+  /// A loop is cut to save memory if that saves this share of what a step
+  /// receives, and idles processors for at most this share of the time.
+  double cutSaving = 0.25;
+  double cutIdling = 0.05;
+  /// A chunk may receive this share more than a single iteration does, which
+  /// costs little where most of the words are shared.
+  double chunkSlack = 0.1;
+  /// The runners-up among the loops or wavefronts of a cycle that are tried,
+  /// and the most iterations that share a halo. Beyond, recomputing dominates.
+  unsigned mostRank = 3;
+  int64_t mostWidening = 16;
 
+  /// How much longer a loop takes whose processors can run ahead of one
+  /// another, whatever share of them an iteration leaves idle.
+  double idlingAhead = 1.3;
   /// The weight of energy and steps beside an objective, which breaks its ties.
   double tieWeight = 0.01;
   /// The share of its work that an accumulator which travels adds in waiting. A

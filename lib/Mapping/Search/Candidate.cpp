@@ -46,8 +46,6 @@ static bool has(const Candidate &candidate) {
 
 SmallVector<ScheduleChoice, 0> listNeighbours(const Candidate &from, Goal goal,
                                               bool isSystolic) {
-  constexpr unsigned kMostRank = 3;
-  constexpr int64_t kMostWidening = 16;
   const ScheduleChoice &choice = from.choice;
   SmallVector<ScheduleChoice, 0> near;
   auto add = [&]() -> ScheduleChoice & { return near.emplace_back(choice); };
@@ -64,7 +62,7 @@ SmallVector<ScheduleChoice, 0> listNeighbours(const Candidate &from, Goal goal,
   });
 
   if (goal.countsMessages()) {
-    if (choice.widening < kMostWidening && !turns.empty() &&
+    if (choice.widening < kTuning.mostWidening && !turns.empty() &&
         llvm::all_of(turns, [](auto turn) { return turn.pick.isLoop; }))
       add().widening *= 2;
     add().grain = Grain::Coarse;
@@ -81,7 +79,7 @@ SmallVector<ScheduleChoice, 0> listNeighbours(const Candidate &from, Goal goal,
     add().route = Route::Pipeline;
   if (isSystolic || choice.route || redistributes)
     add().returnsEarly = true;
-  for (unsigned rank = 1; rank <= kMostRank; ++rank)
+  for (unsigned rank = 1; rank <= kTuning.mostRank; ++rank)
     for (const Schedule::Turn &turn : turns)
       for (bool isLoop : {turn.pick.isLoop, !turn.pick.isLoop})
         add().picks[turn.fork] = {isLoop, rank};

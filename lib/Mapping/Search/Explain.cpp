@@ -54,28 +54,16 @@ static std::string getVerdict(const Solution &solution, const Solution &winner,
   auto getValue = [&](const Solution &each) {
     return goal.getValue(isExact ? each.getCost() : each.getSum());
   };
+  if (getValue(solution) < getValue(winner))
+    return solution.fits() ? "beaten as a whole function"
+                           : "the search ended before it was known to fit";
   return describeLoss(goal, getValue(solution), getValue(winner), isExact);
 }
 
-FailureOr<Ranking> rankSolutions(ProgramSearch &search, const NestGraph &graph,
-                                 Solution &winner, Goal goal, bool wantsFront) {
-  auto all = llvm::to_vector(llvm::make_pointer_range(search.getSolutions()));
-  DenseSet<const Solution *> mayBeOnFront;
-  for (Solution *each : all) {
-    auto beats = [&](const Solution *other) {
-      return other->fits() && other->countGuesses() == 0 &&
-             isNoWorse(other->getSum(), each->getSum()) &&
-             !isNoWorse(each->getSum(), other->getSum());
-    };
-    if (!wantsFront ||
-        (each != &winner && (!each->fits() || llvm::any_of(all, beats))))
-      continue;
-    FailureOr<bool> fits = search.confirmFit(*each);
-    if (failed(fits) || failed(each->analyze(graph)))
-      return failure();
-    if (*fits)
-      mayBeOnFront.insert(each);
-  }
+Ranking rankSolutions(const std::deque<Solution> &solutions,
+                      const Solution &winner, Capacity memory, Goal goal,
+                      bool wantsFront) {
+  auto all = llvm::to_vector(llvm::make_pointer_range(solutions));
   std::ranges::sort(all, {}, [&](const Solution *each) {
     return std::tuple(each != &winner, !each->figures,
                       goal.getScore(each->getCost()), each->number);
@@ -85,11 +73,11 @@ FailureOr<Ranking> rankSolutions(ProgramSearch &search, const NestGraph &graph,
   for (const Solution *each : all)
     ranking.push_back(
         {getName(*each, winner), each->figures,
-         each == &winner
-             ? ""
-             : getVerdict(*each, winner, getMemory(graph.function), goal)});
-  markFront(ranking,
-            [&](size_t index) { return mayBeOnFront.contains(all[index]); });
+         each == &winner ? "" : getVerdict(*each, winner, memory, goal)});
+  if (wantsFront)
+    markFront(ranking, [&](size_t index) {
+      return index == 0 || all[index]->mayBeOnFront;
+    });
   return ranking;
 }
 

@@ -3,14 +3,14 @@
 #ifndef GRIDLOOM_LIB_MAPPING_SEARCH_EXPLAIN_H
 #define GRIDLOOM_LIB_MAPPING_SEARCH_EXPLAIN_H
 
-#include "ProgramSearch.h"
+#include "Solution.h"
 
 namespace mlir::grid {
 
-/// The winner, and each other solution with why it lost. With `wantsFront` it
-/// analyses those that may be on the Pareto front.
-FailureOr<Ranking> rankSolutions(ProgramSearch &search, const NestGraph &graph,
-                                 Solution &winner, Goal goal, bool wantsFront);
+/// The winner, and each other solution with why it lost.
+Ranking rankSolutions(const std::deque<Solution> &solutions,
+                      const Solution &winner, Capacity memory, Goal goal,
+                      bool wantsFront);
 
 /// Gives each nest a note and a remark, once `winner` has made these fragments
 /// of them. The heaviest also tells of the search.

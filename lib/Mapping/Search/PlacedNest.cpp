@@ -254,13 +254,15 @@ static SmallVector<StmtOp> getStatementOps(NestOp nest) {
   return ops;
 }
 
-Fragment PlacedNest::apply(const Scheduled &times, NestOp target) const {
-  Fragment fragment = applyRewrite(option.rewrite, target, nest.getModel(),
-                                   placement, options.reassociate)
-                          .value_or(Fragment());
-  setLayouts(fragment.arrays, placement.topology.curve, newLayouts);
+std::optional<Fragment> PlacedNest::apply(const Scheduled &times,
+                                          NestOp target) const {
+  std::optional<Fragment> fragment = applyRewrite(
+      option.rewrite, target, nest.getModel(), placement, options.reassociate);
+  if (!fragment)
+    return std::nullopt;
+  setLayouts(fragment->arrays, placement.topology.curve, newLayouts);
   for (auto [op, part, mapping] :
-       llvm::zip_equal(fragment.nests, parts, times.nests)) {
+       llvm::zip_equal(fragment->nests, parts, times.nests)) {
     const Model &model = part.profile->getModel();
     op.setRefetch(mapping.refetch);
     op.setRoute(mapping.route);

@@ -75,7 +75,8 @@ public:
   /// A copy of the isolated function, with the layouts.
   Draft copy() const;
   /// Rewrites and maps `target`, a member or a copy whose arrays have layouts.
-  Fragment apply(const Scheduled &times, NestOp target) const;
+  /// Returns nothing if the rewrite spends its budget.
+  std::optional<Fragment> apply(const Scheduled &times, NestOp target) const;
   /// Distributes the result and finishes its routes, and gives each stage at
   /// most `work`. Returns false if that is too little. Fails, with an error, on
   /// a mapping of the user's that is illegal.

@@ -2,6 +2,7 @@
 
 #include "ProgramSearch.h"
 #include "../Tuning.h"
+#include "Ranking.h"
 
 #include <atomic>
 #include <cmath>
@@ -36,8 +37,7 @@ ProgramSearch::ProgramSearch(NestGraph &graph, std::deque<Join> all,
 void ProgramSearch::liftLimit() {
   isLifted = true;
   abandoned.clear();
-  for (Solution &solution : solutions)
-    solution.overflows = true;
+  solutions.clear();
   for (std::deque<Record> &own : llvm::make_second_range(records)) {
     for (Record &record : own) {
       record.room.isElastic = true;
@@ -78,7 +78,7 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
                                               const NestOption &option,
                                               Goal goal, Aim aim) const {
   if (const ScheduleSearch *search = record.latest.lookup(&option))
-    return correct(*search, index, goal, aim);
+    return getCorrection(*search, index, goal, aim);
   // A rewrite is worth its further nests only where much is wasted.
   if (option.rewrite.kind != Rewrite::None && !option.isNamed() &&
       !matters[index])
@@ -89,7 +89,7 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
   for (const auto &[other, search] : record.latest) {
     if (correction || aim == Aim::Wander || !option.isLike(*other))
       continue;
-    correction = correct(*search, index, goal, aim);
+    correction = getCorrection(*search, index, goal, aim);
     if (!correction && !staysWithKnown(aim))
       correction = option.estimate;
   }
@@ -104,9 +104,9 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
               static_cast<double>(graph.distinct[index].members.size()));
 }
 
-std::optional<Metrics> ProgramSearch::correct(const ScheduleSearch &search,
-                                              unsigned index, Goal goal,
-                                              Aim aim) const {
+std::optional<Metrics>
+ProgramSearch::getCorrection(const ScheduleSearch &search, unsigned index,
+                             Goal goal, Aim aim) const {
   const Candidate *best = search.getBest(goal);
   if (!matters[index])
     return best || search.getProspect(goal) ? std::optional(Metrics())
@@ -145,7 +145,7 @@ std::optional<Assignment> ProgramSearch::join(Goal goal, Aim aim) const {
 void ProgramSearch::addSolution(const Assignment &assignment,
                                 SmallVector<Solution::Nest> nests) {
   if (llvm::none_of(solutions, [&](const Solution &known) {
-        return known.nests == nests && !(isLifted && known.overflows);
+        return known.join == assignment.join && known.nests == nests;
       }))
     solutions.push_back({solutions.size(), assignment.join, assignment.layouts,
                          std::move(nests)});
@@ -181,14 +181,14 @@ void ProgramSearch::addSolutions(const Assignment &assignment,
     findWaste(solution, goal);
   addSolution(assignment, nests);
   // What has lost is a runner-up, and may be the best for another objective.
-  for (auto [search, candidate] : nests)
+  for (auto &[search, candidate] : nests)
     if (search->getLatest()->state == Candidate::State::Lowered)
       candidate = search->getLatest();
   addSolution(assignment, nests);
 }
 
-FailureOr<bool> ProgramSearch::advance(ScheduleSearch &search, unsigned index,
-                                       Goal goal, Aim aim) const {
+FailureOr<bool> ProgramSearch::takeStep(ScheduleSearch &search, unsigned index,
+                                        Goal goal, Aim aim) const {
   bool explores = aim == Aim::Explore || aim == Aim::Wander;
   FailureOr<bool> isNew = false;
   if (matters[index] && explores)
@@ -250,7 +250,7 @@ FailureOr<bool> ProgramSearch::advance(const Assignment &assignment, Goal goal,
         isNew = true;
       if (!done.insert(search.get()).second || (isFresh && matters[index]))
         continue;
-      FailureOr<bool> hasAdvanced = advance(*search, index, goal, aim);
+      FailureOr<bool> hasAdvanced = takeStep(*search, index, goal, aim);
       if (failed(hasAdvanced))
         return failure();
       if (*hasAdvanced)
@@ -286,7 +286,7 @@ LogicalResult ProgramSearch::findFit(Goal goal) {
     uint64_t work = graph.getWorkDone() - start;
     if (!firstWork && !solutions.empty())
       firstWork = work;
-    double patience = homesFit ? kTuning.fittingWork : 0;
+    double patience = homesFit || solutions.empty() ? kTuning.fittingWork : 0;
     if (!*isNew || static_cast<double>(work) >
                        static_cast<double>(firstWork.value_or(0)) + patience)
       break;
@@ -352,17 +352,33 @@ FailureOr<Solution *> ProgramSearch::pickWinner(Goal goal) {
                    goal.getScore(each->getSum()) <= limit;
           });
   Solution *winner = ranked.front();
-  if (finalists.size() == 1 || !isSmall() || options.effort == 0)
-    return winner;
-  for (Solution *each : finalists) {
-    if (failed(each->analyze(graph)))
-      return failure();
-    if (!winner->figures)
-      break;
-    if (each->figures && goal.prefers(each->getCost(), winner->getCost()))
+  if (finalists.size() > 1 && isSmall() && options.effort > 0)
+    for (Solution *each : finalists)
+      if ((each == winner || winner->figures) && failed(each->analyze(graph)))
+        return failure();
+  for (Solution *each : ranked)
+    if (winner->figures && each->figures &&
+        goal.prefers(each->getCost(), winner->getCost()))
       winner = each;
-  }
   return winner;
+}
+
+LogicalResult ProgramSearch::analyzeFront() {
+  for (Solution &each : solutions) {
+    auto beats = [&](const Solution &other) {
+      return other.fits() && other.countGuesses() == 0 &&
+             isNoWorse(other.getSum(), each.getSum()) &&
+             !isNoWorse(each.getSum(), other.getSum());
+    };
+    if (!each.fits() || llvm::any_of(solutions, beats))
+      continue;
+    FailureOr<bool> fits = confirmFit(each);
+    if (failed(fits) || failed(each.analyze(graph)))
+      return failure();
+    each.overflows = !*fits;
+    each.mayBeOnFront = *fits;
+  }
+  return success();
 }
 
 FailureOr<bool> ProgramSearch::confirmFit(Solution &solution) {

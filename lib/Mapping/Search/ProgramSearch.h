@@ -2,8 +2,8 @@
 //
 // The join proposes, and the exact analysis decides. Each nest of a proposal is
 // lowered and analysed alone. Its figures then correct the estimate of its
-// option, and the join runs again. Estimates only order the options: none is
-// dropped unless it has been tried and does not fit.
+// option, and the join runs again. The search ends with its allowance of work,
+// or sooner if the estimates promise no gain.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +24,9 @@ public:
   /// Searches for `goal`, and returns the best solution, which fits as a whole.
   /// Null if there is none.
   FailureOr<Solution *> run(Goal goal);
-  /// The same, among the solutions so far.
+  /// Analyses the solutions that no other beats by the sums over their nests.
+  LogicalResult analyzeFront();
+  /// As `run`, among the solutions so far.
   FailureOr<Solution *> conclude(Goal goal);
   /// Lets the memory grow to what the best solution needs.
   void liftLimit();
@@ -69,14 +71,15 @@ private:
   bool isSmall() const;
   double getAllowance(Goal goal, const Solution &best) const;
   /// What the join should add to an estimate, or nothing to rule it out.
-  std::optional<Metrics> correct(const ScheduleSearch &search, unsigned index,
-                                 Goal goal, Aim aim) const;
+  std::optional<Metrics> getCorrection(const ScheduleSearch &search,
+                                       unsigned index, Goal goal,
+                                       Aim aim) const;
   std::optional<Metrics> correct(const Record &record, unsigned index,
                                  const NestOption &option, Goal goal,
                                  Aim aim) const;
   std::optional<Assignment> join(Goal goal, Aim aim) const;
-  FailureOr<bool> advance(ScheduleSearch &search, unsigned index, Goal goal,
-                          Aim aim) const;
+  FailureOr<bool> takeStep(ScheduleSearch &search, unsigned index, Goal goal,
+                           Aim aim) const;
   /// Takes a step with each nest. Returns whether that has taught it anything.
   FailureOr<bool> advance(const Assignment &assignment, Goal goal, Aim aim);
   /// Joins, and advances the result.

@@ -9,6 +9,11 @@
 
 namespace mlir::grid {
 
+/// The objectives for which `--pareto` searches.
+inline constexpr std::array kParetoObjectives = {
+    Objective::EnergySteps, Objective::Energy, Objective::Depth,
+    Objective::Steps};
+
 /// By how much a value of the objective loses to the `least`, as in "1.20 times
 /// the energy". Unless it `isExact`, it says that this is an estimate.
 std::string describeLoss(Goal goal, double value, double least, bool isExact);

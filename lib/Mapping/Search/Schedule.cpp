@@ -10,6 +10,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Schedule.h"
+#include "../Tuning.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
 
@@ -192,7 +193,6 @@ bool Scheduler::runsAhead(const Timing &timing, AffineExpr place,
 
 double Scheduler::getSteps(const Timings &timings,
                            const DependenceGraph &graph) const {
-  constexpr double kIdlingAhead = 1.3;
   double steps = 0;
   for (unsigned statement : graph.getStatements()) {
     const Timing &timing = timings[statement];
@@ -202,8 +202,8 @@ double Scheduler::getSteps(const Timings &timings,
     for (auto [axis, place] : llvm::enumerate(places[statement].getResults())) {
       double share =
           countValues(place, ranges) / countValues(place, timing.ranges);
-      if (share > kIdlingAhead && runsAhead(timing, place, axis))
-        idling = std::max(1.0, idling * kIdlingAhead / share);
+      if (share > kTuning.idlingAhead && runsAhead(timing, place, axis))
+        idling = std::max(1.0, idling * kTuning.idlingAhead / share);
     }
     steps += (estimate.statementSteps[statement] + 1) * idling * timing.stretch;
   }
@@ -278,17 +278,19 @@ Way Scheduler::getWavefront(Timings timings, const DependenceGraph &graph,
 int64_t Scheduler::countChunks(const Timings &timings,
                                const DependenceGraph &graph,
                                const Wavefront &front) const {
-  constexpr double kVisits = 1 << 18;
   double hops = std::max(1.0, front.hops);
   if (options.grain != Grain::Usual)
-    return std::llround(hops * (options.grain == Grain::Coarse ? 1 : 64));
+    return std::llround(
+        hops * (options.grain == Grain::Coarse ? 1 : 2 * kTuning.mostChunks));
   auto visits = static_cast<double>(topology.grid.size());
   unsigned first = graph.getStatements().front();
   for (auto [all, left] :
        llvm::zip_equal(profile.getRanges(first), timings[first].ranges))
     visits *=
         static_cast<double>(all.size()) / static_cast<double>(left.size());
-  return std::llround(std::clamp(kVisits / visits, 4 * hops, 32 * hops));
+  return std::llround(std::clamp(kTuning.chunkVisits / visits,
+                                 kTuning.leastChunks * hops,
+                                 kTuning.mostChunks * hops));
 }
 
 /// Cuts the work into chunks, so that a processor can start before its
@@ -432,10 +434,11 @@ TimeRow Scheduler::chooseCut(const Timings &timings,
   for (const TimeRow &row : graph.getLoopRows()) {
     Timings cut = timings;
     cutLoops(cut, row, 1);
-    bool idles = getSteps(cut, graph) > getSteps(timings, graph) * 1.05;
+    bool idles = getSteps(cut, graph) >
+                 getSteps(timings, graph) * (1 + kTuning.cutIdling);
     double words = getStaging(cut, graph);
-    if (words < staging * 0.75 && (!idles || options.serialize) &&
-        std::pair(idles, words) < least) {
+    if (words < staging * (1 - kTuning.cutSaving) &&
+        (!idles || options.serialize) && std::pair(idles, words) < least) {
       least = {idles, words};
       best = row;
     }
@@ -452,7 +455,8 @@ int64_t Scheduler::chooseChunk(const Timings &timings,
     cutLoops(cut, row, size);
     return getStaging(cut, graph);
   };
-  double allowed = std::max(options.stagingWords, getStagingWith(1) * 1.1);
+  double allowed = std::max(options.stagingWords,
+                            getStagingWith(1) * (1 + kTuning.chunkSlack));
   int64_t extent = getExtent(timings, row);
   int64_t size = 1;
   for (int64_t step = llvm::PowerOf2Ceil(extent); step > 0; step /= 2)

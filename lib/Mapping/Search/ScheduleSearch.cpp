@@ -54,9 +54,8 @@ Candidate *ScheduleSearch::schedule(const ScheduleChoice &choice,
     cost.steps *=
         (times->estimate.steps + 1) / (parent->times.estimate.steps + 1);
   }
-  Candidate &candidate = candidates.emplace_back(choice, std::move(*times),
-                                                 getBetween(ideal, cost));
-  return &candidate;
+  return &candidates.emplace_back(choice, std::move(*times),
+                                  getBetween(ideal, cost));
 }
 
 /// Follows a choice that is too intricate by the plainest schedule, unless
@@ -77,7 +76,13 @@ void ScheduleSearch::giveUp(const ScheduleChoice &choice) {
 LogicalResult ScheduleSearch::lower(Candidate &candidate) {
   ++nest.numLowered;
   Draft draft = placed->copy();
-  Fragment fragment = placed->apply(candidate.times, draft.getNests().front());
+  std::optional<Fragment> applied =
+      placed->apply(candidate.times, draft.getNests().front());
+  if (!applied) {
+    candidate.state = State::TooIntricate;
+    return success();
+  }
+  const Fragment &fragment = *applied;
   auto named = llvm::map_to_vector(fragment.nests, getNamedArrays);
   FailureOr<bool> isLowered = placed->lower(
       candidate.times, fragment,
@@ -183,9 +188,9 @@ const Candidate *ScheduleSearch::getLeanest() const {
 }
 
 bool ScheduleSearch::isTooIntricate() const {
-  return placed && llvm::all_of(candidates, [](const Candidate &each) {
-           return each.state == State::TooIntricate;
-         });
+  return llvm::all_of(candidates, [](const Candidate &each) {
+    return each.state == State::TooIntricate;
+  });
 }
 
 /// The most promising candidate that is only scheduled.

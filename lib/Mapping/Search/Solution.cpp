@@ -35,14 +35,19 @@ int64_t Solution::getShortage() const {
   return most;
 }
 
-SmallVector<Fragment, 0> Solution::apply(func::FuncOp function) const {
+FailureOr<SmallVector<Fragment, 0>>
+Solution::apply(func::FuncOp function) const {
   setLayouts(getArrays(function), join->topology.curve, layouts);
   SmallVector<Fragment, 0> fragments;
   for (auto [op, nest] :
        llvm::zip_equal(llvm::to_vector(function.getOps<NestOp>()), nests)) {
     const PlacedNest &placed = nest.search->getPlaced();
     SetContext::Scope scope(placed.nest.sets);
-    fragments.push_back(placed.apply(nest.candidate->times, op));
+    Location location = op.getLoc();
+    std::optional<Fragment> fragment = placed.apply(nest.candidate->times, op);
+    if (!fragment)
+      return reportTooIntricate(location);
+    fragments.push_back(std::move(*fragment));
   }
   return fragments;
 }
@@ -51,8 +56,11 @@ LogicalResult Solution::lower(const NestGraph &graph) {
   if (lowered)
     return success();
   lowered = std::make_shared<Draft>(graph.function);
+  FailureOr<SmallVector<Fragment, 0>> fragments = apply(lowered->function);
+  if (failed(fragments))
+    return failure();
   DenseMap<Operation *, std::optional<unsigned>> numbers;
-  for (auto [number, fragment] : llvm::enumerate(apply(lowered->function))) {
+  for (auto [number, fragment] : llvm::enumerate(*fragments)) {
     for (NestOp nest : fragment.nests)
       if (nest.walk([](StmtOp) { return WalkResult::interrupt(); })
               .wasInterrupted())

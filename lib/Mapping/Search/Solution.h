@@ -33,7 +33,7 @@ struct Solution {
 
   /// Maps `function`, the one that was searched or a copy. Returns what has
   /// become of each nest.
-  SmallVector<Fragment, 0> apply(func::FuncOp function) const;
+  FailureOr<SmallVector<Fragment, 0>> apply(func::FuncOp function) const;
   /// Distributes a copy of the whole function, and finishes its routes.
   LogicalResult lower(const NestGraph &graph);
   /// Analyses the whole function, unless that takes too long.
@@ -60,6 +60,8 @@ struct Solution {
   SmallVector<std::optional<unsigned>> owners;
   /// Whether it has turned out not to fit as a whole.
   bool overflows = false;
+  /// Whether it has been confirmed to fit, for the sake of the Pareto front.
+  bool mayBeOnFront = false;
 };
 
 } // namespace mlir::grid

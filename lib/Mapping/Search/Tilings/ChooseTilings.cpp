@@ -200,8 +200,7 @@ TilingChooser::holdFinal(const DistinctKernel &kernel) {
 LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
                                       SmallVector<Tiling, 0> tilings,
                                       Ranking &ranking) {
-  for (Objective other : {Objective::EnergySteps, Objective::Energy,
-                          Objective::Depth, Objective::Steps}) {
+  for (Objective other : kParetoObjectives) {
     FailureOr<SearchResult> result =
         other == goal.objective ? kernel.result : search(kernel, other);
     if (failed(result))
@@ -260,11 +259,12 @@ FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
 
 /// Warns of a statement that matters, and whose loops leave nothing to spread.
 static void warnIfSequential(const Kernel &kernel, const Kernel &heaviest) {
+  constexpr double kNegligibleShare = 0.1;
   if (isOpaque(kernel.op))
     emitWarning(kernel.op->getLoc(), "this nest runs on one processor, because "
                                      "it is not affine");
   else if (kernel.runs > 1 && getVolume(kernel.problem.getExtents()) == 1 &&
-           kernel.runs > kTuning.leastWorkShare * heaviest.getInstances())
+           kernel.runs > kNegligibleShare * heaviest.getInstances())
     emitWarning(kernel.op->getLoc(),
                 "this statement runs on one processor, an instance at a time, "
                 "because each of its loops carries a dependence or divides a "

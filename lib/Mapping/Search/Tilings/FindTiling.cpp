@@ -37,7 +37,7 @@ llvm::Expected<SearchResult> findTiling(const Problem &problem,
     if (llvm::Error error = search.run())
       return error;
   result.findings = search.getFindings(kTuning.tilingFinalists);
-  result.spent = search.getSpent();
+  result.spent = search.countEstimates();
   result.isCutShort = search.isCutShort();
   return result;
 }

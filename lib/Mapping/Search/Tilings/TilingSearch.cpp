@@ -49,6 +49,7 @@ Scored TilingSearch::offer(Choice choice) {
   auto [known, isNew] = scores.try_emplace(getHash(tiling));
   if (isNew) {
     spend(1 - kLookup);
+    ++numEstimates;
     known->second = estimate(tiling);
   }
   return {std::move(choice), known->second};

@@ -35,6 +35,7 @@ public:
 
   /// The objective's least value so far.
   double getBestValue() const { return bestValue; }
+  int64_t countEstimates() const { return numEstimates; }
   SmallVector<Finding, 0> getFindings(size_t count) const;
 
   const Space &space;
@@ -56,6 +57,7 @@ private:
   /// By the sets of loops in time, on the rows and on the columns.
   std::map<std::array<uint64_t, 3>, std::pair<Metrics, Tiling>> winners;
   double bestValue = kUnfit;
+  int64_t numEstimates = 0;
 };
 
 } // namespace mlir::grid::tiling
