@@ -84,7 +84,7 @@ struct Tuning {
   double leastStaging = 16;
   /// The analysis follows each processor through each step, some 20 million in
   /// a second. On a wafer, steps are made larger to keep it to this many.
-  double processorSteps = 1.2e8;
+  double processorSteps = 8.5e7;
   /// A wavefront is cut into this many chunks for each of its hops. With 4 it
   /// idles for a fifth of its time, and past 32 there is little left to gain.
   /// In between, the product of chunks and processors is kept to what simulates
