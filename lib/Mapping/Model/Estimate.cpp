@@ -140,6 +140,7 @@ void NestProfile::addFlow(NestEstimate &result, const Topology &topology,
     result.energy += traffic.energy * topology.getMeanHop() *
                      static_cast<double>(machine.prices.hop);
     result.steps += steps;
+    result.hasChains |= write && read;
     result.transfer += steps - traffic.latency;
     result.latency += traffic.latency;
     if (write && read && read->statement == write->statement &&

@@ -27,6 +27,8 @@ struct NestEstimate {
   /// The parts of `steps` in which words move, and in which pipelines fill.
   double transfer = 0;
   double latency = 0;
+  /// Whether processors pass values that the nest makes to one another.
+  bool hasChains = false;
   /// The part of `steps` that each statement causes.
   SmallVector<double> statementSteps;
   /// For each read, the share of its words that come from other processors.

@@ -8,8 +8,8 @@
 namespace mlir::grid {
 
 /// A candidate goes through ever dearer steps, each only if it still looks
-/// good: it is scheduled, then lowered and analysed, and at last has its
-/// buffers planned.
+/// good: it is scheduled, lowered, analysed, and has its buffers planned. Where
+/// a fit is wanted first, the last two change places.
 struct Candidate {
   enum class State : uint8_t {
     Scheduled,
@@ -35,6 +35,7 @@ struct Candidate {
   SmallVector<SmallVector<bool>, 1> travelling;
   /// The exact figures of the nest alone, if the analysis could find them.
   std::optional<Figures> figures;
+  bool isAnalysed = false;
 
   /// What its buffers take when they are packed for `packedFor`.
   int64_t need = 0;

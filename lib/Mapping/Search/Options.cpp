@@ -78,6 +78,8 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
   const Placement &placement = found.placement;
   const DistinctNest &nest = graph.distinct[index];
   NestEstimate estimate = nest.profile->estimate(placement);
+  if (found.startsEarly && !estimate.hasChains)
+    return;
   NestOption option{found, {}, estimate.getMetrics()};
   option.layoutPrices.resize(placement.getLayouts().size());
   for (const NestProfile::Term &term : nest.profile->getTerms()) {

@@ -29,7 +29,8 @@ ProgramSearch::ProgramSearch(NestGraph &graph, std::deque<Join> all,
       own.emplace_back().room = {
           homes,
           {memory.amount - memory.measure(homes), memory.unit},
-          isDefault && isConfined};
+          isDefault && isConfined,
+          graph.nests.size() > 1 && !isConfined};
     }
   }
 }
@@ -52,7 +53,9 @@ bool ProgramSearch::isSmall() const {
 }
 
 /// A small program has little to gain, and so has one that is near its ideal.
-double ProgramSearch::getAllowance(Goal goal, const Solution &best) const {
+/// What was `spent` on a first fit counts against a small one.
+double ProgramSearch::getAllowance(Goal goal, const Solution &best,
+                                   double spent) const {
   auto processors = static_cast<double>(goal.processors);
   double ops = 0;
   for (unsigned index : llvm::seq(graph.distinct.size()))
@@ -67,10 +70,11 @@ double ProgramSearch::getAllowance(Goal goal, const Solution &best) const {
   };
   double gap =
       std::max(getGap(goal), getGap({Objective::EnergySteps, goal.processors}));
-  return processors == 1
-             ? 0
-             : options.effort * kTuning.work *
-                   std::clamp(std::min(size, gap), kTuning.leastWorkShare, 1.0);
+  double share =
+      std::min(std::max(size, kTuning.leastWorkShare) - spent / kTuning.work,
+               std::clamp(gap, kTuning.leastWorkShare, 1.0));
+  return processors == 1 ? 0
+                         : options.effort * kTuning.work * std::max(share, 0.0);
 }
 
 std::optional<Metrics> ProgramSearch::correct(const Record &record,
@@ -83,15 +87,19 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
   if (option.rewrite.kind != Rewrite::None && !option.isNamed() &&
       !matters[index])
     return std::nullopt;
-  // A mirror image, say, will fare like the option that it mirrors. If that has
-  // failed, this one waits as if it cost twice as much.
+  // A mirror image, say, will fare like the option that it mirrors. If another
+  // at its anchor has failed, it waits as if it cost twice as much.
   std::optional<Metrics> correction;
   for (const auto &[other, search] : record.latest) {
-    if (correction || aim == Aim::Wander || !option.isLike(*other))
+    if (correction || aim == Aim::Wander ||
+        other->found.anchor != option.found.anchor ||
+        other->rewrite != option.rewrite)
       continue;
-    correction = getCorrection(*search, index, goal, aim);
-    if (!correction && !staysWithKnown(aim))
+    if (!search->getBest(goal) && !search->getProspect(goal) &&
+        !staysWithKnown(aim))
       correction = option.estimate;
+    else if (option.isLike(*other))
+      correction = getCorrection(*search, index, goal, aim);
   }
   if (!correction && matters[index] && staysWithKnown(aim))
     return std::nullopt;
@@ -196,10 +204,6 @@ FailureOr<bool> ProgramSearch::takeStep(ScheduleSearch &search, unsigned index,
   else
     isNew = search.secure(goal);
   if (failed(isNew))
-    return failure();
-  // Until something fits, what is lowered is also packed.
-  if (*isNew && aim == Aim::Fit && search.getBest(goal) &&
-      failed(search.secure(goal)))
     return failure();
   if (!*isNew && matters[index] && aim == Aim::Refine)
     isNew = search.explore(goal, /*isCurious=*/false);
@@ -310,9 +314,10 @@ LogicalResult ProgramSearch::secure(Goal goal) {
   return isNew;
 }
 
-LogicalResult ProgramSearch::improve(Goal goal) {
+LogicalResult ProgramSearch::improve(Goal goal, uint64_t spent) {
   uint64_t start = graph.getWorkDone();
-  double allowance = getAllowance(goal, *rankFitting(goal).front());
+  double allowance = getAllowance(goal, *rankFitting(goal).front(),
+                                  static_cast<double>(spent));
   auto hasWorkLeft = [&](double share) {
     return static_cast<double>(graph.getWorkDone() - start) < allowance * share;
   };
@@ -413,8 +418,10 @@ void ProgramSearch::tightenRooms(const Solution &solution) {
 }
 
 FailureOr<Solution *> ProgramSearch::run(Goal goal) {
+  uint64_t start = graph.getWorkDone();
   if (failed(findFit(goal)) ||
-      (!rankFitting(goal).empty() && failed(improve(goal))))
+      (!rankFitting(goal).empty() &&
+       failed(improve(goal, graph.getWorkDone() - start))))
     return failure();
   return conclude(goal);
 }

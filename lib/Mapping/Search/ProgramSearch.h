@@ -69,7 +69,7 @@ private:
   }
   /// Whether the whole function can be lowered for each finalist.
   bool isSmall() const;
-  double getAllowance(Goal goal, const Solution &best) const;
+  double getAllowance(Goal goal, const Solution &best, double spent) const;
   /// What the join should add to an estimate, or nothing to rule it out.
   std::optional<Metrics> getCorrection(const ScheduleSearch &search,
                                        unsigned index, Goal goal,
@@ -90,7 +90,7 @@ private:
                    SmallVector<Solution::Nest> nests);
   void findWaste(const Solution &solution, Goal goal);
   LogicalResult findFit(Goal goal);
-  LogicalResult improve(Goal goal);
+  LogicalResult improve(Goal goal, uint64_t spent);
   LogicalResult secure(Goal goal);
   SmallVector<Solution *> rankFitting(Goal goal);
   FailureOr<Solution *> pickWinner(Goal goal);

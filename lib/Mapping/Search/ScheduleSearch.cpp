@@ -99,7 +99,7 @@ LogicalResult ScheduleSearch::lower(Candidate &candidate) {
   for (auto [part, arrays] : llvm::zip_equal(fragment.nests, named))
     candidate.travelling.push_back(llvm::map_to_vector(
         arrays, [&](Value array) { return travels(array, part); }));
-  func::FuncOp function = candidate.lowered.emplace(std::move(draft)).function;
+  candidate.lowered = std::move(draft);
   for (const Candidate &other : candidates) {
     if (&other != &candidate && other.state == State::Lowered &&
         haveSameCode(other, candidate)) {
@@ -111,21 +111,53 @@ LogicalResult ScheduleSearch::lower(Candidate &candidate) {
     }
   }
   latest = &candidate;
-  if (nest.isAnalysable == false)
-    return success();
+  return success();
+}
 
+LogicalResult ScheduleSearch::analyze(Candidate &candidate) {
+  if (candidate.state != State::Lowered || !candidate.lowered ||
+      std::exchange(candidate.isAnalysed, true) || nest.isAnalysable == false)
+    return success();
   int64_t visits = kTuning.visits;
-  FailureOr<std::optional<Figures>> figures = costDistributed(function, visits);
+  FailureOr<std::optional<Figures>> figures =
+      costDistributed(candidate.lowered->function, visits);
   nest.otherWork += (kTuning.visits - visits) / kTuning.visitsPerWork;
   candidate.figures = figures.value_or(std::nullopt);
+  nest.hasExactFit |= candidate.figures && fits(candidate);
   nest.isAnalysable = nest.isAnalysable.value_or(candidate.figures.has_value());
   return figures;
 }
 
+/// A generous need that takes no analysis: all of each array that travels or is
+/// private, and the homes of the others four times over.
+static Footprint getAmpleNeed(NestOp nest) {
+  Footprint need;
+  for (Value array : getNamedArrays(nest)) {
+    int64_t words = cast<MemRefType>(array.getType()).getNumElements();
+    if (LayoutAttr layout = getLayout(array))
+      words = (travels(array, nest) ? words : 0) +
+              4 * getHomeSize(array, layout.getMap()).words;
+    need += Footprint::get(words, getElementBytes(array.getType()));
+  }
+  return need;
+}
+
 LogicalResult ScheduleSearch::pack(Candidate &candidate) {
-  if (!candidate.lowered)
+  if (candidate.state != State::Lowered || !candidate.lowered)
     return success();
   func::FuncOp function = candidate.lowered->function;
+  // A layer of a network often has the memory of the whole network to itself.
+  if (SmallVector<NestOp> parts = candidate.lowered->getNests();
+      room.isShared && placed->option.rewrite.kind == Rewrite::None &&
+      !parts.empty()) {
+    int64_t ample = room.left.measure(getAmpleNeed(parts.front()));
+    if (ample + 2 * room.left.measure(room.otherHomes) <= room.left.amount) {
+      candidate.packedFor = room.left.amount;
+      candidate.need = ample;
+      nest.hasExactFit |= candidate.figures.has_value();
+      return success();
+    }
+  }
   Capacity left{std::max<int64_t>(room.left.amount, 1), room.left.unit};
   getMachine(function).setCapacity(left);
   FailureOr<SmallVector<MemoryNeed, 0>> needs = getMemoryNeeds(function);
@@ -236,9 +268,15 @@ std::optional<Metrics> ScheduleSearch::getProspect(Goal goal) const {
 FailureOr<bool> ScheduleSearch::secure(Goal goal) {
   std::optional<size_t> best = findBest(goal);
   std::optional<size_t> waiting = findWaiting(goal);
-  if (best ? fits(candidates[*best]) : !waiting)
+  std::optional<size_t> next = best ? best : waiting;
+  if (!next)
     return false;
-  if (failed(best ? pack(candidates[*best]) : lower(candidates[*waiting])))
+  Candidate &candidate = candidates[*next];
+  if (fits(candidate) && candidate.isAnalysed)
+    return false;
+  if ((!best && failed(lower(candidate))) ||
+      (!fits(candidate) && failed(pack(candidate))) ||
+      (fits(candidate) && failed(analyze(candidate))))
     return failure();
   return true;
 }
@@ -266,7 +304,8 @@ FailureOr<bool> ScheduleSearch::explore(Goal goal, bool isCurious) {
       (best && !isCurious && !isAhead() &&
        !goal.prefers(candidates[*waiting].expected, best->getCost())))
     return isNew;
-  if (failed(lower(candidates[*waiting])))
+  if (failed(lower(candidates[*waiting])) ||
+      failed(analyze(candidates[*waiting])))
     return failure();
   return true;
 }

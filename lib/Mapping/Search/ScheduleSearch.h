@@ -16,6 +16,9 @@ struct Room {
   Capacity left;
   /// Whether the memory grows if they take more.
   bool isElastic = false;
+  /// Whether the function has other nests, so that its fit is judged again as
+  /// a whole.
+  bool isShared = false;
 };
 
 /// A local search over the schedules of one placed nest, by exact figures. It
@@ -67,6 +70,7 @@ private:
   void giveUp(const ScheduleChoice &choice);
   void scheduleLeaner(const Candidate &candidate, int64_t need);
   LogicalResult lower(Candidate &candidate);
+  LogicalResult analyze(Candidate &candidate);
   LogicalResult pack(Candidate &candidate);
   std::optional<size_t> findBest(Goal goal) const;
   std::optional<size_t> findWaiting(Goal goal) const;
