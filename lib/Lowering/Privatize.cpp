@@ -90,16 +90,13 @@ static bool shouldExpand(const Model &model, const Web &web, unsigned loop) {
   };
   if (llvm::none_of(web.members, isReused))
     return false;
-  for (const Dependence &flow : model.flows) {
+  return llvm::none_of(model.flows, [&](const Dependence &flow) {
     bool isOwn = web.contains(flow.source);
-    if (!isOwn && isScalar)
-      continue;
-    if (getCommonDepth(first, model.getStatement(flow.source)) > loop &&
-        getCommonDepth(first, model.getStatement(flow.sink)) > loop &&
-        crosses(model, flow, loop, /*outermost=*/!isOwn))
-      return false;
-  }
-  return true;
+    return (isOwn || !isScalar) &&
+           getCommonDepth(first, model.getStatement(flow.source)) > loop &&
+           getCommonDepth(first, model.getStatement(flow.sink)) > loop &&
+           crosses(model, flow, loop, /*outermost=*/!isOwn);
+  });
 }
 
 static void planExpansion(const Model &model, Web &web) {

@@ -28,7 +28,7 @@ void lowerComputation(NestOp nest, const Activity &activity,
 
 /// Replaces each exchange of `nest` by a round of sends.
 void lowerExchanges(NestOp nest, const Activity &activity,
-                    const PartsByArray &parts);
+                    const PartsByArray &byArray);
 
 } // namespace mlir::grid
 

@@ -8,7 +8,7 @@
 namespace mlir::grid {
 
 /// The attribute's syntax without its brackets, with these names for the loops.
-std::string formatMapping(MappingAttr mapping, ArrayRef<std::string> names);
+std::string formatMapping(MappingAttr mapping, ArrayRef<std::string> dims);
 
 /// A `TilingAttr` or a `DataflowAttr`. A loop may go by its entry in `names`.
 llvm::Expected<Attribute> readShorthand(MLIRContext *context, StringRef text,

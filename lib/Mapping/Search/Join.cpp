@@ -44,8 +44,13 @@ Assignment Join::solve(const Costs &costs, const Metrics &weights) const {
          llvm::zip_equal(nest.arrays, edges[nest.distinct]))
       if (!edge.empty())
         problem.addEdge(number, numNests + array, edge);
-  SmallVector<unsigned> chosen = std::move(problem).solve();
+  return getAssignment(costs, std::move(problem).solve());
+}
 
+/// `chosen` has an option for each nest, and then a layout for each array.
+Assignment Join::getAssignment(const Costs &costs,
+                               ArrayRef<unsigned> chosen) const {
+  unsigned numNests = graph.nests.size();
   Assignment result{this};
   for (auto [number, array] : llvm::enumerate(graph.arrays))
     result.layouts.push_back(

@@ -85,6 +85,7 @@ private:
   void addMatmuls(unsigned index, Goal goal, const SearchOptions &settings);
   bool offerLayouts(Goal goal);
   bool usesRequiredTrees() const;
+  Assignment getAssignment(const Costs &costs, ArrayRef<unsigned> chosen) const;
   Assignment solve(const Costs &costs, const Metrics &weights) const;
 
   const NestGraph &graph;

@@ -209,9 +209,11 @@ FailureOr<bool> ProgramSearch::takeStep(ScheduleSearch &search, unsigned index,
     isNew = search.explore(goal, /*isCurious=*/false);
   // The join has nothing to learn from the steps of a nest that does not
   // matter.
-  for (FailureOr<bool> more = isNew; !matters[index] && *more;)
-    if (failed(more = search.secure(goal)))
+  for (FailureOr<bool> more = isNew; !matters[index] && *more;) {
+    more = search.secure(goal);
+    if (failed(more))
       return failure();
+  }
   if (failed(isNew) || (options.pareto && failed(search.packAll())))
     return failure();
   return isNew;
@@ -330,7 +332,8 @@ LogicalResult ProgramSearch::improve(Goal goal, uint64_t spent) {
       uint64_t before = graph.countLowered();
       FailureOr<bool> found = true;
       while (*found && graph.countLowered() == before && hasWorkLeft(1)) {
-        if (failed(found = runRound(goal, aim)))
+        found = runRound(goal, aim);
+        if (failed(found))
           return failure();
         isNew |= *found;
       }

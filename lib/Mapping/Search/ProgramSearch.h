@@ -18,7 +18,7 @@ namespace mlir::grid {
 
 class ProgramSearch {
 public:
-  ProgramSearch(NestGraph &graph, std::deque<Join> joins,
+  ProgramSearch(NestGraph &graph, std::deque<Join> all,
                 const SearchOptions &options);
 
   /// Searches for `goal`, and returns the best solution, which fits as a whole.

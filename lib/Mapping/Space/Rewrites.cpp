@@ -14,9 +14,9 @@ namespace mlir::grid {
 std::string Rewrite::describe() const {
   if (kind == Matmul)
     return " with " + stringifyAlgorithm(algorithms.front()).str();
-  return kind == None    ? ""
-         : kind == Trees ? " with a tree"
-                         : " with a broadcast tree";
+  static constexpr std::array<StringLiteral, 3> kTrees = {
+      "", " with a tree", " with a broadcast tree"};
+  return kTrees[kind].str();
 }
 
 /// Gives `algorithm` to the trees that it is for. False if there is none.

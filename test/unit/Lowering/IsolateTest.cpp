@@ -59,7 +59,7 @@ struct IsolateTest : testing::Test {
     nests = llvm::to_vector(function.getOps<NestOp>());
   }
 
-  std::string print() {
+  std::string print() const {
     std::string text;
     llvm::raw_string_ostream(text) << *module;
     return text;

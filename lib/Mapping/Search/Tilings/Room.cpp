@@ -46,7 +46,7 @@ FailureOr<std::optional<Tiling>> getGivenTiling(const Kernel &kernel,
     FailureOr<Tiling> tiling = kernel.readTiling(hierarchy);
     if (failed(tiling))
       return failure();
-    return std::optional<Tiling>(*tiling);
+    return std::optional<Tiling>(std::move(tiling));
   }
   auto given = dyn_cast_if_present<TilingAttr>(op.getTilingAttr());
   if (!given)
