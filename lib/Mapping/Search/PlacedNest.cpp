@@ -5,6 +5,7 @@
 #include "Placements.h"
 
 #include "gridloom/Analysis/Legality.h"
+#include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Lowering/Stages.h"
 #include "gridloom/Lowering/WidenHalos.h"
 #include "gridloom/Mapping/Notes.h"
@@ -181,6 +182,18 @@ static double getStaging(const ScheduleChoice &choice, double homeWords,
                              : staging;
 }
 
+/// With blocks of one size, steps repeat, and the analysis follows only a few.
+static bool hasEqualBlocks(const Placement &placement) {
+  return llvm::all_of(placement.maps, [](AffineMap map) {
+    return llvm::all_of(map.getResults(), [](AffineExpr axis) {
+      auto [dividend, divisor] = getFraction(axis);
+      return divisor == 1 ||
+             llvm::all_of(AffineTerms(dividend).factors,
+                          [](auto term) { return std::abs(term.second) == 1; });
+    });
+  });
+}
+
 std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
                                               Footprint otherHomes) {
   func::FuncOp function = nest.isolated.getFunction();
@@ -211,7 +224,7 @@ std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
     if (isFree(model)) {
       WorkBudget budget(getWorkLimit(op) / 4);
       double least =
-          choice.memoryPressure > 0
+          choice.memoryPressure > 0 || hasEqualBlocks(part.placement)
               ? 0
               : std::min(spareWords, part.estimate.transfer / mostSteps);
       result.isCoarsened |= least > std::max(staging, kTuning.leastStaging);
