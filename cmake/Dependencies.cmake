@@ -13,16 +13,18 @@ if(NOT TARGET MLIR OR NOT TARGET LLVM)
     "lacks. Configure that build with -DLLVM_LINK_LLVM_DYLIB=ON.")
 endif()
 
-find_path(ISL_INCLUDE_DIR isl/cpp.h REQUIRED)
-find_library(ISL_ARCHIVE libisl.a REQUIRED)
-find_library(GMP_LIBRARY gmp REQUIRED)
+# Polly's build of isl keeps small integers in a machine word, which makes it
+# nearly twice as fast as one on GMP. It is plain C, and needs nothing of LLVM.
+find_path(POLLY_INCLUDE_DIR isl/isl-noexceptions.h REQUIRED
+  HINTS ${LLVM_INCLUDE_DIRS} PATH_SUFFIXES polly ../lib/llvm-22/include/polly)
+find_library(POLLY_ISL_ARCHIVE libPollyISL.a REQUIRED
+  HINTS ${LLVM_LIBRARY_DIRS} PATH_SUFFIXES llvm-22/lib)
 
-# libLLVM exports Polly's copy of isl, whose symbols would win over a shared
-# libisl. The archive is therefore linked ahead of LLVM and kept private.
+# Whether libLLVM exports isl depends on its build, so ours is kept private.
 add_library(Gridloom::isl INTERFACE IMPORTED)
-target_include_directories(Gridloom::isl INTERFACE ${ISL_INCLUDE_DIR})
-target_link_libraries(Gridloom::isl INTERFACE ${ISL_ARCHIVE} ${GMP_LIBRARY})
-target_link_options(Gridloom::isl INTERFACE LINKER:--exclude-libs,libisl.a)
+target_include_directories(Gridloom::isl INTERFACE ${POLLY_INCLUDE_DIR})
+target_link_libraries(Gridloom::isl INTERFACE ${POLLY_ISL_ARCHIVE})
+target_link_options(Gridloom::isl INTERFACE LINKER:--exclude-libs,libPollyISL.a)
 
 add_library(Gridloom::MLIR INTERFACE IMPORTED)
 target_include_directories(Gridloom::MLIR INTERFACE

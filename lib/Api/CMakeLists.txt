@@ -2,11 +2,10 @@ gridloom_library(GridApi Gridloom.cpp LINK GridTransform)
 
 # The installed library is also the plugin, so that a process which uses both
 # holds one grid dialect.
-add_library(Gridloom SHARED IslStderr.cpp Plugin.cpp)
+add_library(Gridloom SHARED Plugin.cpp)
 target_link_libraries(Gridloom PRIVATE Gridloom::isl GridApi)
 target_link_options(Gridloom PRIVATE
   -Xlinker --version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map
-  LINKER:--wrap=stderr
   # A sanitizer's runtime is in the program.
   $<$<NOT:$<BOOL:${GRIDLOOM_SANITIZE}>>:LINKER:--no-undefined>)
 target_compile_definitions(Gridloom PRIVATE

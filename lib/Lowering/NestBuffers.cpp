@@ -21,8 +21,9 @@ struct BufferPlanner {
   bool isTight;
   Capacity memory;
   unsigned numCoordinates;
-  /// What the nest may still spend on lifetimes, in isl's operations.
-  int64_t lifetimeWork;
+  /// What the lifetimes of one buffer may take, in isl's operations. It shrinks
+  /// with each that takes more.
+  uint64_t lifetimeWork;
   /// Those of the nest's arrays, as `getSharedCorners` has them.
   SetVector<AffineExpr> corners;
 };
@@ -148,15 +149,15 @@ Contraction BufferPlanner::contract(Value array, ArrayRef<Event> events) {
                memory.amount / kNegligibleShare;
   };
   box = contractToCorners(box, events, corners.getArrayRef(), isTight);
-  if (isNegligible() || lifetimeWork <= 0 || WorkBudget::isSpent())
+  if (isNegligible() || WorkBudget::isSpent())
     return box;
-  // One hard array leaves as much again for the others.
-  WorkBudget budget(lifetimeWork / 2 + 1);
-  uint64_t before = WorkBudget::getWorkDone();
+  WorkBudget budget(lifetimeWork);
   Contraction smaller =
       contractByLifetime(box, events, numCoordinates, isTight);
-  lifetimeWork -= static_cast<int64_t>(WorkBudget::getWorkDone() - before);
-  return WorkBudget::isSpent() ? box : smaller;
+  if (!WorkBudget::isSpent())
+    return smaller;
+  lifetimeWork /= 2;
+  return box;
 }
 
 /// Contracts the copies outside `taken` by class, and drops the empty classes.
@@ -220,13 +221,9 @@ void BufferPlanner::planArray(Value array, ArrayRef<Event> events,
 
 /// Lifetimes that save memory are those of pipelines and sweeps, which are
 /// quick to find. The dear ones are of scattered words, and seldom save any.
-static int64_t getLifetimeWork(NestOp nest, Packing packing) {
-  constexpr int64_t kWorkPerPart = 50'000;
-  auto limit = static_cast<int64_t>(getWorkLimit(nest));
-  if (packing == Packing::Tightest)
-    return limit;
-  int64_t numParts = limit / static_cast<int64_t>(kWorkPerStatement);
-  return numParts * kWorkPerPart * (packing == Packing::Tight ? 2 : 1);
+static uint64_t getLifetimeWork(NestOp nest, Packing packing) {
+  constexpr uint64_t kUsualWork = 250'000;
+  return packing == Packing::Tightest ? getWorkLimit(nest) / 2 : kUsualWork;
 }
 
 LogicalResult planBuffers(NestOp nest, Packing packing, Capacity memory,

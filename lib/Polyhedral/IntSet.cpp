@@ -216,6 +216,7 @@ SmallVector<IntSet, 2> IntSet::getPieces() const {
 
 SmallVector<IntSet, 2> IntSet::getOverlappingPieces() const {
   auto compute = [](isl_set *set) {
+    set = isl_set_compute_divs(set);
     isl_basic_set_list *list = isl_set_get_basic_set_list(set);
     SmallVector<isl_set *> pieces;
     for (int k = 0, end = isl_basic_set_list_size(list); k < end; ++k) {

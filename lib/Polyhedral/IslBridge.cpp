@@ -4,11 +4,7 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 
-#include <isl/version.h>
-
 namespace mlir::grid {
-
-StringRef getIslVersion() { return StringRef(isl_version()).trim(); }
 
 isl_aff *IslBridge::toAff(AffineExpr expr, unsigned numDims) {
   isl_ctx *context = getContext();

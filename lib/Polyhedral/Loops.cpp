@@ -237,7 +237,7 @@ ArrayAttr getSetsAttr(const IntSet &set, unsigned numSymbols) {
   names.append(set.getDims(0, numDims));
 
   SmallVector<Attribute> sets;
-  for (const IntSet &piece : rotated.getPieces()) {
+  for (const IntSet &piece : rotated.getOverlappingPieces()) {
     IntegerSet constraints = piece.getConstraints();
     Exprs slacks;
     for (auto [slack, isEquality] :

@@ -50,10 +50,6 @@ WorkBudget::WorkBudget(uint64_t operations)
 
 WorkBudget::~WorkBudget() { engine.budget = outer; }
 
-uint64_t WorkBudget::getWorkDone() {
-  return SetEngine::getCurrent().workCharged;
-}
-
 bool WorkBudget::isSpent() {
   const SetEngine &current = SetEngine::getCurrent();
   return current.budget.isSpent || current.error;

@@ -81,7 +81,6 @@ static uint64_t countOperations(isl_ctx *isl) {
 }
 
 bool SetEngine::charge(uint64_t cost) {
-  workCharged += std::min(cost, budget.left);
   if (cost > budget.left) {
     budget = {0, true};
     return false;

@@ -60,8 +60,6 @@ public:
 
   WorkBudget::State budget{kUnlimited, false};
   uint64_t workDone = 0;
-  /// The same, with the answers from the memo at what they first cost.
-  uint64_t workCharged = 0;
   /// The first error that no spent budget explains.
   std::optional<std::string> error;
 

@@ -55,8 +55,6 @@ public:
   /// Whether work on sets must stop: the budget in force has run out, a number
   /// has overflowed, or `reportSetErrors` has an error to report.
   static bool isSpent();
-  /// All that the current context has charged, with or without a budget.
-  static uint64_t getWorkDone();
 
 private:
   friend class SetEngine;
@@ -136,7 +134,7 @@ public:
   IntSet prune(const IntSet &known) const;
   /// Disjoint polyhedra, each of which has constraints.
   SmallVector<IntSet, 2> getPieces() const;
-  /// The polyhedra as they are, for a set without strides.
+  /// The same without the work of keeping them apart.
   SmallVector<IntSet, 2> getOverlappingPieces() const;
   /// The constraints of a single polyhedron, ordered by their last dimension.
   IntegerSet getConstraints() const;
@@ -180,9 +178,6 @@ private:
   /// Null once the budget is spent.
   std::shared_ptr<const SetNode> node;
 };
-
-/// The version of the isl that is linked.
-StringRef getIslVersion();
 
 } // namespace mlir::grid
 

@@ -39,12 +39,9 @@ void ProgramSearch::liftLimit() {
   isLifted = true;
   abandoned.clear();
   solutions.clear();
-  for (std::deque<Record> &own : llvm::make_second_range(records)) {
-    for (Record &record : own) {
+  for (std::deque<Record> &own : llvm::make_second_range(records))
+    for (Record &record : own)
       record.room.isElastic = true;
-      record.latest.clear();
-    }
-  }
 }
 
 bool ProgramSearch::isSmall() const {
@@ -297,8 +294,11 @@ LogicalResult ProgramSearch::findFit(Goal goal) {
                        static_cast<double>(firstWork.value_or(0)) + patience)
       break;
   }
-  // The last assignment is seen through, to know what it lacks.
-  for (bool isNew = last.join != nullptr; isNew && rankFitting(goal).empty();) {
+  // A refusal should name a memory near the least, so the last assignment is
+  // seen through. The default memory grows instead.
+  bool mayGrow = !getMachine(graph.function).getCapacity();
+  for (bool isNew = last.join != nullptr;
+       isNew && rankFitting(goal).empty() && !(mayGrow && getClosest());) {
     FailureOr<bool> hasAdvanced = advance(last, goal, Aim::Fit);
     if (failed(hasAdvanced))
       return failure();
@@ -422,7 +422,8 @@ void ProgramSearch::tightenRooms(const Solution &solution) {
 
 FailureOr<Solution *> ProgramSearch::run(Goal goal) {
   uint64_t start = graph.getWorkDone();
-  if (failed(findFit(goal)) ||
+  // Once the limit is lifted, what has overflowed is a fit that costs nothing.
+  if ((isLifted && failed(secure(goal))) || failed(findFit(goal)) ||
       (!rankFitting(goal).empty() &&
        failed(improve(goal, graph.getWorkDone() - start))))
     return failure();

@@ -20,11 +20,6 @@ struct IntSetTest : testing::Test {
   IntSet triangle = IntSet::box(&context, {10, 10}).where(x - y);
 };
 
-// libLLVM exports an isl of its own, built on imath.
-TEST(Isl, IsTheSystemsAndNotPollys) {
-  EXPECT_TRUE(getIslVersion().contains("GMP")) << getIslVersion().str();
-}
-
 TEST_F(IntSetTest, RangesAreOverIntegerPoints) {
   IntSet thirds = triangle.whereEqual(x, y * 3 + 1);
   EXPECT_EQ(thirds.getRange(x).min, 1);
