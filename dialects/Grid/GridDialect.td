@@ -49,6 +49,7 @@ def Grid_Dialect : Dialect {
     | `grid.layout = #grid.layout<...>` | argument, `memref.alloc`, `memref.get_global` | The homes of the array's words |
     | `grid.residence = #grid.residence<...>` | the same | The store that holds the array, in place of a layout |
     | `grid.result = 0` | argument | The array stands for that result of the source, and starts unwritten |
+    | `grid.flat` | argument | In the source and in `.npy` files the array has one dimension, with its words in row-major order |
     | `grid.value = 20` | argument | The program was specialised for this value of the scalar |
     | `grid.range = array<i64: 0, 255>` | argument | Seeded integers lie between these ends, both included |
     | `grid.ascending` | argument | Seeded integers rise through their range |
@@ -77,6 +78,7 @@ def Grid_Dialect : Dialect {
     static constexpr StringLiteral kAxisAttr = "grid.axis";
     static constexpr StringLiteral kCostAttr = "grid.cost";
     /// Only the arrays of an isolated nest have it, so the verifier refuses it.
+    static constexpr StringLiteral kFlatAttr = "grid.flat";
     static constexpr StringLiteral kIdentifierAttr = "grid.identifier";
     static constexpr StringLiteral kLayoutAttr = "grid.layout";
     static constexpr StringLiteral kMachineAttr = "grid.machine";

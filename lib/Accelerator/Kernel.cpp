@@ -273,21 +273,6 @@ IntSet KernelFormer::addLoops() {
   return box;
 }
 
-/// The operations of one instance, as the cost model counts them.
-static int64_t countOps(StmtOp statement) {
-  DenseSet<Value> derived;
-  int64_t ops = 0;
-  statement.getBody()->walk([&](Operation *op) {
-    bool counts = llvm::any_of(op->getOperands(), [&](Value operand) {
-      return derived.contains(operand);
-    });
-    if (counts || isa<affine::AffineLoadOp, memref::LoadOp>(op))
-      derived.insert_range(op->getResults());
-    ops += counts && op->getNumResults() > 0 ? 1 : 0;
-  });
-  return ops;
-}
-
 Exprs KernelFormer::arrangeLoops() {
   for (unsigned depth : llvm::seq(statement.getDepth()))
     if (depth > 0 && !isSequential(depth))

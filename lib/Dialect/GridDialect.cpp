@@ -189,6 +189,8 @@ LogicalResult GridDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   if ((name == kResidenceAttr && isa<MemRefType>(type) &&
        isa<ResidenceAttr>(value)) ||
       (name == kResultAttr && isa<MemRefType>(type) && isCount(value)) ||
+      (name == kFlatAttr && isa<MemRefType>(type) &&
+       cast<MemRefType>(type).hasStaticShape() && isa<UnitAttr>(value)) ||
       (name == kValueAttr && type.isIntOrIndex() && isa<IntegerAttr>(value)) ||
       Distribution::isValid(attribute, type))
     return success();

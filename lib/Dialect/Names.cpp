@@ -67,7 +67,8 @@ std::string getName(Value arrayOrBuffer) {
 std::string getIdentifier(Value arrayOrBuffer) {
   Value origin = getOrigin(arrayOrBuffer);
   if (auto argument = dyn_cast<BlockArgument>(origin)) {
-    if (auto given = getArgumentAttr<StringAttr>(argument, "grid.identifier"))
+    if (auto given =
+            getArgumentAttr<StringAttr>(argument, GridDialect::kIdentifierAttr))
       return given.str();
     if (auto result =
             getArgumentAttr<IntegerAttr>(argument, GridDialect::kResultAttr))

@@ -73,6 +73,24 @@ SmallVector<Value> getArrays(func::FuncOp function) {
   return arrays;
 }
 
+SmallVector<Value> getUsedArrays(NestOp nest) {
+  SetVector<Value, SmallVector<Value>> arrays;
+  nest.walk([&](Operation *op) {
+    for (Value operand : op->getOperands())
+      if (isa<MemRefType>(operand.getType()))
+        arrays.insert(operand);
+  });
+  return arrays.takeVector();
+}
+
+Type getSourceType(BlockArgument argument) {
+  auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
+  if (!function.getArgAttr(argument.getArgNumber(), GridDialect::kFlatAttr))
+    return argument.getType();
+  auto type = cast<MemRefType>(argument.getType());
+  return MemRefType::get(type.getNumElements(), type.getElementType());
+}
+
 bool isPrivate(Value array) {
   Operation *definition = array.getDefiningOp();
   return isa_and_present<memref::AllocOp>(definition) &&

@@ -1,6 +1,6 @@
 //===- Accesses.cpp - The loads and stores of statements ------------------===//
 
-#include "Accesses.h"
+#include "gridloom/Lowering/Accesses.h"
 
 #include "gridloom/Polyhedral/Scanner.h"
 

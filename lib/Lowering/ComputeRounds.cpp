@@ -1,10 +1,10 @@
 //===- ComputeRounds.cpp - From placed loops to rounds --------------------===//
 
-#include "Accesses.h"
 #include "Rounds.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Names.h"
+#include "gridloom/Lowering/Accesses.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
 namespace mlir::grid {

@@ -1,9 +1,9 @@
 //===- Confine.cpp - A nest that runs unanalysed on one processor ---------===//
 
-#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Transforms/RegionUtils.h"

@@ -1,11 +1,11 @@
 //===- Distribute.cpp - From statements to code and transfers -------------===//
 
-#include "Accesses.h"
 #include "Communication.h"
 #include "Nests.h"
 #include "Tidy.h"
 
 #include "gridloom/Analysis/Legality.h"
+#include "gridloom/Lowering/Accesses.h"
 #include "gridloom/Lowering/Stages.h"
 
 #include "llvm/ADT/StringMap.h"

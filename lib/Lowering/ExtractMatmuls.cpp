@@ -7,13 +7,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Accesses.h"
 #include "Fission.h"
 #include "LineReductions.h"
 #include "Nests.h"
 
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -100,7 +100,7 @@ IsolatedNest::IsolatedNest(NestOp original, bool copies)
     } else {
       values.map(input, body->addArgument(input.getType(), input.getLoc()));
       NamedAttrList attributes = getAttributes(input);
-      attributes.set("grid.identifier",
+      attributes.set(GridDialect::kIdentifierAttr,
                      builder.getStringAttr(getIdentifier(input)));
       argumentAttrs.push_back(attributes.getDictionary(builder.getContext()));
     }

@@ -29,16 +29,6 @@ struct BufferPlanner {
 };
 } // namespace
 
-SetVector<Value> getUsedArrays(NestOp nest) {
-  SetVector<Value> arrays;
-  nest.walk([&](Operation *op) {
-    for (Value operand : op->getOperands())
-      if (isa<MemRefType>(operand.getType()))
-        arrays.insert(operand);
-  });
-  return arrays;
-}
-
 /// Over the processor and the word, the copies that `events` touch; unless
 /// it `isExact`, a simpler superset.
 static IntSet getTouched(ArrayRef<Event> events, bool isExact = false) {
@@ -232,7 +222,7 @@ LogicalResult planBuffers(NestOp nest, Packing packing, Capacity memory,
   FailureOr<Activity> activity = Activity::get(nest);
   if (failed(activity))
     return failure();
-  SetVector<Value> arrays = getUsedArrays(nest);
+  SmallVector<Value> arrays = getUsedArrays(nest);
   if (packing == Packing::Whole) {
     for (auto [array, own] : llvm::zip_equal(arrays, plan.arrays))
       if (own.classes.empty())

@@ -46,9 +46,6 @@ struct NestBuffers {
   bool isTooIntricate = false;
 };
 
-/// The arrays that `nest` uses, private or not, in the order of first use.
-SetVector<Value> getUsedArrays(NestOp nest);
-
 /// A buffer with room for every word of `array`.
 Contraction getWhole(Value array, Curve curve);
 

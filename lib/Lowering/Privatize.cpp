@@ -7,11 +7,11 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 #include "gridloom/Polyhedral/SetContext.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

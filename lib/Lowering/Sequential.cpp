@@ -3,12 +3,12 @@
 #include "gridloom/Lowering/Sequential.h"
 #include "gridloom/Algorithms/Algorithms.h"
 
-#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Algorithms/Inexact.h"
 #include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 #include "gridloom/Lowering/Stages.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -1,9 +1,9 @@
 //===- SplitBroadcasts.cpp - A word that all instances read, by a tree ----===//
 
-#include "Accesses.h"
 #include "Nests.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 
 namespace mlir::grid {
 

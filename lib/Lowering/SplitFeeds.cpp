@@ -1,12 +1,12 @@
 //===- SplitFeeds.cpp - The work of an in-order sum, on its own -----------===//
 
-#include "Accesses.h"
 #include "Nests.h"
 #include "Recurrences.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 
 namespace mlir::grid {
 

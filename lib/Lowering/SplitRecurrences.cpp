@@ -11,13 +11,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Accesses.h"
 #include "Fission.h"
 #include "LineReductions.h"
 #include "Nests.h"
 #include "Recurrences.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"

@@ -11,12 +11,12 @@
 
 #include "gridloom/Lowering/WidenHalos.h"
 
-#include "Accesses.h"
 #include "Margins.h"
 #include "Nests.h"
 #include "Polyhedra.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Lowering/Accesses.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -58,10 +58,7 @@ static Exprs pairLoops(const Statement &leader, const Statement &statement) {
 
 DerivedMappings::DerivedMappings(const Model &model, const Statement &leader)
     : model(model), leader(leader) {
-  SmallVector<Interval> own =
-      llvm::map_to_vector(leader.domain.getDims(), [&](AffineExpr loop) {
-        return leader.domain.getRange(loop);
-      });
+  SmallVector<Interval> own = leader.getRanges();
   ranges = own;
   for (const Statement &statement : model.statements) {
     Exprs &iteration = iterations.emplace_back(pairLoops(leader, statement));

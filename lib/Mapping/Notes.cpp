@@ -47,20 +47,6 @@ std::string describeMapping(StmtOp statement, MappingAttr mapping) {
   return text;
 }
 
-SmallVector<Value> getNamedArrays(NestOp nest) {
-  SetVector<Value, SmallVector<Value>> arrays;
-  nest.walk([&](Operation *op) {
-    // Behind stores every array travels, which is not worth a note.
-    if (isa<FetchOp, WriteBackOp>(op))
-      return;
-    for (Value operand : op->getOperands())
-      if (isa<MemRefType>(operand.getType()) &&
-          !operand.getDefiningOp<LocalOp>())
-        arrays.insert(operand);
-  });
-  return arrays.takeVector();
-}
-
 bool travels(Value array, NestOp nest) {
   return nest
       .walk([&](TransferOpInterface transfer) {
@@ -71,7 +57,7 @@ bool travels(Value array, NestOp nest) {
 }
 
 static SmallVector<std::string, 2> describeArrays(NestOp nest) {
-  SmallVector<Value> arrays = getNamedArrays(nest);
+  SmallVector<Value> arrays = getUsedArrays(nest);
   return describeArrays(arrays, llvm::map_to_vector(arrays, [&](Value array) {
                           return travels(array, nest);
                         }));

@@ -63,6 +63,25 @@ static bool readAccesses(StmtOp op, Statement &statement) {
   return !result.wasInterrupted();
 }
 
+SmallVector<Interval> Statement::getRanges() const {
+  return llvm::map_to_vector(
+      domain.getDims(), [&](AffineExpr loop) { return domain.getRange(loop); });
+}
+
+int64_t countOps(StmtOp statement) {
+  DenseSet<Value> derived;
+  int64_t ops = 0;
+  statement.getBody()->walk([&](Operation *op) {
+    bool counts = llvm::any_of(op->getOperands(), [&](Value operand) {
+      return derived.contains(operand);
+    });
+    if (counts || isa<affine::AffineLoadOp, memref::LoadOp>(op))
+      derived.insert_range(op->getResults());
+    ops += counts && op->getNumResults() > 0 ? 1 : 0;
+  });
+  return ops;
+}
+
 bool isOpaque(StmtOp statement) {
   Statement scratch;
   return !readAccesses(statement, scratch);

@@ -47,6 +47,13 @@ int64_t getElementBytes(Type type);
 /// allocations at the top of the function.
 SmallVector<Value> getArrays(func::FuncOp function);
 
+/// The arrays that `nest` uses, private or not, in the order of first use.
+SmallVector<Value> getUsedArrays(NestOp nest);
+
+/// The type of `argument` in the source and in files, where a `grid.flat` array
+/// has one dimension.
+Type getSourceType(BlockArgument argument);
+
 /// Whether `array` belongs to one nest, and so has no home.
 bool isPrivate(Value array);
 

@@ -34,6 +34,9 @@ struct Contender {
   /// Whether it fits, and no other beats it on energy, depth and steps
   /// together.
   bool isOnFront = false;
+  /// Of the winner: what the objective minimises, for the whole function. It is
+  /// an estimate unless there are figures.
+  double value = 0;
 };
 
 /// The winner first, and then the others from the best down.

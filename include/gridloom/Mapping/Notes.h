@@ -12,9 +12,6 @@ namespace mlir::grid {
 /// Where and when `statement` runs under `mapping`.
 std::string describeMapping(StmtOp statement, MappingAttr mapping);
 
-/// The arrays that `nest` uses, in the order in which it first names them.
-SmallVector<Value> getNamedArrays(NestOp nest);
-
 /// Whether a distributed nest has a transfer of `array`.
 bool travels(Value array, NestOp nest);
 

@@ -31,6 +31,8 @@ struct Statement {
   SmallVector<Access> writes;
 
   unsigned getDepth() const { return domain.getNumDims(); }
+  /// The range of each loop.
+  SmallVector<Interval> getRanges() const;
   MappingAttr getMapping() const { return StmtOp(op).getMappingAttr(); }
   /// The instance's place in the source's order, padded to `length` entries.
   Exprs getSourceOrder(ArrayRef<AffineExpr> coordinates, unsigned length) const;
@@ -45,6 +47,9 @@ inline unsigned getCommonDepth(const Statement &a, const Statement &b) {
 /// Whether the body of `statement` is more than affine loads, arithmetic and
 /// then affine stores. The model knows no accesses of such a statement.
 bool isOpaque(StmtOp statement);
+
+/// The operations of one instance, as the cost model counts them.
+int64_t countOps(StmtOp statement);
 
 /// The statements of `nest` that have instances, in the source's order.
 FailureOr<SmallVector<Statement, 0>> getStatements(NestOp nest);

@@ -22,7 +22,7 @@ NestProfile::getProfile(const Statement &statement) {
   // Fewer samples, or fewer instances, say too little about 64 parts.
   constexpr unsigned kLoadSamples = 2048;
   StatementProfile profile;
-  profile.ranges = getLoopRanges(statement);
+  profile.ranges = statement.getRanges();
   double box = 1;
   for (Interval range : profile.ranges)
     box *= static_cast<double>(range.size());

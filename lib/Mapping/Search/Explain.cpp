@@ -106,7 +106,7 @@ static std::string describePart(Solution::Nest nest, unsigned part, NestOp op) {
     return "nothing runs";
   std::string text = describeMapping(heaviest, heaviest.getMappingAttr());
   for (const std::string &clause :
-       describeArrays(getNamedArrays(op), nest.candidate->travelling[part]))
+       describeArrays(getUsedArrays(op), nest.candidate->travelling[part]))
     text += "; " + clause;
   if (nest.candidate->times.isCoarsened)
     text += "; its steps are large so that the analysis ends soon, and more "

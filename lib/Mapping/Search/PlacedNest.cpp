@@ -95,7 +95,7 @@ static Placement placeAlone(const NestProfile &profile,
       std::ranges::min_element(found.placements, {}, [&](const auto &each) {
         return goal.getScore(profile.estimate(each.placement).getMetrics());
       })->placement;
-  SmallVector<Value> used = getNamedArrays(model.nest);
+  SmallVector<Value> used = getUsedArrays(model.nest);
   for (auto [array, layout] : llvm::zip_equal(arrays, best.getLayouts()))
     if (llvm::is_contained(used, array))
       setLayouts(array, topology.curve, layout);

@@ -83,7 +83,7 @@ LogicalResult ScheduleSearch::lower(Candidate &candidate) {
     return success();
   }
   const Fragment &fragment = *applied;
-  auto named = llvm::map_to_vector(fragment.nests, getNamedArrays);
+  auto named = llvm::map_to_vector(fragment.nests, getUsedArrays);
   FailureOr<bool> isLowered = placed->lower(
       candidate.times, fragment,
       candidate.choice.isLastResort ? std::numeric_limits<uint64_t>::max()
@@ -132,7 +132,7 @@ LogicalResult ScheduleSearch::analyze(Candidate &candidate) {
 /// private, and the homes of the others four times over.
 static Footprint getAmpleNeed(NestOp nest) {
   Footprint need;
-  for (Value array : getNamedArrays(nest)) {
+  for (Value array : getUsedArrays(nest)) {
     int64_t words = cast<MemRefType>(array.getType()).getNumElements();
     if (LayoutAttr layout = getLayout(array))
       words = (travels(array, nest) ? words : 0) +

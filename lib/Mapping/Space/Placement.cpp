@@ -85,7 +85,7 @@ void PlacementSpace::addLeadPlaces(ArrayRef<Anchor> anchors, bool isMirrored) {
 void PlacementSpace::addAligned(unsigned statement,
                                 ArrayRef<LayoutOffer> offers) {
   const Statement &own = model.statements[statement];
-  SmallVector<Interval> ranges = getLoopRanges(own);
+  SmallVector<Interval> ranges = own.getRanges();
   for (const Access &access :
        llvm::concat<const Access>(own.writes, own.reads)) {
     if (isPrivate(access.array))
@@ -154,7 +154,7 @@ PlacementSpace::getFirstUsers(unsigned leadOption) const {
         options[number],
         alignLayout(read.array, topology, read.subscripts,
                     options[lead][leadOption],
-                    getLoopRanges(model.statements[lead]), /*atLast=*/false));
+                    model.statements[lead].getRanges(), /*atLast=*/false));
     if (layout != options[number].end())
       found.emplace_back(number, layout - options[number].begin());
   }

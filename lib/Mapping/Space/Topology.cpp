@@ -13,12 +13,6 @@ SmallVector<Interval> getWordRanges(MemRefType type) {
   return words;
 }
 
-SmallVector<Interval> getLoopRanges(const Statement &statement) {
-  return llvm::map_to_vector(statement.domain.getDims(), [&](AffineExpr loop) {
-    return statement.domain.getRange(loop);
-  });
-}
-
 double countValues(AffineExpr expr, ArrayRef<Interval> ranges) {
   double combinations = 1;
   for (auto [loop, range] : llvm::enumerate(ranges))

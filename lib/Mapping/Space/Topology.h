@@ -30,9 +30,6 @@ struct Topology {
 /// The range of each subscript.
 SmallVector<Interval> getWordRanges(MemRefType type);
 
-/// The range of each loop.
-SmallVector<Interval> getLoopRanges(const Statement &statement);
-
 /// How many values `expr` takes at most, for loops with these ranges.
 double countValues(AffineExpr expr, ArrayRef<Interval> ranges);
 

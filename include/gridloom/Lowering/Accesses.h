@@ -1,7 +1,7 @@
 //===- Accesses.h - The loads and stores of statements ----------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_ACCESSES_H
-#define GRIDLOOM_LIB_LOWERING_ACCESSES_H
+#ifndef GRIDLOOM_LOWERING_ACCESSES_H
+#define GRIDLOOM_LOWERING_ACCESSES_H
 
 #include "gridloom/Dialect/GridOps.h"
 
@@ -25,4 +25,4 @@ void redirect(Operation *access, Value array, ArrayRef<AffineExpr> subscripts);
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_ACCESSES_H
+#endif // GRIDLOOM_LOWERING_ACCESSES_H
