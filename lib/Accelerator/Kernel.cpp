@@ -104,6 +104,7 @@ private:
     return getExtent(domain, sequence.getBounds(domain, depth));
   }
   void shift(unsigned depth, AffineExpr offset);
+  void reverse(unsigned depth);
   void makeSequential(unsigned depth);
   void followBand(unsigned depth);
   void separate(AffineExpr subscript);
@@ -132,6 +133,16 @@ void KernelFormer::shift(unsigned depth, AffineExpr offset) {
       kernel->loops[depth] - offset.replaceDims(kernel->loops);
 }
 
+/// Counts a loop downward.
+void KernelFormer::reverse(unsigned depth) {
+  Exprs moved = domain.getDims();
+  moved[depth] = -moved[depth];
+  domain = domain.preimage(moved.size(), moved);
+  for (AffineExpr &loop : kernel->source)
+    loop = loop.replaceDims(moved);
+  kernel->loops[depth] = -kernel->loops[depth];
+}
+
 void KernelFormer::makeSequential(unsigned depth) {
   sequence = sequence.with(depth, sequence.getBounds(domain, depth));
   kernel->sequence.push_back(domain.getDims()[depth]);
@@ -147,6 +158,10 @@ LogicalResult KernelFormer::addEntry(AffineExpr entry) {
   unsigned end = statement.getDepth();
   while (end > 0 && (isSequential(end - 1) || !entry.isFunctionOfDim(end - 1)))
     --end;
+  if (end > 0 && entry == -domain.getDims()[end - 1]) {
+    reverse(end - 1);
+    entry = domain.getDims()[end - 1];
+  }
   if (end == 0 || getLinearFactor(entry, end - 1) != 1 ||
       entry.isFunctionOfSymbol(0) || entry.isFunctionOfSymbol(1))
     return kernel->refuse(

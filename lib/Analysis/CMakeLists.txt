@@ -1,4 +1,5 @@
 add_subdirectory(Cost)
 add_subdirectory(Dependences)
 
-gridloom_library(GridAnalysis Agreement.cpp Legality.cpp Ranges.cpp LINK GridPolyhedral)
+gridloom_library(GridAnalysis Agreement.cpp Legality.cpp Ranges.cpp ReuseBound.cpp
+  LINK GridPolyhedral)

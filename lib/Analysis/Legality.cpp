@@ -102,6 +102,14 @@ LogicalResult checkBounds(ArrayRef<Statement> statements) {
   return success();
 }
 
+LogicalResult checkBounds(func::FuncOp function) {
+  return success(llvm::all_of(function.getOps<NestOp>(), [](NestOp nest) {
+    WorkBudget budget(getWorkLimit(nest));
+    FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
+    return succeeded(statements) && succeeded(checkBounds(*statements));
+  }));
+}
+
 LogicalResult checkLayout(Value array, Geometry grid) {
   LayoutAttr layout = getLayout(array);
   IntSet words = IntSet::box(array.getContext(),
@@ -310,8 +318,7 @@ static LogicalResult checkDependence(const Model &model,
   const Statement &source = model.getStatement(dependence.source);
   const Statement &sink = model.getStatement(dependence.sink);
   Operation *accumulator = getAccumulator(source);
-  bool mayReassociate = source.getMapping().hasLevels() &&
-                        isUpdate(model, dependence) && accumulator &&
+  bool mayReassociate = isUpdate(model, dependence) && accumulator &&
                         !StmtOp(source.op).getReassociate() &&
                         mayReorder(accumulator, /*reassociate=*/true);
   SmallVector<int64_t> pair = broken.getFirstPoint();

@@ -24,6 +24,7 @@ gridloom_library(GridFrontend
   Specialize.cpp
   Statements.cpp
   Synonyms.cpp
+  Tabulate.cpp
   Tensors.cpp
   Text.cpp
   Views.cpp

@@ -1,6 +1,7 @@
 //===- Formulas.cpp - Integers as functions of loop variables -------------===//
 
 #include "Formulas.h"
+#include "Tabulate.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/SetVector.h"
@@ -269,6 +270,8 @@ Formula Formulas::derive(Operation *op) const {
   if (isa<arith::IndexCastOp, arith::IndexCastUIOp, arith::ExtSIOp,
           arith::ExtUIOp, arith::TruncIOp>(op))
     return deriveCast(op);
+  if (isa<arith::FPToSIOp, arith::FPToUIOp>(op))
+    return prune(tabulate(op, *this, domain));
   if (isa<math::AbsIOp>(op)) {
     Formula operand = lookup(op->getOperand(0));
     return combine(operand, operand, [](AffineExpr value, AffineExpr) {

@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Source.h"
+#include "gridloom/Dialect/Arithmetic.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -17,17 +18,14 @@ namespace mlir::grid::frontend {
 /// A tensor with several uses is computed again for each.
 static constexpr int kMaxProducers = 64;
 
-static bool isMapOfIntegers(linalg::GenericOp op) {
-  auto isIntegerWork = [](Operation &nested) {
-    return isa<linalg::IndexOp>(nested) ||
-           (isa<arith::ArithDialect>(nested.getDialect()) &&
-            llvm::all_of(nested.getResultTypes(),
-                         [](Type type) { return type.isIntOrIndex(); }));
+static bool isArithmeticMap(linalg::GenericOp op) {
+  auto isArithmetic = [](Operation &nested) {
+    return isa<linalg::IndexOp>(nested) || isScalarOp(&nested);
   };
   return op.getNumResults() == 1 &&
          op.getIndexingMapsArray().back().isIdentity() &&
          op.getBlock()->getArguments().back().use_empty() &&
-         llvm::all_of(op.getBlock()->without_terminator(), isIntegerWork);
+         llvm::all_of(op.getBlock()->without_terminator(), isArithmetic);
 }
 
 /// Whether each word of `tensor` is a function of its position alone.
@@ -40,7 +38,7 @@ static bool isPositional(Value tensor, int &producersLeft) {
   if (isa<tensor::ExpandShapeOp, tensor::CollapseShapeOp>(op))
     return isPositional(op->getOperand(0), producersLeft);
   auto map = dyn_cast<linalg::GenericOp>(op);
-  return map && isMapOfIntegers(map) &&
+  return map && isArithmeticMap(map) &&
          llvm::all_of(map.getInputs(), [&](Value input) {
            return isPositional(input, producersLeft);
          });
@@ -107,6 +105,7 @@ void inlineIndexTensors(func::FuncOp function) {
       iteration.push_back(linalg::IndexOp::create(builder, loop));
     for (OpOperand *input : gather.getDpsInputOperands())
       if (int producersLeft = kMaxProducers;
+          getElementTypeOrSelf(input->get()).isIntOrIndex() &&
           isPositional(input->get(), producersLeft))
         gather.getMatchingBlockArgument(input).replaceAllUsesWith(
             emitInput(builder, gather, input, iteration));

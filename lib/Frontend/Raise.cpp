@@ -5,7 +5,7 @@
 #include "Raiser.h"
 #include "Source.h"
 #include "gridloom/Dialect/Arithmetic.h"
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Dialect/Primitives.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -309,6 +309,10 @@ LogicalResult Raiser::run() {
   for (Value returned : exit.getOperands())
     claimAllocation(returned, function.front().addArgument(returned.getType(),
                                                            exit.getLoc()));
+  source.walk([&](Operation *op) {
+    if (isPrimitive(op) || primitiveHolders.contains(op))
+      primitiveHolders.insert(op->getParentOp());
+  });
   if (failed(bindGlobals()) || failed(raiseBlock(source)) ||
       failed(raiseReturn(exit)))
     return failure();

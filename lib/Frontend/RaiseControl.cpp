@@ -3,6 +3,7 @@
 #include "Limits.h"
 #include "Plain.h"
 #include "Raiser.h"
+#include "gridloom/Dialect/Limits.h"
 
 namespace mlir::grid::frontend {
 
@@ -196,9 +197,44 @@ bool Raiser::bindClosedForm(LoopLikeOpInterface loop, unsigned index,
 }
 
 /// Passes on the location, and so the name, of a loop's variable. The builder
-/// is in the body of the loop that stands for it.
-static void inherit(OpBuilder &builder, Value variable) {
-  builder.getInsertionBlock()->getArgument(0).setLoc(variable.getLoc());
+/// is in the body of the loop that stands for it, unless that is unrolled.
+void Raiser::inherit(Value variable) {
+  if (!primitiveHolders.contains(variable.getParentBlock()->getParentOp()))
+    emitter.getBuilder().getInsertionBlock()->getArgument(0).setLoc(
+        variable.getLoc());
+}
+
+/// A primitive stands outside all loops, so one that holds any is unrolled.
+FailureOr<Values> Raiser::emitLoop(Operation *loop,
+                                   const AffineBuilder::Bounds &bounds,
+                                   Values carried, Iteration body) {
+  Location loc = loop->getLoc();
+  if (!primitiveHolders.contains(loop))
+    return emitter.emitFor(loc, bounds, carried, body);
+  std::optional<int64_t> lower =
+      getConstantIntValue(emitter.reduce<arith::MaxSIOp>(loc, bounds.lower));
+  std::optional<int64_t> upper =
+      getConstantIntValue(emitter.reduce<arith::MinSIOp>(loc, bounds.upper));
+  int64_t step = getConstantIntValue(bounds.step).value_or(0);
+  if (!lower || !upper || step < 1)
+    return emitError(loc, "expected a loop around a sort, a selection, an FFT "
+                          "or a collective to have bounds that are known; "
+                          "pass any sizes with --arg");
+  for (int64_t at = *lower; at < *upper;) {
+    if (++numUnrolled > kMaxUnrolled)
+      return emitError(loc, "expected at most ")
+             << kMaxUnrolled
+             << " iterations of the loops around sorts, selections, FFTs and "
+                "collectives, but found more; shorten the loops";
+    copies.clear();
+    FailureOr<Values> next = body(emitter.getIndex(loc, at), carried);
+    if (failed(next))
+      return failure();
+    carried = std::move(*next);
+    if (llvm::AddOverflow(at, step, at))
+      break;
+  }
+  return carried;
 }
 
 LogicalResult Raiser::raiseFor(LoopLikeOpInterface loop,
@@ -231,7 +267,7 @@ LogicalResult Raiser::raiseFor(LoopLikeOpInterface loop,
   };
 
   auto body = [&](Value at, ValueRange values) -> FailureOr<Values> {
-    inherit(emitter.getBuilder(), variable);
+    inherit(variable);
     scalars[variable] = emitter.castIndex(loc, at, variable.getType());
     bind(pick(carried), values);
     for (auto [index, value] : llvm::enumerate(carried))
@@ -243,9 +279,8 @@ LogicalResult Raiser::raiseFor(LoopLikeOpInterface loop,
         return refuseArrays(loop);
     return get(pick(loop.getYieldedValues()));
   };
-  return bindResults(
-      pick(loop->getResults()),
-      emitter.emitFor(loc, bounds, get(pick(loop.getInits())), body));
+  return bindResults(pick(loop->getResults()),
+                     emitLoop(loop, bounds, get(pick(loop.getInits())), body));
 }
 
 LogicalResult Raiser::raise(affine::AffineForOp op) {
@@ -296,13 +331,13 @@ FailureOr<Values> Raiser::raiseParallel(Location loc, ValueRange variables,
                                         ValueRange totals, Reducer body) {
   if (variables.empty())
     return body(totals);
-  return emitter.emitFor(
-      loc, bounds.front(), totals, [&](Value at, ValueRange carried) {
-        inherit(emitter.getBuilder(), variables.front());
-        scalars[variables.front()] = at;
-        return raiseParallel(loc, variables.drop_front(), bounds.drop_front(),
-                             carried, body);
-      });
+  return emitLoop(variables.front().getParentBlock()->getParentOp(),
+                  bounds.front(), totals, [&](Value at, ValueRange carried) {
+                    inherit(variables.front());
+                    scalars[variables.front()] = at;
+                    return raiseParallel(loc, variables.drop_front(),
+                                         bounds.drop_front(), carried, body);
+                  });
 }
 
 LogicalResult Raiser::raise(affine::AffineParallelOp op) {

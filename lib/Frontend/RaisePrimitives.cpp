@@ -51,9 +51,9 @@ FailureOr<Value> Raiser::raiseOperand(
 }
 
 LogicalResult Raiser::raisePrimitive(Operation *op) {
-  if (op->getBlock() != &source)
-    return op->emitOpError("must run exactly once; move it out of the branch "
-                           "or loop around it");
+  if (emitter.getBuilder().getInsertionBlock() != &function.front())
+    return op->emitOpError("must run a known number of times; move it out of "
+                           "the branch or the 'while' around it");
   SmallVector<Value> operands;
   SmallVector<std::pair<const View *, Value>> copiesOut;
   for (OpOperand &operand : op->getOpOperands()) {

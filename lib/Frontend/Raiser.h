@@ -52,6 +52,11 @@ private:
   FailureOr<Values> raiseNested(Block &block);
   void forgetCells(Operation *op);
   LogicalResult raiseIf(Operation *op, Value condition);
+  using Iteration = function_ref<FailureOr<Values>(Value, ValueRange)>;
+  FailureOr<Values> emitLoop(Operation *loop,
+                             const AffineBuilder::Bounds &bounds,
+                             Values carried, Iteration body);
+  void inherit(Value variable);
   LogicalResult raiseFor(LoopLikeOpInterface loop,
                          const AffineBuilder::Bounds &bounds);
   bool bindClosedForm(LoopLikeOpInterface loop, unsigned index,
@@ -133,6 +138,9 @@ private:
   DenseMap<const void *, int64_t> words;
   /// How often each block has been raised.
   DenseMap<Block *, unsigned> copies;
+  /// The ops around primitives.
+  DenseSet<Operation *> primitiveHolders;
+  int64_t numUnrolled = 0;
   int64_t numRaised = 0;
 };
 

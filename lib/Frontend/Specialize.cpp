@@ -2,6 +2,7 @@
 
 #include "Source.h"
 #include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -51,7 +52,7 @@ static LogicalResult fixScalar(func::FuncOp function, BlockArgument argument,
 
 static LogicalResult fixExtents(BlockArgument argument,
                                 ArrayRef<int64_t> extents) {
-  auto type = dyn_cast<ShapedType>(argument.getType());
+  auto type = dyn_cast<ShapedType>(getSourceType(argument));
   auto agrees = [](int64_t declared, int64_t given) {
     return given >= 0 && (ShapedType::isDynamic(declared) || declared == given);
   };

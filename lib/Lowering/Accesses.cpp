@@ -8,6 +8,62 @@
 
 namespace mlir::grid {
 
+static bool isAccess(Operation *op) {
+  return isa<affine::AffineLoadOp, affine::AffineStoreOp>(op);
+}
+
+std::optional<Access> getAccess(Operation *op) {
+  using Result = std::optional<Access>;
+  return TypeSwitch<Operation *, Result>(op)
+      .Case<affine::AffineLoadOp, affine::AffineStoreOp>(
+          [&](auto access) -> Result {
+            Exprs inputs;
+            for (Value operand : access.getMapOperands()) {
+              auto coordinate = dyn_cast<BlockArgument>(operand);
+              if (!coordinate || coordinate.getOwner() != op->getBlock())
+                return std::nullopt;
+              inputs.push_back(getAffineDimExpr(coordinate.getArgNumber(),
+                                                op->getContext()));
+            }
+            AffineMap map = access.getMap();
+            return Access{op, access.getMemref(),
+                          AffineMap::get(op->getBlock()->getNumArguments(), 0,
+                                         applyMap(map, inputs,
+                                                  ArrayRef(inputs).drop_front(
+                                                      map.getNumDims())),
+                                         op->getContext())};
+          })
+      .Default(std::nullopt);
+}
+
+SmallVector<Access> getAccesses(Operation *root) {
+  SmallVector<Access> accesses;
+  root->walk([&](Operation *op) {
+    if (std::optional<Access> access = getAccess(op))
+      accesses.push_back(*access);
+  });
+  return accesses;
+}
+
+bool isPlain(Operation *root) {
+  return !root->walk([](Operation *op) {
+                auto statement = dyn_cast<StmtOp>(op);
+                return (statement && isOpaque(statement)) ||
+                               (isAccess(op) && !getAccess(op))
+                           ? WalkResult::interrupt()
+                           : WalkResult::advance();
+              })
+              .wasInterrupted();
+}
+
+bool isUsedAsValue(StmtOp statement, unsigned loop) {
+  return llvm::any_of(statement.getBody()->getArgument(loop).getUses(),
+                      [](OpOperand &use) {
+                        Operation *user = use.getOwner();
+                        return !isAccess(user) || use.getOperandNumber() == 0;
+                      });
+}
+
 /// `exprs` over `coordinates`, with the operands in the order in which they
 /// first appear. A load or a store is read back with that order.
 static std::pair<AffineMap, SmallVector<Value>>

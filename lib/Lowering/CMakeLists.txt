@@ -1,5 +1,7 @@
 gridloom_library(GridLowering
   Accesses.cpp
+  Accumulations.cpp
+  Argmax.cpp
   Causes.cpp
   Communication.cpp
   ComputeRounds.cpp
@@ -18,6 +20,7 @@ gridloom_library(GridLowering
   NestBuffers.cpp
   Nests.cpp
   Parallelize.cpp
+  PartialResults.cpp
   Patterns.cpp
   Polyhedra.cpp
   Privatize.cpp
@@ -26,6 +29,7 @@ gridloom_library(GridLowering
   SendRounds.cpp
   Sequential.cpp
   SharedAxes.cpp
+  SplitArgmax.cpp
   SplitBroadcasts.cpp
   SplitFeeds.cpp
   SplitRecurrences.cpp

@@ -81,13 +81,16 @@ static SetVector<Value> getInputs(Operation *op) {
 }
 
 static bool dependsOn(const Statement &statement, Value value, unsigned loop) {
+  Value coordinate = StmtOp(statement.op)
+                         .getBody()
+                         ->getArguments()
+                         .take_back(statement.getDepth())[loop];
   SetVector<Value> reached;
   reached.insert(value);
   for (size_t next = 0; next < reached.size(); ++next) {
     Value each = reached[next];
     const Access *read = findRead(statement, each);
-    if (read ? read->subscripts.isFunctionOfDim(loop)
-             : each == StmtOp(statement.op).getBody()->getArgument(loop))
+    if (read ? read->subscripts.isFunctionOfDim(loop) : each == coordinate)
       return true;
     if (Operation *op = each.getDefiningOp(); op && !read)
       reached.insert_range(getInputs(op));
@@ -308,6 +311,27 @@ static MatmulOp extractFirst(NestOp nest, Algorithm algorithm,
 
 bool hasMatmul(ArrayRef<Statement> statements) {
   return llvm::any_of(statements, Matmul::match);
+}
+
+/// The three innermost loops of `statement`, in the last iteration of the rest.
+static Statement getInnermost(Statement statement) {
+  SmallVector<Interval> ranges = statement.getRanges();
+  Exprs loops =
+      llvm::map_to_vector(ArrayRef(ranges).drop_back(3), [&](Interval range) {
+        return getAffineConstantExpr(range.max, statement.domain.getContext());
+      });
+  loops.append(statement.domain.getDims(0, 3));
+  statement.domain = statement.domain.preimage(3, loops);
+  for (Access &access : llvm::concat<Access>(statement.reads, statement.writes))
+    access.subscripts = AffineMap::get(3, 0, applyMap(access.subscripts, loops),
+                                       statement.domain.getContext());
+  return statement;
+}
+
+bool hasMatmulInLoops(ArrayRef<Statement> statements) {
+  return llvm::any_of(statements, [](const Statement &statement) {
+    return statement.getDepth() > 3 && Matmul::match(getInnermost(statement));
+  });
 }
 
 SmallVector<MatmulOp> extractMatmuls(NestOp whole, Algorithm algorithm,

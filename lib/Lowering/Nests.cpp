@@ -120,6 +120,19 @@ bool isLiveAfter(Value array, NestOp nest) {
   });
 }
 
+void dropPromises(Operation *combiner) {
+  Builder builder(combiner);
+  if (auto op = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(combiner))
+    combiner->setAttr(op.getIntegerOverflowAttrName(),
+                      builder.getAttr<arith::IntegerOverflowFlagsAttr>(
+                          arith::IntegerOverflowFlags::none));
+  if (auto op = dyn_cast<arith::ArithFastMathInterface>(combiner))
+    combiner->setAttr(op.getFastMathAttrName(),
+                      builder.getAttr<arith::FastMathFlagsAttr>(
+                          op.getFastMathFlagsAttr().getValue() &
+                          arith::FastMathFlags::reassoc));
+}
+
 Value createTemporary(OpBuilder &builder, Location location, Value original,
                       StringRef suffix, ArrayRef<int64_t> shape, Type word) {
   NameScope scope;

@@ -22,6 +22,10 @@ bool isDeadIndex(Operation *op);
 /// Erases the unused index computations under `root`.
 void eraseDeadIndices(Operation *root);
 
+/// Clears the flags of `combiner` that promise no overflow and no special
+/// values, since those held for the source's order.
+void dropPromises(Operation *combiner);
+
 /// A new temporary array at the builder's position, named after `original`.
 Value createTemporary(OpBuilder &builder, Location location, Value original,
                       StringRef suffix, ArrayRef<int64_t> shape, Type word);

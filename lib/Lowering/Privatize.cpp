@@ -9,10 +9,8 @@
 
 #include "Nests.h"
 
-#include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Accesses.h"
-#include "gridloom/Polyhedral/SetContext.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -168,15 +166,7 @@ static void expand(const Model &model, const Web &web, unsigned &numCopies) {
 }
 
 LogicalResult privatize(func::FuncOp function) {
-  SetContext sets;
-  SetContext::Scope scope(sets);
   SmallVector<NestOp> nests = llvm::to_vector(function.getOps<NestOp>());
-  for (NestOp nest : nests) {
-    WorkBudget budget(getWorkLimit(nest));
-    FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
-    if (failed(statements) || failed(checkBounds(*statements)))
-      return failure();
-  }
   // Backwards, since privatising one nest can leave a value of an earlier dead.
   for (NestOp nest : llvm::reverse(nests)) {
     std::optional<WorkBudget> budget(std::in_place, getWorkLimit(nest));

@@ -34,16 +34,7 @@ public:
         restart(cast_if_present<arith::SelectOp>(recurrence.restart)),
         location(write.op->getLoc()),
         nest(statement.op->getParentOfType<NestOp>()), builder(nest) {
-    // Promises about overflow and special values held for the source's order.
-    if (auto op = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(combiner))
-      combiner->setAttr(op.getIntegerOverflowAttrName(),
-                        builder.getAttr<arith::IntegerOverflowFlagsAttr>(
-                            arith::IntegerOverflowFlags::none));
-    if (auto op = dyn_cast<arith::ArithFastMathInterface>(combiner))
-      combiner->setAttr(op.getFastMathAttrName(),
-                        builder.getAttr<arith::FastMathFlagsAttr>(
-                            op.getFastMathFlagsAttr().getValue() &
-                            arith::FastMathFlags::reassoc));
+    dropPromises(combiner);
   }
 
   Operation *splitReduction(Curve curve, ArrayRef<AffineExpr> place);

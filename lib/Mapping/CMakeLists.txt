@@ -8,8 +8,10 @@ gridloom_library(GridMapping
   Model/Flows.cpp
   Model/Goal.cpp
   Model/Sampling.cpp
+  Model/TilingBound.cpp
   NamedAlgorithms.cpp
   Notes.cpp
+  Reassociation.cpp
   Search/Candidate.cpp
   Search/Explain.cpp
   Search/Join.cpp
@@ -25,6 +27,7 @@ gridloom_library(GridMapping
   Search/ScheduleSearch.cpp
   Search/Solution.cpp
   Search/Strategy.cpp
+  Search/Tilings/BranchAndBound.cpp
   Search/Tilings/ChooseTilings.cpp
   Search/Tilings/Exhaustive.cpp
   Search/Tilings/FindTiling.cpp
@@ -44,4 +47,4 @@ gridloom_library(GridMapping
   Space/Tilings.cpp
   Space/Topologies.cpp
   Space/Topology.cpp
-  LINK GridAccelerator GridCost GridLowering GridStages GridTiling)
+  LINK GridAccelerator GridCanonical GridCost GridLowering GridStages GridTiling)

@@ -56,12 +56,22 @@ static Exprs pairLoops(const Statement &leader, const Statement &statement) {
   return iteration;
 }
 
-DerivedMappings::DerivedMappings(const Model &model, const Statement &leader)
-    : model(model), leader(leader) {
+static const AddedStatement *findAdded(ArrayRef<AddedStatement> added,
+                                       const Statement &statement) {
+  const auto *found =
+      std::ranges::find(added, statement.op, &AddedStatement::op);
+  return found == added.end() ? nullptr : found;
+}
+
+DerivedMappings::DerivedMappings(const Model &model, const Statement &leader,
+                                 ArrayRef<AddedStatement> added)
+    : model(model), leader(leader), added(added) {
   SmallVector<Interval> own = leader.getRanges();
   ranges = own;
   for (const Statement &statement : model.statements) {
-    Exprs &iteration = iterations.emplace_back(pairLoops(leader, statement));
+    const AddedStatement *settled = findAdded(added, statement);
+    Exprs &iteration = iterations.emplace_back(
+        settled ? settled->iteration : pairLoops(leader, statement));
     for (auto [value, ends, all] : llvm::zip_equal(iteration, own, ranges)) {
       if (!value)
         value =
@@ -87,6 +97,15 @@ DerivedMappings::arrange(MappingAttr mapping, ArrayRef<AffineExpr> time,
       own.insert(own.begin() + *turn,
                  getAffineConstantExpr(static_cast<int64_t>(index), context));
     Exprs place = applyMap(mapping.getPlace(), iteration);
+    if (const AddedStatement *settled = findAdded(added, statement)) {
+      place.assign(settled->place.getResults());
+      // The values of the innermost kept loop follow one another down a chain.
+      auto slices = llvm::make_filter_range(
+          llvm::reverse(settled->iteration),
+          [](AffineExpr loop) { return loop != nullptr; });
+      if (settled->hop)
+        own.push_back(settled->hop + *slices.begin());
+    }
     mappings.push_back(MappingAttr::get(
         context, mapping.getCurve(),
         AffineMap::get(statement.getDepth(), 0, place, context),

@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
 #define GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
 
-#include "gridloom/Polyhedral/Model.h"
+#include "gridloom/Lowering/PartialResults.h"
 
 namespace mlir::grid {
 
@@ -11,7 +11,9 @@ namespace mlir::grid {
 /// statement, the leader, so that a mapping of those loops serves them all.
 class DerivedMappings {
 public:
-  DerivedMappings(const Model &model, const Statement &leader);
+  /// The statements that were `added` for the leader keep their places.
+  DerivedMappings(const Model &model, const Statement &leader,
+                  ArrayRef<AddedStatement> added = {});
 
   /// The values that all the statements give each loop of the leader.
   ArrayRef<Interval> getRanges() const { return ranges; }
@@ -30,6 +32,7 @@ private:
 
   const Model &model;
   const Statement &leader;
+  ArrayRef<AddedStatement> added;
   /// For each statement, the leader's coordinates in terms of its own.
   SmallVector<Exprs> iterations;
   SmallVector<Interval> ranges;

@@ -4,6 +4,7 @@
 
 #include "DerivedMappings.h"
 
+#include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Mappings.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Mapping/Shorthand.h"
@@ -181,10 +182,33 @@ static LogicalResult checkRequest(StmtOp statement, Request request) {
   return success();
 }
 
+/// Gives partial results to the sum of `leader` that `mappings` spread, unless
+/// they pass it from processor to processor in a pipeline.
+static SmallVector<AddedStatement, 0>
+splitIfSpread(const Model &model, unsigned leader, MappingAttr given,
+              ArrayRef<MappingAttr> mappings, Splitting splitting) {
+  if (splitting == Splitting::None ||
+      (!given.getTime().isConstant() && countViolations(model, mappings) == 0))
+    return {};
+  auto places = llvm::map_to_vector(
+      mappings, [](MappingAttr each) { return each.getPlace(); });
+  bool hasPayload =
+      !model.statements[leader].writes.empty() &&
+      !model.statements[leader].writes.front().subscripts.isConstant();
+  for (const Accumulation &each :
+       findAccumulations(model, splitting == Splitting::Reassociated))
+    if (each.statement == leader && each.isSpreadBy(given.getPlace()) &&
+        !each.isScan)
+      return splitAccumulation(model, each, places,
+                               hasPayload ? Route::Pipeline : Route::Tree);
+  return {};
+}
+
 /// Maps a nest in which only `op` was given a mapping.
-static LogicalResult follow(const Model &model, StmtOp op, Request request) {
-  const Statement *leader = llvm::find_if(
-      model.statements, [&](const Statement &each) { return each.op == op; });
+static LogicalResult follow(const Model &model, StmtOp op, Request request,
+                            Splitting splitting) {
+  const Statement *leader =
+      std::ranges::find(model.statements, op, &Statement::op);
   if (leader == model.statements.end())
     return refuse(op) << "this statement never runs; put the label of another "
                          "before the mapping";
@@ -197,11 +221,23 @@ static LogicalResult follow(const Model &model, StmtOp op, Request request) {
                 : cast<MappingAttr>(request);
   if (!mapping)
     return refuse(op) << llvm::toString(mapping.takeError());
-  for (auto [statement, own] : llvm::zip_equal(
-           model.statements,
-           derived.extend(*mapping, /*maySkew=*/shorthand != nullptr)))
-    StmtOp(statement.op).setMappingAttr(own);
-  return success();
+  auto set = [](const Model &own, ArrayRef<MappingAttr> mappings) {
+    for (auto [statement, each] : llvm::zip_equal(own.statements, mappings))
+      StmtOp(statement.op).setMappingAttr(each);
+    return success();
+  };
+  bool maySkew = shorthand != nullptr;
+  SmallVector<MappingAttr> mappings = derived.extend(*mapping, maySkew);
+  SmallVector<AddedStatement, 0> added = splitIfSpread(
+      model, leader - model.statements.begin(), *mapping, mappings, splitting);
+  if (added.empty())
+    return set(model, mappings);
+  FailureOr<Model> split = Model::get(model.nest);
+  if (failed(split) || WorkBudget::isSpent())
+    return split;
+  leader = std::ranges::find(split->statements, op, &Statement::op);
+  return set(*split,
+             DerivedMappings(*split, *leader, added).extend(*mapping, maySkew));
 }
 
 /// Maps a nest in which several statements were given one.
@@ -220,7 +256,8 @@ static LogicalResult setEach(const Model &model, const Requests &requests) {
   return success();
 }
 
-static LogicalResult mapNest(NestOp nest, const Requests &requests) {
+static LogicalResult mapNest(NestOp nest, const Requests &requests,
+                             Splitting splitting) {
   for (const auto &[statement, request] : requests)
     if (failed(checkRequest(cast<StmtOp>(statement), request)))
       return failure();
@@ -241,8 +278,9 @@ static LogicalResult mapNest(NestOp nest, const Requests &requests) {
     return failure();
   const auto &[first, request] = requests.front();
   if (!WorkBudget::isSpent() &&
-      failed(requests.size() == 1 ? follow(*model, cast<StmtOp>(first), request)
-                                  : setEach(*model, requests)))
+      failed(requests.size() == 1
+                 ? follow(*model, cast<StmtOp>(first), request, splitting)
+                 : setEach(*model, requests)))
     return failure();
   if (WorkBudget::isSpent())
     return refuse(nest) << "it makes this nest too intricate to analyse; use "
@@ -255,7 +293,8 @@ static LogicalResult mapNest(NestOp nest, const Requests &requests) {
   return success();
 }
 
-LogicalResult applyExplicitMapping(func::FuncOp function, StringRef text) {
+LogicalResult applyExplicitMapping(func::FuncOp function, StringRef text,
+                                   Splitting splitting) {
   if (Stage stage = getStage(function); stage != Stage::Normal)
     return emitError(function.getLoc(), "a mapping was given, but this "
                                         "function is in the ")
@@ -266,7 +305,7 @@ LogicalResult applyExplicitMapping(func::FuncOp function, StringRef text) {
   if (failed(requests))
     return failure();
   for (const auto &[nest, own] : *requests)
-    if (failed(mapNest(cast<NestOp>(nest), own)))
+    if (failed(mapNest(cast<NestOp>(nest), own, splitting)))
       return failure();
   return success();
 }

@@ -2,10 +2,12 @@
 
 #include "gridloom/Mapping/Mapper.h"
 
+#include "Reassociation.h"
 #include "Search/Explain.h"
 #include "Search/ProgramSearch.h"
 #include "Search/Ranking.h"
 #include "Space/Topologies.h"
+#include "Tuning.h"
 
 #include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Dialect/Limits.h"
@@ -120,27 +122,33 @@ FailureOr<std::deque<Join>> Mapper::buildJoins(NestGraph &graph) const {
   if (trees.empty())
     for (const Topology &plain : SmallVector<Topology>(*topologies))
       topologies->append(listCyclicTopologies(function, plain, used, isUneven));
-  FailureOr<std::deque<Join>> joins =
-      Join::build(graph, *topologies, goal, options);
+  FailureOr<std::deque<Join>> joins = Join::build(
+      graph, *topologies, {Objective::EnergySteps, goal.processors}, options);
   if (succeeded(joins) && joins->empty())
     return refuseTrees(function, trees.getArrayRef());
   return joins;
 }
 
-/// Whatever is found for one objective is there for the next, so the one that
-/// the user has asked for goes last as well as first.
+/// Whatever is found for one objective is there for the next. All objectives
+/// but the usual one search for each in the same order, and then only pick.
 FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
-  FailureOr<Solution *> winner = search.run(goal);
+  Goal usual{Objective::EnergySteps, goal.processors};
+  FailureOr<Solution *> winner = search.run(usual);
   if (succeeded(winner) && !*winner && isDefault && search.getClosest()) {
     search.liftLimit();
-    winner = search.run(goal);
+    winner = search.run(usual);
   }
-  if (failed(winner) || !*winner || !options.pareto)
+  if (failed(winner) || !*winner ||
+      (!options.pareto && goal.objective == usual.objective))
     return winner;
-  for (Objective other : kParetoObjectives)
-    if (other != goal.objective && failed(search.run({other, goal.processors})))
+  SetVector<Objective, SmallVector<Objective>> others(llvm::from_range,
+                                                      kParetoObjectives);
+  others.insert(goal.objective);
+  others.remove(usual.objective);
+  for (Objective other : others)
+    if (failed(search.run({other, goal.processors})))
       return failure();
-  if (failed(search.analyzeFront()))
+  if (options.pareto && failed(search.analyzeFront()))
     return failure();
   return search.conclude(goal);
 }
@@ -176,6 +184,9 @@ Mapper::Attempt Mapper::attempt() {
 
   Ranking ranking = rankSolutions(search.getSolutions(), *winner, asked, goal,
                                   options.pareto);
+  ranking.front().value = goal.getValue(winner->getCost());
+  ranking.front().isHeldBackBySums =
+      !options.reassociate && isHeldBackBySums(*winner, goal);
   FailureOr<SmallVector<Fragment, 0>> fragments = winner->apply(function);
   if (failed(fragments))
     return failure();
@@ -225,8 +236,11 @@ static std::unique_ptr<Draft> withPrams(func::FuncOp function,
   return draft;
 }
 
-FailureOr<Ranking> chooseMapping(func::FuncOp function,
+static FailureOr<Ranking> search(func::FuncOp function,
                                  const SearchOptions &options) {
+  // A chain needs less energy than a tree, except behind stores.
+  if (hasStores(function) || getObjective(function) != Objective::Energy)
+    splitArgmaxes(function);
   if (hasStores(function))
     return chooseTilings(function, options);
   if (options.reassociate && getMachine(function).getDescription().lanes > 1)
@@ -256,6 +270,35 @@ FailureOr<Ranking> chooseMapping(func::FuncOp function,
   }
   // One processor would need far more, so the refusal is that of the loops.
   return Mapper(parallel->function, options).run();
+}
+
+FailureOr<Ranking> chooseMapping(func::FuncOp function,
+                                 const SearchOptions &options) {
+  std::optional<Draft> unmapped;
+  if (!options.reassociate && hasFreeSumOfFloats(function))
+    unmapped.emplace(function);
+  FailureOr<Ranking> ranking = search(function, options);
+  if (failed(ranking) || !unmapped || ranking->empty() ||
+      !ranking->front().isHeldBackBySums)
+    return ranking;
+
+  SearchOptions reassociating = options;
+  reassociating.reassociate = true;
+  reassociating.pareto = false;
+  FailureOr<Ranking> other = [&] {
+    ScopedDiagnosticHandler quiet(function.getContext(),
+                                  [](Diagnostic &) { return success(); });
+    return search(unmapped->function, reassociating);
+  }();
+  Contender &winner = ranking->front();
+  if (failed(other) || other->empty())
+    return ranking;
+  if (double gain = winner.value / std::max(other->front().value, 1.0);
+      gain >= kTuning.notableGain) {
+    winner.reassociationGain = gain;
+    emitRemark(function.getLoc(), describeGain(getObjective(function), gain));
+  }
+  return ranking;
 }
 
 } // namespace mlir::grid

@@ -5,12 +5,38 @@
 #include "Draft.h"
 #include "Space/Rewrites.h"
 
+#include "gridloom/Canonical/Unroll.h"
+#include "gridloom/Dialect/Limits.h"
 #include "gridloom/Lowering/Rewrites.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace mlir::grid {
+
+/// Unrolls the loops around matmuls, since a primitive stands between nests.
+/// Fails if they have too many iterations.
+static LogicalResult exposeMatmuls(func::FuncOp function) {
+  int64_t left = kMaxUnrolled;
+  auto pending = llvm::to_vector(function.getOps<NestOp>());
+  while (!pending.empty()) {
+    NestOp nest = pending.pop_back_val();
+    WorkBudget budget(getWorkLimit(nest) * kMaxUnrolled);
+    if (!hasMatmulInLoops(
+            getStatements(nest).value_or(SmallVector<Statement, 0>())))
+      continue;
+    SmallVector<NestOp> parts = unrollOutermost(nest, left);
+    if (parts.empty())
+      return failure();
+    left -= llvm::count_if(parts, [](NestOp part) {
+      return hasMatmul(
+          getStatements(part).value_or(SmallVector<Statement, 0>()));
+    });
+    pending.append(parts);
+  }
+  return success();
+}
 
 /// Makes primitives of the nests that `algorithm` is for. Returns why one that
 /// looks the part is not, or else nothing.
@@ -20,8 +46,12 @@ static std::string formPrimitives(func::FuncOp function, Algorithm algorithm,
     return "";
   if (algorithm == Algorithm::Pram)
     return formPrams(function, reassociate);
-  if (getProblem(algorithm) == Problem::Matmul)
-    extractMatmuls(function, algorithm, reassociate);
+  if (getProblem(algorithm) != Problem::Matmul)
+    return "";
+  if (failed(exposeMatmuls(function)))
+    return llvm::formatv("the loops around one have more than {0} iterations",
+                         kMaxUnrolled);
+  extractMatmuls(function, algorithm, reassociate);
   return "";
 }
 

@@ -57,6 +57,9 @@ bool travels(Value array, NestOp nest) {
 }
 
 static SmallVector<std::string, 2> describeArrays(NestOp nest) {
+  // Behind stores every array travels, which is not worth a note.
+  if (hasStores(nest.getParentOp()))
+    return {};
   SmallVector<Value> arrays = getUsedArrays(nest);
   return describeArrays(arrays, llvm::map_to_vector(arrays, [&](Value array) {
                           return travels(array, nest);

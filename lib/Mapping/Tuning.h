@@ -46,6 +46,9 @@ struct Tuning {
   double closeRatio = 1.1;
   unsigned finalists = 4;
 
+  /// The report tells of a gain by reassociation from this factor on.
+  double notableGain = 2;
+
   /// The share of the memory that homes may take where layouts are chosen for
   /// speed. The rest is for words on their way.
   double homeShare = 0.6;
@@ -61,6 +64,11 @@ struct Tuning {
   double fillingShare = 0.25;
   double singlesShare = 0.55;
   int jumps = 300;
+  /// The shares that may go into the least traffic between stores, and into the
+  /// first try at a proof. A bound takes this share of an estimate's time.
+  double floorShare = 0.05;
+  double provingShare = 0.15;
+  double boundCost = 0.25;
   /// The best tilings that the exact analysis decides between, as far as half
   /// of `visits` goes.
   unsigned tilingFinalists = 8;

@@ -9,6 +9,7 @@ gridloom_library(GridPasses
   Registration.cpp
   WidenHalos.cpp
   LINK
+  GridCanonical
   GridCost
   GridData
   GridDependences

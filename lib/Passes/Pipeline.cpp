@@ -2,6 +2,8 @@
 
 #include "Stages.h"
 
+#include "gridloom/Analysis/Legality.h"
+#include "gridloom/Canonical/Canonicalize.h"
 #include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Frontend/Normalize.h"
 #include "gridloom/Lowering/Rewrites.h"
@@ -9,6 +11,7 @@
 #include "gridloom/Mapping/Explicit.h"
 #include "gridloom/Mapping/Notes.h"
 #include "gridloom/Passes/Passes.h"
+#include "gridloom/Polyhedral/SetContext.h"
 #include "gridloom/SingleCore/Compile.h"
 #include "gridloom/Stages/Advance.h"
 
@@ -29,8 +32,13 @@ static MachineOp createMachine(func::FuncOp function, Geometry grid) {
 }
 
 LogicalResult normalize(func::FuncOp function) {
+  SetContext sets;
+  SetContext::Scope scope(sets);
   return reportSetErrors(function.getLoc(), [&] {
-    if (failed(formNests(function)) || failed(privatize(function)))
+    if (failed(formNests(function)) || failed(checkBounds(function)))
+      return failure();
+    canonicalize(function);
+    if (failed(privatize(function)))
       return failure();
     setStage(function, Stage::Normal);
     return success();
@@ -160,7 +168,10 @@ FailureOr<Ranking> mapFunction(func::FuncOp function,
       (sizesGrid && failed(sizeGrid(function))))
     return failure();
   if (!options.mapping.empty() &&
-      failed(applyExplicitMapping(function, options.mapping)))
+      failed(applyExplicitMapping(function, options.mapping,
+                                  options.search.reassociate
+                                      ? Splitting::Reassociated
+                                      : Splitting::Exact)))
     return failure();
   FailureOr<Ranking> ranking = Ranking();
   if (stage == Stage::Normal)

@@ -21,5 +21,6 @@ gridloom_library(GridReport
   Tilings.cpp
   Timeline.cpp
   Trace.cpp
-  LINK GridAccelerator GridCost GridData GridDialect GridSingleCore)
+  LINK GridAccelerator GridCost GridData GridDialect GridMapping
+  GridSingleCore)
 add_dependencies(GridReport GridAssets)

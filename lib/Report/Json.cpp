@@ -156,6 +156,7 @@ static void printExplanation(json::OStream &out, const Report &report) {
     out.attribute("breakdown", toJson(report.breakdown));
   else
     out.attribute("breakdown", nullptr);
+  out.attribute("reassociation_gain", report.getReassociationGain());
   out.attributeArray("lower_bounds", [&] {
     for (const LowerBound &bound : getLowerBounds(report))
       out.value(toJson(bound));

@@ -50,9 +50,12 @@ int64_t countMemoryWords(func::FuncOp function) {
 }
 
 SmallVector<LowerBound, 2> getLowerBounds(const Report &report) {
-  if (const Figures *figures = report.getFigures())
-    return getLowerBounds(*figures, report.machine);
-  return {};
+  const Figures *figures = report.getFigures();
+  if (!figures)
+    return {};
+  SmallVector<LowerBound, 2> bounds = getLowerBounds(*figures, report.machine);
+  bounds.append(report.reuse.get(*figures, report.machine, report.memoryWords));
+  return bounds;
 }
 
 } // namespace mlir::grid

@@ -283,6 +283,9 @@ void printText(raw_ostream &os, const Report &report) {
   os << '\n';
   if (const auto *unknown = std::get_if<UnknownCost>(&report.analysis))
     printLines(os, wrap("No analysis: ", unknown->reason, /*limit=*/2));
+  if (std::optional<double> gain = report.getReassociationGain())
+    printLines(os, wrap("Hint: ", describeGain(report.objective, *gain),
+                        /*limit=*/2));
   printSeeded(os, report.seeded);
   printLines(os, wrap("Check: ", describe(report.check), /*limit=*/3));
 }

@@ -140,7 +140,9 @@ SetMappingOp::applyToOne(TransformRewriter &rewriter, Operation *target,
       statement.removeTilingAttr();
     }
     FailureOr<std::string> text = getMappingText(target, getMapping());
-    if (failed(text) || failed(applyExplicitMapping(copy, *text)))
+    // Handles to the statements stay valid, so none may be added.
+    if (failed(text) ||
+        failed(applyExplicitMapping(copy, *text, Splitting::None)))
       return failure();
     for (auto [nest, mapped] : llvm::zip_equal(
              scratch.getTarget().getOps<NestOp>(), copy.getOps<NestOp>()))

@@ -25,8 +25,8 @@ static Attribute getAttribute(BlockArgument argument, StringRef name) {
 }
 
 /// The extents of a scalar or of a ranked array.
-static ArrayRef<int64_t> getShape(Type type) {
-  auto array = dyn_cast<ShapedType>(type);
+static ArrayRef<int64_t> getShape(BlockArgument argument) {
+  auto array = dyn_cast<ShapedType>(getSourceType(argument));
   return array ? array.getShape() : ArrayRef<int64_t>();
 }
 
@@ -59,7 +59,7 @@ static llvm::Error checkType(Type type) {
 
 llvm::Error Arguments::addShape(BlockArgument argument,
                                 ArrayRef<int64_t> shape) {
-  ArrayRef<int64_t> expected = getShape(argument.getType());
+  ArrayRef<int64_t> expected = getShape(argument);
   if (failed(verifyCompatibleShape(expected, shape)))
     return llvm::createStringError("expected " + formatShape(expected) +
                                    ", but found " + formatShape(shape));
@@ -117,7 +117,7 @@ llvm::Error Arguments::add(BlockArgument argument, StringRef value) {
     return error;
   if (isArrayFile(value))
     return addFile(argument, value);
-  if (getShape(argument.getType()).empty())
+  if (getShape(argument).empty())
     return addScalar(argument,
                      parseScalar(value, getElementTypeOrSelf(argument)));
 
@@ -177,7 +177,7 @@ FailureOr<HostArray> Arguments::read(BlockArgument argument, int64_t first,
   if (getAttribute(argument, GridDialect::kResultAttr))
     return HostArray(elementType, count);
   auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
-  return makeRandomWords(elementType, getShape(argument.getType()), index,
+  return makeRandomWords(elementType, getShape(argument), index,
                          Distribution::of(function, index), first, count);
 }
 
@@ -193,7 +193,7 @@ Arguments::load(func::FuncOp function, unsigned count, bool hasArrays) const {
   SmallVector<HostArray> values;
   values.reserve(count);
   for (BlockArgument argument : function.getArguments().take_front(count)) {
-    ArrayRef<int64_t> shape = getShape(argument.getType());
+    ArrayRef<int64_t> shape = getShape(argument);
     bool isWhole = hasArrays || shape.empty();
     FailureOr<HostArray> value =
         read(argument, 0, isWhole ? ShapedType::getNumElements(shape) : 0);
@@ -224,7 +224,7 @@ LogicalResult checkLoadable(func::FuncOp function, unsigned processes) {
     if (llvm::Error error = checkType(argument.getType()))
       return emitError(argument.getLoc(), llvm::toString(std::move(error)));
     bytes = llvm::SaturatingMultiplyAdd<uint64_t>(
-        countWords(getShape(argument.getType())),
+        countWords(getShape(argument)),
         getWordBytes(getElementTypeOrSelf(argument)), bytes);
   }
   uint64_t gibibytes = llvm::divideCeil(bytes, uint64_t{1} << 30);

@@ -68,6 +68,7 @@ LogicalResult GridRun::compileProgram() {
   settings.search.onRound = countRound;
   // The statements are gone from Distributed IR, and the nests from messages.
   auto summarizeStatements = [&] {
+    report.reuse = ReuseBound(function);
     auto tilings = summarizeTilings(function);
     if (succeeded(tilings))
       report.tilings = std::move(*tilings);

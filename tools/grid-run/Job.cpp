@@ -64,6 +64,7 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
   };
   auto write = [&](BlockArgument argument, HostArray array) {
     status.set("writing");
+    array.shape.assign(cast<ShapedType>(getSourceType(argument)).getShape());
     auto path = arrayPaths.find(argument.getArgNumber());
     if (path != arrayPaths.end() &&
         failed(diagnose(outputs.write(path->second, [&](raw_ostream &os) {

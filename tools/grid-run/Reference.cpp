@@ -31,7 +31,7 @@ static ArgumentFacts getFacts(func::FuncOp compiled, func::FuncOp source) {
   for (auto [known, open] :
        llvm::zip(compiled.getArguments(), source.getArgumentTypes())) {
     unsigned index = known.getArgNumber();
-    auto array = dyn_cast<MemRefType>(known.getType());
+    auto array = dyn_cast<MemRefType>(getSourceType(known));
     if (auto value = compiled.getArgAttrOfType<IntegerAttr>(
             index, GridDialect::kValueAttr))
       facts[index] = value.getValue().sextOrTrunc(64).getSExtValue();
@@ -60,13 +60,14 @@ FailureOr<ReferenceRun> ReferenceRun::fromSource(ModuleOp module,
   // Normal form has the types that the compiled function must have.
   if (getStage(*source) == Stage::Source && failed(formNests(*source)))
     return failure();
-  if (source->getFunctionType() == compiled.getFunctionType())
+  auto wanted = llvm::map_to_vector(compiled.getArguments(), getSourceType);
+  auto found = llvm::map_to_vector(source->getArguments(), getSourceType);
+  if (wanted == found)
     return run;
   InFlightDiagnostic error = source->emitError()
                              << "expected a source whose arguments and results "
                                 "are those of the program, "
-                             << compiled.getArgumentTypes() << ", but found "
-                             << source->getArgumentTypes();
+                             << wanted << ", but found " << found;
   error.attachNote(compiled.getLoc()) << "the program is here";
   return failure();
 }
@@ -213,8 +214,18 @@ FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
                                      ArrayRef<HostArray> found,
                                      bool reassociate) {
   auto areWritable = llvm::map_to_vector(source.getArguments(), mayBeWritten);
+  // In normal form, the source has split its flat arrays too.
+  auto reshape = [&](MutableArrayRef<HostArray> arrays, bool isFlat) {
+    for (auto [array, argument] : llvm::zip(arrays, source.getArguments()))
+      if (Type flat = getSourceType(argument); flat != argument.getType())
+        array.shape.assign(
+            cast<ShapedType>(isFlat ? flat : argument.getType()).getShape());
+  };
   auto load = [&] {
-    return arguments.load(compiled, source.getNumArguments());
+    auto arrays = arguments.load(compiled, source.getNumArguments());
+    if (succeeded(arrays))
+      reshape(*arrays, /*isFlat=*/false);
+    return arrays;
   };
   FailureOr<SmallVector<HostArray>> expected = load();
   if (failed(expected) || failed(makeSequential(source)))
@@ -224,6 +235,7 @@ FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
   if (failed(results))
     return failure();
 
+  reshape(*expected, /*isFlat=*/true);
   // Normalisation turned the results into trailing arguments, in their order.
   llvm::move(*results, std::back_inserter(*expected));
   auto isAlike = [](const HostArray &a, const HostArray &b) {

@@ -30,6 +30,7 @@ bool isUpdate(const Model &model, const Dependence &dependence);
 
 /// Refuses an access that leaves its array.
 LogicalResult checkBounds(ArrayRef<Statement> statements);
+LogicalResult checkBounds(func::FuncOp function);
 
 /// Refuses a layout that puts a word off the grid.
 LogicalResult checkLayout(Value array, Geometry grid);

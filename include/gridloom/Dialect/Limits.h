@@ -7,6 +7,9 @@
 
 namespace mlir::grid {
 
+/// The most iterations, in all, of the loops around primitives.
+inline constexpr int64_t kMaxUnrolled = 1024;
+
 /// Handles the diagnostics of the thread that makes it, and leaves those of
 /// other threads alone. Code that may run in a task must use no other handler.
 class ThreadDiagnosticHandler : public ScopedDiagnosticHandler {

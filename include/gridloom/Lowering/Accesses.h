@@ -3,9 +3,21 @@
 #ifndef GRIDLOOM_LOWERING_ACCESSES_H
 #define GRIDLOOM_LOWERING_ACCESSES_H
 
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Polyhedral/Model.h"
 
 namespace mlir::grid {
+
+/// Whether the statements in and under `root` are affine, and subscripted by
+/// their coordinates alone.
+bool isPlain(Operation *root);
+
+/// `op` as an access, if it is a load or a store of such a statement.
+std::optional<Access> getAccess(Operation *op);
+/// Those in and under `root`, in order.
+SmallVector<Access> getAccesses(Operation *root);
+
+/// Whether a statement uses a coordinate other than in subscripts.
+bool isUsedAsValue(StmtOp statement, unsigned loop);
 
 /// Puts the body of `statement` in its place, with its subscripts over the
 /// loops there.

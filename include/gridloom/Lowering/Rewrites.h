@@ -14,13 +14,17 @@ struct Cursor;
 LogicalResult rebuildNest(NestOp nest,
                           function_ref<LogicalResult(const Cursor &)> emit);
 
-/// Refuses accesses out of bounds, and gives each iteration its own copy of the
-/// scalars and scratch arrays that carry nothing from one to the next.
+/// Gives each iteration its own copy of the scalars and scratch arrays that
+/// carry nothing from one to the next.
 LogicalResult privatize(func::FuncOp function);
 
 /// Moves the work that feeds an order-sensitive sum into a statement of its
 /// own, so that it need not wait for the sum.
 void splitFeeds(func::FuncOp function, bool reassociate);
+
+/// Cuts into chunks each loop that keeps the best of its terms and where that
+/// was, unless the loops around it fill the grid. A tree joins the chunks.
+void splitArgmaxes(func::FuncOp function);
 
 /// A statement that combines a running value with something new in each
 /// iteration, by an associative operator.
@@ -58,6 +62,8 @@ Operation *splitBroadcast(const Model &model, Reference read, Curve curve,
 
 /// Whether one of `statements` has the form of a matmul, and no mapping.
 bool hasMatmul(ArrayRef<Statement> statements);
+/// The same for a statement with further loops around those of the matmul.
+bool hasMatmulInLoops(ArrayRef<Statement> statements);
 
 /// Replaces each such statement of a nest by an op, if it can run all at once.
 SmallVector<MatmulOp> extractMatmuls(NestOp whole, Algorithm algorithm,

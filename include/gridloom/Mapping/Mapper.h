@@ -37,6 +37,10 @@ struct Contender {
   /// Of the winner: what the objective minimises, for the whole function. It is
   /// an estimate unless there are figures.
   double value = 0;
+  /// Whether it would gain much if floating-point sums did not have to wait.
+  bool isHeldBackBySums = false;
+  /// If a second search has confirmed that, how many times less it has found.
+  std::optional<double> reassociationGain;
 };
 
 /// The winner first, and then the others from the best down.
@@ -53,6 +57,9 @@ FailureOr<Ranking> chooseMapping(func::FuncOp function,
 /// tiling of that kind. The ranking is that of the heaviest statement.
 FailureOr<Ranking> chooseTilings(func::FuncOp function,
                                  const SearchOptions &options);
+
+/// As in "with --reassociate, steps would be about 12 times less".
+std::string describeGain(Objective objective, double gain);
 
 } // namespace mlir::grid
 

@@ -23,6 +23,8 @@ struct Finding {
   Tiling tiling;
   /// What the objective minimises, by the estimate.
   double value;
+  double energy = 0;
+  double steps = 0;
 };
 
 struct SearchResult {
@@ -32,6 +34,8 @@ struct SearchResult {
   /// some out.
   int64_t spent = 0;
   bool isCutShort = false;
+  /// The value that no tiling's estimate goes below, or 0 if that is unknown.
+  double bound = 0;
   /// What the request's dataflow came to, such as `weight-stationary on W`.
   std::string dataflow;
 };

@@ -5,7 +5,7 @@
 
 #include "gridloom/Analysis/Breakdown.h"
 #include "gridloom/Analysis/Cost.h"
-#include "gridloom/Analysis/LowerBounds.h"
+#include "gridloom/Analysis/ReuseBound.h"
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Mapping/Mapper.h"
 #include "gridloom/Report/Check.h"
@@ -35,6 +35,10 @@ struct ArraySummary {
 };
 
 struct Report {
+  std::optional<double> getReassociationGain() const {
+    return ranking.empty() ? std::nullopt : ranking.front().reassociationGain;
+  }
+
   std::string function;
   Description machine;
   Capacity memory;
@@ -44,6 +48,7 @@ struct Report {
   SmallVector<NestSummary> nests;
   SmallVector<ArraySummary> arrays;
   SmallVector<TilingSummary, 0> tilings;
+  ReuseBound reuse;
   Ranking ranking;
   /// Whether the search was asked for the front of trade-offs.
   bool hasFront = false;

@@ -7,16 +7,6 @@
 
 namespace mlir::grid {
 
-static double countOps(const Statement &statement) {
-  double ops = 0;
-  statement.op->walk([&](Operation *op) {
-    StringRef dialect = op->getName().getDialectNamespace();
-    if (op->getNumOperands() != 0 && (dialect == "arith" || dialect == "math"))
-      ++ops;
-  });
-  return statement.reads.empty() ? 0 : ops;
-}
-
 NestProfile::StatementProfile
 NestProfile::getProfile(const Statement &statement) {
   // Fewer samples, or fewer instances, say too little about 64 parts.
@@ -35,7 +25,7 @@ NestProfile::getProfile(const Statement &statement) {
   };
   for (const Sample &each : draw(128))
     profile.instances += each.weight;
-  double ops = countOps(statement);
+  auto ops = static_cast<double>(countOps(statement.op));
   profile.ops = ops * profile.instances;
   if (ops > 0 && profile.instances < 0.9 * box &&
       profile.instances > 2 * kLoadSamples)

@@ -11,7 +11,8 @@ bool NestOption::isLike(const NestOption &other) const {
   auto areClose = [](double a, double b) {
     return std::abs(a - b) <= kTuning.samplingNoise * std::max(a, b);
   };
-  return rewrite == other.rewrite && found.anchor == other.found.anchor &&
+  return rewrite == other.rewrite &&
+         found.lead.anchor == other.found.lead.anchor &&
          found.startsEarly == other.found.startsEarly &&
          areClose(estimate.energy, other.estimate.energy) &&
          areClose(estimate.steps, other.estimate.steps);
@@ -49,6 +50,8 @@ Join::Join(const NestGraph &graph, const Topology &topology)
   for (auto [array, layout] : llvm::zip_equal(graph.arrays, widest)) {
     int64_t words = cast<MemRefType>(array.value.getType()).getNumElements();
     LayoutOffer &offer = offers[array.layoutClass];
+    if (array.rule == LayoutRule::Spanning)
+      offer.leastSpan = getSpan(array.value, layout);
     if (array.rule != LayoutRule::Free || words <= 1 || offer.leastSpan)
       continue;
     auto size = static_cast<double>(memory.measure(
@@ -78,7 +81,7 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
   const Placement &placement = found.placement;
   const DistinctNest &nest = graph.distinct[index];
   NestEstimate estimate = nest.profile->estimate(placement);
-  if (found.startsEarly && !estimate.hasChains)
+  if (found.startsEarly && (!estimate.hasChains || found.lead.hasLayers))
     return;
   NestOption option{found, {}, estimate.getMetrics()};
   option.layoutPrices.resize(placement.getLayouts().size());
@@ -102,12 +105,16 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
     for (auto [sum, layout] : llvm::zip_equal(prices, layouts))
       sum += price(layout) - liked;
   }
-  options[index].push_back(option);
+  if (!found.lead.hasLayers)
+    options[index].push_back(option);
 
-  // A tree moves about as much as the chain that it replaces, without waiting.
-  option.estimate.steps = estimate.steps - estimate.latency +
-                          std::log2(static_cast<double>(topology.grid.size()));
+  // Partial results move about as much as the sum that they replace, and the
+  // work does not wait for them.
+  double levels = std::log2(static_cast<double>(topology.grid.size()));
   for (Rewrite &tree : nest.sites->listTrees(placement)) {
+    option.estimate.steps = tree.kind == Rewrite::PartialChains
+                                ? estimate.steps + levels
+                                : estimate.steps - estimate.latency + levels;
     option.rewrite = std::move(tree);
     if (option.rewrite.algorithms.empty() ||
         isPossible(nest, option, settings.reassociate))
@@ -115,18 +122,23 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
   }
 }
 
+/// Whether the search goes on from the usual objective to the others.
+static bool weighsAllObjectives(const NestGraph &graph,
+                                const SearchOptions &settings) {
+  return settings.pareto ||
+         getObjective(graph.function) != Objective::EnergySteps;
+}
+
 /// The named matmuls move twice the words of a pipeline, in fewer turns.
 void Join::addMatmuls(unsigned index, Goal goal,
                       const SearchOptions &settings) {
   const DistinctNest &nest = graph.distinct[index];
-  bool wantsEnergy = goal.objective == Objective::Energy ||
-                     goal.objective == Objective::EnergySteps;
-  if (!nest.sites->hasMatmul() || (wantsEnergy && !settings.pareto) ||
+  if (!nest.sites->hasMatmul() || !weighsAllObjectives(graph, settings) ||
       goal.processors == 1 || topology.isSystolic || topology.isCyclic() ||
       topology.curve != Curve::None || !settings.algorithms.empty())
     return;
   NestOption option = options[index].front();
-  option.found.anchor.clear();
+  option.found.lead.anchor.clear();
   option.estimate.energy *= 2;
   for (Algorithm algorithm : getAlgorithms(Problem::Matmul)) {
     option.rewrite = {Rewrite::Matmul, {algorithm}};
@@ -159,19 +171,27 @@ LogicalResult Join::placeNest(unsigned index, Goal goal,
   // A mirror image turns all nests together, so only one may be held still.
   bool isMirrored = nest.members.size() == 1 && index == graph.getHeaviest() &&
                     isSymmetric(graph, topology);
+  unsigned lead = findLead(*nest.profile, nest.anchors);
   PlacementSpace space(nest.getModel(), nest.anchors, topology, own,
-                       findLead(*nest.profile, nest.anchors), isMirrored);
-  llvm::Expected<FoundPlacements> found =
-      findPlacements(*nest.profile, space, goal, settings.steering);
-  Location location = nest.isolated.getNest().getLoc();
-  if (!found)
-    return emitError(location, llvm::toString(found.takeError()));
-  if (found->isCutShort && !std::exchange(nest.isCutShort, true))
-    emitWarning(location, kCutShortWarning);
-
+                       {lead, isMirrored, nest.sites->getReductionLoops(lead)});
+  SmallVector<Objective, 3> objectives = {goal.objective};
+  if (weighsAllObjectives(graph, settings))
+    objectives.append({Objective::Energy, Objective::Steps});
   options[index].clear();
-  for (const FoundPlacement &each : found->placements)
-    addOption(index, each, settings);
+  for (Objective objective : objectives) {
+    llvm::Expected<FoundPlacements> found = findPlacements(
+        *nest.profile, space, {objective, goal.processors}, settings.steering);
+    Location location = nest.isolated.getNest().getLoc();
+    if (!found)
+      return emitError(location, llvm::toString(found.takeError()));
+    if (found->isCutShort && !std::exchange(nest.isCutShort, true))
+      emitWarning(location, kCutShortWarning);
+    for (const FoundPlacement &each : found->placements)
+      if (llvm::none_of(options[index], [&](const NestOption &known) {
+            return known.found.placement.maps == each.placement.maps;
+          }))
+        addOption(index, each, settings);
+  }
   addMatmuls(index, goal, settings);
   if (llvm::any_of(options[index], std::mem_fn(&NestOption::isNamed)))
     llvm::erase_if(options[index], std::not_fn(&NestOption::isNamed));

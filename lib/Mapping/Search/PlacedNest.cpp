@@ -75,12 +75,22 @@ Draft PlacedNest::copy() const {
   return draft;
 }
 
-/// The best placement of a nest that a rewrite has left. It gives a layout to
-/// each of the nest's arrays that has none.
+/// The best placement of a nest of `fragment`. It gives a layout to each of the
+/// nest's arrays that has none.
 static Placement placeAlone(const NestProfile &profile,
-                            const Topology &topology, Goal goal) {
+                            const Fragment &fragment, const Topology &topology,
+                            Goal goal) {
   const Model &model = profile.getModel();
   SmallVector<Value> arrays = getArrays(NestOp(model.nest).getParentOp());
+  if (!fragment.places.empty()) {
+    Placement settled{topology};
+    for (const Statement &statement : model.statements)
+      settled.maps.push_back(fragment.places.at(statement.op));
+    settled.numStatements = settled.maps.size();
+    for (Value array : arrays)
+      settled.maps.push_back(getLayout(array).getMap());
+    return settled;
+  }
   auto offers = llvm::map_to_vector<0>(arrays, [&](Value array) {
     if (getLayout(array))
       return LayoutOffer{{getLayout(array).getMap()}};
@@ -88,7 +98,7 @@ static Placement placeAlone(const NestProfile &profile,
   });
   std::vector<SmallVector<Anchor>> anchors = listAnchors(model);
   PlacementSpace space(model, anchors, topology, offers,
-                       findLead(profile, anchors), /*isMirrored=*/false);
+                       {findLead(profile, anchors)});
   FoundPlacements found =
       llvm::cantFail(findPlacements(profile, space, goal, {}));
   Placement best =
@@ -124,7 +134,8 @@ LogicalResult PlacedNest::placeParts(Goal goal) {
     if (failed(model))
       return failure();
     const NestProfile &profile = profiles.emplace_back(std::move(*model));
-    parts.emplace_front(profile, placeAlone(profile, topology, goal));
+    parts.emplace_front(profile,
+                        placeAlone(profile, *fragment, topology, goal));
     if (WorkBudget::isSpent())
       return failure();
   }

@@ -237,26 +237,26 @@ llvm::Error PlacementSearch::solveIntegerProgram() {
 
 FoundPlacements PlacementSearch::getFound() {
   FoundPlacements found{.isCutShort = isCutShort()};
-  if (best.empty())
+  // A strategy that samples may have seen nothing, or nothing but layers.
+  if (best.empty() || space.describe(best.begin()->first).hasLayers)
     offer(Options(terms.size()));
   for (const auto &[option, scored] : best) {
-    auto [anchor, view] = space.describe(option);
-    found.placements.push_back(
-        {space.getPlacement(scored.point), anchor, view});
+    const PlaceName &name = space.describe(option);
+    found.placements.push_back({space.getPlacement(scored.point), name});
     // A word that must travel against a wavefront holds it up, which the
     // estimate cannot see.
     Options early = scored.point;
     for (auto [map, layout] : space.getFirstUsers(option))
       early[map] = layout;
     if (early != scored.point)
-      found.placements.push_back(
-          {space.getPlacement(early), anchor, view, true});
+      found.placements.push_back({space.getPlacement(early), name, true});
   }
   return found;
 }
 
 std::string FoundPlacement::describe() const {
-  return anchor + (view == 0 ? "" : ", layout " + std::to_string(view + 1)) +
+  return lead.anchor +
+         (lead.view == 0 ? "" : ", layout " + std::to_string(lead.view + 1)) +
          (startsEarly ? ", words at their first users" : "");
 }
 
@@ -280,7 +280,7 @@ llvm::Expected<FoundPlacements> findPlacements(const NestProfile &profile,
                    [](const MapSet &options) { return options.size() == 1; }) ||
       profile.getModel().statements.empty())
     return FoundPlacements{
-        {{space.getPlacement(Options(space.options.size())), ""}}};
+        {{space.getPlacement(Options(space.options.size()))}}};
   PlacementSearch search(profile, space, goal, settings);
   if (llvm::Error error = search.run())
     return error;

@@ -18,10 +18,7 @@ struct FoundPlacement {
   std::string describe() const;
 
   Placement placement;
-  /// Where the lead runs, as in ", S0 at C[i, j]".
-  std::string anchor;
-  /// Which of the layouts of that array it follows, counted from 0.
-  unsigned view = 0;
+  PlaceName lead;
   /// Whether it differs from another only in that words start at their first
   /// users.
   bool startsEarly = false;

@@ -89,7 +89,7 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
   std::optional<Metrics> correction;
   for (const auto &[other, search] : record.latest) {
     if (correction || aim == Aim::Wander ||
-        other->found.anchor != option.found.anchor ||
+        other->found.lead.anchor != option.found.lead.anchor ||
         other->rewrite != option.rewrite)
       continue;
     if (!search->getBest(goal) && !search->getProspect(goal) &&

@@ -69,16 +69,17 @@ Footprint getHomeSize(Value array, AffineMap layout) {
       getElementBytes(type));
 }
 
-/// Blocks whose sizes differ by at most one, on as many processors as there are
-/// words for.
-static AffineExpr getBlocks(MemRefType type, unsigned dim, int64_t processors) {
-  int64_t extent = type.getDimSize(dim);
+AffineExpr getBlocks(AffineExpr index, int64_t extent, int64_t processors) {
   if (processors == 1)
-    return getAffineConstantExpr(0, type.getContext());
+    return getAffineConstantExpr(0, index.getContext());
   processors = std::min(processors, extent);
   int64_t common = std::gcd(processors, extent);
-  return (getAffineDimExpr(dim, type.getContext()) * (processors / common))
-      .floorDiv(extent / common);
+  return (index * (processors / common)).floorDiv(extent / common);
+}
+
+static AffineExpr getBlocks(MemRefType type, unsigned dim, int64_t processors) {
+  return getBlocks(getAffineDimExpr(dim, type.getContext()),
+                   type.getDimSize(dim), processors);
 }
 
 namespace {

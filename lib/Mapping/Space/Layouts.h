@@ -31,6 +31,10 @@ SmallVector<LayoutRule> getLayoutRules(func::FuncOp function);
 /// Everything on the first processor, from `numDims` dimensions.
 AffineMap getOrigin(MLIRContext *context, unsigned numDims, Curve curve);
 
+/// The block of an `index` from 0 up to `extent`. Their sizes differ by at most
+/// one, on as many processors as there are indices for.
+AffineExpr getBlocks(AffineExpr index, int64_t extent, int64_t processors);
+
 /// Blocks of an array along the axes, those over most processors first.
 SmallVector<AffineMap> getBlockLayouts(Value array, const Topology &topology);
 

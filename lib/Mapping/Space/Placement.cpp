@@ -5,6 +5,8 @@
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
 
+#include "llvm/Support/FormatVariadic.h"
+
 namespace mlir::grid {
 
 unsigned PlacementSpace::getNumber(Value array) const {
@@ -77,8 +79,65 @@ void PlacementSpace::addLeadPlaces(ArrayRef<Anchor> anchors, bool isMirrored) {
       if ((isMirrored && options[lead].contains(place.getSubMap({1, 0}))) ||
           !options[lead].insert(place))
         continue;
-      names.emplace_back(name, count++);
+      names.push_back({name, count++});
     }
+  }
+}
+
+/// Cuts the grid into rectangles, or layers. Each takes a block of the longest
+/// reduction loop, and spreads the words of the output as a smaller grid would.
+/// For a matmul that is the 2.5-D algorithm, and layers of one processor put
+/// the loop on both axes.
+void PlacementSpace::addLayers(ArrayRef<unsigned> reductionLoops) {
+  if (reductionLoops.empty() || topology.curve != Curve::None ||
+      topology.isCyclic())
+    return;
+  const Statement &statement = model.statements[lead];
+  SmallVector<Interval> ranges = statement.getRanges();
+  auto getExtent = [&](unsigned loop) { return ranges[loop].size(); };
+  unsigned summed = *std::ranges::max_element(reductionLoops, {}, getExtent);
+  auto words = llvm::filter_to_vector(
+      llvm::seq(statement.getDepth()), [&](unsigned loop) {
+        return statement.writes.front().subscripts.isFunctionOfDim(loop) &&
+               getExtent(loop) > 1;
+      });
+  std::ranges::sort(words, {}, [&](unsigned loop) {
+    return std::pair(-getExtent(loop), loop);
+  });
+  MLIRContext *context = statement.domain.getContext();
+  auto getBlock = [&](unsigned loop, int64_t parts) {
+    return getBlocks(getAffineDimExpr(loop, context) - ranges[loop].min,
+                     getExtent(loop), parts);
+  };
+
+  SmallVector<int64_t, 2> sides = topology.getExtents();
+  for (int64_t cuts = 2; cuts < 2 * *llvm::max_element(sides); cuts *= 2) {
+    std::array<int64_t, 2> layers{};
+    std::array<int64_t, 2> size{};
+    Exprs place(2, getAffineConstantExpr(0, context));
+    int64_t shortest = getExtent(summed);
+    for (unsigned axis : {0, 1}) {
+      int64_t most = axis < words.size() ? getExtent(words[axis]) : 1;
+      size[axis] = std::clamp<int64_t>(sides[axis] / cuts, 1, most);
+      layers[axis] = sides[axis] / size[axis];
+      if (axis < words.size()) {
+        place[axis] = getBlock(words[axis], size[axis]);
+        shortest = std::min(shortest, most / size[axis]);
+      }
+    }
+    // Once a block of the sum is the shorter, partial results cost more to move
+    // than the operands that layers save.
+    int64_t count = layers[0] * layers[1];
+    if (count == 1 || getExtent(summed) < count * shortest)
+      return;
+    place[0] = place[0] + getBlock(summed, layers[0]) * size[0];
+    place[1] = place[1] + getBlock(summed, count) % layers[1] * size[1];
+    if (options[lead].insert(
+            AffineMap::get(statement.getDepth(), 0, place, context)))
+      names.push_back(
+          {llvm::formatv(", {0} in {1}x{2} layers",
+                         StmtOp(statement.op).getLabel(), layers[0], layers[1]),
+           0, /*hasLayers=*/true});
   }
 }
 
@@ -109,19 +168,21 @@ void PlacementSpace::addAligned(unsigned statement,
 PlacementSpace::PlacementSpace(const Model &model,
                                ArrayRef<SmallVector<Anchor>> anchors,
                                const Topology &topology,
-                               ArrayRef<LayoutOffer> offers, unsigned lead,
-                               bool isMirrored)
-    : topology(topology), lead(lead), options(model.statements.size()),
-      model(model), arrays(getArrays(NestOp(model.nest).getParentOp())) {
+                               ArrayRef<LayoutOffer> offers, const Lead &leader)
+    : topology(topology), lead(leader.statement),
+      options(model.statements.size()), model(model),
+      arrays(getArrays(NestOp(model.nest).getParentOp())) {
   for (const LayoutOffer &offer : offers)
     options.emplace_back().insert_range(offer.layouts);
   SmallVector<unsigned> others;
   for (unsigned statement : llvm::seq(anchors.size())) {
     if (statement == lead && !anchors[lead].empty() &&
-        !model.statements[lead].getMapping())
-      addLeadPlaces(anchors[lead], isMirrored);
-    else
+        !model.statements[lead].getMapping()) {
+      addLeadPlaces(anchors[lead], leader.isMirrored);
+      addLayers(leader.reductionLoops);
+    } else {
       addPlaces(others.emplace_back(statement), anchors[statement]);
+    }
   }
   names.resize(std::max<size_t>(names.size(), 1));
   for (unsigned statement : llvm::seq(anchors.size()))

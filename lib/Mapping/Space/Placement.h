@@ -36,16 +36,35 @@ struct LayoutOffer {
   std::optional<double> leastSpan;
 };
 
+/// The statement of a nest with the most work.
+struct Lead {
+  unsigned statement;
+  /// Whether the nest costs the same with rows and columns swapped, so that
+  /// only one way is listed.
+  bool isMirrored = false;
+  /// The loops over which it may sum in any order.
+  ArrayRef<unsigned> reductionLoops;
+};
+
+/// What sets one place of the lead apart.
+struct PlaceName {
+  /// As in ", S0 at C[i, j]".
+  std::string anchor;
+  /// How many earlier places have that too.
+  unsigned view = 0;
+  /// Whether it divides the grid into layers, which only partial results can
+  /// make use of.
+  bool hasLayers = false;
+};
+
 /// The placements of a nest: any choice of one option for each map. A statement
 /// runs at the home of one of its anchors, under any layout of that array. If
 /// the array has another layout, the nest redistributes it.
 class PlacementSpace {
 public:
-  /// `lead` is the statement with the most work. If the nest `isMirrored`, it
-  /// costs the same with rows and columns swapped, so only one way is listed.
   PlacementSpace(const Model &model, ArrayRef<SmallVector<Anchor>> anchors,
                  const Topology &topology, ArrayRef<LayoutOffer> offers,
-                 unsigned lead, bool isMirrored);
+                 const Lead &leader);
 
   /// A number for each map, among its options.
   using Options = SmallVector<unsigned>;
@@ -55,9 +74,7 @@ public:
   /// their first users, if the lead has that option.
   SmallVector<std::pair<unsigned, unsigned>>
   getFirstUsers(unsigned leadOption) const;
-  /// The anchor of an option of the lead, as in ", S0 at C[i, j]", and how many
-  /// earlier options have it too.
-  const std::pair<std::string, unsigned> &describe(unsigned leadOption) const {
+  const PlaceName &describe(unsigned leadOption) const {
     return names[leadOption];
   }
 
@@ -71,11 +88,12 @@ private:
   SmallVector<AffineMap> getViews(Value array) const;
   void addPlaces(unsigned statement, ArrayRef<Anchor> anchors);
   void addLeadPlaces(ArrayRef<Anchor> anchors, bool isMirrored);
+  void addLayers(ArrayRef<unsigned> reductionLoops);
   void addAligned(unsigned statement, ArrayRef<LayoutOffer> offers);
 
   const Model &model;
   SmallVector<Value> arrays;
-  SmallVector<std::pair<std::string, unsigned>> names;
+  SmallVector<PlaceName, 0> names;
 };
 
 } // namespace mlir::grid

@@ -14,8 +14,9 @@ namespace mlir::grid {
 std::string Rewrite::describe() const {
   if (kind == Matmul)
     return " with " + stringifyAlgorithm(algorithms.front()).str();
-  static constexpr std::array<StringLiteral, 3> kTrees = {
-      "", " with a tree", " with a broadcast tree"};
+  static constexpr std::array<StringLiteral, 5> kTrees = {
+      "", " with a tree", " with a broadcast tree",
+      " with a tree of partial results", " with a chain of partial results"};
   return kTrees[kind].str();
 }
 
@@ -54,6 +55,21 @@ static bool splitTrees(const Rewrite &rewrite, const Model &model,
          });
 }
 
+static bool splitAccumulations(const Model &model, ArrayRef<AffineMap> places,
+                               Route route, bool reassociate,
+                               Fragment &fragment) {
+  for (const Accumulation &each : findAccumulations(model, reassociate))
+    if (each.isSpreadBy(places[each.statement]))
+      for (const AddedStatement &added :
+           splitAccumulation(model, each, places, route))
+        fragment.places[added.op] = added.place;
+  if (fragment.places.empty())
+    return false;
+  for (auto [statement, place] : llvm::zip_equal(model.statements, places))
+    fragment.places[statement.op] = place;
+  return true;
+}
+
 std::optional<Fragment> applyRewrite(const Rewrite &rewrite, NestOp nest,
                                      const Model &model,
                                      const Placement &placement,
@@ -61,17 +77,24 @@ std::optional<Fragment> applyRewrite(const Rewrite &rewrite, NestOp nest,
   Block *block = nest->getBlock();
   Operation *before = nest->getPrevNode();
   Operation *after = nest->getNextNode();
+  Fragment fragment;
+  auto split = [&](const Model &own) {
+    if (rewrite.kind < Rewrite::PartialTrees)
+      return splitTrees(rewrite, own, placement, reassociate);
+    return splitAccumulations(
+        own, placement.getPlaces(),
+        rewrite.kind == Rewrite::PartialTrees ? Route::Tree : Route::Pipeline,
+        reassociate, fragment);
+  };
   if (rewrite.kind == Rewrite::Matmul) {
     if (extractMatmuls(nest, rewrite.algorithms.front(), reassociate).empty())
       return std::nullopt;
   } else if (rewrite.kind != Rewrite::None) {
     WorkBudget budget(getWorkLimit(nest));
     FailureOr<Model> own = Model::getForCopy(nest, model);
-    if (failed(own) || !splitTrees(rewrite, *own, placement, reassociate) ||
-        WorkBudget::isSpent())
+    if (failed(own) || !split(*own) || WorkBudget::isSpent())
       return std::nullopt;
   }
-  Fragment fragment;
   for (Operation *op = before ? before->getNextNode() : &block->front();
        op != after; op = op->getNextNode()) {
     if (auto part = dyn_cast<NestOp>(op))
@@ -91,8 +114,11 @@ RewriteSites::RewriteSites(const Model &model, ArrayRef<Algorithm> named,
     return;
   WorkBudget budget(getWorkLimit(model.nest) / 8);
   recurrences = findRecurrences(model, reassociate);
-  if (WorkBudget::isSpent())
+  accumulations = findAccumulations(model, reassociate);
+  if (WorkBudget::isSpent()) {
     recurrences.clear();
+    accumulations.clear();
+  }
   hasBroadcasts = !findBroadcasts(model).empty();
   isMatmul = grid::hasMatmul(model.statements);
   for (Algorithm algorithm : named) {
@@ -104,6 +130,33 @@ RewriteSites::RewriteSites(const Model &model, ArrayRef<Algorithm> named,
         (problem == Problem::Tree && hasBroadcasts))
       required.push_back(algorithm);
   }
+}
+
+ArrayRef<unsigned> RewriteSites::getReductionLoops(unsigned statement) const {
+  for (const Accumulation &each : accumulations)
+    if (each.statement == statement && !each.isScan && required.empty())
+      return each.loops;
+  return {};
+}
+
+/// Whether a `grid.reduce` or a `grid.scan` can do its combining: that of one
+/// word on a curve, or that of each row or column.
+bool RewriteSites::isPrimitiveAt(const Accumulation &accumulation,
+                                 const Placement &placement) const {
+  Curve curve = placement.topology.curve;
+  if (curve == Curve::Snake ||
+      std::ranges::count(recurrences, accumulation.statement,
+                         &Recurrence::statement) == 0)
+    return false;
+  if (accumulation.isScan)
+    return curve != Curve::None;
+  AffineMap place = placement.maps[accumulation.statement];
+  return model.statements[accumulation.statement]
+             .writes.front()
+             .subscripts.isConstant() ||
+         (curve == Curve::None &&
+          accumulation.isSpreadBy(place.getSubMap(0)) !=
+              accumulation.isSpreadBy(place.getSubMap(1)));
 }
 
 SmallVector<Rewrite, 2>
@@ -124,6 +177,17 @@ RewriteSites::listTrees(const Placement &placement) const {
         return getProblem(algorithm) == Problem::Tree;
       });
   SmallVector<Rewrite, 2> trees;
+  if (required.empty() &&
+      llvm::any_of(accumulations, [&](const Accumulation &each) {
+        return each.isSpreadBy(placement.maps[each.statement]) &&
+               !isPrimitiveAt(each, placement);
+      })) {
+    // Trees suit Z-order, and chains the snake.
+    if (curve != Curve::Snake && !placement.topology.isSystolic)
+      trees.push_back({Rewrite::PartialTrees});
+    if (curve == Curve::Snake || curve == Curve::None)
+      trees.push_back({Rewrite::PartialChains});
+  }
   if (curve == Curve::Snake)
     return trees;
   if (!needsBroadcasts && llvm::any_of(recurrences, crossesProcessors))

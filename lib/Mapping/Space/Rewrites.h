@@ -6,6 +6,7 @@
 #include "Placement.h"
 
 #include "gridloom/Dialect/Primitives.h"
+#include "gridloom/Lowering/PartialResults.h"
 #include "gridloom/Lowering/Rewrites.h"
 
 namespace mlir::grid {
@@ -18,6 +19,9 @@ struct Rewrite {
     Trees,
     /// So do the words that all instances read.
     BroadcastTrees,
+    /// Accumulations get partial results, which the nest itself combines.
+    PartialTrees,
+    PartialChains,
     Matmul
   };
 
@@ -37,6 +41,8 @@ struct Fragment {
   SmallVector<Operation *> primitives;
   /// The arrays that are new to the function.
   SmallVector<Value> arrays;
+  /// For each statement, if the rewrite has settled where they all run.
+  DenseMap<Operation *, AffineMap> places;
 };
 
 /// Rewrites `nest`, a nest like that of `model` whose arrays have layouts.
@@ -56,12 +62,20 @@ public:
   ArrayRef<Algorithm> getRequired() const { return required; }
   /// The trees that may be possible for `placement`.
   SmallVector<Rewrite, 2> listTrees(const Placement &placement) const;
-  bool hasTrees() const { return hasBroadcasts || !recurrences.empty(); }
+  bool hasTrees() const {
+    return hasBroadcasts || !recurrences.empty() || !accumulations.empty();
+  }
+  /// The loops over which `statement` may sum in any order.
+  ArrayRef<unsigned> getReductionLoops(unsigned statement) const;
   bool hasMatmul() const { return isMatmul; }
 
 private:
+  bool isPrimitiveAt(const Accumulation &accumulation,
+                     const Placement &placement) const;
+
   const Model &model;
   SmallVector<Recurrence> recurrences;
+  SmallVector<Accumulation, 1> accumulations;
   bool hasBroadcasts = false;
   bool isMatmul = false;
   SmallVector<Algorithm, 1> required;

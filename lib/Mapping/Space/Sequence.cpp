@@ -34,6 +34,25 @@ static AffineExpr findWavefront(const Model &model,
   return {};
 }
 
+/// Where one statement adds into overlapping words, as in `Out[2 x + s]`, the
+/// shortest loop that orders some of its updates, forward or backward.
+static AffineExpr findTap(const Model &model, const DependenceGraph &cycle) {
+  const Statement &statement = model.statements[cycle.getStatements().front()];
+  if (cycle.getStatements().size() > 1 || !getAccumulator(statement) ||
+      std::ranges::count(statement.reads, statement.writes.front().array,
+                         &Access::array) > 1)
+    return {};
+  AffineExpr best;
+  int64_t least = std::numeric_limits<int64_t>::max();
+  for (auto [loop, range] :
+       llvm::zip_equal(statement.domain.getDims(), statement.getRanges()))
+    for (AffineExpr entry : {loop, -loop})
+      if (TimeRow row(model.statements.size(), entry);
+          range.size() < least && cycle.allows(row) && cycle.carries(row))
+        std::tie(best, least) = std::pair(entry, range.size());
+  return best;
+}
+
 /// Extends the `times` of the statements in `graph` until nothing crosses.
 static void addTimes(const Model &model, const DependenceGraph &graph,
                      MutableArrayRef<Exprs> times) {
@@ -50,8 +69,11 @@ static void addTimes(const Model &model, const DependenceGraph &graph,
         cycle.hasCrossingFlow() ? cycle.findCarryingLoop() : std::nullopt;
     if (!loop)
       continue;
-    AffineExpr wave = findWavefront(model, cycle, *loop);
-    AffineExpr entry = wave ? wave : getAffineDimExpr(*loop, context);
+    AffineExpr entry = findTap(model, cycle);
+    if (!entry)
+      entry = findWavefront(model, cycle, *loop);
+    if (!entry)
+      entry = getAffineDimExpr(*loop, context);
     append(entry);
     addTimes(model, cycle.after(TimeRow(times.size(), entry)), times);
   }

@@ -14,6 +14,11 @@ static int64_t getCanonical(int64_t factor, int64_t rest) {
                      : divideCeilSigned(rest, divideCeilSigned(rest, factor));
 }
 
+int64_t getNextFactor(int64_t factor, int64_t extent) {
+  return divideCeilSigned(
+      extent, std::max<int64_t>(divideCeilSigned(extent, factor) - 1, 1));
+}
+
 Space::Space(const Problem &problem, const Hierarchy &hierarchy)
     : problem(problem), hierarchy(hierarchy), numLoops(problem.loops.size()),
       numSlots(kLocal + hierarchy.getNumLevels()),
@@ -41,10 +46,12 @@ int64_t Space::getRest(const Choice &choice, unsigned gene) const {
   return rest;
 }
 
+int64_t Space::getFirst(const Choice &choice, unsigned gene) const {
+  return getCanonical(least[gene], getRest(choice, gene));
+}
+
 int64_t Space::getNext(const Choice &choice, unsigned gene) const {
-  int64_t rest = getRest(choice, gene);
-  int64_t trips = divideCeilSigned(rest, choice.factors[gene]);
-  int64_t next = divideCeilSigned(rest, std::max<int64_t>(trips - 1, 1));
+  int64_t next = getNextFactor(choice.factors[gene], getRest(choice, gene));
   return next <= most[gene] ? next : choice.factors[gene];
 }
 
@@ -105,7 +112,9 @@ void Space::keepOrder(Choice &choice) const {
   }
 }
 
-void Space::settle(Order &order) const {
+/// Keeps a dataflow's operand in place, and puts the ordered loops among those
+/// that are moving in the source's order.
+void Space::settle(Order &order, function_ref<bool(unsigned)> isMoving) const {
   if (stationary) {
     Order staying;
     llvm::erase_if(order, [&](unsigned loop) {
@@ -115,7 +124,7 @@ void Space::settle(Order &order) const {
   }
   unsigned next = 0;
   auto isOrdered = [&](unsigned loop) {
-    return problem.loops[loop].kind == Loop::Kind::Ordered;
+    return problem.loops[loop].kind == Loop::Kind::Ordered && isMoving(loop);
   };
   for (unsigned &loop : llvm::make_filter_range(order, isOrdered)) {
     while (!isOrdered(next))
@@ -143,9 +152,29 @@ bool Space::normalize(Choice &choice) const {
         return false;
     }
   }
-  for (Order &order : choice.orders)
-    settle(order);
+  for (auto [level, order] : llvm::enumerate(choice.orders))
+    settle(order,
+           [&](unsigned loop) { return getTrips(choice, loop, level) > 1; });
   return true;
+}
+
+int64_t Space::getTrips(const Choice &choice, unsigned loop,
+                        unsigned level) const {
+  unsigned last = getGene(loop, numSlots - 1);
+  return level == 0
+             ? divideCeilSigned(getRest(choice, last), choice.factors[last])
+             : choice.factors[last + 1 - level];
+}
+
+MutableArrayRef<unsigned> Space::getMoving(Choice &choice,
+                                           unsigned level) const {
+  auto isIdle = [&](unsigned loop) {
+    return getTrips(choice, loop, level) == 1;
+  };
+  Order &order = choice.orders[level];
+  std::ranges::sort(
+      order, {}, [&](unsigned loop) { return std::pair(!isIdle(loop), loop); });
+  return MutableArrayRef(order).drop_while(isIdle);
 }
 
 Tiling Space::getTiling(const Choice &choice) const {
@@ -154,16 +183,9 @@ Tiling Space::getTiling(const Choice &choice) const {
     if (size > 1)
       tiling.factors.push_back({loop, size, place, level});
   };
-  for (auto [level, order] : llvm::enumerate(choice.orders)) {
-    for (unsigned loop : order) {
-      unsigned last = getGene(loop, numSlots - 1);
-      add(loop,
-          level == 0
-              ? divideCeilSigned(getRest(choice, last), choice.factors[last])
-              : choice.factors[last + 1 - level],
-          Place::Time, level);
-    }
-  }
+  for (auto [level, order] : llvm::enumerate(choice.orders))
+    for (unsigned loop : order)
+      add(loop, getTrips(choice, loop, level), Place::Time, level);
   for (auto [slot, place] :
        llvm::enumerate(std::array{Place::Row, Place::Col, Place::Local})) {
     for (unsigned index = 0; index < numLoops; ++index) {
@@ -185,7 +207,7 @@ SmallVector<Order, 0> Space::getUsefulOrders() const {
       return std::tuple(problem.loops[loop].extent > 1, !first.dependsOn(loop),
                         loop == slides, !second.dependsOn(loop), loop);
     });
-    settle(order);
+    settle(order, [](unsigned) { return true; });
     if (!llvm::is_contained(orders, order))
       orders.push_back(order);
   };

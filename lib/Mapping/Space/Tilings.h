@@ -20,6 +20,10 @@ struct Choice {
   bool isReversed = false;
 };
 
+/// The least factor above `factor` that leaves fewer tiles of `extent`, or else
+/// `extent`.
+int64_t getNextFactor(int64_t factor, int64_t extent);
+
 /// A gene is one factor of one loop. A loop's genes are its slots: the rows,
 /// the columns, the local loop, and the stores from the innermost outward.
 ///
@@ -42,6 +46,8 @@ public:
   SmallVector<unsigned> getFreeGenes() const;
   /// The iterations that the slots before `gene` leave to it and those after.
   int64_t getRest(const Choice &choice, unsigned gene) const;
+  /// The least canonical value of `gene`.
+  int64_t getFirst(const Choice &choice, unsigned gene) const;
   /// The canonical value after, and before, that of `gene`, or the same again.
   int64_t getNext(const Choice &choice, unsigned gene) const;
   int64_t getPrevious(const Choice &choice, unsigned gene) const;
@@ -55,6 +61,11 @@ public:
   /// False if the grid is too small.
   bool normalize(Choice &choice) const;
   Tiling getTiling(const Choice &choice) const;
+  /// The factor of `loop` in the group of time at `level`.
+  int64_t getTrips(const Choice &choice, unsigned loop, unsigned level) const;
+  /// Sorts the order at `level`, with the loops that have a factor there last,
+  /// and returns those.
+  MutableArrayRef<unsigned> getMoving(Choice &choice, unsigned level) const;
   /// The orders that keep some operand in place, or slide its window.
   SmallVector<Order, 0> getUsefulOrders() const;
 
@@ -68,7 +79,7 @@ public:
 
 private:
   void keepOrder(Choice &choice) const;
-  void settle(Order &order) const;
+  void settle(Order &order, function_ref<bool(unsigned)> isMoving) const;
   void keepInPlace(unsigned operand);
   llvm::Error keepRows(unsigned input, unsigned weights);
 

@@ -2,6 +2,8 @@
 
 #include "Topology.h"
 
+#include "gridloom/Dialect/AffineTerms.h"
+
 #include <cmath>
 
 namespace mlir::grid {
@@ -23,12 +25,29 @@ double countValues(AffineExpr expr, ArrayRef<Interval> ranges) {
                     static_cast<double>(getInterval(expr, ranges).size())));
 }
 
+/// Whether `low` goes through all its values while `high` keeps one.
+static bool isLowerDigit(AffineExpr low, AffineExpr high) {
+  return llvm::any_of(AffineTerms(low).factors, [&](const auto &term) {
+    if (term.first.getKind() != AffineExprKind::Mod)
+      return false;
+    AffineExpr rest = splitDivision(term.first).dividend;
+    return llvm::none_of(AffineTerms(high).factors, [&](const auto &other) {
+      return other.first == term.first || other.first == rest;
+    });
+  });
+}
+
 bool isDiagonal(AffineMap place) {
-  return place.getNumResults() == 2 &&
-         llvm::all_of(llvm::seq(place.getNumDims()), [&](unsigned dim) {
-           return place.getResult(0).isFunctionOfDim(dim) ==
-                  place.getResult(1).isFunctionOfDim(dim);
-         });
+  if (place.getNumResults() != 2)
+    return false;
+  AffineExpr row = place.getResult(0);
+  AffineExpr col = place.getResult(1);
+  return llvm::all_of(llvm::seq(place.getNumDims()),
+                      [&](unsigned dim) {
+                        return row.isFunctionOfDim(dim) ==
+                               col.isFunctionOfDim(dim);
+                      }) &&
+         isLowerDigit(row, col) == isLowerDigit(col, row);
 }
 
 double getSpread(AffineMap place, ArrayRef<Interval> ranges) {

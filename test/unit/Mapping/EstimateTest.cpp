@@ -47,7 +47,7 @@ static void compare(StringRef kernel, std::vector<Comparison> &comparisons) {
   for (auto [index, nest] : llvm::enumerate(graph.distinct)) {
     SetContext::Scope scope(nest.sets);
     for (const NestOption &option : joins->front().getOptions(index)) {
-      if (option.rewrite.kind != Rewrite::None || option.found.view > 0)
+      if (option.rewrite.kind != Rewrite::None || option.found.lead.view > 0)
         continue;
       ScheduleSearch search(nest,
                             PlacedNest::get(nest, option,

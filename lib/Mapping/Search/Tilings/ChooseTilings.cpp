@@ -52,6 +52,7 @@ private:
   FailureOr<Ranking> rank(const DistinctKernel &kernel);
   LogicalResult addFront(const DistinctKernel &kernel,
                          SmallVector<Tiling, 0> tilings, Ranking &ranking);
+  void assess(Contender &winner) const;
   LogicalResult annotate(NestOp nest, ArrayRef<Task> own) const;
 
   func::FuncOp function;
@@ -228,6 +229,32 @@ LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
   return success();
 }
 
+/// Adds up the estimates, and what they would be if the sums that must keep
+/// their order, and so leave processors idle, could fill the grid.
+void TilingChooser::assess(Contender &winner) const {
+  Metrics total;
+  double waiting = 0;
+  for (const DistinctKernel &each : distinct) {
+    const Kernel &kernel = *each.members.front();
+    const Finding &best = each.result.findings.front();
+    double runs = kernel.runs * static_cast<double>(each.members.size());
+    total += Metrics{best.energy, best.steps} * runs;
+    double words = 1;
+    double terms = 1;
+    for (const Loop &loop : kernel.problem.loops)
+      (loop.kind == Loop::Kind::Ordered ? terms : words) *=
+          static_cast<double>(loop.extent);
+    double gain = std::min(terms, static_cast<double>(goal.processors) / words);
+    if (kernel.problem.isSumOfFloats && gain > 1)
+      waiting += best.steps * runs * (1 - 1 / gain);
+  }
+  winner.value =
+      goal.getValue(winner.figures ? Metrics::get(*winner.figures) : total);
+  winner.isHeldBackBySums =
+      goal.getValue(total - Metrics{.steps = waiting}) * kTuning.notableGain <
+      goal.getValue(total);
+}
+
 /// Settles the tiling of the heaviest statement, and of those like it.
 FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
   FailureOr<SmallVector<Finalist, 0>> finalists = holdFinal(kernel);
@@ -254,6 +281,7 @@ FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
   if (options.pareto && failed(addFront(kernel, tilings, ranking)))
     return failure();
   setTiling(kernel.members, tilings.front());
+  assess(ranking.front());
   return ranking;
 }
 
@@ -271,6 +299,17 @@ static void warnIfSequential(const Kernel &kernel, const Kernel &heaviest) {
                 "subscript of its output");
 }
 
+/// How near the best estimate is known to be to the least possible.
+static std::string describeGap(const SearchResult &result) {
+  double best = result.findings.front().value;
+  if (result.bound >= best)
+    return ", proved optimal for the estimate";
+  if (result.bound == 0)
+    return "";
+  return llvm::formatv(", estimated within {0:f2} times of a lower bound",
+                       std::ceil(100 * best / result.bound) / 100);
+}
+
 /// Says what was chosen, and drops what has no effect.
 LogicalResult TilingChooser::annotate(NestOp nest, ArrayRef<Task> own) const {
   SmallVector<std::string> notes;
@@ -282,9 +321,9 @@ LogicalResult TilingChooser::annotate(NestOp nest, ArrayRef<Task> own) const {
     std::string reason = "as given";
     if (auto number = numbers.find(kernel); number != numbers.end()) {
       const auto &[members, dataflow, result] = distinct[number->second];
-      reason =
-          llvm::formatv("{0}{1}the best of {2} by {3}", result.dataflow,
-                        dataflow ? ", " : "", result.spent, goal.getName());
+      reason = llvm::formatv("{0}{1}the best of {2} by {3}{4}", result.dataflow,
+                             dataflow ? ", " : "", result.spent, goal.getName(),
+                             describeGap(result));
     }
     warnIfSequential(*kernel, *heaviest);
     emitRemark(op.getLoc(),

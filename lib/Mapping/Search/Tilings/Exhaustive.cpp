@@ -5,8 +5,7 @@
 namespace mlir::grid::tiling {
 
 /// Permutes the loops that have a factor at `level`, and at those after it.
-static void visitOrders(TilingSearch &search, Choice &choice,
-                        const Tiling &tiling, unsigned level) {
+static void visitOrders(TilingSearch &search, Choice &choice, unsigned level) {
   if (level == choice.orders.size()) {
     for (bool isReversed : {false, true}) {
       choice.isReversed = isReversed;
@@ -14,25 +13,16 @@ static void visitOrders(TilingSearch &search, Choice &choice,
     }
     return;
   }
-  auto isIdle = [&](unsigned loop) {
-    return llvm::none_of(tiling.factors, [&](const Tiling::Factor &factor) {
-      return factor.place == Place::Time && factor.level == level &&
-             factor.loop == loop;
-    });
-  };
-  Order &order = choice.orders[level];
-  std::ranges::sort(
-      order, {}, [&](unsigned loop) { return std::pair(!isIdle(loop), loop); });
-  auto moving = MutableArrayRef(order).drop_while(isIdle);
+  MutableArrayRef<unsigned> moving = search.space.getMoving(choice, level);
   do
-    visitOrders(search, choice, tiling, level + 1);
+    visitOrders(search, choice, level + 1);
   while (!search.isSpent() && std::ranges::next_permutation(moving).found);
 }
 
 static void visitFactors(TilingSearch &search, Choice choice, unsigned gene) {
   const Space &space = search.space;
   if (gene == choice.factors.size())
-    return visitOrders(search, choice, space.getTiling(choice), 0);
+    return visitOrders(search, choice, 0);
   while (!search.isSpent()) {
     if (Choice copy = choice; !space.normalize(copy))
       return;
@@ -43,6 +33,9 @@ static void visitFactors(TilingSearch &search, Choice choice, unsigned gene) {
   }
 }
 
-void TilingSearch::enumerate() { visitFactors(*this, space.getLeast(), 0); }
+void TilingSearch::enumerate() {
+  visitFactors(*this, space.getLeast(), 0);
+  bound = isSpent() ? 0 : bestValue;
+}
 
 } // namespace mlir::grid::tiling

@@ -38,6 +38,8 @@ llvm::Expected<SearchResult> findTiling(const Problem &problem,
       return error;
   result.findings = search.getFindings(kTuning.tilingFinalists);
   result.spent = search.countEstimates();
+  result.bound =
+      space.getFreeGenes().empty() ? search.getBestValue() : search.getBound();
   result.isCutShort = search.isCutShort();
   return result;
 }

@@ -1,14 +1,13 @@
-//===- Pruned.cpp - Enumeration, cut down at each step --------------------===//
+//===- Pruned.cpp - A local search, and then branch and bound -------------===//
 //
-// It enumerates the sets of loops on the two axes, and drops those whose work
-// alone would lose. For the rest it enumerates one factor, and then two, with
-// the others held. Each pass is dearer than the last, and takes only the
-// placements that have done best. What is left of the budget goes to a second
-// set of starting points, and then to random jumps from the best.
+// A good tiling lets the bounds rule out most others, so a local search goes
+// first. It enumerates the sets of loops on the two axes, and for each that the
+// bound leaves, one factor and then two with the others held. Each pass is
+// dearer than the last, and takes only the placements that have done best.
 //
 //===----------------------------------------------------------------------===//
 
-#include "TilingSearch.h"
+#include "BranchAndBound.h"
 
 #include "llvm/Support/MathExtras.h"
 
@@ -84,20 +83,6 @@ static SmallVector<Choice, 0> getPlacements(const Space &space) {
     }
   }
   return llvm::to_vector<0>(llvm::make_second_range(placements));
-}
-
-/// Whether the arithmetic of `choice` alone costs more than the best so far.
-static bool isHopeless(const TilingSearch &search, const Choice &choice) {
-  const Space &space = search.space;
-  const Description &machine = space.hierarchy.machine;
-  auto ops = static_cast<double>(space.problem.ops);
-  return search.goal.getValue(
-             {.energy =
-                  ops * static_cast<double>(machine.prices.operation) *
-                  static_cast<double>(getVolume(space.problem.getExtents())),
-              .steps = ops * getLoad(space, choice) /
-                       static_cast<double>(machine.lanes)}) >
-         search.getBestValue();
 }
 
 /// Doubles the loops of each tile in turn, from the processors outward, until
@@ -256,15 +241,19 @@ void TilingSearch::searchPruned() {
     beam.clear();
     llvm::append_range(beam, llvm::make_second_range(sorted));
   };
+  BranchAndBound exact(*this);
   SmallVector<Choice, 0> placements = getPlacements(space);
   for (const Choice &placement : placements)
-    if (beam.empty() ||
-        (getProgress() < kTuning.fillingShare && !isHopeless(*this, placement)))
+    if (beam.empty() || (getProgress() < kTuning.fillingShare &&
+                         exact.boundPlacement(placement) <= bestValue))
       beam.push_back(fill(*this, placement));
   rank();
   for (Scored &each : beam)
     while (getProgress() < kTuning.singlesShare && varyOne(*this, each))
       continue;
+  bound = exact.run(getProgress() + kTuning.provingShare);
+  if (bound >= bestValue)
+    return;
   auto refineAll = [&] {
     for (bool isThorough : {false, true}) {
       rank();
@@ -281,6 +270,8 @@ void TilingSearch::searchPruned() {
   rank();
   if (!beam.empty())
     jump(*this, beam.front());
+  if (getProgress() < 1 - kTuning.provingShare)
+    bound = exact.run(1);
 }
 
 } // namespace mlir::grid::tiling

@@ -102,7 +102,8 @@ SmallVector<Finding, 0> TilingSearch::getFindings(size_t count) const {
     auto *best = llvm::min_element(left, [&](const auto &a, const auto &b) {
       return goal.prefers(a.first, b.first);
     });
-    findings.push_back({best->second, goal.getValue(best->first)});
+    findings.push_back({best->second, goal.getValue(best->first),
+                        best->first.energy, best->first.steps});
     left.erase(best);
   }
   return findings;

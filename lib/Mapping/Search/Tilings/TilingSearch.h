@@ -35,6 +35,8 @@ public:
 
   /// The objective's least value so far.
   double getBestValue() const { return bestValue; }
+  /// What no tiling can go below, or 0 if the strategy gives no bound.
+  double getBound() const { return bound; }
   int64_t countEstimates() const { return numEstimates; }
   SmallVector<Finding, 0> getFindings(size_t count) const;
 
@@ -57,6 +59,7 @@ private:
   /// By the sets of loops in time, on the rows and on the columns.
   std::map<std::array<uint64_t, 3>, std::pair<Metrics, Tiling>> winners;
   double bestValue = kUnfit;
+  double bound = 0;
   int64_t numEstimates = 0;
 };
 

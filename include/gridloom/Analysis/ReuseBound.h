@@ -1,0 +1,59 @@
+//===- ReuseBound.h - The energy that any mapping needs ---------*- C++ -*-===//
+//
+// A few words allow only so many instances of a statement: X words of a matmul
+// allow (X / 3)^1.5, by the inequality of Loomis and Whitney. So a memory of
+// limited size must be refilled, and many processors must each get copies.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef GRIDLOOM_ANALYSIS_REUSEBOUND_H
+#define GRIDLOOM_ANALYSIS_REUSEBOUND_H
+
+#include "gridloom/Analysis/LowerBounds.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+namespace mlir::grid {
+
+/// What the statements of a function imply of its energy, however they are
+/// placed and scheduled.
+class ReuseBound {
+public:
+  /// One way to bound the instances that X words allow a statement, as
+  /// `coefficient` times X to the `power`.
+  struct Limit {
+    double coefficient;
+    double power;
+    /// The most words that the arrays which count towards X have in all.
+    double words;
+  };
+  /// A statement whose instances form a box.
+  struct Work {
+    double instances;
+    int64_t ops;
+    int64_t accesses;
+    /// The fewest words that it reaches.
+    double footprint;
+    SmallVector<Limit, 0> limits;
+  };
+
+  ReuseBound() = default;
+  /// Bounds nothing unless `function` is in the Normal or the Mapped stage.
+  explicit ReuseBound(func::FuncOp function);
+
+  /// Those that are above 0, for a program with these figures whose processors
+  /// hold at most `memoryWords`.
+  SmallVector<LowerBound, 2> get(const Figures &figures,
+                                 const Description &machine,
+                                 int64_t memoryWords) const;
+
+private:
+  /// By nest.
+  std::vector<SmallVector<Work, 0>> nests;
+  /// The bytes of the narrowest word.
+  int64_t wordBytes = 8;
+};
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_ANALYSIS_REUSEBOUND_H

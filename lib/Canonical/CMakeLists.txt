@@ -1,0 +1,9 @@
+gridloom_library(GridCanonical
+  Canonicalize.cpp
+  Delinearize.cpp
+  JoinLoops.cpp
+  Match.cpp
+  Reindex.cpp
+  Reroll.cpp
+  Unroll.cpp
+  LINK GridLowering)

@@ -1,0 +1,50 @@
+//===- Match.h - Code that differs only by offsets --------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_CANONICAL_MATCH_H
+#define GRIDLOOM_LIB_CANONICAL_MATCH_H
+
+#include "gridloom/Dialect/GridOps.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace mlir::grid {
+
+/// By each access of some code, what another adds to its subscripts.
+using Shifts = llvm::MapVector<Operation *, SmallVector<int64_t, 4>>;
+
+/// Compares two pieces of a plain nest.
+class Match {
+public:
+  /// The second piece may lack a `peeled` loop, which then counts as 0.
+  explicit Match(std::optional<unsigned> peeled = std::nullopt)
+      : peeled(peeled) {}
+
+  /// Whether statements, loops and conditions are equal apart from `shifts`.
+  bool add(ArrayRef<Operation *> firsts, ArrayRef<Operation *> seconds);
+  /// The same for two values in statements.
+  bool add(Value first, Value second);
+
+  Shifts shifts;
+
+private:
+  bool addControl(Operation *first, Operation *second);
+  bool addInStatements(Operation *first, Operation *second);
+  bool addAccess(Operation *first, Operation *second);
+  bool pair(Value first, Value second);
+
+  std::optional<unsigned> peeled;
+  DenseMap<Value, Value> twins;
+  SmallVector<std::pair<Operation *, Operation *>> pending;
+};
+
+/// The ops of a block of a nest, without any terminator.
+SmallVector<Operation *> getOps(Block &block);
+
+/// The iterations of `loop` that make up `count` times `shifts`, if a whole
+/// number does.
+std::optional<int64_t> getAdvance(const Shifts &shifts, unsigned loop,
+                                  int64_t count = 1);
+
+} // namespace mlir::grid
+
+#endif // GRIDLOOM_LIB_CANONICAL_MATCH_H

@@ -1,0 +1,264 @@
+//===- TilingBound.cpp - What tilings cannot go below ---------------------===//
+//
+// Each term here answers to one of `Tiling/Estimate.cpp`, and must never exceed
+// it. A test compares the two on random tilings.
+//
+//===----------------------------------------------------------------------===//
+
+#include "TilingBound.h"
+
+#include "llvm/Support/MathExtras.h"
+
+namespace mlir::grid::tiling {
+
+using llvm::divideCeilSigned;
+
+static double real(int64_t number) { return static_cast<double>(number); }
+
+TilingBound::TilingBound(const Problem &problem, const Hierarchy &hierarchy)
+    : problem(problem), hierarchy(hierarchy), machine(hierarchy.machine),
+      extents(llvm::map_to_vector<8>(problem.getExtents(), real)) {
+  for (const Operand &operand : problem.operands) {
+    Use &use = uses.emplace_back();
+    use.isMovedBy.resize(extents.size());
+    use.trips = operand.isOutput && operand.isFetched ? 2 : 1;
+    for (const Dimension &dimension : operand.dimensions) {
+      use.terms.emplace_back();
+      for (const Term &term : dimension.terms)
+        if (!std::exchange(use.isMovedBy[term.loop], true))
+          use.terms.back().push_back(term);
+    }
+  }
+  for (unsigned loop : llvm::seq(extents.size()))
+    kinds.push_back(*llvm::find_if(llvm::seq(loop + 1), [&](unsigned other) {
+      return llvm::all_of(uses, [&](const Use &use) {
+        return use.isMovedBy[loop] == use.isMovedBy[other];
+      });
+    }));
+}
+
+// A tile's volume is convex in each loop, so its slope at the least tile
+// bounds how far it can grow.
+bool TilingBound::narrow(Region &region, unsigned level) const {
+  Sizes least = llvm::map_to_vector<8>(
+      region, [&](const FactorRanges &each) { return each.tiles[level].min; });
+  for (bool isOutput : {false, true}) {
+    std::optional<unsigned> memory = hierarchy.getMemory(level, isOutput);
+    if (!memory || (isOutput && memory == hierarchy.getMemory(level, false)))
+      continue;
+    Capacity room = hierarchy.room[*memory];
+    double spare = real(room.amount);
+    PerLoop slopes(extents.size());
+    for (const Operand &operand : problem.operands) {
+      if (hierarchy.getMemory(level, operand.isOutput) != memory)
+        continue;
+      Sizes shape = operand.getShape(least);
+      double size = real(getVolume(shape)) *
+                    real(room.measure(Footprint::get(1, operand.wordBytes)));
+      spare -= size;
+      for (auto [dimension, width] : llvm::zip_equal(operand.dimensions, shape))
+        for (const Term &term : dimension.terms)
+          if (term.divisor == 1)
+            slopes[term.loop] +=
+                size / real(width) * real(std::abs(term.scale));
+    }
+    if (spare < 0)
+      return false;
+    for (auto [ranges, slope] : llvm::zip_equal(region, slopes))
+      if (Interval &tile = ranges.tiles[level];
+          slope * real(tile.max - tile.min) > spare)
+        tile.max = tile.min + static_cast<int64_t>((spare + 0.5) / slope);
+  }
+  return true;
+}
+
+double TilingBound::getWords(const Use &use, ArrayRef<double> sizes) {
+  double words = 1;
+  for (ArrayRef<Term> terms : use.terms) {
+    double width = 1;
+    for (const Term &term : terms)
+      width = std::max(width, sizes[term.loop] / real(term.divisor));
+    words *= width;
+  }
+  return words;
+}
+
+Interval TilingBound::getSpan(const FactorRanges &ranges,
+                              unsigned level) const {
+  Interval span = ranges.tiles[level];
+  if (level == hierarchy.getNumLevels())
+    for (Interval axis : ranges.axes)
+      span = {span.min * axis.min, span.max * axis.max};
+  return span;
+}
+
+std::array<double, 2> TilingBound::countVisits(const Region &region,
+                                               const Use &use,
+                                               unsigned level) const {
+  // A tile stays at most through the innermost group that surely moves it.
+  auto isMovedIn = [&](unsigned group) {
+    return llvm::any_of(llvm::zip_equal(region, use.isMovedBy), [&](auto each) {
+      const auto &[ranges, moves] = each;
+      return moves && ranges.tiles[group].min > getSpan(ranges, group + 1).max;
+    });
+  };
+  unsigned group = level - 1;
+  while (group > 0 && !isMovedIn(group))
+    --group;
+  std::array<double, 2> visits = {1, 1};
+  for (auto [ranges, moves] : llvm::zip_equal(region, use.isMovedBy)) {
+    if (moves)
+      continue;
+    int64_t extent = ranges.tiles.front().max;
+    visits[0] *= real(divideCeilSigned(extent, ranges.tiles[group].max));
+    visits[1] *= real(divideCeilSigned(extent, getSpan(ranges, level).max));
+  }
+  visits[1] = std::max(visits[0], visits[1]);
+  return visits;
+}
+
+SmallVector<Metrics, 4>
+TilingBound::getCases(const Region &region, unsigned level,
+                      ArrayRef<std::array<Metrics, 2>> costs,
+                      const Metrics &base) const {
+  SmallVector<unsigned, 8> moving;
+  for (auto [ranges, kind] : llvm::zip_equal(region, kinds))
+    if (getSpan(ranges, level).min < ranges.tiles.front().max &&
+        !llvm::is_contained(moving, kind))
+      moving.push_back(kind);
+  SmallVector<Metrics, 4> cases(std::max<size_t>(moving.size(), 1), base);
+  for (auto [index, sum] : llvm::enumerate(cases))
+    for (auto [use, cost] : llvm::zip_equal(uses, costs))
+      sum += cost[!moving.empty() && use.isMovedBy[moving[index]] ? 1 : 0];
+  return cases;
+}
+
+Metrics TilingBound::getBetweenStores(const Region &region,
+                                      unsigned level) const {
+  SmallVector<std::array<Metrics, 2>, 4> costs;
+  for (auto [operand, use] : llvm::zip_equal(problem.operands, uses)) {
+    std::array<Metrics, 2> &cost = costs.emplace_back();
+    std::optional<unsigned> memory =
+        hierarchy.getMemory(level, operand.isOutput);
+    if (!memory)
+      continue;
+    Metrics word;
+    for (unsigned end :
+         {hierarchy.getSource(level, operand.isOutput), *memory}) {
+      const Store &store = machine.stores[end];
+      word.energy += real(store.price);
+      if (store.bandwidth)
+        word.steps = std::max(word.steps, 1 / real(*store.bandwidth));
+    }
+    double words = getWords(use, extents) * use.trips;
+    for (auto [each, visits] :
+         llvm::zip_equal(cost, countVisits(region, use, level)))
+      each = word * (words * visits);
+  }
+  SmallVector<Metrics, 4> cases = getCases(region, level, costs, {});
+  Metrics least = cases.front();
+  for (const Metrics &each : cases)
+    least = {std::min(least.energy, each.energy),
+             std::min(least.steps, each.steps)};
+  return least;
+}
+
+/// `own` has the iterations of each loop on the first processor.
+std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
+                                                  unsigned operand,
+                                                  ArrayRef<double> own) const {
+  const Use &use = uses[operand];
+  unsigned level = hierarchy.getNumLevels();
+  bool isOutput = problem.operands[operand].isOutput;
+  const Store &store = machine.stores[hierarchy.getSource(level, isOutput)];
+  const Prices &prices = machine.prices;
+
+  // Along each axis, the processors with tiles of their own. And the chains of
+  // those that share one.
+  std::array<double, 2> leaders = {1, 1};
+  SmallVector<double, 8> hops;
+  double longest = 1;
+  double sharers = 1;
+  double tiles = 1;
+  double rounds = 1;
+  for (auto [ranges, moves] : llvm::zip_equal(region, use.isMovedBy)) {
+    int64_t extent = ranges.tiles.front().max;
+    int64_t count = divideCeilSigned(extent, ranges.tiles.back().max);
+    for (unsigned axis : {0, 1}) {
+      double size =
+          real(std::min(ranges.axes[axis].min,
+                        divideCeilSigned(count, ranges.axes[1 - axis].max)));
+      longest = std::max(longest, real(ranges.axes[axis].max - 1));
+      if (moves)
+        leaders[axis] *= size;
+      else if (size > 1)
+        hops.push_back(size - 1);
+    }
+    if (moves) {
+      rounds *= real(divideCeilSigned(extent, getSpan(ranges, level).max));
+    } else {
+      tiles *= real(count);
+      sharers *= real(std::min(count, ranges.axes[0].min * ranges.axes[1].min));
+    }
+  }
+  double way = std::numeric_limits<double>::infinity();
+  for (Edge edge : store.edges)
+    way = std::min(way, leaders[getAxis(edge)]);
+  double port =
+      use.trips * (real(store.price) + (way + 1) / 2 * real(prices.hop));
+  double hop = real(prices.hop) +
+               (isOutput ? real(prices.operation + 4 * prices.local) : 0);
+  // A chain takes as long as its tile, and a slice more for each further hop.
+  double passes = 0;
+  for (double each : hops)
+    passes += 1 + (machine.tiers.empty() ? (each - 1) / longest : 0);
+  passes *= isOutput ? 1 + 1 / real(machine.lanes) : 1;
+  double ways = machine.isSystolic ? way : 1;
+
+  double words = getWords(use, extents);
+  double first = getWords(use, own);
+  std::array<Metrics, 2> costs;
+  for (auto [isMoved, cost, visits] :
+       llvm::enumerate(costs, countVisits(region, use, level))) {
+    double copies = std::max(visits, isMoved ? tiles : sharers);
+    double busy = store.bandwidth ? words / real(*store.bandwidth) : 0;
+    double depth =
+        rounds * visits * (use.trips * ways + llvm::sum_of(hops, 0.0));
+    cost = {words * (visits * port + (copies - visits) * std::min(hop, port)),
+            visits *
+                (use.trips * std::max(first * ways, busy) + first * passes),
+            depth, depth};
+  }
+  return costs;
+}
+
+SmallVector<Metrics, 4>
+TilingBound::getInProcessors(const Region &region) const {
+  PerLoop own;
+  double instances = 1;
+  double load = 1;
+  double processors = real(machine.grid.size());
+  for (const FactorRanges &ranges : region) {
+    int64_t extent = ranges.tiles.front().max;
+    Interval span = getSpan(ranges, hierarchy.getNumLevels());
+    int64_t tile = ranges.tiles.back().min;
+    own.push_back(
+        real(span.min == span.max
+                 ? extent / span.min * tile + std::min(extent % span.min, tile)
+                 : divideCeilSigned(extent,
+                                    ranges.axes[0].max * ranges.axes[1].max)));
+    instances *= real(extent);
+    load *= own.back();
+  }
+  load = std::max(load, instances / processors);
+  Metrics work{instances * real(problem.ops * machine.prices.operation),
+               load * real(problem.ops) / real(machine.lanes)};
+  SmallVector<std::array<Metrics, 2>, 4> costs;
+  for (auto [index, operand] : llvm::enumerate(problem.operands)) {
+    work.energy += instances * real(operand.accesses * machine.prices.local);
+    costs.push_back(priceDelivery(region, index, own));
+  }
+  return getCases(region, hierarchy.getNumLevels(), costs, work);
+}
+
+} // namespace mlir::grid::tiling

@@ -1,0 +1,76 @@
+//===- TilingBound.h - What tilings cannot go below -------------*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_MAPPING_MODEL_TILINGBOUND_H
+#define GRIDLOOM_LIB_MAPPING_MODEL_TILINGBOUND_H
+
+#include "Goal.h"
+
+#include "gridloom/Dialect/Interval.h"
+#include "gridloom/Tiling/ReusePlan.h"
+
+namespace mlir::grid::tiling {
+
+/// The factors that one loop has in some tilings. Each is a range.
+struct FactorRanges {
+  /// Along the rows, and along the columns.
+  std::array<Interval, 2> axes;
+  /// The iterations in a tile of each level, down to that of the processors.
+  SmallVector<Interval, 4> tiles;
+};
+using Region = SmallVector<FactorRanges, 8>;
+
+/// Lower bounds on the `Estimate` of all tilings in a region, in any order of
+/// their loops. A bound takes each tile as large as it could be alone, and
+/// gives windows all the reuse that they could have.
+class TilingBound {
+public:
+  TilingBound(const Problem &problem, const Hierarchy &hierarchy);
+
+  /// Lowers the most that each tile at `level` can be, to what fits beside the
+  /// least of the others. Returns false if not even those fit.
+  bool narrow(Region &region, unsigned level) const;
+
+  /// For the transfers into a `level` of stores.
+  Metrics getBetweenStores(const Region &region, unsigned level) const;
+  /// For the work, and the transfers into the processors. Every tiling costs at
+  /// least as much as one of these.
+  SmallVector<Metrics, 4> getInProcessors(const Region &region) const;
+
+private:
+  struct Use {
+    SmallVector<bool, 8> isMovedBy;
+    /// For each dimension, the terms whose loops no earlier dimension has.
+    SmallVector<SmallVector<Term, 2>, 4> terms;
+    double trips;
+  };
+  using PerLoop = SmallVector<double, 8>;
+
+  /// The words that `use` reaches, at least, in a box of these `sizes`.
+  static double getWords(const Use &use, ArrayRef<double> sizes);
+  /// The most iterations of a loop that run before the next of its digits in
+  /// time outside `level`.
+  Interval getSpan(const FactorRanges &ranges, unsigned level) const;
+  /// How often each word enters `level`, if its tile stays through the
+  /// innermost loop in time, and if it does not.
+  std::array<double, 2> countVisits(const Region &region, const Use &use,
+                                    unsigned level) const;
+  /// For each set of operands that the innermost loop in time could move, the
+  /// sum of `base` and their `costs`, which are as in `countVisits`.
+  SmallVector<Metrics, 4> getCases(const Region &region, unsigned level,
+                                   ArrayRef<std::array<Metrics, 2>> costs,
+                                   const Metrics &base) const;
+  std::array<Metrics, 2> priceDelivery(const Region &region, unsigned operand,
+                                       ArrayRef<double> own) const;
+
+  const Problem &problem;
+  const Hierarchy &hierarchy;
+  const Description &machine;
+  PerLoop extents;
+  SmallVector<Use, 0> uses;
+  /// Loops that move the same operands have the same number here.
+  SmallVector<unsigned, 8> kinds;
+};
+
+} // namespace mlir::grid::tiling
+
+#endif // GRIDLOOM_LIB_MAPPING_MODEL_TILINGBOUND_H
