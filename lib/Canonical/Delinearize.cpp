@@ -37,7 +37,7 @@ static bool canSplit(affine::AffineForOp loop, int64_t length) {
   });
 }
 
-/// A length by which subscripts take both the quotient and the remainder of
+/// The greatest length by which subscripts take both the quotient and the remainder of
 /// `loop`, or 0.
 static int64_t findRowLength(affine::AffineForOp loop) {
   AffineExpr dim =
@@ -55,7 +55,7 @@ static int64_t findRowLength(affine::AffineForOp loop) {
       });
     }
   }
-  for (int64_t length : remainders)
+  for (int64_t length : llvm::reverse(remainders))
     if (llvm::any_of(quotients,
                      [&](int64_t each) { return each % length == 0; }) &&
         canSplit(loop, length))

@@ -45,7 +45,7 @@ func.func @subviews(%x: memref<3x9x8xi32>, %y: memref<5x4xi32>) {
 }
 
 // CHECK-LABEL: func @reshapes
-// CHECK: affine.load %x[%_d0 floordiv 6, %_d0 mod 6]
+// CHECK: affine.load %x[%_d0, %_d1]
 // CHECK: affine.load %x[%_d0, %_d1 * 3 + %_d2]
 // CHECK: affine.load %x[%_d0 + 1, %_d1 + 2]
 func.func @reshapes(%x: memref<4x6xi32>, %a: memref<24xi32>, %b: memref<4x2x3xi32>, %c: memref<3x4xi32>) {

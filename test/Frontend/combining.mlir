@@ -50,7 +50,7 @@ func.func @caller(%x: memref<4xi32>) {
 func.func @branch(%x: memref<4xi32> {grid.layout = #grid.layout<(i) -> zorder(i)>}, %flag: i1) {
   cf.cond_br %flag, ^combine, ^done
 ^combine:
-  // expected-error @below {{must run exactly once}}
+  // expected-error @below {{must run a known number of times}}
   grid.reduce %x : memref<4xi32> {
   ^bb0(%a: i32, %b: i32):
     grid.yield %a : i32

@@ -64,7 +64,8 @@ Job::execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate) {
   };
   auto write = [&](BlockArgument argument, HostArray array) {
     status.set("writing");
-    array.shape.assign(cast<ShapedType>(getSourceType(argument)).getShape());
+    if (Type flat = getSourceType(argument); flat != argument.getType())
+      array.shape.assign(cast<ShapedType>(flat).getShape());
     auto path = arrayPaths.find(argument.getArgNumber());
     if (path != arrayPaths.end() &&
         failed(diagnose(outputs.write(path->second, [&](raw_ostream &os) {
