@@ -42,6 +42,7 @@ gridloom_library(GridMapping
   Space/DependenceGraph.cpp
   Space/Layouts.cpp
   Space/Placement.cpp
+  Space/Resize.cpp
   Space/Rewrites.cpp
   Space/Sequence.cpp
   Space/Tilings.cpp

@@ -129,8 +129,8 @@ FailureOr<std::deque<Join>> Mapper::buildJoins(NestGraph &graph) const {
   return joins;
 }
 
-/// Whatever is found for one objective is there for the next. All objectives
-/// but the usual one search for each in the same order, and then only pick.
+/// Whatever is found for one objective is there for the next. All start alike,
+/// and all but the usual one then go on alike, so each only picks.
 FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
   Goal usual{Objective::EnergySteps, goal.processors};
   FailureOr<Solution *> winner = search.run(usual);
@@ -138,16 +138,23 @@ FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
     search.liftLimit();
     winner = search.run(usual);
   }
-  if (failed(winner) || !*winner ||
-      (!options.pareto && goal.objective == usual.objective))
+  if (failed(winner) || !*winner)
     return winner;
+  for (Objective figure : {Objective::Energy, Objective::Steps})
+    if (failed(search.glanceAt({figure, goal.processors})))
+      return failure();
+  winner = search.conclude(usual);
+  if (failed(winner) || (!options.pareto && goal.objective == usual.objective))
+    return winner;
+
   SetVector<Objective, SmallVector<Objective>> others(llvm::from_range,
                                                       kParetoObjectives);
   others.insert(goal.objective);
   others.remove(usual.objective);
-  for (Objective other : others)
-    if (failed(search.run({other, goal.processors})))
-      return failure();
+  for (auto step : {&ProgramSearch::run, &ProgramSearch::conclude})
+    for (Objective other : others)
+      if (failed((search.*step)({other, goal.processors})))
+        return failure();
   if (options.pareto && failed(search.analyzeFront()))
     return failure();
   return search.conclude(goal);

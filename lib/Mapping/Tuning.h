@@ -22,6 +22,8 @@ struct Tuning {
   /// The share of the work that is spent even though the model promises no
   /// gain, since the model can be wrong.
   double curiosity = 0.125;
+  /// The share that the usual objective gives to each of its two figures alone.
+  double glance = 0.25;
   /// The work after which the search accepts that nothing fits.
   double fittingWork = 8e6;
   /// What lowering a candidate takes besides isl, so that a candidate whose
@@ -59,19 +61,25 @@ struct Tuning {
   /// The tilings that may be estimated for the heaviest statement, in about a
   /// quarter of a second. Lighter ones get less, down to `leastWorkShare`.
   double tilingBudget = 40'000;
-  /// The shares of that by which the first two passes of `pruned` end, and the
-  /// random jumps in a row that may fail in its last.
-  double fillingShare = 0.25;
-  double singlesShare = 0.55;
-  int jumps = 300;
-  /// The shares that may go into the least traffic between stores, and into the
-  /// first try at a proof. A bound takes this share of an estimate's time.
+  /// The share of that which `pruned` spends on annealing. With few loops that
+  /// settles sooner, and a proof is within reach.
+  double annealingShare = 0.92;
+  double smallAnnealingShare = 0.25;
+  int fewLoops = 3;
+  /// Its random starts, those that it keeps, and its temperatures. Good tilings
+  /// lie a few percent apart.
+  unsigned starts = 60;
+  unsigned keptStarts = 24;
+  double warm = 0.06;
+  double cool = 0.012;
+  /// The share that may go into the least traffic between stores. A bound takes
+  /// this share of an estimate's time.
   double floorShare = 0.05;
-  double provingShare = 0.15;
   double boundCost = 0.25;
   /// The best tilings that the exact analysis decides between, as far as half
-  /// of `visits` goes.
+  /// of `visits` goes, if they lie within the error of the estimate.
   unsigned tilingFinalists = 8;
+  double closeTilings = 1.03;
   /// The relative loss that annealing takes with a chance of 1 / e, at its
   /// start and at its end.
   double hot = 0.3;

@@ -1,7 +1,7 @@
 gridloom_library(GridTiling
   Estimate.cpp
   Fit.cpp
-  Hierarchy.cpp
+  HiddenSteps.cpp Hierarchy.cpp
   Problem.cpp
   ReusePlan.cpp
   Sharing.cpp

@@ -7,6 +7,8 @@
 
 #include "gridloom/Tiling/Estimate.h"
 
+#include "HiddenSteps.h"
+
 #include "llvm/Support/MathExtras.h"
 
 #include <cmath>
@@ -135,10 +137,11 @@ public:
     }
   }
 
-  void addBetweenStores();
-  void addToProcessors();
+  VisitSteps run();
 
 private:
+  void addBetweenStores();
+  void addToProcessors();
   /// The transfers of a visit between the source and the memory.
   double getTrips() const {
     return operand.isOutput && operand.isFetched ? 2 : 1;
@@ -151,13 +154,19 @@ private:
   /// Moves `words` in all by `pitch` processors along `axis`, `hops` times in a
   /// row. Returns the rounds that one hop takes.
   double addHops(unsigned axis, int64_t pitch, int64_t hops, double words);
+  void addWithSource(double steps) {
+    estimate.steps += getTrips() * steps;
+    each.source += getTrips() * steps / visits.count;
+  }
   void addRounds(double rounds, double wordsInEach) {
     estimate.steps += visits.count * rounds * std::max(wordsInEach, 1.0);
     estimate.depth += visits.count * rounds;
   }
   void addPipeline(int64_t hops, double roundsInHop) {
-    addRounds(real(hops + movement.slices - 1) * roundsInHop,
-              visits.firstWords / real(movement.slices));
+    double slice = visits.firstWords / real(movement.slices);
+    addRounds(real(hops + movement.slices - 1) * roundsInHop, slice);
+    if (!operand.isOutput)
+      each.lag += real(hops - 1) * roundsInHop * std::max(slice, 1.0);
   }
   double addDiagonal(const Diagonal &diagonal);
   void addChains();
@@ -169,6 +178,7 @@ private:
   const Operand &operand;
   Visits visits;
   Estimate &estimate;
+  VisitSteps each{visits.count};
 };
 } // namespace
 
@@ -177,9 +187,8 @@ void Pricer::addBetweenStores() {
   estimate.energy += getTrips() * visits.words *
                      real(machine.stores[movement.source].price +
                           machine.stores[movement.memory].price);
-  estimate.steps +=
-      getTrips() * std::max(getBusy(movement.source, visits.words),
-                            getBusy(movement.memory, visits.words));
+  addWithSource(std::max(getBusy(movement.source, visits.words),
+                         getBusy(movement.memory, visits.words)));
   estimate.depth += getTrips() * visits.count;
 }
 
@@ -255,9 +264,8 @@ void Pricer::addPorts(double words) {
   }
   estimate.energy += getTrips() * words * price;
   double rounds = machine.isSystolic ? real(farthest + 1) : 1;
-  estimate.steps +=
-      getTrips() * std::max(visits.count * rounds * visits.firstWords,
-                            getBusy(movement.source, words));
+  addWithSource(std::max(visits.count * rounds * visits.firstWords,
+                         getBusy(movement.source, words)));
   estimate.depth += getTrips() * visits.count * rounds;
 }
 
@@ -276,6 +284,16 @@ void Pricer::addToProcessors() {
   }
   addPorts(words);
   addChains();
+}
+
+VisitSteps Pricer::run() {
+  double before = estimate.steps;
+  if (plan.reachesProcessors(movement))
+    addToProcessors();
+  else
+    addBetweenStores();
+  each.passing = (estimate.steps - before) / each.count - each.source - each.lag;
+  return each;
 }
 
 /// The steps in which `lanes` do a tile with these mean sizes. They share out
@@ -325,13 +343,11 @@ Estimate::Estimate(const ReusePlan &plan) {
   for (const Operand &operand : plan.problem.operands)
     energy += instances * real(operand.accesses * machine.prices.local);
 
-  for (const Movement &movement : plan.movements) {
-    Pricer pricer(plan, movement, *this);
-    if (plan.reachesProcessors(movement))
-      pricer.addToProcessors();
-    else
-      pricer.addBetweenStores();
-  }
+  double round = steps / rounds;
+  SmallVector<VisitSteps, 8> visits;
+  for (const Movement &movement : plan.movements)
+    visits.push_back(Pricer(plan, movement, *this).run());
+  steps -= countHiddenSteps(plan, visits, round);
 }
 
 } // namespace mlir::grid::tiling

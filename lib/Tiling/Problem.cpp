@@ -32,6 +32,13 @@ Sizes Operand::getShape(ArrayRef<int64_t> tile) const {
   return shape;
 }
 
+int64_t Operand::countWords(ArrayRef<int64_t> tile) const {
+  int64_t words = 1;
+  for (const Dimension &dimension : dimensions)
+    words = multiply(words, dimension.getWidth(tile));
+  return words;
+}
+
 SmallVector<std::string> Problem::getLoopNames() const {
   return llvm::map_to_vector(loops, [](const Loop &loop) { return loop.name; });
 }
@@ -39,15 +46,6 @@ SmallVector<std::string> Problem::getLoopNames() const {
 Sizes Problem::getExtents() const {
   return llvm::map_to_vector<8>(loops,
                                 [](const Loop &loop) { return loop.extent; });
-}
-
-int64_t getVolume(ArrayRef<int64_t> shape) {
-  // Sums of many such volumes still fit.
-  constexpr uint64_t kMost = uint64_t{1} << 50;
-  uint64_t volume = 1;
-  for (int64_t size : shape)
-    volume = std::min(llvm::SaturatingMultiply<uint64_t>(volume, size), kMost);
-  return static_cast<int64_t>(volume);
 }
 
 } // namespace mlir::grid::tiling

@@ -7,8 +7,10 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <cstdint>
+#include <numeric>
 #include <string>
 
 namespace mlir::grid::tiling {
@@ -57,8 +59,16 @@ struct Dimension {
 struct Operand {
   /// In how many dimensions `loop` moves it.
   unsigned countUses(unsigned loop) const;
-  bool dependsOn(unsigned loop) const { return countUses(loop) > 0; }
+  bool dependsOn(unsigned loop) const {
+    for (const Dimension &dimension : dimensions)
+      for (const Term &term : dimension.terms)
+        if (term.loop == loop)
+          return true;
+    return false;
+  }
   Sizes getShape(ArrayRef<int64_t> tile) const;
+  /// The volume of that shape.
+  int64_t countWords(ArrayRef<int64_t> tile) const;
 
   std::string name;
   SmallVector<Dimension, 4> dimensions;
@@ -84,8 +94,16 @@ struct Problem {
   bool isSumOfFloats = false;
 };
 
-/// The words in a box. It saturates.
-int64_t getVolume(ArrayRef<int64_t> shape);
+/// The product of two sizes. It saturates, so that sums of many still fit.
+inline int64_t multiply(int64_t a, int64_t b) {
+  constexpr int64_t kMost = int64_t{1} << 50;
+  return llvm::MulOverflow(a, b, a) ? kMost : std::min(a, kMost);
+}
+
+/// The words in a box.
+inline int64_t getVolume(ArrayRef<int64_t> shape) {
+  return std::accumulate(shape.begin(), shape.end(), int64_t{1}, multiply);
+}
 
 } // namespace mlir::grid::tiling
 

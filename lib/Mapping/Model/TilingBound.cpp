@@ -13,6 +13,8 @@ namespace mlir::grid::tiling {
 
 using llvm::divideCeilSigned;
 
+static constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
 static double real(int64_t number) { return static_cast<double>(number); }
 
 TilingBound::TilingBound(const Problem &problem, const Hierarchy &hierarchy)
@@ -117,20 +119,23 @@ std::array<double, 2> TilingBound::countVisits(const Region &region,
   return visits;
 }
 
-SmallVector<Metrics, 4>
-TilingBound::getCases(const Region &region, unsigned level,
-                      ArrayRef<std::array<Metrics, 2>> costs,
-                      const Metrics &base) const {
-  SmallVector<unsigned, 8> moving;
+SmallVector<TilingBound::Case, 8> TilingBound::getCases(const Region &region,
+                                                        unsigned level) const {
+  SmallVector<Case, 8> cases;
   for (auto [ranges, kind] : llvm::zip_equal(region, kinds))
     if (getSpan(ranges, level).min < ranges.tiles.front().max &&
-        !llvm::is_contained(moving, kind))
-      moving.push_back(kind);
-  SmallVector<Metrics, 4> cases(std::max<size_t>(moving.size(), 1), base);
-  for (auto [index, sum] : llvm::enumerate(cases))
-    for (auto [use, cost] : llvm::zip_equal(uses, costs))
-      sum += cost[!moving.empty() && use.isMovedBy[moving[index]] ? 1 : 0];
+        !llvm::is_contained(cases, kind))
+      cases.push_back(kind);
+  cases.resize(std::max<size_t>(cases.size(), 1));
   return cases;
+}
+
+Metrics TilingBound::addUp(ArrayRef<std::array<Metrics, 2>> costs,
+                           Case innermost) const {
+  Metrics sum;
+  for (auto [use, cost] : llvm::zip_equal(uses, costs))
+    sum += cost[innermost && use.isMovedBy[*innermost] ? 1 : 0];
+  return sum;
 }
 
 Metrics TilingBound::getBetweenStores(const Region &region,
@@ -155,11 +160,12 @@ Metrics TilingBound::getBetweenStores(const Region &region,
          llvm::zip_equal(cost, countVisits(region, use, level)))
       each = word * (words * visits);
   }
-  SmallVector<Metrics, 4> cases = getCases(region, level, costs, {});
-  Metrics least = cases.front();
-  for (const Metrics &each : cases)
-    least = {std::min(least.energy, each.energy),
-             std::min(least.steps, each.steps)};
+  Metrics least{kInfinity, kInfinity};
+  for (Case innermost : getCases(region, level)) {
+    Metrics sum = addUp(costs, innermost);
+    least = {std::min(least.energy, sum.energy),
+             std::min(least.steps, sum.steps)};
+  }
   return least;
 }
 
@@ -201,17 +207,18 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
       sharers *= real(std::min(count, ranges.axes[0].min * ranges.axes[1].min));
     }
   }
-  double way = std::numeric_limits<double>::infinity();
+  double way = kInfinity;
   for (Edge edge : store.edges)
     way = std::min(way, leaders[getAxis(edge)]);
   double port =
       use.trips * (real(store.price) + (way + 1) / 2 * real(prices.hop));
   double hop = real(prices.hop) +
                (isOutput ? real(prices.operation + 4 * prices.local) : 0);
-  // A chain takes as long as its tile, and a slice more for each further hop.
+  // A chain takes as long as its tile. A sum takes a slice more for each further
+  // hop, which a multicast may hide.
   double passes = 0;
   for (double each : hops)
-    passes += 1 + (machine.tiers.empty() ? (each - 1) / longest : 0);
+    passes += 1 + (isOutput && machine.tiers.empty() ? (each - 1) / longest : 0);
   passes *= isOutput ? 1 + 1 / real(machine.lanes) : 1;
   double ways = machine.isSystolic ? way : 1;
 
@@ -232,8 +239,7 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
   return costs;
 }
 
-SmallVector<Metrics, 4>
-TilingBound::getInProcessors(const Region &region) const {
+SmallVector<Metrics, 4> TilingBound::getTotals(const Region &region, const Metrics &outer) const {
   PerLoop own;
   double instances = 1;
   double load = 1;
@@ -258,7 +264,23 @@ TilingBound::getInProcessors(const Region &region) const {
     work.energy += instances * real(operand.accesses * machine.prices.local);
     costs.push_back(priceDelivery(region, index, own));
   }
-  return getCases(region, hierarchy.getNumLevels(), costs, work);
+  // Refills of a store hide behind the processors' work, unless it must wait
+  // for their results.
+  auto isDrained = [&](unsigned loop) {
+    return hierarchy.getProcessors() == 2 &&
+           hierarchy.getMemory(1, /*isOutput=*/true) == 1U &&
+           llvm::any_of(problem.operands, [&](const Operand &operand) {
+             return operand.isOutput && operand.dependsOn(loop);
+           });
+  };
+  return llvm::map_to_vector<4>(
+      getCases(region, hierarchy.getNumLevels()), [&](Case innermost) {
+        Metrics inner = work + addUp(costs, innermost);
+        Metrics total = inner + outer;
+        if (!innermost || !isDrained(*innermost))
+          total.steps = std::max(inner.steps, outer.steps);
+        return total;
+      });
 }
 
 } // namespace mlir::grid::tiling

@@ -32,9 +32,10 @@ public:
 
   /// For the transfers into a `level` of stores.
   Metrics getBetweenStores(const Region &region, unsigned level) const;
-  /// For the work, and the transfers into the processors. Every tiling costs at
-  /// least as much as one of these.
-  SmallVector<Metrics, 4> getInProcessors(const Region &region) const;
+  /// For everything, if the transfers between stores cost at least `outer`.
+  /// Every tiling costs at least as much as one of these.
+  SmallVector<Metrics, 4> getTotals(const Region &region,
+                                    const Metrics &outer) const;
 
 private:
   struct Use {
@@ -54,11 +55,12 @@ private:
   /// innermost loop in time, and if it does not.
   std::array<double, 2> countVisits(const Region &region, const Use &use,
                                     unsigned level) const;
-  /// For each set of operands that the innermost loop in time could move, the
-  /// sum of `base` and their `costs`, which are as in `countVisits`.
-  SmallVector<Metrics, 4> getCases(const Region &region, unsigned level,
-                                   ArrayRef<std::array<Metrics, 2>> costs,
-                                   const Metrics &base) const;
+  /// For each set of operands that the innermost loop in time could move, one
+  /// loop that does. A case without a loop moves none.
+  using Case = std::optional<unsigned>;
+  SmallVector<Case, 8> getCases(const Region &region, unsigned level) const;
+  /// The sum of the operands' `costs`, which are as in `countVisits`.
+  Metrics addUp(ArrayRef<std::array<Metrics, 2>> costs, Case innermost) const;
   std::array<Metrics, 2> priceDelivery(const Region &region, unsigned operand,
                                        ArrayRef<double> own) const;
 

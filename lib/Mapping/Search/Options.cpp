@@ -122,18 +122,11 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
   }
 }
 
-/// Whether the search goes on from the usual objective to the others.
-static bool weighsAllObjectives(const NestGraph &graph,
-                                const SearchOptions &settings) {
-  return settings.pareto ||
-         getObjective(graph.function) != Objective::EnergySteps;
-}
-
 /// The named matmuls move twice the words of a pipeline, in fewer turns.
 void Join::addMatmuls(unsigned index, Goal goal,
                       const SearchOptions &settings) {
   const DistinctNest &nest = graph.distinct[index];
-  if (!nest.sites->hasMatmul() || !weighsAllObjectives(graph, settings) ||
+  if (!nest.sites->hasMatmul() || (!settings.pareto && getObjective(graph.function) == Objective::EnergySteps) ||
       goal.processors == 1 || topology.isSystolic || topology.isCyclic() ||
       topology.curve != Curve::None || !settings.algorithms.empty())
     return;
@@ -174,11 +167,8 @@ LogicalResult Join::placeNest(unsigned index, Goal goal,
   unsigned lead = findLead(*nest.profile, nest.anchors);
   PlacementSpace space(nest.getModel(), nest.anchors, topology, own,
                        {lead, isMirrored, nest.sites->getReductionLoops(lead)});
-  SmallVector<Objective, 3> objectives = {goal.objective};
-  if (weighsAllObjectives(graph, settings))
-    objectives.append({Objective::Energy, Objective::Steps});
   options[index].clear();
-  for (Objective objective : objectives) {
+  for (Objective objective : {goal.objective, Objective::Energy, Objective::Steps}) {
     llvm::Expected<FoundPlacements> found = findPlacements(
         *nest.profile, space, {objective, goal.processors}, settings.steering);
     Location location = nest.isolated.getNest().getLoc();

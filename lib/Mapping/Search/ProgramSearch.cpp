@@ -80,6 +80,8 @@ std::optional<Metrics> ProgramSearch::correct(const Record &record,
                                               Goal goal, Aim aim) const {
   if (const ScheduleSearch *search = record.latest.lookup(&option))
     return getCorrection(*search, index, goal, aim);
+  if (option.rewrite.kind == Rewrite::Matmul && !triesMatmuls)
+    return std::nullopt;
   // A rewrite is worth its further nests only where much is wasted.
   if (option.rewrite.kind != Rewrite::None && !option.isNamed() &&
       !matters[index])
@@ -316,10 +318,8 @@ LogicalResult ProgramSearch::secure(Goal goal) {
   return isNew;
 }
 
-LogicalResult ProgramSearch::improve(Goal goal, uint64_t spent) {
+LogicalResult ProgramSearch::improve(Goal goal, double allowance) {
   uint64_t start = graph.getWorkDone();
-  double allowance = getAllowance(goal, *rankFitting(goal).front(),
-                                  static_cast<double>(spent));
   auto hasWorkLeft = [&](double share) {
     return static_cast<double>(graph.getWorkDone() - start) < allowance * share;
   };
@@ -422,12 +422,21 @@ void ProgramSearch::tightenRooms(const Solution &solution) {
 
 FailureOr<Solution *> ProgramSearch::run(Goal goal) {
   uint64_t start = graph.getWorkDone();
+  triesMatmuls = goal.countsMessages() || goal.objective == Objective::Steps;
   // Once the limit is lifted, what has overflowed is a fit that costs nothing.
-  if ((isLifted && failed(secure(goal))) || failed(findFit(goal)) ||
-      (!rankFitting(goal).empty() &&
-       failed(improve(goal, graph.getWorkDone() - start))))
+  if ((isLifted && failed(secure(goal))) || failed(findFit(goal)))
     return failure();
+  if (SmallVector<Solution *> fitting = rankFitting(goal); !fitting.empty()) {
+    lastAllowance = getAllowance(goal, *fitting.front(),
+                                 static_cast<double>(graph.getWorkDone() - start));
+    if (failed(improve(goal, lastAllowance)))
+      return failure();
+  }
   return conclude(goal);
+}
+
+LogicalResult ProgramSearch::glanceAt(Goal goal) {
+  return improve(goal, isSmall() ? lastAllowance * kTuning.glance : 0);
 }
 
 FailureOr<Solution *> ProgramSearch::conclude(Goal goal) {

@@ -24,6 +24,8 @@ public:
   /// Searches for `goal`, and returns the best solution, which fits as a whole.
   /// Null if there is none.
   FailureOr<Solution *> run(Goal goal);
+  /// Searches briefly for another goal, after a `run`, if the function is small.
+  LogicalResult glanceAt(Goal goal);
   /// Analyses the solutions that no other beats by the sums over their nests.
   LogicalResult analyzeFront();
   /// As `run`, among the solutions so far.
@@ -90,7 +92,7 @@ private:
                    SmallVector<Solution::Nest> nests);
   void findWaste(const Solution &solution, Goal goal);
   LogicalResult findFit(Goal goal);
-  LogicalResult improve(Goal goal, uint64_t spent);
+  LogicalResult improve(Goal goal, double allowance);
   LogicalResult secure(Goal goal);
   SmallVector<Solution *> rankFitting(Goal goal);
   FailureOr<Solution *> pickWinner(Goal goal);
@@ -111,6 +113,9 @@ private:
   SmallVector<unsigned> tooIntricate;
   Assignment last;
   bool isLifted = false;
+  /// The named ones, which only save depth or steps.
+  bool triesMatmuls = false;
+  double lastAllowance = 0;
   /// What lowering the function once took.
   std::optional<uint64_t> firstWork;
 };

@@ -49,7 +49,7 @@ public:
         sample();
       break;
     case Strategy::Annealing:
-      anneal();
+      anneal(sample(), 1, kTuning.hot, kTuning.cold);
       break;
     case Strategy::Genetic:
       evolve();
@@ -79,6 +79,26 @@ public:
   /// A seeded number from 0 up to but excluding `end`.
   size_t draw(size_t end) { return random() % end; }
 
+  /// Wanders from `best` for a `share` of the budget, and returns the best that
+  /// it met. It takes a loss of its temperature, as a share of the score, with a
+  /// chance of 1 / e.
+  Scored anneal(Scored best, double share, double hot, double cold) {
+    constexpr size_t kResolution = size_t{1} << 30;
+    Scored current = best;
+    for (double start = getProgress(); !isSpent() && getProgress() < start + share;) {
+      double temperature =
+          hot * std::pow(cold / hot, (getProgress() - start) / share);
+      Scored next = offer(mutate(current.point));
+      if (next.score < best.score)
+        best = next;
+      if (next.score <= current.score ||
+          static_cast<double>(draw(kResolution)) / kResolution <
+              std::pow(current.score / next.score, 1 / temperature))
+        current = std::move(next);
+    }
+    return best;
+  }
+
 private:
   /// Offers a point drawn at random.
   virtual Scored sample() = 0;
@@ -88,19 +108,6 @@ private:
   virtual void searchPruned() = 0;
   virtual void enumerate() = 0;
   virtual llvm::Error solveIntegerProgram() = 0;
-
-  void anneal() {
-    constexpr size_t kResolution = size_t{1} << 30;
-    Scored current = sample();
-    while (!isSpent()) {
-      Scored next = offer(mutate(current.point));
-      double temperature =
-          kTuning.hot * std::pow(kTuning.cold / kTuning.hot, getProgress());
-      if (static_cast<double>(draw(kResolution)) / kResolution <
-          std::pow(current.score / next.score, 1 / temperature))
-        current = std::move(next);
-    }
-  }
 
   void evolve() {
     std::vector<Scored> population;

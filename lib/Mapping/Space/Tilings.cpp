@@ -42,7 +42,8 @@ SmallVector<unsigned> Space::getFreeGenes() const {
 int64_t Space::getRest(const Choice &choice, unsigned gene) const {
   int64_t rest = problem.loops[gene / numSlots].extent;
   for (unsigned before = gene - getSlot(gene); before < gene; ++before)
-    rest = divideCeilSigned(rest, choice.factors[before]);
+    if (choice.factors[before] > 1)
+      rest = divideCeilSigned(rest, choice.factors[before]);
   return rest;
 }
 
@@ -143,6 +144,8 @@ bool Space::normalize(Choice &choice) const {
     int64_t rest = problem.loops[loop].extent;
     for (unsigned slot = 0; slot < numSlots; ++slot) {
       int64_t &factor = choice.factors[getGene(loop, slot)];
+      if (factor == 1)
+        continue;
       factor = getCanonical(factor, rest);
       rest = divideCeilSigned(rest, factor);
       if (slot >= kLocal)

@@ -1,6 +1,6 @@
 //===- TilingSearchTest.cpp - The searches for tilings --------------------===//
 
-#include "gridloom/Mapping/TilingSearch.h"
+#include "../../../lib/Mapping/Search/Tilings/FindTiling.h"
 
 #include <gtest/gtest.h>
 
@@ -66,28 +66,55 @@ TEST(TilingSearch, BytesHoldValuesByTheirSize) {
   EXPECT_LT(findBest(problem, Hierarchy(inBytes), {}).value, best);
 }
 
-TEST(TilingSearch, DefaultIsWithinOnePercentOfTheOptimum) {
-  // These have optima that no change of two factors leads to.
-  SmallVector<int> numbers = {61, 97, 111, 117, 261};
-  llvm::append_range(numbers, llvm::seq(24));
-  for (int number : numbers) {
+namespace {
+/// A small problem, drawn at random.
+struct SmallCase {
+  explicit SmallCase(int number)
+      : random(number), isBuffered(number % 4 >= 2),
+        problem(makeProblem(number % 2 == 1, drawExtent(), drawExtent(), drawExtent())),
+        hierarchy(makeMachine({draw(2, 4), draw(2, 4)}, draw(6, 40), isBuffered)),
+        objective(std::array{Objective::EnergySteps, Objective::Energy,
+                             Objective::Steps, Objective::Depth}[number / 4 % 4]) {}
+
+  int64_t draw(int64_t least, int64_t most) {
+    return least + static_cast<int64_t>(random() % (most - least + 1));
+  }
+  int64_t drawExtent() { return draw(2, isBuffered ? 10 : 30); }
+  double getOptimum() const {
+    return findBest(problem, hierarchy, {{Strategy::Exhaustive}, objective}).value;
+  }
+
+  std::mt19937 random;
+  bool isBuffered;
+  Problem problem;
+  Hierarchy hierarchy;
+  Objective objective;
+};
+} // namespace
+
+TEST(TilingSearch, DefaultFindsAndProvesTheOptimum) {
+  for (int number : llvm::seq(getenv("NN") ? atoi(getenv("NN")) : 32)) {
     SCOPED_TRACE(number);
-    std::mt19937 random(number);
-    auto draw = [&](int64_t least, int64_t most) {
-      return least + static_cast<int64_t>(random() % (most - least + 1));
-    };
-    bool isBuffered = number % 4 >= 2;
-    int64_t most = isBuffered ? 10 : 30;
-    Problem problem = makeProblem(number % 2 == 1, draw(2, most), draw(2, most),
-                                  draw(2, most));
-    Hierarchy hierarchy(
-        makeMachine({draw(2, 4), draw(2, 4)}, draw(6, 40), isBuffered));
-    Objective objective = std::array{Objective::EnergySteps, Objective::Energy,
-                                     Objective::Steps}[number % 3];
-    EXPECT_LE(
-        findBest(problem, hierarchy, {{}, objective}).value,
-        1.01 * findBest(problem, hierarchy, {{Strategy::Exhaustive}, objective})
-                   .value);
+    SmallCase small(number);
+    SearchResult result = llvm::cantFail(
+        findTiling(small.problem, small.hierarchy, {{}, small.objective, /*effort=*/4}));
+    double optimum = small.getOptimum();
+    EXPECT_NEAR(result.findings.front().value, optimum, 1e-6 * optimum);
+    EXPECT_EQ(result.bound, result.findings.front().value);
+  }
+}
+
+TEST(TilingSearch, BoundHoldsWhereverTheBudgetEnds) {
+  for (int number : llvm::seq(100, getenv("NN") ? 100 + atoi(getenv("NN")) : 116)) {
+    SCOPED_TRACE(number);
+    SmallCase small(number);
+    double optimum = small.getOptimum();
+    for (int64_t budget = 1; budget < 10'000; budget *= 3) {
+      SearchResult result = llvm::cantFail(
+          findTiling(small.problem, small.hierarchy, {{.budget = budget}, small.objective}));
+      EXPECT_GT(result.bound, 0);
+      EXPECT_LE(result.bound, optimum * (1 + 1e-6));
+    }
   }
 }
 

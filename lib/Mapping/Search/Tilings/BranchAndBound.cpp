@@ -65,7 +65,6 @@ BranchAndBound::BranchAndBound(TilingSearch &search)
   for (unsigned loop : loops)
     for (unsigned axis : {0, 1})
       add(loop, axis);
-  numSpatial = genes.size();
   for (unsigned slot : llvm::seq(Space::kLocal, space.numSlots))
     for (unsigned loop : loops)
       add(loop, slot);
@@ -98,11 +97,8 @@ Region BranchAndBound::getRegion(const Choice &choice,
   for (auto [loop, ranges] : llvm::enumerate(region)) {
     int64_t extent = space.problem.loops[loop].extent;
     auto times = [&](Interval a, Interval b) {
-      auto product = [&](int64_t x, int64_t y) {
-        return static_cast<int64_t>(std::min<uint64_t>(
-            llvm::SaturatingMultiply<uint64_t>(x, y), extent));
-      };
-      return Interval{product(a.min, b.min), product(a.max, b.max)};
+      return Interval{std::min(multiply(a.min, b.min), extent),
+                      std::min(multiply(a.max, b.max), extent)};
     };
     ArrayRef<Interval> own =
         ArrayRef(factors).slice(space.getGene(loop, 0), space.numSlots);
@@ -131,8 +127,8 @@ double BranchAndBound::bound(const Choice &choice, size_t numSettled) const {
       outer += model.getBetweenStores(region, level).raiseTo(floors[level]);
   }
   double least = kUnfit;
-  for (const Metrics &inner : model.getInProcessors(region))
-    least = std::min(least, search.goal.getValue(outer + inner));
+  for (const Metrics &total : model.getTotals(region, outer))
+    least = std::min(least, search.goal.getValue(total));
   return least;
 }
 
@@ -198,13 +194,13 @@ void BranchAndBound::offerOrders(Choice &choice, unsigned level) {
               [&] { offerOrders(choice, level + 1); });
 }
 
-double BranchAndBound::run(double share) {
+double BranchAndBound::run() {
   Choice least = space.getLeast();
   Frontier frontier(bound(least, 0));
   // Ties of the objective are left to the local search.
   while (frontier.getLeast() < search.getBestValue() * (1 - 1e-9)) {
     double open = frontier.getLeast();
-    if (search.getProgress() >= share)
+    if (search.isSpent())
       return open;
     Choice choice = least;
     Sizes path = frontier.pop();

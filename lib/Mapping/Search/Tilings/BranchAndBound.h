@@ -14,15 +14,10 @@ class BranchAndBound {
 public:
   explicit BranchAndBound(TilingSearch &search);
 
-  /// The least value of the objective for the choices that have the factors of
-  /// `choice` on the rows and the columns.
-  double boundPlacement(const Choice &choice) const {
-    return bound(choice, numSpatial);
-  }
-  /// Runs until the `search` has spent `share` of its budget. Returns the least
+  /// Runs until the `search` has spent its budget. Returns the least
   /// value of the objective that any tiling can have, which is that of the best
   /// if nothing is left open.
-  double run(double share);
+  double run();
 
 private:
   /// The choices that share the first `numSettled` of `genes` with `choice`.
@@ -40,7 +35,6 @@ private:
   /// The loops, longest first, and their factors in the order of settling.
   SmallVector<unsigned> loops;
   SmallVector<unsigned> genes;
-  size_t numSpatial = 0;
   /// By level of stores.
   SmallVector<Metrics, 4> floors;
 };

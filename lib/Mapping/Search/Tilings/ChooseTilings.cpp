@@ -10,7 +10,7 @@
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Lowering/Isolate.h"
 #include "gridloom/Lowering/Stages.h"
-#include "gridloom/Mapping/TilingSearch.h"
+#include "FindTiling.h"
 #include "gridloom/Polyhedral/SetContext.h"
 #include "gridloom/Stages/Advance.h"
 
@@ -32,7 +32,14 @@ struct Finalist {
   Finding finding;
   /// Of the heaviest statement's nest alone.
   std::optional<Figures> figures;
+  /// Another objective, for which it is the best.
+  std::optional<Objective> wins;
+
+  Metrics getCost() const {
+    return figures ? Metrics::get(*figures) : finding.estimate;
+  }
 };
+using Finalists = SmallVector<Finalist, 0>;
 
 class TilingChooser {
 public:
@@ -48,10 +55,15 @@ private:
   void setTiling(ArrayRef<const Kernel *> members, const Tiling &tiling) const;
   FailureOr<std::optional<Figures>> analyze(func::FuncOp mapped,
                                             int64_t &visits) const;
-  FailureOr<SmallVector<Finalist, 0>> holdFinal(const DistinctKernel &kernel);
+  FailureOr<Finalists> holdFinal(const DistinctKernel &kernel,
+                                 ArrayRef<Finding> findings, Goal aim);
+  LogicalResult addRivals(const DistinctKernel &kernel, Finalists &finalists);
   FailureOr<Ranking> rank(const DistinctKernel &kernel);
   LogicalResult addFront(const DistinctKernel &kernel,
-                         SmallVector<Tiling, 0> tilings, Ranking &ranking);
+                         ArrayRef<Finalist> finalists, Ranking &ranking);
+  bool hasRivals() const {
+    return options.pareto || goal.objective != Objective::EnergySteps;
+  }
   void assess(Contender &winner) const;
   LogicalResult annotate(NestOp nest, ArrayRef<Task> own) const;
 
@@ -160,21 +172,21 @@ TilingChooser::analyze(func::FuncOp mapped, int64_t &visits) const {
 
 /// The estimate ignores how transfers overlap, so the exact analysis decides
 /// between the tilings that it puts close together. The best comes first.
-FailureOr<SmallVector<Finalist, 0>>
-TilingChooser::holdFinal(const DistinctKernel &kernel) {
-  auto finalists =
-      llvm::map_to_vector<0>(kernel.result.findings, [](const Finding &each) {
-        return Finalist{each};
-      });
-  double limit = (finalists.front().finding.value + 1) * kTuning.closeRatio;
+FailureOr<Finalists> TilingChooser::holdFinal(const DistinctKernel &kernel,
+                                              ArrayRef<Finding> findings,
+                                              Goal aim) {
+  auto finalists = llvm::map_to_vector<0>(
+      findings, [](const Finding &each) { return Finalist{each}; });
+  double limit = (findings.front().value + 1) * kTuning.closeTilings;
   auto close = MutableArrayRef(finalists).take_while(
       [&](const Finalist &each) { return each.finding.value + 1 <= limit; });
+  if (close.size() == 1 && !hasRivals())
+    return finalists;
   auto visits = static_cast<int64_t>(static_cast<double>(kTuning.visits) / 2 *
                                      options.effort);
   SetContext sets;
   SetContext::Scope scope(sets);
-  for (auto *next = close.begin();
-       close.size() > 1 && next != close.end() && visits > 0; ++next) {
+  for (auto *next = close.begin(); next != close.end() && visits > 0; ++next) {
     setTiling(kernel.members, next->finding.tiling);
     IsolatedNest alone(heaviest->op->getParentOfType<NestOp>());
     FailureOr<std::optional<Figures>> figures =
@@ -184,41 +196,54 @@ TilingChooser::holdFinal(const DistinctKernel &kernel) {
     next->figures = *figures;
     if (!next->figures)
       break;
-    Metrics cost = Metrics::get(next->figures.value_or(Figures()));
     std::rotate(std::find_if(close.begin(), next,
                              [&](const Finalist &other) {
-                               return goal.prefers(
-                                   cost, Metrics::get(other.figures.value_or(
-                                             Figures())));
+                               return aim.prefers(next->getCost(), other.getCost());
                              }),
                 next, next + 1);
   }
   return finalists;
 }
 
-/// Adds the best tilings for the other objectives, and analyses the whole
-/// function with each. `tilings` are those that `ranking` has so far.
-LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
-                                      SmallVector<Tiling, 0> tilings,
-                                      Ranking &ranking) {
+/// Adds what each other objective would choose, in front if that is better.
+LogicalResult TilingChooser::addRivals(const DistinctKernel &kernel,
+                                       Finalists &finalists) {
   for (Objective other : kParetoObjectives) {
-    FailureOr<SearchResult> result =
-        other == goal.objective ? kernel.result : search(kernel, other);
+    if (other == goal.objective)
+      continue;
+    FailureOr<SearchResult> result = search(kernel, other);
     if (failed(result))
       return failure();
-    const Tiling &best = result->findings.front().tiling;
-    std::string name = best.print(heaviest->problem.getLoopNames());
-    if (std::ranges::count(ranking, name, &Contender::name) > 0)
-      continue;
-    tilings.push_back(best);
-    ranking.push_back(
-        {name, {}, ("the best for " + stringifyObjective(other)).str()});
+    FailureOr<Finalists> theirs = holdFinal(kernel, result->findings, {other, goal.processors});
+    if (failed(theirs))
+      return failure();
+    Finalist rival = theirs->front();
+    rival.wins = other;
+    rival.finding.value = goal.getValue(rival.finding.estimate);
+    const Finalist &best = finalists.front();
+    bool isBetter = rival.figures && best.figures
+                        ? goal.prefers(rival.getCost(), best.getCost())
+                        : goal.prefers(rival.finding.estimate, best.finding.estimate);
+    auto isSame = [&](const Finalist &each) {
+      return each.finding.tiling == rival.finding.tiling;
+    };
+    if (isBetter)
+      llvm::erase_if(finalists, isSame);
+    if (llvm::none_of(finalists, isSame))
+      finalists.insert(isBetter ? finalists.begin() : finalists.end(), rival);
   }
+  return success();
+}
+
+/// Analyses the whole function with each finalist.
+LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
+                                      ArrayRef<Finalist> finalists,
+                                      Ranking &ranking) {
   int64_t visits = std::numeric_limits<int64_t>::max();
-  for (auto [contender, tiling] : llvm::zip_equal(ranking, tilings)) {
+  for (auto [contender, finalist] : llvm::zip_equal(ranking, finalists)) {
     if (contender.figures)
       continue;
-    setTiling(kernel.members, tiling);
+    setTiling(kernel.members, finalist.finding.tiling);
     FailureOr<std::optional<Figures>> figures =
         analyze(Draft(function).function, visits);
     if (failed(figures))
@@ -238,7 +263,7 @@ void TilingChooser::assess(Contender &winner) const {
     const Kernel &kernel = *each.members.front();
     const Finding &best = each.result.findings.front();
     double runs = kernel.runs * static_cast<double>(each.members.size());
-    total += Metrics{best.energy, best.steps} * runs;
+    total += best.estimate * runs;
     double words = 1;
     double terms = 1;
     for (const Loop &loop : kernel.problem.loops)
@@ -246,7 +271,7 @@ void TilingChooser::assess(Contender &winner) const {
           static_cast<double>(loop.extent);
     double gain = std::min(terms, static_cast<double>(goal.processors) / words);
     if (kernel.problem.isSumOfFloats && gain > 1)
-      waiting += best.steps * runs * (1 - 1 / gain);
+      waiting += best.estimate.steps * runs * (1 - 1 / gain);
   }
   winner.value =
       goal.getValue(winner.figures ? Metrics::get(*winner.figures) : total);
@@ -257,13 +282,14 @@ void TilingChooser::assess(Contender &winner) const {
 
 /// Settles the tiling of the heaviest statement, and of those like it.
 FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
-  FailureOr<SmallVector<Finalist, 0>> finalists = holdFinal(kernel);
-  if (failed(finalists))
+  FailureOr<Finalists> finalists =
+      holdFinal(kernel, kernel.result.findings, goal);
+  if (failed(finalists) ||
+      (hasRivals() && failed(addRivals(kernel, *finalists))))
     return failure();
   const Finalist &best = finalists->front();
   bool isWhole = tasks.size() == 1;
   Ranking ranking;
-  SmallVector<Tiling, 0> tilings;
   for (const Finalist &each : *finalists) {
     auto getValue = [&](const Finalist &own) {
       return each.figures && own.figures
@@ -271,16 +297,17 @@ FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
                  : own.finding.value;
     };
     std::string verdict = describeLoss(goal, getValue(each), getValue(best),
-                                       each.figures.has_value());
+                                       each.figures.has_value()) + (isWhole ? "" : " in its nest");
+    if (each.wins)
+      verdict = "the best for " + stringifyObjective(*each.wins).str();
     ranking.push_back(
         {each.finding.tiling.print(heaviest->problem.getLoopNames()),
          isWhole ? each.figures : std::nullopt,
-         &each == &best ? "" : verdict + (isWhole ? "" : " in its nest")});
-    tilings.push_back(each.finding.tiling);
+         &each == &best ? "" : verdict});
   }
-  if (options.pareto && failed(addFront(kernel, tilings, ranking)))
+  if (options.pareto && failed(addFront(kernel, *finalists, ranking)))
     return failure();
-  setTiling(kernel.members, tilings.front());
+  setTiling(kernel.members, best.finding.tiling);
   assess(ranking.front());
   return ranking;
 }

@@ -6,7 +6,7 @@
 #include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Isolate.h"
-#include "gridloom/Mapping/TilingSearch.h"
+#include "FindTiling.h"
 #include "gridloom/Polyhedral/SetContext.h"
 
 namespace mlir::grid::tiling {

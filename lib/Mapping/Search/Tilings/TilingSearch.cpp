@@ -90,11 +90,6 @@ bool TilingSearch::reorder(Scored &best) {
   return improve(best, std::move(other)) || isBetter;
 }
 
-void TilingSearch::redraw(Choice &choice, unsigned gene) {
-  Sizes values = space.getValues(choice, gene);
-  choice.factors[gene] = values[draw(values.size())];
-}
-
 SmallVector<Finding, 0> TilingSearch::getFindings(size_t count) const {
   auto left = llvm::to_vector<0>(llvm::make_second_range(winners));
   SmallVector<Finding, 0> findings;
@@ -102,8 +97,7 @@ SmallVector<Finding, 0> TilingSearch::getFindings(size_t count) const {
     auto *best = llvm::min_element(left, [&](const auto &a, const auto &b) {
       return goal.prefers(a.first, b.first);
     });
-    findings.push_back({best->second, goal.getValue(best->first),
-                        best->first.energy, best->first.steps});
+    findings.push_back({best->second, goal.getValue(best->first), best->first});
     left.erase(best);
   }
   return findings;

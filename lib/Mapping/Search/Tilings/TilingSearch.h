@@ -6,7 +6,7 @@
 #include "../../Model/Goal.h"
 #include "../../Space/Tilings.h"
 #include "../Search.h"
-#include "gridloom/Mapping/TilingSearch.h"
+#include "FindTiling.h"
 
 #include <map>
 #include <unordered_map>
@@ -19,7 +19,10 @@ class TilingSearch final : public Search<Choice> {
 public:
   TilingSearch(const Space &space, Goal goal, const SearchSettings &settings,
                int64_t usualBudget)
-      : Search(settings, usualBudget), space(space), goal(goal) {}
+      : Search(settings, usualBudget), space(space), goal(goal) {
+    for (unsigned gene : freeGenes)
+      genesBySlot[space.getSlot(gene)].push_back(gene);
+  }
 
   /// Normalizes the choice first.
   Scored offer(Choice choice) override;
@@ -29,9 +32,6 @@ public:
   Scored shrinkToFit(Choice choice);
   /// Tries each useful order at each level.
   bool reorder(Scored &best);
-
-  /// Gives `gene` one of its values at random.
-  void redraw(Choice &choice, unsigned gene);
 
   /// The objective's least value so far.
   double getBestValue() const { return bestValue; }
@@ -51,8 +51,14 @@ private:
   void enumerate() override;
   llvm::Error solveIntegerProgram() override;
   double estimate(const Tiling &tiling);
+  /// Lowers factors at random until each slot fits, and `kept` last.
+  void repair(Choice &choice, std::optional<unsigned> kept = {});
+  void resize(Choice &choice, unsigned gene);
+  void rearrange(Choice &choice);
+  void exchange(Choice &choice);
 
   SmallVector<unsigned> freeGenes = space.getFreeGenes();
+  std::vector<SmallVector<unsigned>> genesBySlot{space.numSlots};
   SmallVector<Order, 0> orders = space.getUsefulOrders();
   /// By a hash of the tiling.
   std::unordered_map<uint64_t, double> scores;

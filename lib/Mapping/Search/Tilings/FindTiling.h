@@ -1,9 +1,10 @@
-//===- TilingSearch.h - Finds a tiling for a problem ------------*- C++ -*-===//
+//===- FindTiling.h - Finds a tiling for a problem --------------*- C++ -*-===//
 
-#ifndef GRIDLOOM_MAPPING_TILINGSEARCH_H
-#define GRIDLOOM_MAPPING_TILINGSEARCH_H
+#ifndef GRIDLOOM_LIB_MAPPING_SEARCH_TILINGS_FINDTILING_H
+#define GRIDLOOM_LIB_MAPPING_SEARCH_TILINGS_FINDTILING_H
 
-#include "gridloom/Dialect/GridOps.h"
+#include "../../Model/Goal.h"
+
 #include "gridloom/Mapping/Strategy.h"
 #include "gridloom/Tiling/Estimate.h"
 
@@ -23,8 +24,7 @@ struct Finding {
   Tiling tiling;
   /// What the objective minimises, by the estimate.
   double value;
-  double energy = 0;
-  double steps = 0;
+  Metrics estimate;
 };
 
 struct SearchResult {
@@ -59,4 +59,4 @@ llvm::Expected<SearchResult> findTiling(const Problem &problem,
 
 } // namespace mlir::grid::tiling
 
-#endif // GRIDLOOM_MAPPING_TILINGSEARCH_H
+#endif // GRIDLOOM_LIB_MAPPING_SEARCH_TILINGS_FINDTILING_H
