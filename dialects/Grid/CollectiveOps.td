@@ -24,6 +24,7 @@ def Grid_ExchangeOp : Grid_Op<"exchange", Grid_OneBlock # [NoRegionArguments]> {
     | `via direct` | Straight to each destination, in one round | Transfers that give a word to one processor |
     | `via pipeline` | From neighbour to neighbour, crossing each link once | Broadcasts and all-gathers; everything on a systolic machine |
     | `via tree` | By powers of two, the longest first | Broadcasts and all-gathers, if the objective is `depth` |
+    | `mixed` | As by default, whatever the objective | |
 
     Stage: Distributed.
 

@@ -40,7 +40,8 @@ def Grid_Reduction : I32Enum<"Reduction", "an operation that may be reordered", 
 def Grid_Route : I32Enum<"Route", "the form that a collective takes", [
     I32EnumCase<"Direct", 0, "direct">,
     I32EnumCase<"Pipeline", 1, "pipeline">,
-    I32EnumCase<"Tree", 2, "tree">]> {
+    I32EnumCase<"Tree", 2, "tree">,
+    I32EnumCase<"Mixed", 3, "mixed">]> {
   let cppNamespace = "::mlir::grid";
 }
 

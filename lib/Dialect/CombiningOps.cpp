@@ -47,7 +47,7 @@ Combining::Combining(Operation *op, LayoutAttr layout)
 }
 
 LogicalResult Combining::verifyRoute() const {
-  if (route == Route::Direct)
+  if (route == Route::Direct || route == Route::Mixed)
     return op->emitOpError("combines words on their way, so it has no direct "
                            "route; use 'via pipeline' or 'via tree'");
   bool needsTree = algorithm || followsCurve();

@@ -81,6 +81,8 @@ private:
   Value combine(Value left, Value right);
   void addClear();
   void addSweeps(unsigned axis, Route route);
+  Value addTree(unsigned axis, Value terms);
+  Value createPartials();
   void addAhead();
   void redirectScan();
 
@@ -304,24 +306,23 @@ void Splitter::addClear() {
   });
 }
 
-/// A reduction ends at member 0. A scan leaves each member the combination of
-/// those up to it, and its tree is that of Brent and Kung.
+/// A chain ends at member 0. A scan leaves each member the combination of those
+/// up to it, and its tree is that of Brent and Kung.
 static SmallVector<Sweep> getSweeps(int64_t count, bool isScan, Route route) {
   if (route == Route::Pipeline)
     return {isScan ? Sweep{1, 1, count - 1, -1}
                    : Sweep{count - 2, -1, count - 1, 1}};
   SmallVector<Sweep> sweeps;
-  auto add = [&](int64_t first, int64_t offset) {
-    int64_t stride = 2 * std::abs(offset);
-    if (int64_t left = count - first - std::max<int64_t>(offset, 0); left > 0)
-      sweeps.push_back(
-          {first, stride, llvm::divideCeilSigned(left, stride), offset});
+  auto add = [&](int64_t first, int64_t gap) {
+    if (first < count)
+      sweeps.push_back({first, 2 * gap,
+                        llvm::divideCeilSigned(count - first, 2 * gap), -gap});
   };
   int64_t gap = 1;
   for (; gap < count; gap *= 2)
-    add(isScan ? 2 * gap - 1 : 0, isScan ? -gap : gap);
-  for (; isScan && gap > 0; gap /= 2)
-    add(3 * gap - 1, -gap);
+    add(2 * gap - 1, gap);
+  for (; gap > 0; gap /= 2)
+    add(3 * gap - 1, gap);
   return sweeps;
 }
 
@@ -349,6 +350,51 @@ void Splitter::addSweeps(unsigned axis, Route route) {
     add("combine" + Twine(added.size()), extents, to, body,
         route == Route::Pipeline ? turn : nullptr);
   }
+}
+
+Value Splitter::createPartials() {
+  auto top = OpBuilder::atBlockBegin(NestOp(model.nest).getBody());
+  return createTemporary(top, location, write.array, "_partial", shape,
+                         getElementTypeOrSelf(write.array));
+}
+
+/// Combines `terms` in pairs along `axis`, and returns the array of the totals.
+/// Each level has an array of its own, so that no buffer spans distant members.
+Value Splitter::addTree(unsigned axis, Value terms) {
+  bool hasRows = axis > 0 && axes.front().count > 1;
+  int64_t &count = shape[kept.size() + (hasRows ? 1 : 0)];
+  for (int64_t pitch = 2; count > 1; pitch *= 2) {
+    int64_t pairs = count / 2;
+    count -= pairs;
+    Value totals = createPartials();
+    auto addTotals = [&](int64_t first, int64_t end, bool isPair) {
+      SmallVector<int64_t, 2> extents(hasRows ? 1 : 0, axes.front().count);
+      AffineExpr total = getLoop(extents.size()) + first;
+      extents.push_back(end - first);
+      auto at = [&](AffineExpr member) {
+        Exprs members(axes.size(), builder.getAffineConstantExpr(0));
+        if (hasRows)
+          members.front() = getLoop(0);
+        members[axis] = member;
+        return members;
+      };
+      add("combine" + Twine(added.size()), extents, at(total * pitch),
+          [&](ValueRange loops) {
+            auto load = [&](AffineExpr member) {
+              return emitLoad(builder, location, terms, getWord(at(member)), loops);
+            };
+            Value sum = load(total * 2);
+            if (isPair)
+              sum = combine(sum, load(total * 2 + 1));
+            emitStore(builder, location, sum, totals, getWord(at(total)), loops);
+          });
+    };
+    addTotals(0, pairs, /*isPair=*/true);
+    if (count > pairs)
+      addTotals(pairs, count, /*isPair=*/false);
+    terms = totals;
+  }
+  return terms;
 }
 
 /// Adds a copy of a scan's statement that totals the terms of each member.
@@ -402,14 +448,14 @@ void Splitter::redirectScan() {
 SmallVector<AddedStatement, 0> Splitter::emit(Route route) {
   StmtOp op = statement.op;
   Operation *loop = op.getCoordinates()[depth].getParentBlock()->getParentOp();
-  builder.setInsertionPointToStart(NestOp(model.nest).getBody());
-  partials = createTemporary(builder, location, write.array, "_partial", shape,
-                             getElementTypeOrSelf(write.array));
+  Value totals = partials = createPartials();
   dropPromises(accumulation.combiner);
   Exprs root(axes.size(), builder.getAffineConstantExpr(0));
   auto addAllSweeps = [&] {
     for (unsigned axis : llvm::reverse(llvm::seq<unsigned>(axes.size())))
-      if (axes[axis].count > 1)
+      if (route == Route::Tree && !accumulation.isScan && axes[axis].count > 1)
+        totals = addTree(axis, totals);
+      else if (axes[axis].count > 1)
         addSweeps(axis, route);
   };
   builder.setInsertionPoint(loop);
@@ -431,7 +477,7 @@ SmallVector<AddedStatement, 0> Splitter::emit(Route route) {
     add("total", {}, root, [&](ValueRange at) {
       Exprs word = restate(write.subscripts);
       Value initial = emitLoad(builder, location, write.array, word, at);
-      Value rest = emitLoad(builder, location, partials, getWord(root), at);
+      Value rest = emitLoad(builder, location, totals, getWord(root), at);
       emitStore(builder, location, combine(initial, rest), write.array, word,
                 at);
     });

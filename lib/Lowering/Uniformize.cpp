@@ -25,11 +25,12 @@ static std::optional<Route> getRequestedRoute(TransferOpInterface transfer) {
 }
 
 static Route getRoute(TransferOpInterface transfer) {
-  if (std::optional<Route> requested = getRequestedRoute(transfer))
+  std::optional<Route> requested = getRequestedRoute(transfer);
+  if (requested && requested != Route::Mixed)
     return *requested;
   if (!isa<BroadcastOp, AllGatherOp>(*transfer))
     return Route::Direct;
-  return getObjective(transfer->getParentOfType<func::FuncOp>()) ==
+  return !requested && getObjective(transfer->getParentOfType<func::FuncOp>()) ==
                  Objective::Depth
              ? Route::Tree
              : Route::Pipeline;
@@ -89,7 +90,7 @@ void explainRoutes(NestOp nest) {
     InFlightDiagnostic remark = emitRemark(transfer.getLoc());
     remark << "the " << getPurpose(transfer).getValue()
            << " is not uniformized, since ";
-    if (getRequestedRoute(transfer))
+    if (getRequestedRoute(transfer) == route)
       remark << "it is to go 'via " << stringifyRoute(route) << "'";
     else if (route == Route::Tree)
       remark << "a tree has less depth";

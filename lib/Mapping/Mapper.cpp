@@ -140,9 +140,8 @@ FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
   }
   if (failed(winner) || !*winner)
     return winner;
-  for (Objective figure : {Objective::Energy, Objective::Steps})
-    if (failed(search.glanceAt({figure, goal.processors})))
-      return failure();
+  if (failed(search.polish(usual)))
+    return failure();
   winner = search.conclude(usual);
   if (failed(winner) || (!options.pareto && goal.objective == usual.objective))
     return winner;

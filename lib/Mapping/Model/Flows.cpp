@@ -84,15 +84,15 @@ static std::pair<double, double> getRange(AffineExpr axis, int64_t extent,
   double low = std::numeric_limits<double>::infinity();
   double high = -low;
   for (const Coordinates &point : points) {
-    double value = evaluate(axis, point, /*smooth=*/!isCyclic);
+    double value = evaluate(axis, point, /*smooth=*/true);
     low = std::min(low, value);
     high = std::max(high, value);
   }
   auto last = static_cast<double>(extent - 1);
   if (!isCyclic)
     return {std::clamp(low, 0.0, last), std::clamp(high, 0.0, last)};
-  double start = std::floor(low / (last + 1)) * (last + 1);
-  if (high - start > last)
+  double start = std::floor((low + 0.5) / (last + 1)) * (last + 1);
+  if (high - start > last + 0.5)
     return {0, last};
   return {low - start, high - start};
 }
@@ -122,6 +122,8 @@ const Flow::Boxes &Flow::locate(const Topology &topology, size_t end,
          llvm::zip(box, place.getResults(), extents)) {
       std::tie(span.low, span.high) = getRange(axis, extent, points);
       span.isWhole = isWhole(axis);
+      if (axis.getKind() == AffineExprKind::Mod)
+        span.period = static_cast<double>(splitDivision(axis).divisor);
     }
   }
   return boxes;
@@ -129,11 +131,20 @@ const Flow::Boxes &Flow::locate(const Topology &topology, size_t end,
 
 /// How far `users` lie beyond `source`. Against a whole number, the place
 /// within a block says nothing.
-Flow::Span Flow::getOffsets(Span users, Span source) {
+Flow::Span Flow::getOffsets(Span users, Span source, bool wraps) {
   if (users.isWhole || source.isWhole)
     return {std::round(users.low) - std::round(source.low),
             std::round(users.high) - std::round(source.low)};
-  return {users.low - source.low, users.high - source.low};
+  // Too few samples lie at the end of a cycle, so each step within a block pays
+  // its share of the way back. The partial results of layers never go back.
+  auto getOffset = [&](double user) {
+    double offset = user - source.low;
+    if (users.period == 0 || users.period != source.period)
+      return offset;
+    double step = std::remainder(offset, users.period);
+    return std::abs(step) < 1 ? step * (wraps ? 2 - 2 / users.period : 1) : offset;
+  };
+  return {getOffset(users.low), getOffset(users.high)};
 }
 
 /// Each of `users` comes with whether it fills its boxes, unlike a diagonal.
@@ -162,7 +173,7 @@ void Flow::addRoutes(const Topology &topology, size_t sample,
       continue;
     route = {0, user.second ? 1.0 : 0.0, 1};
     for (auto [along, source, all] : llvm::zip(box, sources[sample], hull)) {
-      Span span = getOffsets(along, source);
+      Span span = getOffsets(along, source, topology.isCyclic());
       route.length += std::max(span.high, 0.0) - std::min(span.low, 0.0);
       route.inside *= span.high - span.low;
       route.users += span.high - span.low;

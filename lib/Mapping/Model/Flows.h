@@ -61,13 +61,15 @@ private:
     double high = -1;
     /// Whether the coordinates are whole numbers, and not places within blocks.
     bool isWhole = false;
+    /// The length of the cycle that the coordinate goes round, or 0.
+    double period = 0;
   };
   /// For each sample, the processors along each axis.
   using Boxes = std::vector<std::array<Span, 2>>;
 
   Flow(Value array, std::optional<Reference> write)
       : array(array), write(write) {}
-  static Span getOffsets(Span users, Span source);
+  static Span getOffsets(Span users, Span source, bool wraps);
   void drawSamples();
   /// `end` is the number of a use, or one past the last for the sources.
   const Boxes &locate(const Topology &topology, size_t end,

@@ -62,14 +62,14 @@ SmallVector<ScheduleChoice, 0> listNeighbours(const Candidate &from, Goal goal,
   });
 
   if (goal.countsMessages()) {
+    if (mayReroute)
+      add().route = Route::Tree;
     if (choice.widening < kTuning.mostWidening && !turns.empty() &&
         llvm::all_of(turns, [](auto turn) { return turn.pick.isLoop; }))
       add().widening *= 2;
     add().grain = Grain::Coarse;
-    if (mayReroute) {
+    if (mayReroute)
       add().route = Route::Direct;
-      add().route = Route::Tree;
-    }
     add().grain = Grain::Whole;
   }
   for (const Schedule::Turn &turn : turns)

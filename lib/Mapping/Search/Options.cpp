@@ -112,7 +112,7 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
   // work does not wait for them.
   double levels = std::log2(static_cast<double>(topology.grid.size()));
   for (Rewrite &tree : nest.sites->listTrees(placement)) {
-    option.estimate.steps = tree.kind == Rewrite::PartialChains
+    option.estimate.steps = tree.isChain()
                                 ? estimate.steps + levels
                                 : estimate.steps - estimate.latency + levels;
     option.rewrite = std::move(tree);

@@ -258,6 +258,9 @@ std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
         result.nests.emplace_back(std::move(schedule.mappings), op.getRefetch(),
                                   op.getRoute() ? op.getRoute() : choice.route,
                                   isHeaviest ? choice.widening : 1);
+    // A choice must mean the same under every objective.
+    if (!mapping.route && isFree(model) && getObjective(function) == Objective::Depth)
+      mapping.route = Route::Mixed;
     if (!mapping.refetch)
       mapping.refetch = getRefetch(sacrifice, mapping.mappings);
     if (!mapping.refetch && choice.returnsEarly)

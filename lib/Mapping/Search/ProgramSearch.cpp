@@ -318,13 +318,13 @@ LogicalResult ProgramSearch::secure(Goal goal) {
   return isNew;
 }
 
-LogicalResult ProgramSearch::improve(Goal goal, double allowance) {
+LogicalResult ProgramSearch::improve(Goal goal, double allowance, ArrayRef<Aim> aims) {
   uint64_t start = graph.getWorkDone();
   auto hasWorkLeft = [&](double share) {
     return static_cast<double>(graph.getWorkDone() - start) < allowance * share;
   };
   for (bool isNew = true; std::exchange(isNew, false);) {
-    for (Aim aim : {Aim::Explore, Aim::Refine, Aim::Wander}) {
+    for (Aim aim : aims) {
       if (aim == Aim::Wander ? isNew || !hasWorkLeft(kTuning.curiosity)
                              : !hasWorkLeft(1))
         continue;
@@ -429,14 +429,18 @@ FailureOr<Solution *> ProgramSearch::run(Goal goal) {
   if (SmallVector<Solution *> fitting = rankFitting(goal); !fitting.empty()) {
     lastAllowance = getAllowance(goal, *fitting.front(),
                                  static_cast<double>(graph.getWorkDone() - start));
-    if (failed(improve(goal, lastAllowance)))
+    if (failed(improve(goal, lastAllowance, {Aim::Explore, Aim::Refine, Aim::Wander})))
       return failure();
   }
   return conclude(goal);
 }
 
-LogicalResult ProgramSearch::glanceAt(Goal goal) {
-  return improve(goal, isSmall() ? lastAllowance * kTuning.glance : 0);
+LogicalResult ProgramSearch::polish(Goal goal) {
+  double allowance = isSmall() ? lastAllowance * kTuning.polish : 0;
+  for (Objective figure : {Objective::Energy, Objective::Steps})
+    if (failed(improve({figure, goal.processors}, allowance, {Aim::Explore, Aim::Refine})))
+      return failure();
+  return improve(goal, allowance, Aim::Refine);
 }
 
 FailureOr<Solution *> ProgramSearch::conclude(Goal goal) {

@@ -24,8 +24,9 @@ public:
   /// Searches for `goal`, and returns the best solution, which fits as a whole.
   /// Null if there is none.
   FailureOr<Solution *> run(Goal goal);
-  /// Searches briefly for another goal, after a `run`, if the function is small.
-  LogicalResult glanceAt(Goal goal);
+  /// After a `run` on a small function, searches briefly for energy and for steps
+  /// alone, and refines what is then best for `goal`.
+  LogicalResult polish(Goal goal);
   /// Analyses the solutions that no other beats by the sums over their nests.
   LogicalResult analyzeFront();
   /// As `run`, among the solutions so far.
@@ -92,7 +93,7 @@ private:
                    SmallVector<Solution::Nest> nests);
   void findWaste(const Solution &solution, Goal goal);
   LogicalResult findFit(Goal goal);
-  LogicalResult improve(Goal goal, double allowance);
+  LogicalResult improve(Goal goal, double allowance, ArrayRef<Aim> aims);
   LogicalResult secure(Goal goal);
   SmallVector<Solution *> rankFitting(Goal goal);
   FailureOr<Solution *> pickWinner(Goal goal);

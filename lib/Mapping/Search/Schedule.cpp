@@ -70,6 +70,8 @@ private:
                    const Wavefront &front, TimeRow row, int64_t chunks) const;
   void addPipelines(std::vector<Way> &ways, const Timings &timings,
                     const DependenceGraph &graph, const Wavefront &front) const;
+  void addSkewedLoops(std::vector<Way> &ways, const Timings &timings,
+                      const DependenceGraph &graph) const;
   int64_t countChunks(const Timings &timings, const DependenceGraph &graph,
                       const Wavefront &front) const;
   void addLoops(std::vector<Way> &ways, const Timings &timings,
@@ -308,6 +310,18 @@ void Scheduler::addPipelines(std::vector<Way> &ways, const Timings &timings,
     TimeRow row = cutLoops(cut, loops, size);
     ways.push_back(getWavefront(cut, graph, front, row,
                                 llvm::divideCeilSigned(extent, size)));
+    // A long front needs more chunks than one loop has iterations.
+    for (const TimeRow &inner : graph.getLoopRows()) {
+      int64_t length = getExtent(cut, inner);
+      int64_t parts = std::min(wanted / extent, length);
+      if (parts < 2 || front.hops < static_cast<double>(extent))
+        continue;
+      Timings finer = cut;
+      TimeRow both = cutLoops(finer, inner, llvm::divideCeilSigned(length, parts));
+      for (unsigned statement : graph.getStatements())
+        both[statement] = row[statement] * parts + both[statement];
+      ways.push_back(getWavefront(finer, graph, front, both, extent * parts));
+    }
   }
   for (unsigned axis = 0; axis < getNumCoordinates(topology.curve); ++axis) {
     int64_t chunks = wanted;
@@ -322,8 +336,36 @@ void Scheduler::addPipelines(std::vector<Way> &ways, const Timings &timings,
   }
 }
 
+/// In a sweep in place, a processor also needs the last iteration's first word
+/// of the next, so the two would take turns. With blocks in halves, and two
+/// steps for each iteration, both work all the time.
+void Scheduler::addSkewedLoops(std::vector<Way> &ways, const Timings &timings,
+                               const DependenceGraph &graph) const {
+  for (unsigned axis : llvm::seq(getNumCoordinates(topology.curve))) {
+    int64_t parts = 2;
+    TimeRow halves = getPositionRow(graph, axis, parts);
+    for (const TimeRow &loops : graph.getLoopRows()) {
+      for (int64_t sign : {1, -1}) {
+        AffineExpr turn = getAffineSymbolExpr(axis, context) * sign;
+        if (parts == 1 || !graph.carries(loops) ||
+            !graph.after(loops).hasCrossingFlow() ||
+            !graph.after(loops).isWavefront(getUniformRow(graph, turn)))
+          continue;
+        Timings cut = timings;
+        TimeRow row = cutLoops(cut, loops, 1);
+        for (unsigned statement : graph.getStatements())
+          row[statement] = row[statement] * parts + halves[statement] * sign;
+        ways.push_back(getWavefront(
+            cut, graph, {turn * parts, getChainLength(cut, graph, axis)}, row,
+            getExtent(timings, loops)));
+      }
+    }
+  }
+}
+
 void Scheduler::addWavefronts(std::vector<Way> &ways, const Timings &timings,
                               const DependenceGraph &graph) const {
+  size_t before = ways.size();
   using Direction = SmallVector<int64_t, 2>;
   SmallVector<Direction> directions = {{1}, {-1}};
   if (topology.curve == Curve::None)
@@ -349,6 +391,8 @@ void Scheduler::addWavefronts(std::vector<Way> &ways, const Timings &timings,
     if (llvm::is_contained(direction, 0))
       break;
   }
+  if (ways.size() == before && options.grain != Grain::Whole)
+    addSkewedLoops(ways, timings, graph);
 }
 
 void Scheduler::addLoops(std::vector<Way> &ways, const Timings &timings,

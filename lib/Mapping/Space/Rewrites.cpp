@@ -14,8 +14,8 @@ namespace mlir::grid {
 std::string Rewrite::describe() const {
   if (kind == Matmul)
     return " with " + stringifyAlgorithm(algorithms.front()).str();
-  static constexpr std::array<StringLiteral, 5> kTrees = {
-      "", " with a tree", " with a broadcast tree",
+  static constexpr std::array<StringLiteral, 6> kTrees = {
+      "", " with a tree", " with a pipelined reduction", " with a broadcast tree",
       " with a tree of partial results", " with a chain of partial results"};
   return kTrees[kind].str();
 }
@@ -49,6 +49,13 @@ static bool splitTrees(const Rewrite &rewrite, const Model &model,
     trees.push_back(splitRecurrence(model, recurrence, curve,
                                     places[recurrence.statement]));
   llvm::erase(trees, nullptr);
+  // Left to itself, a tree would become a pipeline where energy is all.
+  bool isForEnergy = getObjective(NestOp(model.nest).getParentOp()) == Objective::Energy;
+  for (Operation *tree : trees)
+    if (auto reduce = dyn_cast<ReduceOp>(tree);
+        reduce && rewrite.algorithms.empty() && !placement.topology.isSystolic &&
+        (rewrite.isChain() || isForEnergy))
+      reduce.setRoute(rewrite.isChain() ? Route::Pipeline : Route::Tree);
   return !trees.empty() &&
          llvm::all_of(rewrite.algorithms, [&](Algorithm algorithm) {
            return assign(trees, algorithm);
@@ -83,7 +90,7 @@ std::optional<Fragment> applyRewrite(const Rewrite &rewrite, NestOp nest,
       return splitTrees(rewrite, own, placement, reassociate);
     return splitAccumulations(
         own, placement.getPlaces(),
-        rewrite.kind == Rewrite::PartialTrees ? Route::Tree : Route::Pipeline,
+        rewrite.isChain() ? Route::Pipeline : Route::Tree,
         reassociate, fragment);
   };
   if (rewrite.kind == Rewrite::Matmul) {
@@ -163,6 +170,11 @@ SmallVector<Rewrite, 2>
 RewriteSites::listTrees(const Placement &placement) const {
   Curve curve = placement.topology.curve;
   auto crossesProcessors = [&](const Recurrence &recurrence) {
+    if (required.empty() && llvm::any_of(accumulations, [&](const Accumulation &each) {
+          return each.statement == recurrence.statement &&
+                 !isPrimitiveAt(each, placement);
+        }))
+      return false;
     AffineMap place = placement.maps[recurrence.statement];
     AffineMap word =
         model.statements[recurrence.statement].writes.front().subscripts;
@@ -190,8 +202,11 @@ RewriteSites::listTrees(const Placement &placement) const {
   }
   if (curve == Curve::Snake)
     return trees;
-  if (!needsBroadcasts && llvm::any_of(recurrences, crossesProcessors))
+  if (!needsBroadcasts && llvm::any_of(recurrences, crossesProcessors)) {
     trees.push_back({Rewrite::Trees, required});
+    if (required.empty() && curve == Curve::None && !placement.topology.isSystolic)
+      trees.push_back({Rewrite::Chains});
+  }
   if (hasBroadcasts)
     trees.push_back({Rewrite::BroadcastTrees, required});
   return trees;

@@ -17,7 +17,9 @@ struct Rewrite {
     None,
     /// Recurrences become local work and a tree.
     Trees,
-    /// So do the words that all instances read.
+    /// Or a pipeline, which needs less energy.
+    Chains,
+    /// The words that all instances read come down a tree.
     BroadcastTrees,
     /// Accumulations get partial results, which the nest itself combines.
     PartialTrees,
@@ -27,6 +29,7 @@ struct Rewrite {
 
   bool operator==(const Rewrite &) const = default;
 
+  bool isChain() const { return kind == Chains || kind == PartialChains; }
   /// As in " with a tree".
   std::string describe() const;
 

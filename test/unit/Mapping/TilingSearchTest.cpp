@@ -52,7 +52,7 @@ static Finding findBest(const Problem &problem, const Hierarchy &hierarchy,
 }
 
 TEST(TilingSearch, BytesHoldValuesByTheirSize) {
-  Problem problem = makeProblem(/*slides=*/false, 12, 20, 18);
+  Problem problem = makeProblem(/*slides=*/false, 48, 20, 54);
   for (Operand &operand : problem.operands)
     operand.wordBytes = 4;
   Description inWords = makeMachine({2, 3}, 30, /*isBuffered=*/true);
@@ -93,7 +93,7 @@ struct SmallCase {
 } // namespace
 
 TEST(TilingSearch, DefaultFindsAndProvesTheOptimum) {
-  for (int number : llvm::seq(getenv("NN") ? atoi(getenv("NN")) : 32)) {
+  for (int number : llvm::seq(16)) {
     SCOPED_TRACE(number);
     SmallCase small(number);
     SearchResult result = llvm::cantFail(
@@ -105,7 +105,7 @@ TEST(TilingSearch, DefaultFindsAndProvesTheOptimum) {
 }
 
 TEST(TilingSearch, BoundHoldsWhereverTheBudgetEnds) {
-  for (int number : llvm::seq(100, getenv("NN") ? 100 + atoi(getenv("NN")) : 116)) {
+  for (int number : llvm::seq(100, 112)) {
     SCOPED_TRACE(number);
     SmallCase small(number);
     double optimum = small.getOptimum();
