@@ -24,6 +24,15 @@ static Metrics getBetween(const Metrics &a, const Metrics &b) {
           between(a.depth, b.depth), between(a.wireDepth, b.wireDepth)};
 }
 
+/// What refining a candidate of this cost is expected to reach. A figure that
+/// beats the ideal is no reason to expect a worse one.
+static Metrics getRefined(const Metrics &ideal, const Metrics &cost) {
+  Metrics between = getBetween(ideal, cost);
+  between.energy = std::min(between.energy, cost.energy);
+  between.steps = std::min(between.steps, cost.steps);
+  return between;
+}
+
 ScheduleSearch::ScheduleSearch(DistinctNest &nest,
                                std::unique_ptr<PlacedNest> placed,
                                const Metrics &ideal, const Room &room)
@@ -55,7 +64,7 @@ Candidate *ScheduleSearch::schedule(const ScheduleChoice &choice,
         (times->estimate.steps + 1) / (parent->times.estimate.steps + 1);
   }
   return &candidates.emplace_back(choice, std::move(*times),
-                                  getBetween(ideal, cost));
+parent ? getRefined(ideal, cost) : getBetween(ideal, cost));
 }
 
 /// Follows a choice that is too intricate by the plainest schedule, unless
@@ -240,7 +249,7 @@ std::optional<size_t> ScheduleSearch::findWaiting(Goal goal) const {
 std::optional<ScheduleChoice> ScheduleSearch::findNeighbour(Goal goal) const {
   const Candidate *best = getBest(goal);
   auto mayGain = [&](Goal each) {
-    return each.getScore(getBetween(ideal, best->getCost())) <=
+    return each.getScore(getRefined(ideal, best->getCost())) <=
            each.getScore(best->getCost()) * (1 - kTuning.leastGain);
   };
   // Energy and steps break the ties of any objective.
@@ -257,7 +266,7 @@ std::optional<ScheduleChoice> ScheduleSearch::findNeighbour(Goal goal) const {
 std::optional<Metrics> ScheduleSearch::getProspect(Goal goal) const {
   std::optional<Metrics> prospect;
   if (findNeighbour(goal))
-    prospect = getBetween(ideal, getBest(goal)->getCost());
+    prospect = getRefined(ideal, getBest(goal)->getCost());
   if (std::optional<size_t> waiting = findWaiting(goal);
       waiting &&
       (!prospect || goal.prefers(candidates[*waiting].expected, *prospect)))
@@ -287,7 +296,7 @@ FailureOr<bool> ScheduleSearch::explore(Goal goal, bool isCurious) {
   // A neighbour goes ahead of the others unless its schedule looks worse.
   auto isAhead = [&] {
     return waiting &&
-           (!best || !goal.prefers(getBetween(ideal, best->getCost()) *
+           (!best || !goal.prefers(getRefined(ideal, best->getCost()) *
                                        (1 + kTuning.leastGain),
                                    candidates[*waiting].expected));
   };
