@@ -37,8 +37,8 @@ static bool canSplit(affine::AffineForOp loop, int64_t length) {
   });
 }
 
-/// The greatest length by which subscripts take both the quotient and the remainder of
-/// `loop`, or 0.
+/// The greatest length by which subscripts take both the quotient and the
+/// remainder of `loop`, or 0.
 static int64_t findRowLength(affine::AffineForOp loop) {
   AffineExpr dim =
       getAffineDimExpr(affine::getNestingDepth(loop), loop.getContext());

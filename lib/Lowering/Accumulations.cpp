@@ -75,7 +75,7 @@ static std::optional<Accumulation>
 findAccumulation(const Model &model, unsigned index, Operation *combiner) {
   const Statement &statement = model.statements[index];
   const Access &write = statement.writes.front();
-  Accumulation found{index, findRunningValue(statement), combiner};
+  Accumulation found{index, nullptr, combiner};
   if (getAccumulator(statement)) {
     found.running = llvm::find_if(statement.reads, [&](const Access &read) {
       return read.array == write.array && read.subscripts == write.subscripts;
@@ -87,10 +87,12 @@ findAccumulation(const Model &model, unsigned index, Operation *combiner) {
         found.loops.push_back(loop);
     if (!found.loops.empty())
       return found;
-    if (write.subscripts.isFunctionOfDim(statement.getDepth() - 1))
-      return std::nullopt;
   }
-  if (!found.running || !canScan(model, {index, found.running}))
+  found.running = findRunningValue(statement);
+  if (!found.running ||
+      (found.running->subscripts == write.subscripts &&
+       write.subscripts.isFunctionOfDim(statement.getDepth() - 1)) ||
+      !canScan(model, {index, found.running}))
     return std::nullopt;
   found.loops = {statement.getDepth() - 1};
   found.isScan = true;

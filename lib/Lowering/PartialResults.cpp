@@ -381,12 +381,14 @@ Value Splitter::addTree(unsigned axis, Value terms) {
       add("combine" + Twine(added.size()), extents, at(total * pitch),
           [&](ValueRange loops) {
             auto load = [&](AffineExpr member) {
-              return emitLoad(builder, location, terms, getWord(at(member)), loops);
+              return emitLoad(builder, location, terms, getWord(at(member)),
+                              loops);
             };
             Value sum = load(total * 2);
             if (isPair)
               sum = combine(sum, load(total * 2 + 1));
-            emitStore(builder, location, sum, totals, getWord(at(total)), loops);
+            emitStore(builder, location, sum, totals, getWord(at(total)),
+                      loops);
           });
     };
     addTotals(0, pairs, /*isPair=*/true);

@@ -30,8 +30,9 @@ static Route getRoute(TransferOpInterface transfer) {
     return *requested;
   if (!isa<BroadcastOp, AllGatherOp>(*transfer))
     return Route::Direct;
-  return !requested && getObjective(transfer->getParentOfType<func::FuncOp>()) ==
-                 Objective::Depth
+  return !requested &&
+                 getObjective(transfer->getParentOfType<func::FuncOp>()) ==
+                     Objective::Depth
              ? Route::Tree
              : Route::Pipeline;
 }

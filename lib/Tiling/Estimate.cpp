@@ -292,7 +292,8 @@ VisitSteps Pricer::run() {
     addToProcessors();
   else
     addBetweenStores();
-  each.passing = (estimate.steps - before) / each.count - each.source - each.lag;
+  each.passing =
+      (estimate.steps - before) / each.count - each.source - each.lag;
   return each;
 }
 

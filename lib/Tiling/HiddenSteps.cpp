@@ -41,8 +41,8 @@ static double countHiddenAt(const ReusePlan &plan, ArrayRef<VisitSteps> visits,
     else if (numInputs == 1)
       lags += steps.lag;
     else
-      lags += std::min(steps.lag, passing - steps.passing +
-                                      (&steps == last ? 0 : round));
+      lags += std::min(steps.lag,
+                       passing - steps.passing + (&steps == last ? 0 : round));
   }
   return (drained ? 0 : lags) +
          std::min(refills, round + (last ? last->passing : 0));

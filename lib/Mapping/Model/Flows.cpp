@@ -142,7 +142,8 @@ Flow::Span Flow::getOffsets(Span users, Span source, bool wraps) {
     if (users.period == 0 || users.period != source.period)
       return offset;
     double step = std::remainder(offset, users.period);
-    return std::abs(step) < 1 ? step * (wraps ? 2 - 2 / users.period : 1) : offset;
+    return std::abs(step) < 1 ? step * (wraps ? 2 - 2 / users.period : 1)
+                              : offset;
   };
   return {getOffset(users.low), getOffset(users.high)};
 }

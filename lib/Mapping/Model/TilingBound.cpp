@@ -214,11 +214,12 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
       use.trips * (real(store.price) + (way + 1) / 2 * real(prices.hop));
   double hop = real(prices.hop) +
                (isOutput ? real(prices.operation + 4 * prices.local) : 0);
-  // A chain takes as long as its tile. A sum takes a slice more for each further
-  // hop, which a multicast may hide.
+  // A chain takes as long as its tile. A sum takes a slice more for each
+  // further hop, which a multicast may hide.
   double passes = 0;
   for (double each : hops)
-    passes += 1 + (isOutput && machine.tiers.empty() ? (each - 1) / longest : 0);
+    passes +=
+        1 + (isOutput && machine.tiers.empty() ? (each - 1) / longest : 0);
   passes *= isOutput ? 1 + 1 / real(machine.lanes) : 1;
   double ways = machine.isSystolic ? way : 1;
 
@@ -239,7 +240,8 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
   return costs;
 }
 
-SmallVector<Metrics, 4> TilingBound::getTotals(const Region &region, const Metrics &outer) const {
+SmallVector<Metrics, 4> TilingBound::getTotals(const Region &region,
+                                               const Metrics &outer) const {
   PerLoop own;
   double instances = 1;
   double load = 1;

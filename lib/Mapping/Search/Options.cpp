@@ -126,7 +126,9 @@ void Join::addOption(unsigned index, const FoundPlacement &found,
 void Join::addMatmuls(unsigned index, Goal goal,
                       const SearchOptions &settings) {
   const DistinctNest &nest = graph.distinct[index];
-  if (!nest.sites->hasMatmul() || (!settings.pareto && getObjective(graph.function) == Objective::EnergySteps) ||
+  if (!nest.sites->hasMatmul() ||
+      (!settings.pareto &&
+       getObjective(graph.function) == Objective::EnergySteps) ||
       goal.processors == 1 || topology.isSystolic || topology.isCyclic() ||
       topology.curve != Curve::None || !settings.algorithms.empty())
     return;
@@ -168,7 +170,8 @@ LogicalResult Join::placeNest(unsigned index, Goal goal,
   PlacementSpace space(nest.getModel(), nest.anchors, topology, own,
                        {lead, isMirrored, nest.sites->getReductionLoops(lead)});
   options[index].clear();
-  for (Objective objective : {goal.objective, Objective::Energy, Objective::Steps}) {
+  for (Objective objective :
+       {goal.objective, Objective::Energy, Objective::Steps}) {
     llvm::Expected<FoundPlacements> found = findPlacements(
         *nest.profile, space, {objective, goal.processors}, settings.steering);
     Location location = nest.isolated.getNest().getLoc();

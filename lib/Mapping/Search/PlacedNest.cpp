@@ -259,7 +259,8 @@ std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
                                   op.getRoute() ? op.getRoute() : choice.route,
                                   isHeaviest ? choice.widening : 1);
     // A choice must mean the same under every objective.
-    if (!mapping.route && isFree(model) && getObjective(function) == Objective::Depth)
+    if (!mapping.route && isFree(model) &&
+        getObjective(function) == Objective::Depth)
       mapping.route = Route::Mixed;
     if (!mapping.refetch)
       mapping.refetch = getRefetch(sacrifice, mapping.mappings);

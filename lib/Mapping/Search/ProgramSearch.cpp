@@ -318,7 +318,8 @@ LogicalResult ProgramSearch::secure(Goal goal) {
   return isNew;
 }
 
-LogicalResult ProgramSearch::improve(Goal goal, double allowance, ArrayRef<Aim> aims) {
+LogicalResult ProgramSearch::improve(Goal goal, double allowance,
+                                     ArrayRef<Aim> aims) {
   uint64_t start = graph.getWorkDone();
   auto hasWorkLeft = [&](double share) {
     return static_cast<double>(graph.getWorkDone() - start) < allowance * share;
@@ -427,9 +428,11 @@ FailureOr<Solution *> ProgramSearch::run(Goal goal) {
   if ((isLifted && failed(secure(goal))) || failed(findFit(goal)))
     return failure();
   if (SmallVector<Solution *> fitting = rankFitting(goal); !fitting.empty()) {
-    lastAllowance = getAllowance(goal, *fitting.front(),
-                                 static_cast<double>(graph.getWorkDone() - start));
-    if (failed(improve(goal, lastAllowance, {Aim::Explore, Aim::Refine, Aim::Wander})))
+    lastAllowance =
+        getAllowance(goal, *fitting.front(),
+                     static_cast<double>(graph.getWorkDone() - start));
+    if (failed(improve(goal, lastAllowance,
+                       {Aim::Explore, Aim::Refine, Aim::Wander})))
       return failure();
   }
   return conclude(goal);
@@ -438,7 +441,8 @@ FailureOr<Solution *> ProgramSearch::run(Goal goal) {
 LogicalResult ProgramSearch::polish(Goal goal) {
   double allowance = isSmall() ? lastAllowance * kTuning.polish : 0;
   for (Objective figure : {Objective::Energy, Objective::Steps})
-    if (failed(improve({figure, goal.processors}, allowance, {Aim::Explore, Aim::Refine})))
+    if (failed(improve({figure, goal.processors}, allowance,
+                       {Aim::Explore, Aim::Refine})))
       return failure();
   return improve(goal, allowance, Aim::Refine);
 }

@@ -317,7 +317,8 @@ void Scheduler::addPipelines(std::vector<Way> &ways, const Timings &timings,
       if (parts < 2 || front.hops < static_cast<double>(extent))
         continue;
       Timings finer = cut;
-      TimeRow both = cutLoops(finer, inner, llvm::divideCeilSigned(length, parts));
+      TimeRow both =
+          cutLoops(finer, inner, llvm::divideCeilSigned(length, parts));
       for (unsigned statement : graph.getStatements())
         both[statement] = row[statement] * parts + both[statement];
       ways.push_back(getWavefront(finer, graph, front, both, extent * parts));

@@ -64,7 +64,8 @@ Candidate *ScheduleSearch::schedule(const ScheduleChoice &choice,
         (times->estimate.steps + 1) / (parent->times.estimate.steps + 1);
   }
   return &candidates.emplace_back(choice, std::move(*times),
-parent ? getRefined(ideal, cost) : getBetween(ideal, cost));
+                                  parent ? getRefined(ideal, cost)
+                                         : getBetween(ideal, cost));
 }
 
 /// Follows a choice that is too intricate by the plainest schedule, unless

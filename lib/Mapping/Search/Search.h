@@ -80,12 +80,13 @@ public:
   size_t draw(size_t end) { return random() % end; }
 
   /// Wanders from `best` for a `share` of the budget, and returns the best that
-  /// it met. It takes a loss of its temperature, as a share of the score, with a
-  /// chance of 1 / e.
+  /// it met. It takes a loss of its temperature, as a share of the score, with
+  /// a chance of 1 / e.
   Scored anneal(Scored best, double share, double hot, double cold) {
     constexpr size_t kResolution = size_t{1} << 30;
     Scored current = best;
-    for (double start = getProgress(); !isSpent() && getProgress() < start + share;) {
+    for (double start = getProgress();
+         !isSpent() && getProgress() < start + share;) {
       double temperature =
           hot * std::pow(cold / hot, (getProgress() - start) / share);
       Scored next = offer(mutate(current.point));

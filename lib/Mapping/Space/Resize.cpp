@@ -23,9 +23,10 @@ Sizes Resizer::getTile(unsigned slot) const {
   unsigned first = slot > Space::kLocal ? 0 : slot;
   Sizes tile(space.numLoops);
   for (auto [loop, size] : llvm::enumerate(tile))
-    size = std::min(getVolume(ArrayRef(choice.factors)
-                                  .slice(space.getGene(loop, first), slot - first + 1)),
-                    space.problem.loops[loop].extent);
+    size = std::min(
+        getVolume(ArrayRef(choice.factors)
+                      .slice(space.getGene(loop, first), slot - first + 1)),
+        space.problem.loops[loop].extent);
   return tile;
 }
 

@@ -13,13 +13,14 @@ class Resizer {
 public:
   Resizer(const Space &space, Choice &choice) : space(space), choice(choice) {}
 
-  /// Sets `gene`, and keeps the size of its loop's tiles in the stores that have
-  /// a factor of their own.
+  /// Sets `gene`, and keeps the size of its loop's tiles in the stores that
+  /// have a factor of their own.
   void set(unsigned gene, int64_t factor);
   /// Whether the factors in `slot` fit their axis, or the tiles their memory.
   /// Words in transit may yet need more.
   bool fits(unsigned slot) const;
-  /// The greatest factor for `gene` with which its slot fits, or else its least.
+  /// The greatest factor for `gene` with which its slot fits, or else its
+  /// least.
   int64_t getLargest(unsigned gene) const;
 
 private:

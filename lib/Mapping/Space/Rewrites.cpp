@@ -15,8 +15,12 @@ std::string Rewrite::describe() const {
   if (kind == Matmul)
     return " with " + stringifyAlgorithm(algorithms.front()).str();
   static constexpr std::array<StringLiteral, 6> kTrees = {
-      "", " with a tree", " with a pipelined reduction", " with a broadcast tree",
-      " with a tree of partial results", " with a chain of partial results"};
+      "",
+      " with a tree",
+      " with a pipelined reduction",
+      " with a broadcast tree",
+      " with a tree of partial results",
+      " with a chain of partial results"};
   return kTrees[kind].str();
 }
 
@@ -50,11 +54,12 @@ static bool splitTrees(const Rewrite &rewrite, const Model &model,
                                     places[recurrence.statement]));
   llvm::erase(trees, nullptr);
   // Left to itself, a tree would become a pipeline where energy is all.
-  bool isForEnergy = getObjective(NestOp(model.nest).getParentOp()) == Objective::Energy;
+  bool isForEnergy =
+      getObjective(NestOp(model.nest).getParentOp()) == Objective::Energy;
   for (Operation *tree : trees)
     if (auto reduce = dyn_cast<ReduceOp>(tree);
-        reduce && rewrite.algorithms.empty() && !placement.topology.isSystolic &&
-        (rewrite.isChain() || isForEnergy))
+        reduce && rewrite.algorithms.empty() &&
+        !placement.topology.isSystolic && (rewrite.isChain() || isForEnergy))
       reduce.setRoute(rewrite.isChain() ? Route::Pipeline : Route::Tree);
   return !trees.empty() &&
          llvm::all_of(rewrite.algorithms, [&](Algorithm algorithm) {
@@ -88,10 +93,9 @@ std::optional<Fragment> applyRewrite(const Rewrite &rewrite, NestOp nest,
   auto split = [&](const Model &own) {
     if (rewrite.kind < Rewrite::PartialTrees)
       return splitTrees(rewrite, own, placement, reassociate);
-    return splitAccumulations(
-        own, placement.getPlaces(),
-        rewrite.isChain() ? Route::Pipeline : Route::Tree,
-        reassociate, fragment);
+    return splitAccumulations(own, placement.getPlaces(),
+                              rewrite.isChain() ? Route::Pipeline : Route::Tree,
+                              reassociate, fragment);
   };
   if (rewrite.kind == Rewrite::Matmul) {
     if (extractMatmuls(nest, rewrite.algorithms.front(), reassociate).empty())
@@ -170,7 +174,8 @@ SmallVector<Rewrite, 2>
 RewriteSites::listTrees(const Placement &placement) const {
   Curve curve = placement.topology.curve;
   auto crossesProcessors = [&](const Recurrence &recurrence) {
-    if (required.empty() && llvm::any_of(accumulations, [&](const Accumulation &each) {
+    if (required.empty() &&
+        llvm::any_of(accumulations, [&](const Accumulation &each) {
           return each.statement == recurrence.statement &&
                  !isPrimitiveAt(each, placement);
         }))
@@ -204,7 +209,8 @@ RewriteSites::listTrees(const Placement &placement) const {
     return trees;
   if (!needsBroadcasts && llvm::any_of(recurrences, crossesProcessors)) {
     trees.push_back({Rewrite::Trees, required});
-    if (required.empty() && curve == Curve::None && !placement.topology.isSystolic)
+    if (required.empty() && curve == Curve::None &&
+        !placement.topology.isSystolic)
       trees.push_back({Rewrite::Chains});
   }
   if (hasBroadcasts)

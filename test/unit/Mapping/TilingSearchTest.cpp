@@ -71,17 +71,21 @@ namespace {
 struct SmallCase {
   explicit SmallCase(int number)
       : random(number), isBuffered(number % 4 >= 2),
-        problem(makeProblem(number % 2 == 1, drawExtent(), drawExtent(), drawExtent())),
-        hierarchy(makeMachine({draw(2, 4), draw(2, 4)}, draw(6, 40), isBuffered)),
+        problem(makeProblem(number % 2 == 1, drawExtent(), drawExtent(),
+                            drawExtent())),
+        hierarchy(
+            makeMachine({draw(2, 4), draw(2, 4)}, draw(6, 40), isBuffered)),
         objective(std::array{Objective::EnergySteps, Objective::Energy,
-                             Objective::Steps, Objective::Depth}[number / 4 % 4]) {}
+                             Objective::Steps,
+                             Objective::Depth}[number / 4 % 4]) {}
 
   int64_t draw(int64_t least, int64_t most) {
     return least + static_cast<int64_t>(random() % (most - least + 1));
   }
   int64_t drawExtent() { return draw(2, isBuffered ? 10 : 30); }
   double getOptimum() const {
-    return findBest(problem, hierarchy, {{Strategy::Exhaustive}, objective}).value;
+    return findBest(problem, hierarchy, {{Strategy::Exhaustive}, objective})
+        .value;
   }
 
   std::mt19937 random;
@@ -96,8 +100,8 @@ TEST(TilingSearch, DefaultFindsAndProvesTheOptimum) {
   for (int number : llvm::seq(16)) {
     SCOPED_TRACE(number);
     SmallCase small(number);
-    SearchResult result = llvm::cantFail(
-        findTiling(small.problem, small.hierarchy, {{}, small.objective, /*effort=*/4}));
+    SearchResult result = llvm::cantFail(findTiling(
+        small.problem, small.hierarchy, {{}, small.objective, /*effort=*/4}));
     double optimum = small.getOptimum();
     EXPECT_NEAR(result.findings.front().value, optimum, 1e-6 * optimum);
     EXPECT_EQ(result.bound, result.findings.front().value);
@@ -110,8 +114,9 @@ TEST(TilingSearch, BoundHoldsWhereverTheBudgetEnds) {
     SmallCase small(number);
     double optimum = small.getOptimum();
     for (int64_t budget = 1; budget < 10'000; budget *= 3) {
-      SearchResult result = llvm::cantFail(
-          findTiling(small.problem, small.hierarchy, {{.budget = budget}, small.objective}));
+      SearchResult result =
+          llvm::cantFail(findTiling(small.problem, small.hierarchy,
+                                    {{.budget = budget}, small.objective}));
       EXPECT_GT(result.bound, 0);
       EXPECT_LE(result.bound, optimum * (1 + 1e-6));
     }

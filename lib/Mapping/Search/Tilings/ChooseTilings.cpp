@@ -6,11 +6,11 @@
 #include "../Search.h"
 #include "Room.h"
 
+#include "FindTiling.h"
 #include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Lowering/Isolate.h"
 #include "gridloom/Lowering/Stages.h"
-#include "FindTiling.h"
 #include "gridloom/Polyhedral/SetContext.h"
 #include "gridloom/Stages/Advance.h"
 
@@ -198,7 +198,8 @@ FailureOr<Finalists> TilingChooser::holdFinal(const DistinctKernel &kernel,
       break;
     std::rotate(std::find_if(close.begin(), next,
                              [&](const Finalist &other) {
-                               return aim.prefers(next->getCost(), other.getCost());
+                               return aim.prefers(next->getCost(),
+                                                  other.getCost());
                              }),
                 next, next + 1);
   }
@@ -214,16 +215,18 @@ LogicalResult TilingChooser::addRivals(const DistinctKernel &kernel,
     FailureOr<SearchResult> result = search(kernel, other);
     if (failed(result))
       return failure();
-    FailureOr<Finalists> theirs = holdFinal(kernel, result->findings, {other, goal.processors});
+    FailureOr<Finalists> theirs =
+        holdFinal(kernel, result->findings, {other, goal.processors});
     if (failed(theirs))
       return failure();
     Finalist rival = theirs->front();
     rival.wins = other;
     rival.finding.value = goal.getValue(rival.finding.estimate);
     const Finalist &best = finalists.front();
-    bool isBetter = rival.figures && best.figures
-                        ? goal.prefers(rival.getCost(), best.getCost())
-                        : goal.prefers(rival.finding.estimate, best.finding.estimate);
+    bool isBetter =
+        rival.figures && best.figures
+            ? goal.prefers(rival.getCost(), best.getCost())
+            : goal.prefers(rival.finding.estimate, best.finding.estimate);
     auto isSame = [&](const Finalist &each) {
       return each.finding.tiling == rival.finding.tiling;
     };
@@ -297,13 +300,13 @@ FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
                  : own.finding.value;
     };
     std::string verdict = describeLoss(goal, getValue(each), getValue(best),
-                                       each.figures.has_value()) + (isWhole ? "" : " in its nest");
+                                       each.figures.has_value()) +
+                          (isWhole ? "" : " in its nest");
     if (each.wins)
       verdict = "the best for " + stringifyObjective(*each.wins).str();
     ranking.push_back(
         {each.finding.tiling.print(heaviest->problem.getLoopNames()),
-         isWhole ? each.figures : std::nullopt,
-         &each == &best ? "" : verdict});
+         isWhole ? each.figures : std::nullopt, &each == &best ? "" : verdict});
   }
   if (options.pareto && failed(addFront(kernel, *finalists, ranking)))
     return failure();

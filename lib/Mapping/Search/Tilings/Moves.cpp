@@ -32,14 +32,16 @@ void TilingSearch::repair(Choice &choice, std::optional<unsigned> kept) {
   Resizer resizer(space, choice);
   for (unsigned slot = 0; slot < space.numSlots; ++slot) {
     while (!resizer.fits(slot)) {
-      auto large = llvm::filter_to_vector(genesBySlot[slot], [&](unsigned gene) {
-        return gene != kept && choice.factors[gene] > space.least[gene];
-      });
+      auto large =
+          llvm::filter_to_vector(genesBySlot[slot], [&](unsigned gene) {
+            return gene != kept && choice.factors[gene] > space.least[gene];
+          });
       if (large.empty() && !(kept && space.getSlot(*kept) == slot))
         break;
       unsigned gene = large.empty() ? *std::exchange(kept, std::nullopt)
                                     : large[draw(large.size())];
-      resizer.set(gene, std::min(resizer.getLargest(gene), choice.factors[gene] - 1));
+      resizer.set(gene,
+                  std::min(resizer.getLargest(gene), choice.factors[gene] - 1));
     }
   }
 }
@@ -67,7 +69,8 @@ void TilingSearch::resize(Choice &choice, unsigned gene) {
     resizer.set(gene, old == rest ? 1 : rest);
     break;
   default:
-    resizer.set(gene, 1 + static_cast<int64_t>(draw(std::min<int64_t>(rest, 4 * old + 8))));
+    resizer.set(gene, 1 + static_cast<int64_t>(
+                              draw(std::min<int64_t>(rest, 4 * old + 8))));
   }
   repair(choice, gene);
   ArrayRef<unsigned> rivals = genesBySlot[slot];

@@ -47,8 +47,9 @@ static std::vector<Scored> select(const Space &space, std::vector<Scored> all,
   for (Scored &each : llvm::make_second_range(sorted)) {
     Sizes spread;
     for (unsigned loop : llvm::seq(space.numLoops))
-      spread.push_back(getVolume(ArrayRef(each.point.factors)
-                                     .slice(space.getGene(loop, 0), Space::kLocal)));
+      spread.push_back(
+          getVolume(ArrayRef(each.point.factors)
+                        .slice(space.getGene(loop, 0), Space::kLocal)));
     if (kept.size() < count && spreads.insert(spread).second)
       kept.push_back(std::move(each));
   }
@@ -61,10 +62,12 @@ void TilingSearch::searchPruned() {
   bool isSmall = llvm::count_if(space.problem.loops, [](const Loop &loop) {
                    return loop.extent > 1;
                  }) <= kTuning.fewLoops;
-  double share = (isSmall ? kTuning.smallAnnealingShare : kTuning.annealingShare) /
-                 (std::bit_width(kTuning.keptStarts) + 1);
+  double share =
+      (isSmall ? kTuning.smallAnnealingShare : kTuning.annealingShare) /
+      (std::bit_width(kTuning.keptStarts) + 1);
   auto refine = [&](const Scored &start, size_t rivals) {
-    return anneal(start, share / static_cast<double>(rivals), kTuning.warm, kTuning.cool);
+    return anneal(start, share / static_cast<double>(rivals), kTuning.warm,
+                  kTuning.cool);
   };
   while (getProgress() < share)
     starts.push_back(refine(sample(), kTuning.starts));

@@ -3,10 +3,10 @@
 #include "Room.h"
 #include "../../Space/Sequence.h"
 
+#include "FindTiling.h"
 #include "gridloom/Dialect/Limits.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Isolate.h"
-#include "FindTiling.h"
 #include "gridloom/Polyhedral/SetContext.h"
 
 namespace mlir::grid::tiling {
