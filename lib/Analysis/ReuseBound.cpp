@@ -146,7 +146,7 @@ ReuseBound::ReuseBound(func::FuncOp function) {
   SetContext sets;
   SetContext::Scope scope(sets);
   for (NestOp nest : function.getOps<NestOp>()) {
-    WorkBudget budget(getWorkLimit(nest) / 8);
+    WorkBudget budget(getOptionalWorkLimit(nest));
     auto statements = getStatements(nest).value_or(SmallVector<Statement, 0>());
     SmallVector<Work, 0> all;
     for (const Statement &statement : statements)

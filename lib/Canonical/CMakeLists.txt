@@ -6,4 +6,4 @@ gridloom_library(GridCanonical
   Reindex.cpp
   Reroll.cpp
   Unroll.cpp
-  LINK GridLowering)
+  LINK GridPolyhedral)

@@ -5,7 +5,7 @@
 #include "Steps.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 namespace mlir::grid {
 
@@ -26,9 +26,9 @@ static bool applyToNests(func::FuncOp function, bool (*step)(NestOp)) {
   return hasChanged;
 }
 
-// Loops are joined first, since a flat subscript is only told from a tiled one
-// by a loop that has a meaning of its own elsewhere.
-void canonicalize(func::FuncOp function) {
+// Loops are joined first. Otherwise the tiles in `A[4 t + i]` would be taken
+// for the rows of a flat array.
+void canonicalizeLoops(func::FuncOp function) {
   for (bool hasChanged = true; hasChanged;) {
     hasChanged = applyToNests(function, foldRepeats);
     hasChanged |= applyToNests(function, joinTiles);

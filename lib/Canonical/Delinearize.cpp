@@ -10,7 +10,7 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Affine/Analysis/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -85,7 +85,7 @@ bool splitFusedLoop(NestOp nest) {
   });
   if (length == 0)
     return false;
-  WorkBudget budget(getWorkLimit(nest) / 8);
+  WorkBudget budget(getOptionalWorkLimit(nest));
   auto statements = getStatements(nest).value_or(SmallVector<Statement, 0>());
   SmallVector<Reindexed, 0> items(statements.begin(), statements.end());
   for (Reindexed &item : items) {

@@ -10,8 +10,7 @@
 #include "Steps.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
-#include "gridloom/Lowering/Accesses.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Polyhedral/Accesses.h"
 #include "gridloom/Polyhedral/Loops.h"
 
 #include "mlir/Dialect/Affine/Analysis/Utils.h"
@@ -151,24 +150,37 @@ bool Joiner::addStatement(const Statement &statement, int64_t spacing) {
 }
 
 /// Whether `array` is a scalar that carries values only within an iteration of
-/// a point loop. Such iterations stay whole, so they may use it in any order.
+/// one point loop. Such iterations stay whole, so they may use it in any order.
 bool Joiner::isScratch(Value array) const {
-  auto isOutside = [&](Reference reference) {
-    return reference.access->array == array &&
-           !tiles.contains(model.getStatement(reference).op);
-  };
+  std::optional<std::pair<unsigned, int64_t>> point;
+  for (auto [statement, own] : llvm::zip_equal(model.statements, points)) {
+    auto tile = tiles.find(statement.op);
+    if (tile == tiles.end() ||
+        llvm::none_of(
+            llvm::concat<const Access>(statement.reads, statement.writes),
+            [&](const Access &each) { return each.array == array; }))
+      continue;
+    std::pair joinedBy(own, tile->second.size);
+    if (std::exchange(point, joinedBy).value_or(joinedBy) != joinedBy)
+      return false;
+  }
   auto escapes = [&](const Dependence &flow) {
     if (flow.source.access->array != array)
       return false;
     const Statement &source = model.getStatement(flow.source);
     unsigned shared = points[flow.source.statement] + 1;
-    return isOutside(flow.source) ||
+    return !tiles.contains(source.op) ||
            getCommonDepth(source, model.getStatement(flow.sink)) < shared ||
            flow.pairs.hasUnequal(flow.pairs.getDims(0, shared),
                                  flow.pairs.getDims(source.getDepth(), shared));
   };
   return cast<MemRefType>(array.getType()).getRank() == 0 &&
-         !isLiveAfter(array, model.nest) && llvm::none_of(model.flows, escapes);
+         !isLiveAfter(array, model.nest) &&
+         llvm::none_of(model.inputs,
+                       [&](const Instances &input) {
+                         return input.reference.access->array == array;
+                       }) &&
+         llvm::none_of(model.flows, escapes);
 }
 
 bool Joiner::keeps(const Dependence &dependence) const {
@@ -226,7 +238,7 @@ bool joinTiles(NestOp nest) {
   });
   if (candidates.empty())
     return false;
-  WorkBudget budget(getWorkLimit(nest) / 8);
+  WorkBudget budget(getOptionalWorkLimit(nest));
   FailureOr<Model> model = Model::get(nest);
   return succeeded(model) && llvm::any_of(candidates, [&](const auto &each) {
            const auto &[loop, tiles] = each;

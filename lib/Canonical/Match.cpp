@@ -3,7 +3,7 @@
 #include "Match.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 
@@ -37,7 +37,7 @@ bool Match::pair(Value first, Value second) {
                                        cast<OpResult>(second).getResultNumber();
 }
 
-bool Match::addAccess(Operation *first, Operation *second) {
+bool Match::matchAccess(Operation *first, Operation *second) {
   std::optional<Access> a = getAccess(first);
   std::optional<Access> b = getAccess(second);
   if (!a || !b || a->array != b->array)
@@ -66,26 +66,30 @@ static bool areAlike(Operation *a, Operation *b) {
          a->getNumOperands() == b->getNumOperands();
 }
 
-bool Match::addInStatements(Operation *first, Operation *second) {
+bool Match::matchInStatements(Operation *first, Operation *second) {
   if (first->getName() != second->getName() || first->getNumRegions() != 0)
     return false;
   if (isa<affine::AffineLoadOp, affine::AffineStoreOp>(first))
-    return addAccess(first, second);
+    return matchAccess(first, second);
   return areAlike(first, second) &&
          llvm::equal(first->getOperands(), second->getOperands(),
                      [&](Value a, Value b) { return pair(a, b); });
 }
 
-bool Match::add(Value first, Value second) {
-  bool areEqual = !first || pair(first, second);
+bool Match::matches(Value first, Value second) {
+  return pair(first, second) && matchPending();
+}
+
+bool Match::matchPending() {
+  bool areEqual = true;
   while (areEqual && !pending.empty()) {
     auto [a, b] = pending.pop_back_val();
-    areEqual = addInStatements(a, b);
+    areEqual = matchInStatements(a, b);
   }
   return areEqual;
 }
 
-bool Match::addControl(Operation *first, Operation *second) {
+bool Match::matchControl(Operation *first, Operation *second) {
   if (!isa<affine::AffineForOp, affine::AffineIfOp>(first) ||
       !areAlike(first, second) ||
       !llvm::equal(first->getOperands(), second->getOperands(),
@@ -98,19 +102,20 @@ bool Match::addControl(Operation *first, Operation *second) {
                        for (auto [from, to] :
                             llvm::zip_equal(a.getArguments(), b.getArguments()))
                          twins[from] = to;
-                       return add(getOps(a.front()), getOps(b.front()));
+                       return matches(getOps(a.front()), getOps(b.front()));
                      });
 }
 
-bool Match::add(ArrayRef<Operation *> firsts, ArrayRef<Operation *> seconds) {
+bool Match::matches(ArrayRef<Operation *> firsts,
+                    ArrayRef<Operation *> seconds) {
   return llvm::equal(firsts, seconds, [&](Operation *first, Operation *second) {
     auto a = dyn_cast<StmtOp>(first);
     auto b = dyn_cast<StmtOp>(second);
     if (!a || !b)
-      return addControl(first, second);
+      return matchControl(first, second);
     // All else in a statement serves its last op.
     pending.emplace_back(&a.getBody()->back(), &b.getBody()->back());
-    return add(Value(), Value());
+    return matchPending();
   });
 }
 

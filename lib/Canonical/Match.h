@@ -20,16 +20,17 @@ public:
       : peeled(peeled) {}
 
   /// Whether statements, loops and conditions are equal apart from `shifts`.
-  bool add(ArrayRef<Operation *> firsts, ArrayRef<Operation *> seconds);
+  bool matches(ArrayRef<Operation *> firsts, ArrayRef<Operation *> seconds);
   /// The same for two values in statements.
-  bool add(Value first, Value second);
+  bool matches(Value first, Value second);
 
   Shifts shifts;
 
 private:
-  bool addControl(Operation *first, Operation *second);
-  bool addInStatements(Operation *first, Operation *second);
-  bool addAccess(Operation *first, Operation *second);
+  bool matchControl(Operation *first, Operation *second);
+  bool matchInStatements(Operation *first, Operation *second);
+  bool matchAccess(Operation *first, Operation *second);
+  bool matchPending();
   bool pair(Value first, Value second);
 
   std::optional<unsigned> peeled;

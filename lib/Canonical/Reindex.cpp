@@ -3,7 +3,7 @@
 #include "Reindex.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

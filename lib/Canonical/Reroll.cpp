@@ -9,7 +9,7 @@
 #include "Steps.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Affine/Analysis/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -105,7 +105,7 @@ static size_t foldCopies(ArrayRef<Operation *> ops) {
     auto [count, step] =
         countCopies(ops.size() / length, [&](Match &match, size_t copy) {
           // Copies without a shift could be many, and make no loop here.
-          return match.add(first, ops.slice(copy * length, length)) &&
+          return match.matches(first, ops.slice(copy * length, length)) &&
                  !llvm::all_of(llvm::make_second_range(match.shifts), isZero);
         });
     if (count < 2 ||
@@ -153,8 +153,8 @@ static bool foldChain(StmtOp statement) {
     SmallVector<Operation *> chain = getChain(*store, side);
     auto [count, step] =
         countCopies(chain.size(), [&](Match &match, size_t copy) {
-          return match.add(chain.front()->getOperand(1 - side),
-                           chain[copy]->getOperand(1 - side));
+          return match.matches(chain.front()->getOperand(1 - side),
+                               chain[copy]->getOperand(1 - side));
         });
     if (count < 2 || std::cmp_less(count, chain.size()) ||
         !fillsIteration(step, count, statement.getNumOperands()))
@@ -220,8 +220,8 @@ static SmallVector<Operation *> findRemainder(affine::AffineForOp loop,
         return isa<StmtOp>(user) && !isUsedAsValue(cast<StmtOp>(user), depth);
       }))
     return {};
-  if (Match peeled(depth);
-      peeled.add(body, followers) && getAdvance(peeled.shifts, depth) == end) {
+  if (Match peeled(depth); peeled.matches(body, followers) &&
+                           getAdvance(peeled.shifts, depth) == end) {
     ++end;
     return followers;
   }
@@ -229,7 +229,7 @@ static SmallVector<Operation *> findRemainder(affine::AffineForOp loop,
   Match match;
   if (!next || !next.hasConstantBounds() ||
       next.getConstantUpperBound() < next.getConstantLowerBound() ||
-      !match.add(body, getOps(*next.getBody())) ||
+      !match.matches(body, getOps(*next.getBody())) ||
       getAdvance(match.shifts, depth) != end - next.getConstantLowerBound())
     return {};
   end += next.getConstantUpperBound() - next.getConstantLowerBound();

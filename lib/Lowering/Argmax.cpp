@@ -3,7 +3,7 @@
 #include "Argmax.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/IR/IRMapping.h"
 

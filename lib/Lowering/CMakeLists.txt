@@ -1,5 +1,4 @@
 gridloom_library(GridLowering
-  Accesses.cpp
   Accumulations.cpp
   Argmax.cpp
   Causes.cpp

@@ -4,7 +4,7 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Names.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
 namespace mlir::grid {

@@ -5,8 +5,8 @@
 #include "Tidy.h"
 
 #include "gridloom/Analysis/Legality.h"
-#include "gridloom/Lowering/Accesses.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "llvm/ADT/StringMap.h"
 

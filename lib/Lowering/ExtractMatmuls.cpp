@@ -13,7 +13,7 @@
 
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -291,7 +291,7 @@ static bool isolate(const Model &model, unsigned index, const Access *running) {
 /// Extracts one matmul of `nest`, if it has one.
 static MatmulOp extractFirst(NestOp nest, Algorithm algorithm,
                              bool reassociate) {
-  WorkBudget budget(getWorkLimit(nest) / 8);
+  WorkBudget budget(getOptionalWorkLimit(nest));
   FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
   if (failed(statements) || !hasMatmul(*statements))
     return {};

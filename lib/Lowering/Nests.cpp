@@ -110,16 +110,6 @@ void eraseDeadIndices(Operation *root) {
   });
 }
 
-bool isLiveAfter(Value array, NestOp nest) {
-  if (!array.getDefiningOp<memref::AllocOp>())
-    return true;
-  return llvm::any_of(array.getUsers(), [&](Operation *user) {
-    return !isa<affine::AffineStoreOp, memref::StoreOp>(user) &&
-           nest->isBeforeInBlock(
-               nest->getBlock()->findAncestorOpInBlock(*user));
-  });
-}
-
 void dropPromises(Operation *combiner) {
   Builder builder(combiner);
   if (auto op = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(combiner))

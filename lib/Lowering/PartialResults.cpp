@@ -16,7 +16,7 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
@@ -82,7 +82,7 @@ private:
   void addClear();
   void addSweeps(unsigned axis, Route route);
   Value addTree(unsigned axis, Value terms);
-  Value createPartials();
+  Value createPartials(ArrayRef<int64_t> extents);
   void addAhead();
   void redirectScan();
 
@@ -352,9 +352,9 @@ void Splitter::addSweeps(unsigned axis, Route route) {
   }
 }
 
-Value Splitter::createPartials() {
+Value Splitter::createPartials(ArrayRef<int64_t> extents) {
   auto top = OpBuilder::atBlockBegin(NestOp(model.nest).getBody());
-  return createTemporary(top, location, write.array, "_partial", shape,
+  return createTemporary(top, location, write.array, "_partial", extents,
                          getElementTypeOrSelf(write.array));
 }
 
@@ -362,15 +362,16 @@ Value Splitter::createPartials() {
 /// Each level has an array of its own, so that no buffer spans distant members.
 Value Splitter::addTree(unsigned axis, Value terms) {
   bool hasRows = axis > 0 && axes.front().count > 1;
-  int64_t &count = shape[kept.size() + (hasRows ? 1 : 0)];
+  SmallVector<int64_t> extents(cast<MemRefType>(terms.getType()).getShape());
+  int64_t &count = extents[kept.size() + (hasRows ? 1 : 0)];
   for (int64_t pitch = 2; count > 1; pitch *= 2) {
     int64_t pairs = count / 2;
     count -= pairs;
-    Value totals = createPartials();
+    Value totals = createPartials(extents);
     auto addTotals = [&](int64_t first, int64_t end, bool isPair) {
-      SmallVector<int64_t, 2> extents(hasRows ? 1 : 0, axes.front().count);
-      AffineExpr total = getLoop(extents.size()) + first;
-      extents.push_back(end - first);
+      SmallVector<int64_t, 2> trips(hasRows ? 1 : 0, axes.front().count);
+      AffineExpr total = getLoop(trips.size()) + first;
+      trips.push_back(end - first);
       auto at = [&](AffineExpr member) {
         Exprs members(axes.size(), builder.getAffineConstantExpr(0));
         if (hasRows)
@@ -378,7 +379,7 @@ Value Splitter::addTree(unsigned axis, Value terms) {
         members[axis] = member;
         return members;
       };
-      add("combine" + Twine(added.size()), extents, at(total * pitch),
+      add("combine" + Twine(added.size()), trips, at(total * pitch),
           [&](ValueRange loops) {
             auto load = [&](AffineExpr member) {
               return emitLoad(builder, location, terms, getWord(at(member)),
@@ -450,7 +451,7 @@ void Splitter::redirectScan() {
 SmallVector<AddedStatement, 0> Splitter::emit(Route route) {
   StmtOp op = statement.op;
   Operation *loop = op.getCoordinates()[depth].getParentBlock()->getParentOp();
-  Value totals = partials = createPartials();
+  Value totals = partials = createPartials(shape);
   dropPromises(accumulation.combiner);
   Exprs root(axes.size(), builder.getAffineConstantExpr(0));
   auto addAllSweeps = [&] {

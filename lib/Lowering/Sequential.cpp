@@ -8,8 +8,8 @@
 #include "gridloom/Algorithms/Inexact.h"
 #include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -12,7 +12,7 @@
 #include "Polyhedra.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
@@ -297,35 +297,58 @@ static int64_t countParallel(const Model &model, const Statement &statement,
   return static_cast<int64_t>(std::min<uint64_t>(count, kMaxArrayWords));
 }
 
-static void splitIfNarrow(affine::AffineForOp loop, Argmax argmax,
-                          int64_t processors) {
-  auto nest = loop->getParentOfType<NestOp>();
-  WorkBudget budget(getWorkLimit(nest) / 8);
-  FailureOr<Model> model = Model::get(nest);
-  if (failed(model))
-    return;
-  const Statement *first = std::ranges::find(
-      model->statements, cast<StmtOp>(loop.getBody()->front()), &Statement::op);
-  if (first == model->statements.end())
-    return;
-  SmallVector<Interval> ranges = first->getRanges();
-  int64_t extent = ranges.pop_back_val().size();
-  int64_t spare = processors / countParallel(*model, *first, ranges);
-  if (WorkBudget::isSpent() || spare < 2 || extent < kFanIn * kFanIn)
-    return;
-  ArgmaxSplitter(loop, std::move(argmax),
-                 std::max(kFanIn, llvm::divideCeilSigned(extent, spare)))
-      .run(ranges);
+namespace {
+/// An argmax that leaves processors to spare.
+struct NarrowArgmax {
+  affine::AffineForOp loop;
+  Argmax argmax;
+  /// Of the loops around it.
+  SmallVector<Interval> ranges;
+  int64_t chunk;
+};
+} // namespace
+
+static std::vector<NarrowArgmax> findNarrow(const Model &model) {
+  int64_t processors = getMachine(model.nest).getGeometry().size();
+  std::vector<NarrowArgmax> found;
+  for (const Statement &first : model.statements) {
+    auto loop = dyn_cast<affine::AffineForOp>(first.op->getParentOp());
+    std::optional<Argmax> argmax =
+        loop && !first.op->getPrevNode() ? Argmax::match(loop) : std::nullopt;
+    if (!argmax)
+      continue;
+    SmallVector<Interval> ranges = first.getRanges();
+    int64_t extent = ranges.pop_back_val().size();
+    int64_t spare = processors / countParallel(model, first, ranges);
+    if (!WorkBudget::isSpent() && spare > 1 && extent >= kFanIn * kFanIn)
+      found.push_back(
+          {loop, std::move(*argmax), ranges,
+           std::max(kFanIn, llvm::divideCeilSigned(extent, spare))});
+  }
+  return found;
+}
+
+bool hasNarrowArgmax(const Model &model) { return !findNarrow(model).empty(); }
+
+bool splitArgmaxes(const Model &model) {
+  std::vector<NarrowArgmax> found = findNarrow(model);
+  for (auto &[loop, argmax, ranges, chunk] : found)
+    ArgmaxSplitter(loop, std::move(argmax), chunk).run(ranges);
+  return !found.empty();
 }
 
 void splitArgmaxes(func::FuncOp function) {
-  SmallVector<affine::AffineForOp> loops;
-  for (NestOp nest : function.getOps<NestOp>())
-    nest.walk([&](affine::AffineForOp loop) { loops.push_back(loop); });
-  for (affine::AffineForOp loop : loops)
-    if (std::optional<Argmax> argmax = Argmax::match(loop))
-      splitIfNarrow(loop, std::move(*argmax),
-                    getMachine(function).getGeometry().size());
+  for (NestOp nest : function.getOps<NestOp>()) {
+    if (!nest.walk([](affine::AffineForOp loop) {
+               return Argmax::match(loop) ? WalkResult::interrupt()
+                                          : WalkResult::advance();
+             })
+             .wasInterrupted())
+      continue;
+    WorkBudget budget(getOptionalWorkLimit(nest));
+    if (FailureOr<Model> model = Model::get(nest); succeeded(model))
+      splitArgmaxes(*model);
+  }
 }
 
 } // namespace mlir::grid

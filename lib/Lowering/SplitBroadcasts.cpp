@@ -3,7 +3,7 @@
 #include "Nests.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 namespace mlir::grid {
 

@@ -6,7 +6,7 @@
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 namespace mlir::grid {
 

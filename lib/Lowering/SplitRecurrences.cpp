@@ -17,7 +17,7 @@
 #include "Recurrences.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"

@@ -16,7 +16,7 @@
 #include "Polyhedra.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -244,11 +244,10 @@ static std::unique_ptr<Draft> withPrams(func::FuncOp function,
 
 static FailureOr<Ranking> search(func::FuncOp function,
                                  const SearchOptions &options) {
-  // A chain needs less energy than a tree, except behind stores.
-  if (hasStores(function) || getObjective(function) != Objective::Energy)
+  if (hasStores(function)) {
     splitArgmaxes(function);
-  if (hasStores(function))
     return chooseTilings(function, options);
+  }
   if (options.reassociate && getMachine(function).getDescription().lanes > 1)
     function.walk(allowReordering);
   std::unique_ptr<Draft> parallel = withPrams(function, options.reassociate);
@@ -281,7 +280,7 @@ static FailureOr<Ranking> search(func::FuncOp function,
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
                                  const SearchOptions &options) {
   std::optional<Draft> unmapped;
-  if (!options.reassociate && hasFreeSumOfFloats(function))
+  if (!options.reassociate && hasUnmappedFloatArithmetic(function))
     unmapped.emplace(function);
   FailureOr<Ranking> ranking = search(function, options);
   if (failed(ranking) || !unmapped || ranking->empty() ||
@@ -291,14 +290,21 @@ FailureOr<Ranking> chooseMapping(func::FuncOp function,
   SearchOptions reassociating = options;
   reassociating.reassociate = true;
   reassociating.pareto = false;
-  FailureOr<Ranking> other = [&] {
-    ScopedDiagnosticHandler quiet(function.getContext(),
-                                  [](Diagnostic &) { return success(); });
-    return search(unmapped->function, reassociating);
-  }();
-  Contender &winner = ranking->front();
-  if (failed(other) || other->empty())
+  FailureOr<Ranking> other = failure();
+  FailureOr<bool> fits =
+      tryWithinLimits(function.getLoc(), "map this with --reassociate", [&] {
+        ThreadDiagnosticHandler quiet(
+            function.getContext(), [](Diagnostic &each) {
+              return success(each.getSeverity() != DiagnosticSeverity::Error);
+            });
+        other = search(unmapped->function, reassociating);
+        return LogicalResult(other);
+      });
+  if (failed(fits))
+    return failure();
+  if (!*fits || other->empty())
     return ranking;
+  Contender &winner = ranking->front();
   if (double gain = winner.value / std::max(other->front().value, 1.0);
       gain >= kTuning.notableGain) {
     winner.reassociationGain = gain;

@@ -16,26 +16,27 @@
 namespace mlir::grid {
 
 /// Unrolls the loops around matmuls, since a primitive stands between nests.
-/// Fails if they have too many iterations.
-static LogicalResult exposeMatmuls(func::FuncOp function) {
+/// Returns the nests where that cannot be done.
+static SmallVector<NestOp> exposeMatmuls(func::FuncOp function) {
+  auto getAll = [](NestOp nest) {
+    return getStatements(nest).value_or(SmallVector<Statement, 0>());
+  };
   int64_t left = kMaxUnrolled;
+  SmallVector<NestOp> kept;
   auto pending = llvm::to_vector(function.getOps<NestOp>());
   while (!pending.empty()) {
     NestOp nest = pending.pop_back_val();
     WorkBudget budget(getWorkLimit(nest) * kMaxUnrolled);
-    if (!hasMatmulInLoops(
-            getStatements(nest).value_or(SmallVector<Statement, 0>())))
+    if (!hasMatmulInLoops(getAll(nest)))
       continue;
     SmallVector<NestOp> parts = unrollOutermost(nest, left);
     if (parts.empty())
-      return failure();
-    left -= llvm::count_if(parts, [](NestOp part) {
-      return hasMatmul(
-          getStatements(part).value_or(SmallVector<Statement, 0>()));
-    });
+      kept.push_back(nest);
+    left -= llvm::count_if(
+        parts, [&](NestOp part) { return hasMatmul(getAll(part)); });
     pending.append(parts);
   }
-  return success();
+  return kept;
 }
 
 /// Makes primitives of the nests that `algorithm` is for. Returns why one that
@@ -48,11 +49,14 @@ static std::string formPrimitives(func::FuncOp function, Algorithm algorithm,
     return formPrams(function, reassociate);
   if (getProblem(algorithm) != Problem::Matmul)
     return "";
-  if (failed(exposeMatmuls(function)))
-    return llvm::formatv("the loops around one have more than {0} iterations",
-                         kMaxUnrolled);
+  SmallVector<NestOp> kept = exposeMatmuls(function);
   extractMatmuls(function, algorithm, reassociate);
-  return "";
+  if (kept.empty())
+    return "";
+  return llvm::formatv(
+      "the loops around a matmul cannot be unrolled; they must "
+      "have plain bounds, and at most {0} iterations in all",
+      kMaxUnrolled);
 }
 
 static SmallVector<Operation *> getPrimitives(func::FuncOp function,
@@ -139,6 +143,9 @@ LogicalResult applyAlgorithms(func::FuncOp function,
         formPrimitives(function, named.algorithm, reassociate);
     if (!hasProblem(function, problem, reassociate))
       return refuse(function, named.algorithm, obstacle, reassociate);
+    if (problem == Problem::Matmul && !obstacle.empty())
+      emitWarning(function.getLoc())
+          << "some matmuls are left to the search, since " << obstacle;
     for (Operation *primitive : getPrimitives(function, problem)) {
       assign(primitive, named);
       if (failed(verify(primitive)))

@@ -10,7 +10,7 @@
 
 namespace mlir::grid {
 
-bool hasFreeSumOfFloats(func::FuncOp function) {
+bool hasUnmappedFloatArithmetic(func::FuncOp function) {
   return function
       .walk([](StmtOp statement) {
         return !statement.getMapping() &&
@@ -22,11 +22,12 @@ bool hasFreeSumOfFloats(func::FuncOp function) {
       .wasInterrupted();
 }
 
-/// Whether a nest has such a sum that crosses processors, or leaves most idle.
+/// Whether a nest has a sum that must keep its order, and that crosses
+/// processors or leaves most idle.
 static bool hasWaitingSum(const PlacedNest &placed, Goal goal) {
   SetContext::Scope scope(placed.nest.sets);
   const Model &model = placed.nest.getModel();
-  WorkBudget budget(getWorkLimit(model.nest) / 8);
+  WorkBudget budget(getOptionalWorkLimit(model.nest));
   return llvm::any_of(
       findAccumulations(model, /*reassociate=*/true),
       [&](const Accumulation &sum) {

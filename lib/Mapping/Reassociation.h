@@ -8,7 +8,7 @@
 namespace mlir::grid {
 
 /// Whether a statement that is left to the search adds or multiplies floats.
-bool hasFreeSumOfFloats(func::FuncOp function);
+bool hasUnmappedFloatArithmetic(func::FuncOp function);
 
 /// Whether `solution` would gain much if the nests whose floating-point sums
 /// leave processors waiting took only as long as their arithmetic.

@@ -37,7 +37,7 @@ LogicalResult normalize(func::FuncOp function) {
   return reportSetErrors(function.getLoc(), [&] {
     if (failed(formNests(function)) || failed(checkBounds(function)))
       return failure();
-    canonicalize(function);
+    canonicalizeLoops(function);
     if (failed(privatize(function)))
       return failure();
     setStage(function, Stage::Normal);
@@ -195,6 +195,8 @@ FailureOr<Ranking> compile(func::FuncOp function, const CompileOptions &options,
                      last >= Stage::Distributed;
   FailureOr<Ranking> ranking = Ranking();
   auto map = [&] {
+    if (options.onUnmapped)
+      options.onUnmapped();
     ranking = mapFunction(function, options);
     return success(succeeded(ranking) &&
                    (!options.onMapped || succeeded(options.onMapped())));

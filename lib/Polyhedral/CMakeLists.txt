@@ -1,4 +1,5 @@
 gridloom_library(GridPolyhedral
+  Accesses.cpp
   Components.cpp
   Conjunction.cpp
   Cycles.cpp

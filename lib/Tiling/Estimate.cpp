@@ -142,10 +142,6 @@ public:
 private:
   void addBetweenStores();
   void addToProcessors();
-  /// The transfers of a visit between the source and the memory.
-  double getTrips() const {
-    return operand.isOutput && operand.isFetched ? 2 : 1;
-  }
   /// The steps for which `words` keep a store busy.
   double getBusy(unsigned store, double words) const {
     std::optional<int64_t> bandwidth = machine.stores[store].bandwidth;
@@ -155,8 +151,8 @@ private:
   /// row. Returns the rounds that one hop takes.
   double addHops(unsigned axis, int64_t pitch, int64_t hops, double words);
   void addWithSource(double steps) {
-    estimate.steps += getTrips() * steps;
-    each.source += getTrips() * steps / visits.count;
+    estimate.steps += operand.countTrips() * steps;
+    each.source += operand.countTrips() * steps / visits.count;
   }
   void addRounds(double rounds, double wordsInEach) {
     estimate.steps += visits.count * rounds * std::max(wordsInEach, 1.0);
@@ -184,12 +180,12 @@ private:
 
 void Pricer::addBetweenStores() {
   estimate.traffic.push_back(visits.words);
-  estimate.energy += getTrips() * visits.words *
+  estimate.energy += operand.countTrips() * visits.words *
                      real(machine.stores[movement.source].price +
                           machine.stores[movement.memory].price);
   addWithSource(std::max(getBusy(movement.source, visits.words),
                          getBusy(movement.memory, visits.words)));
-  estimate.depth += getTrips() * visits.count;
+  estimate.depth += operand.countTrips() * visits.count;
 }
 
 double Pricer::addHops(unsigned axis, int64_t pitch, int64_t hops,
@@ -232,10 +228,8 @@ void Pricer::addChains() {
     addPipeline(hops,
                 addHops(chain.axis, chain.pitch, hops, words * real(hops)));
     if (operand.isOutput) {
-      const Prices &prices = machine.prices;
-      // Each word is cleared, and then loaded twice, combined and stored.
       estimate.energy +=
-          words * real(hops) * real(prices.operation + 4 * prices.local);
+          words * real(hops) * Estimate::getCombiningPrice(machine.prices);
       estimate.peakOps += visits.count * visits.firstWords;
       estimate.steps += visits.count * real(hops + movement.slices - 1) *
                         std::ceil(visits.firstWords / real(movement.slices) /
@@ -260,13 +254,13 @@ void Pricer::addPorts(double words) {
       continue;
     price += real(tier.price) *
              (machine.isSystolic ? way / side : 1 - side / real(farthest + 1));
-    estimate.steps += getTrips() * visits.count * real(tier.latency);
+    estimate.steps += operand.countTrips() * visits.count * real(tier.latency);
   }
-  estimate.energy += getTrips() * words * price;
+  estimate.energy += operand.countTrips() * words * price;
   double rounds = machine.isSystolic ? real(farthest + 1) : 1;
   addWithSource(std::max(visits.count * rounds * visits.firstWords,
                          getBusy(movement.source, words)));
-  estimate.depth += getTrips() * visits.count * rounds;
+  estimate.depth += operand.countTrips() * visits.count * rounds;
 }
 
 void Pricer::addToProcessors() {

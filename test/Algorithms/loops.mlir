@@ -10,7 +10,7 @@
 
 // CHECK: bit for bit
 // OPS-COUNT-4: grid.matmul
-// MANY: error: cannon is for a matmul, but the loops around one have more than 1024 iterations
+// MANY: error: cannon is for a matmul, but the loops around a matmul cannot be unrolled; {{.*}} 1024 iterations
 
 func.func @rows(%x: memref<3x40xi32>, %medians: memref<3xi32>) {
   %middle = arith.constant 20 : index

@@ -73,3 +73,44 @@ func.func @alternating(%x: memref<16xi32>) {
   }
   return
 }
+
+// The square passes through a scalar to a loop that would be joined apart from it.
+// REDEFINE: %{entry} = two_point_loops
+// RUN: %{check} POINTS
+// POINTS: affine.for %t
+func.func @two_point_loops(%x: memref<16xi32>, %y: memref<4x16xi32>) {
+  affine.for %t = 0 to 4 {
+    affine.for %p = 0 to 4 {
+      %a = affine.load %x[4 * %t + %p] : memref<16xi32>
+      %square = arith.muli %a, %a : i32
+      affine.for %q = 0 to 4 {
+        affine.store %square, %y[%p, 4 * %t + %q] : memref<4x16xi32>
+      }
+    }
+  }
+  return
+}
+
+// The first iterations read what a scalar held before the nest.
+// REDEFINE: %{entry} = scalar_from_before
+// RUN: %{check} BEFORE
+// BEFORE: affine.for %j
+// BEFORE-NEXT: affine.for %p
+func.func @scalar_from_before(%x: memref<4x4xi32>, %y: memref<4x4xi32>) {
+  %last = memref.alloca() : memref<i32>
+  %corner = affine.load %x[0, 0] : memref<4x4xi32>
+  affine.store %corner, %last[] : memref<i32>
+  affine.for %t = 0 to 1 {
+    affine.for %j = 0 to 4 {
+      affine.for %p = 0 to 4 {
+        affine.if affine_set<(j) : (j - 1 >= 0)>(%j) {
+          %a = affine.load %x[4 * %t + %p, %j] : memref<4x4xi32>
+          affine.store %a, %last[] : memref<i32>
+        }
+        %b = affine.load %last[] : memref<i32>
+        affine.store %b, %y[4 * %t + %p, %j] : memref<4x4xi32>
+      }
+    }
+  }
+  return
+}

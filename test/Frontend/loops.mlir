@@ -148,7 +148,7 @@ func.func @up_to_a_maximum(%x: memref<9x9xi32>) {
 // CHECK-LABEL: func @divisions
 // CHECK-NOT: affine.if
 // CHECK:     affine.load %x[%_i, %_d1]
-// CHECK:     affine.load %x[%_i floordiv 2, %_d1 mod 2]
+// CHECK:     affine.load %x[(%_i * 4 + %_d1) floordiv 8, %_d1 mod 2]
 // CHECK:     affine.load %x[%_i, %_d1]
 func.func @divisions(%x: memref<5x4xi32>, %y: memref<20xi32>) {
   %c1 = arith.constant 1 : index

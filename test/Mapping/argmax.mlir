@@ -6,7 +6,7 @@
 // RUN: %{write} nans.npy '<f4' 2x600 C 170:3 7 3 nan 227:2 9 199:3 100:nan 300:4 200:3
 // RUN: %{write} least.npy '<f4' 2x600 C 900:-1e999 300:nan
 // DEFINE: %{entry} =
-// DEFINE: %{run} = grid-run %s --entry=%{entry} --grid=3x5 --effort=0
+// DEFINE: %{run} = grid-run %s --entry=%{entry} --grid=3x5 --effort=0.2
 // DEFINE: %{all} = %{run} --arg=0=ties.npy && %{run} --arg=0=nans.npy && %{run} --arg=0=least.npy \
 // DEFINE:   && %{run} --arg=0=nans.npy --machine=scratchpad | FileCheck %s && %{run} | FileCheck %s
 

@@ -9,7 +9,7 @@
 // REDEFINE: %{entry} = product
 // RUN: %{ops} PRODUCT
 // RUN: %{run} && %{run} --objective=energy
-// PRODUCT: grid.reduce %{{.*}} over row : memref<6x7x4xi32>
+// PRODUCT: grid.reduce %{{.*}} over row via pipeline : memref<6x7x4xi32>
 func.func @product(%A: memref<23x701xi32> {grid.layout = #grid.layout<(i, j) -> ((i * 6) floordiv 23, (j * 7) floordiv 701)>},
                    %x: memref<701xi32>, %y: memref<23xi32>) {
   %five = arith.constant 5 : i32

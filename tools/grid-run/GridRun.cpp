@@ -66,9 +66,13 @@ LogicalResult GridRun::compileProgram() {
   };
   CompileOptions settings = options.compile;
   settings.search.onRound = countRound;
+  auto boundEnergy = [&] { report.reuse = ReuseBound(function); };
+  settings.onUnmapped = boundEnergy;
   // The statements are gone from Distributed IR, and the nests from messages.
   auto summarizeStatements = [&] {
-    report.reuse = ReuseBound(function);
+    // A named matmul may do fewer operations than its nest.
+    if (!function.getOps<MatmulOp>().empty())
+      report.reuse = {};
     auto tilings = summarizeTilings(function);
     if (succeeded(tilings))
       report.tilings = std::move(*tilings);

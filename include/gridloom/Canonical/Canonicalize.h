@@ -9,7 +9,7 @@ namespace mlir::grid {
 
 /// Undoes unrolling, tiling and the flattening of arrays in a function of nests
 /// and statements. Each word gets the same operations in the same order.
-void canonicalize(func::FuncOp function);
+void canonicalizeLoops(func::FuncOp function);
 
 } // namespace mlir::grid
 

@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LOWERING_REWRITES_H
 #define GRIDLOOM_LOWERING_REWRITES_H
 
-#include "gridloom/Polyhedral/Model.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 namespace mlir::grid {
 
@@ -24,7 +24,10 @@ void splitFeeds(func::FuncOp function, bool reassociate);
 
 /// Cuts into chunks each loop that keeps the best of its terms and where that
 /// was, unless the loops around it fill the grid. A tree joins the chunks.
+/// Returns whether there was one, in which case the model is spent.
+bool splitArgmaxes(const Model &model);
 void splitArgmaxes(func::FuncOp function);
+bool hasNarrowArgmax(const Model &model);
 
 /// A statement that combines a running value with something new in each
 /// iteration, by an associative operator.
@@ -78,9 +81,6 @@ llvm::Expected<PramOp> formPram(NestOp nest, bool reassociate);
 /// Makes `nest` one opaque statement over private copies of its arrays. Returns
 /// the nests that copy them in and out.
 SmallVector<NestOp> confine(NestOp nest);
-
-/// Whether a value that `nest` leaves in `array` can be seen afterwards.
-bool isLiveAfter(Value array, NestOp nest);
 
 } // namespace mlir::grid
 

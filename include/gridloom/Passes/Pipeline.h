@@ -22,7 +22,8 @@ struct CompileOptions {
   /// The text of an explicit mapping, or nothing.
   std::string mapping;
   SearchOptions search;
-  /// If set, is called once the function has its mappings.
+  /// If set, are called before the function gets its mappings, and after.
+  function_ref<void()> onUnmapped;
   function_ref<LogicalResult()> onMapped;
 
   /// These read the values of options, and do nothing for an empty one.

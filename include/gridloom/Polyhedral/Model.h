@@ -13,6 +13,10 @@ inline constexpr uint64_t kWorkPerStatement = 6'000'000;
 
 /// That work for all the statements, placed loops and transfers of `nest`.
 uint64_t getWorkLimit(NestOp nest);
+/// The same for an analysis or a rewrite that the nest can do without.
+inline uint64_t getOptionalWorkLimit(NestOp nest) {
+  return getWorkLimit(nest) / 8;
+}
 
 /// A load or a store of a statement.
 struct Access {

@@ -12,6 +12,11 @@ namespace mlir::grid::tiling {
 struct Estimate {
   explicit Estimate(const ReusePlan &plan);
 
+  /// A partial result is cleared, and then loaded twice, combined and stored.
+  static double getCombiningPrice(const Prices &prices) {
+    return static_cast<double>(prices.operation + 4 * prices.local);
+  }
+
   double energy = 0;
   double steps = 0;
   /// The rounds of messages, which stand for both depths.

@@ -66,6 +66,8 @@ struct Operand {
           return true;
     return false;
   }
+  /// The transfers of a tile between a memory and its source.
+  int countTrips() const { return isOutput && isFetched ? 2 : 1; }
   Sizes getShape(ArrayRef<int64_t> tile) const;
   /// The volume of that shape.
   int64_t countWords(ArrayRef<int64_t> tile) const;

@@ -7,6 +7,8 @@
 
 #include "TilingBound.h"
 
+#include "gridloom/Tiling/Estimate.h"
+
 #include "llvm/Support/MathExtras.h"
 
 namespace mlir::grid::tiling {
@@ -21,9 +23,9 @@ TilingBound::TilingBound(const Problem &problem, const Hierarchy &hierarchy)
     : problem(problem), hierarchy(hierarchy), machine(hierarchy.machine),
       extents(llvm::map_to_vector<8>(problem.getExtents(), real)) {
   for (const Operand &operand : problem.operands) {
-    Use &use = uses.emplace_back();
+    OperandInfo &use = uses.emplace_back();
     use.isMovedBy.resize(extents.size());
-    use.trips = operand.isOutput && operand.isFetched ? 2 : 1;
+    use.trips = operand.countTrips();
     for (const Dimension &dimension : operand.dimensions) {
       use.terms.emplace_back();
       for (const Term &term : dimension.terms)
@@ -33,7 +35,7 @@ TilingBound::TilingBound(const Problem &problem, const Hierarchy &hierarchy)
   }
   for (unsigned loop : llvm::seq(extents.size()))
     kinds.push_back(*llvm::find_if(llvm::seq(loop + 1), [&](unsigned other) {
-      return llvm::all_of(uses, [&](const Use &use) {
+      return llvm::all_of(uses, [&](const OperandInfo &use) {
         return use.isMovedBy[loop] == use.isMovedBy[other];
       });
     }));
@@ -41,9 +43,9 @@ TilingBound::TilingBound(const Problem &problem, const Hierarchy &hierarchy)
 
 // A tile's volume is convex in each loop, so its slope at the least tile
 // bounds how far it can grow.
-bool TilingBound::narrow(Region &region, unsigned level) const {
+bool TilingBound::narrow(TilingRange &range, unsigned level) const {
   Sizes least = llvm::map_to_vector<8>(
-      region, [&](const FactorRanges &each) { return each.tiles[level].min; });
+      range, [&](const FactorRanges &each) { return each.tiles[level].min; });
   for (bool isOutput : {false, true}) {
     std::optional<unsigned> memory = hierarchy.getMemory(level, isOutput);
     if (!memory || (isOutput && memory == hierarchy.getMemory(level, false)))
@@ -66,7 +68,7 @@ bool TilingBound::narrow(Region &region, unsigned level) const {
     }
     if (spare < 0)
       return false;
-    for (auto [ranges, slope] : llvm::zip_equal(region, slopes))
+    for (auto [ranges, slope] : llvm::zip_equal(range, slopes))
       if (Interval &tile = ranges.tiles[level];
           slope * real(tile.max - tile.min) > spare)
         tile.max = tile.min + static_cast<int64_t>((spare + 0.5) / slope);
@@ -74,7 +76,7 @@ bool TilingBound::narrow(Region &region, unsigned level) const {
   return true;
 }
 
-double TilingBound::getWords(const Use &use, ArrayRef<double> sizes) {
+double TilingBound::getWords(const OperandInfo &use, ArrayRef<double> sizes) {
   double words = 1;
   for (ArrayRef<Term> terms : use.terms) {
     double width = 1;
@@ -94,12 +96,12 @@ Interval TilingBound::getSpan(const FactorRanges &ranges,
   return span;
 }
 
-std::array<double, 2> TilingBound::countVisits(const Region &region,
-                                               const Use &use,
+std::array<double, 2> TilingBound::countVisits(const TilingRange &range,
+                                               const OperandInfo &use,
                                                unsigned level) const {
   // A tile stays at most through the innermost group that surely moves it.
   auto isMovedIn = [&](unsigned group) {
-    return llvm::any_of(llvm::zip_equal(region, use.isMovedBy), [&](auto each) {
+    return llvm::any_of(llvm::zip_equal(range, use.isMovedBy), [&](auto each) {
       const auto &[ranges, moves] = each;
       return moves && ranges.tiles[group].min > getSpan(ranges, group + 1).max;
     });
@@ -108,7 +110,7 @@ std::array<double, 2> TilingBound::countVisits(const Region &region,
   while (group > 0 && !isMovedIn(group))
     --group;
   std::array<double, 2> visits = {1, 1};
-  for (auto [ranges, moves] : llvm::zip_equal(region, use.isMovedBy)) {
+  for (auto [ranges, moves] : llvm::zip_equal(range, use.isMovedBy)) {
     if (moves)
       continue;
     int64_t extent = ranges.tiles.front().max;
@@ -119,10 +121,10 @@ std::array<double, 2> TilingBound::countVisits(const Region &region,
   return visits;
 }
 
-SmallVector<TilingBound::Case, 8> TilingBound::getCases(const Region &region,
-                                                        unsigned level) const {
-  SmallVector<Case, 8> cases;
-  for (auto [ranges, kind] : llvm::zip_equal(region, kinds))
+SmallVector<TilingBound::Innermost, 8>
+TilingBound::getCases(const TilingRange &range, unsigned level) const {
+  SmallVector<Innermost, 8> cases;
+  for (auto [ranges, kind] : llvm::zip_equal(range, kinds))
     if (getSpan(ranges, level).min < ranges.tiles.front().max &&
         !llvm::is_contained(cases, kind))
       cases.push_back(kind);
@@ -131,14 +133,14 @@ SmallVector<TilingBound::Case, 8> TilingBound::getCases(const Region &region,
 }
 
 Metrics TilingBound::addUp(ArrayRef<std::array<Metrics, 2>> costs,
-                           Case innermost) const {
+                           Innermost innermost) const {
   Metrics sum;
   for (auto [use, cost] : llvm::zip_equal(uses, costs))
     sum += cost[innermost && use.isMovedBy[*innermost] ? 1 : 0];
   return sum;
 }
 
-Metrics TilingBound::getBetweenStores(const Region &region,
+Metrics TilingBound::getBetweenStores(const TilingRange &range,
                                       unsigned level) const {
   SmallVector<std::array<Metrics, 2>, 4> costs;
   for (auto [operand, use] : llvm::zip_equal(problem.operands, uses)) {
@@ -157,11 +159,11 @@ Metrics TilingBound::getBetweenStores(const Region &region,
     }
     double words = getWords(use, extents) * use.trips;
     for (auto [each, visits] :
-         llvm::zip_equal(cost, countVisits(region, use, level)))
+         llvm::zip_equal(cost, countVisits(range, use, level)))
       each = word * (words * visits);
   }
   Metrics least{kInfinity, kInfinity};
-  for (Case innermost : getCases(region, level)) {
+  for (Innermost innermost : getCases(range, level)) {
     Metrics sum = addUp(costs, innermost);
     least = {std::min(least.energy, sum.energy),
              std::min(least.steps, sum.steps)};
@@ -170,10 +172,10 @@ Metrics TilingBound::getBetweenStores(const Region &region,
 }
 
 /// `own` has the iterations of each loop on the first processor.
-std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
+std::array<Metrics, 2> TilingBound::priceDelivery(const TilingRange &range,
                                                   unsigned operand,
                                                   ArrayRef<double> own) const {
-  const Use &use = uses[operand];
+  const OperandInfo &use = uses[operand];
   unsigned level = hierarchy.getNumLevels();
   bool isOutput = problem.operands[operand].isOutput;
   const Store &store = machine.stores[hierarchy.getSource(level, isOutput)];
@@ -187,7 +189,7 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
   double sharers = 1;
   double tiles = 1;
   double rounds = 1;
-  for (auto [ranges, moves] : llvm::zip_equal(region, use.isMovedBy)) {
+  for (auto [ranges, moves] : llvm::zip_equal(range, use.isMovedBy)) {
     int64_t extent = ranges.tiles.front().max;
     int64_t count = divideCeilSigned(extent, ranges.tiles.back().max);
     for (unsigned axis : {0, 1}) {
@@ -198,7 +200,7 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
       if (moves)
         leaders[axis] *= size;
       else if (size > 1)
-        hops.push_back(size - 1);
+        hops.push_back(machine.tiers.empty() ? size - 1 : 1);
     }
     if (moves) {
       rounds *= real(divideCeilSigned(extent, getSpan(ranges, level).max));
@@ -212,14 +214,13 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
     way = std::min(way, leaders[getAxis(edge)]);
   double port =
       use.trips * (real(store.price) + (way + 1) / 2 * real(prices.hop));
-  double hop = real(prices.hop) +
-               (isOutput ? real(prices.operation + 4 * prices.local) : 0);
+  double hop =
+      real(prices.hop) + (isOutput ? Estimate::getCombiningPrice(prices) : 0);
   // A chain takes as long as its tile. A sum takes a slice more for each
   // further hop, which a multicast may hide.
   double passes = 0;
   for (double each : hops)
-    passes +=
-        1 + (isOutput && machine.tiers.empty() ? (each - 1) / longest : 0);
+    passes += 1 + (isOutput ? (each - 1) / longest : 0);
   passes *= isOutput ? 1 + 1 / real(machine.lanes) : 1;
   double ways = machine.isSystolic ? way : 1;
 
@@ -227,7 +228,7 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
   double first = getWords(use, own);
   std::array<Metrics, 2> costs;
   for (auto [isMoved, cost, visits] :
-       llvm::enumerate(costs, countVisits(region, use, level))) {
+       llvm::enumerate(costs, countVisits(range, use, level))) {
     double copies = std::max(visits, isMoved ? tiles : sharers);
     double busy = store.bandwidth ? words / real(*store.bandwidth) : 0;
     double depth =
@@ -240,13 +241,13 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const Region &region,
   return costs;
 }
 
-SmallVector<Metrics, 4> TilingBound::getTotals(const Region &region,
+SmallVector<Metrics, 4> TilingBound::getTotals(const TilingRange &range,
                                                const Metrics &outer) const {
   PerLoop own;
   double instances = 1;
   double load = 1;
   double processors = real(machine.grid.size());
-  for (const FactorRanges &ranges : region) {
+  for (const FactorRanges &ranges : range) {
     int64_t extent = ranges.tiles.front().max;
     Interval span = getSpan(ranges, hierarchy.getNumLevels());
     int64_t tile = ranges.tiles.back().min;
@@ -264,7 +265,7 @@ SmallVector<Metrics, 4> TilingBound::getTotals(const Region &region,
   SmallVector<std::array<Metrics, 2>, 4> costs;
   for (auto [index, operand] : llvm::enumerate(problem.operands)) {
     work.energy += instances * real(operand.accesses * machine.prices.local);
-    costs.push_back(priceDelivery(region, index, own));
+    costs.push_back(priceDelivery(range, index, own));
   }
   // Refills of a store hide behind the processors' work, unless it must wait
   // for their results.
@@ -276,7 +277,7 @@ SmallVector<Metrics, 4> TilingBound::getTotals(const Region &region,
            });
   };
   return llvm::map_to_vector<4>(
-      getCases(region, hierarchy.getNumLevels()), [&](Case innermost) {
+      getCases(range, hierarchy.getNumLevels()), [&](Innermost innermost) {
         Metrics inner = work + addUp(costs, innermost);
         Metrics total = inner + outer;
         if (!innermost || !isDrained(*innermost))

@@ -17,9 +17,9 @@ struct FactorRanges {
   /// The iterations in a tile of each level, down to that of the processors.
   SmallVector<Interval, 4> tiles;
 };
-using Region = SmallVector<FactorRanges, 8>;
+using TilingRange = SmallVector<FactorRanges, 8>;
 
-/// Lower bounds on the `Estimate` of all tilings in a region, in any order of
+/// Lower bounds on the `Estimate` of all tilings in a range, in any order of
 /// their loops. A bound takes each tile as large as it could be alone, and
 /// gives windows all the reuse that they could have.
 class TilingBound {
@@ -28,17 +28,17 @@ public:
 
   /// Lowers the most that each tile at `level` can be, to what fits beside the
   /// least of the others. Returns false if not even those fit.
-  bool narrow(Region &region, unsigned level) const;
+  bool narrow(TilingRange &range, unsigned level) const;
 
   /// For the transfers into a `level` of stores.
-  Metrics getBetweenStores(const Region &region, unsigned level) const;
+  Metrics getBetweenStores(const TilingRange &range, unsigned level) const;
   /// For everything, if the transfers between stores cost at least `outer`.
   /// Every tiling costs at least as much as one of these.
-  SmallVector<Metrics, 4> getTotals(const Region &region,
+  SmallVector<Metrics, 4> getTotals(const TilingRange &range,
                                     const Metrics &outer) const;
 
 private:
-  struct Use {
+  struct OperandInfo {
     SmallVector<bool, 8> isMovedBy;
     /// For each dimension, the terms whose loops no earlier dimension has.
     SmallVector<SmallVector<Term, 2>, 4> terms;
@@ -47,28 +47,32 @@ private:
   using PerLoop = SmallVector<double, 8>;
 
   /// The words that `use` reaches, at least, in a box of these `sizes`.
-  static double getWords(const Use &use, ArrayRef<double> sizes);
+  static double getWords(const OperandInfo &use, ArrayRef<double> sizes);
   /// The most iterations of a loop that run before the next of its digits in
   /// time outside `level`.
   Interval getSpan(const FactorRanges &ranges, unsigned level) const;
   /// How often each word enters `level`, if its tile stays through the
   /// innermost loop in time, and if it does not.
-  std::array<double, 2> countVisits(const Region &region, const Use &use,
+  std::array<double, 2> countVisits(const TilingRange &range,
+                                    const OperandInfo &use,
                                     unsigned level) const;
   /// For each set of operands that the innermost loop in time could move, one
   /// loop that does. A case without a loop moves none.
-  using Case = std::optional<unsigned>;
-  SmallVector<Case, 8> getCases(const Region &region, unsigned level) const;
+  using Innermost = std::optional<unsigned>;
+  SmallVector<Innermost, 8> getCases(const TilingRange &range,
+                                     unsigned level) const;
   /// The sum of the operands' `costs`, which are as in `countVisits`.
-  Metrics addUp(ArrayRef<std::array<Metrics, 2>> costs, Case innermost) const;
-  std::array<Metrics, 2> priceDelivery(const Region &region, unsigned operand,
+  Metrics addUp(ArrayRef<std::array<Metrics, 2>> costs,
+                Innermost innermost) const;
+  std::array<Metrics, 2> priceDelivery(const TilingRange &range,
+                                       unsigned operand,
                                        ArrayRef<double> own) const;
 
   const Problem &problem;
   const Hierarchy &hierarchy;
   const Description &machine;
   PerLoop extents;
-  SmallVector<Use, 0> uses;
+  SmallVector<OperandInfo, 0> uses;
   /// Loops that move the same operands have the same number here.
   SmallVector<unsigned, 8> kinds;
 };

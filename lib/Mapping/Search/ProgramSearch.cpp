@@ -439,10 +439,15 @@ FailureOr<Solution *> ProgramSearch::run(Goal goal) {
 }
 
 LogicalResult ProgramSearch::polish(Goal goal) {
-  double allowance = isSmall() ? lastAllowance * kTuning.polish : 0;
-  for (Objective figure : {Objective::Energy, Objective::Steps})
+  if (!isSmall() || goal.processors == 1)
+    return success();
+  double allowance = std::max(lastAllowance, options.effort * kTuning.work *
+                                                 kTuning.leastWorkShare) *
+                     kTuning.polish;
+  for (Objective figure :
+       {Objective::Energy, Objective::Steps, Objective::Depth})
     if (failed(improve({figure, goal.processors}, allowance,
-                       {Aim::Explore, Aim::Refine})))
+                       {Aim::Explore, Aim::Refine, Aim::Wander})))
       return failure();
   return improve(goal, allowance, Aim::Refine);
 }

@@ -24,8 +24,8 @@ public:
   /// Searches for `goal`, and returns the best solution, which fits as a whole.
   /// Null if there is none.
   FailureOr<Solution *> run(Goal goal);
-  /// After a `run` on a small function, searches briefly for energy and for
-  /// steps alone, and refines what is then best for `goal`.
+  /// After a `run` on a small function, searches briefly for the other
+  /// objectives, and refines what is then best for `goal`.
   LogicalResult polish(Goal goal);
   /// Analyses the solutions that no other beats by the sums over their nests.
   LogicalResult analyzeFront();

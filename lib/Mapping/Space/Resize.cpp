@@ -5,8 +5,10 @@
 namespace mlir::grid::tiling {
 
 void Resizer::set(unsigned gene, int64_t factor) {
-  unsigned end = gene - space.getSlot(gene) + space.numSlots;
-  unsigned outer = std::max(gene + 1, end - space.numSlots + Space::kLocal + 1);
+  unsigned loop = gene / space.numSlots;
+  unsigned end = space.getGene(loop, space.numSlots);
+  // The loop's next factor in a store.
+  unsigned outer = std::max(gene + 1, space.getGene(loop, Space::kLocal + 1));
   while (outer < end && choice.factors[outer] == 1)
     ++outer;
   bool isWhole =

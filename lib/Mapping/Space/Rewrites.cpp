@@ -14,13 +14,14 @@ namespace mlir::grid {
 std::string Rewrite::describe() const {
   if (kind == Matmul)
     return " with " + stringifyAlgorithm(algorithms.front()).str();
-  static constexpr std::array<StringLiteral, 6> kTrees = {
+  static constexpr std::array<StringLiteral, 7> kTrees = {
       "",
       " with a tree",
       " with a pipelined reduction",
       " with a broadcast tree",
       " with a tree of partial results",
-      " with a chain of partial results"};
+      " with a chain of partial results",
+      " with a tree of winners"};
   return kTrees[kind].str();
 }
 
@@ -91,6 +92,8 @@ std::optional<Fragment> applyRewrite(const Rewrite &rewrite, NestOp nest,
   Operation *after = nest->getNextNode();
   Fragment fragment;
   auto split = [&](const Model &own) {
+    if (rewrite.kind == Rewrite::Argmax)
+      return splitArgmaxes(own);
     if (rewrite.kind < Rewrite::PartialTrees)
       return splitTrees(rewrite, own, placement, reassociate);
     return splitAccumulations(own, placement.getPlaces(),
@@ -123,9 +126,10 @@ RewriteSites::RewriteSites(const Model &model, ArrayRef<Algorithm> named,
     : model(model) {
   if (!isFree(model))
     return;
-  WorkBudget budget(getWorkLimit(model.nest) / 8);
+  WorkBudget budget(getOptionalWorkLimit(model.nest));
   recurrences = findRecurrences(model, reassociate);
   accumulations = findAccumulations(model, reassociate);
+  hasArgmax = hasNarrowArgmax(model);
   if (WorkBudget::isSpent()) {
     recurrences.clear();
     accumulations.clear();
@@ -194,6 +198,8 @@ RewriteSites::listTrees(const Placement &placement) const {
         return getProblem(algorithm) == Problem::Tree;
       });
   SmallVector<Rewrite, 2> trees;
+  if (hasArgmax && required.empty())
+    trees.push_back({Rewrite::Argmax});
   if (required.empty() &&
       llvm::any_of(accumulations, [&](const Accumulation &each) {
         return each.isSpreadBy(placement.maps[each.statement]) &&
@@ -222,7 +228,7 @@ bool hasTreeSites(func::FuncOp function, Problem problem, bool reassociate) {
   return (problem == Problem::Tree || problem == Problem::Scan) &&
          getStage(function) == Stage::Normal &&
          llvm::any_of(function.getOps<NestOp>(), [&](NestOp nest) {
-           WorkBudget budget(getWorkLimit(nest) / 8);
+           WorkBudget budget(getOptionalWorkLimit(nest));
            FailureOr<Model> model = Model::get(nest);
            return succeeded(model) && !WorkBudget::isSpent() &&
                   !RewriteSites(*model, getAlgorithms(problem), reassociate)

@@ -24,6 +24,7 @@ struct Rewrite {
     /// Accumulations get partial results, which the nest itself combines.
     PartialTrees,
     PartialChains,
+    Argmax,
     Matmul
   };
 
@@ -66,7 +67,8 @@ public:
   /// The trees that may be possible for `placement`.
   SmallVector<Rewrite, 2> listTrees(const Placement &placement) const;
   bool hasTrees() const {
-    return hasBroadcasts || !recurrences.empty() || !accumulations.empty();
+    return hasBroadcasts || hasArgmax || !recurrences.empty() ||
+           !accumulations.empty();
   }
   /// The loops over which `statement` may sum in any order.
   ArrayRef<unsigned> getReductionLoops(unsigned statement) const;
@@ -80,6 +82,7 @@ private:
   SmallVector<Recurrence> recurrences;
   SmallVector<Accumulation, 1> accumulations;
   bool hasBroadcasts = false;
+  bool hasArgmax = false;
   bool isMatmul = false;
   SmallVector<Algorithm, 1> required;
 };

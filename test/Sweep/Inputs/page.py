@@ -69,8 +69,8 @@ def check_bars(browser):
                "--grid=2x2", "--vary=reassociate=false,true")
     assert not browser.each(".plot") and not browser.each("img")
     assert browser.each(f"{DEPTH} .muted")[0] == f"file={markup}, reassociate=false"
-    assert browser.each(f"{DEPTH} .number") == ["4", "1"] * 2
-    assert browser.each(f"{DEPTH} .bar div", "e.style.width") == ["100%", "25%"] * 2
+    assert browser.each(f"{DEPTH} .number") == ["4", "3"] * 2
+    assert browser.each(f"{DEPTH} .bar div", "e.style.width") == ["100%", "75%"] * 2
 
 
 def check_missing_points(browser):

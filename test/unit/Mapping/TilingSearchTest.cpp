@@ -1,6 +1,8 @@
 //===- TilingSearchTest.cpp - The searches for tilings --------------------===//
 
+#include "../../../lib/Mapping/Model/TilingBound.h"
 #include "../../../lib/Mapping/Search/Tilings/FindTiling.h"
+#include "../../../lib/Mapping/Space/Tilings.h"
 
 #include <gtest/gtest.h>
 
@@ -120,6 +122,57 @@ TEST(TilingSearch, BoundHoldsWhereverTheBudgetEnds) {
       EXPECT_GT(result.bound, 0);
       EXPECT_LE(result.bound, optimum * (1 + 1e-6));
     }
+  }
+}
+
+/// The range that holds just the factors of `choice`.
+static TilingRange getRange(const Space &space, const Choice &choice,
+                            const ReusePlan &plan) {
+  TilingRange range(space.numLoops);
+  for (auto [loop, own] : llvm::enumerate(range)) {
+    for (auto [axis, factors] : llvm::enumerate(own.axes))
+      factors.min = factors.max = choice.factors[space.getGene(loop, axis)];
+    for (const Sizes &tile : plan.tiles)
+      own.tiles.push_back({tile[loop], tile[loop]});
+  }
+  return range;
+}
+
+TEST(TilingBound, NeverExceedsTheEstimate) {
+  for (int number : llvm::seq(4000)) {
+    SmallCase small(number);
+    Description machine = makeMachine({8, 8}, 1 << 20, small.isBuffered);
+    machine.prices = {.hop = 2, .operation = 1, .local = 3};
+    machine.lanes = small.draw(0, 1) == 0 ? 1 : 4;
+    machine.isSystolic = small.draw(0, 3) == 0;
+    if (small.draw(0, 2) == 0)
+      machine.tiers.push_back({.size = {4, 2}, .price = 5, .latency = 3});
+    Hierarchy hierarchy(machine);
+    Space space(small.problem, hierarchy);
+    Choice choice = space.getLeast();
+    for (unsigned gene : space.getFreeGenes()) {
+      Choice other = choice;
+      other.factors[gene] = small.draw(0, 1) == 0 ? 1 : small.draw(1, 8);
+      if (space.normalize(other))
+        choice = other;
+    }
+    for (Order &order : choice.orders)
+      std::swap(order[small.draw(0, 2)], order.back());
+
+    ReusePlan plan(small.problem, hierarchy, space.getTiling(choice));
+    Estimate cost(plan);
+    TilingBound bound(small.problem, hierarchy);
+    TilingRange range = getRange(space, choice, plan);
+    Metrics outer =
+        small.isBuffered ? bound.getBetweenStores(range, 1) : Metrics();
+    EXPECT_TRUE(llvm::any_of(bound.getTotals(range, outer),
+                             [&](Metrics least) {
+                               least = least * (1 - 1e-9);
+                               return least.energy <= cost.energy &&
+                                      least.steps <= cost.steps &&
+                                      least.depth <= cost.depth;
+                             }))
+        << number << ": " << space.getTiling(choice).print();
   }
 }
 

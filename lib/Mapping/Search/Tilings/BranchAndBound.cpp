@@ -73,8 +73,8 @@ BranchAndBound::BranchAndBound(TilingSearch &search)
                      findFloor(level, &Metrics::steps)};
 }
 
-Region BranchAndBound::getRegion(const Choice &choice,
-                                 size_t numSettled) const {
+TilingRange BranchAndBound::getRange(const Choice &choice,
+                                     size_t numSettled) const {
   SmallVector<Interval, 32> factors(space.most.size(), {1, 1});
   Geometry grid = space.hierarchy.machine.grid;
   std::array<int64_t, 2> left = {grid.rows, grid.cols};
@@ -93,8 +93,8 @@ Region BranchAndBound::getRegion(const Choice &choice,
   if (left[0] == 0 || left[1] == 0)
     return {};
 
-  Region region(space.numLoops);
-  for (auto [loop, ranges] : llvm::enumerate(region)) {
+  TilingRange range(space.numLoops);
+  for (auto [loop, ranges] : llvm::enumerate(range)) {
     int64_t extent = space.problem.loops[loop].extent;
     auto times = [&](Interval a, Interval b) {
       return Interval{std::min(multiply(a.min, b.min), extent),
@@ -111,23 +111,23 @@ Region BranchAndBound::getRegion(const Choice &choice,
     for (unsigned slot : llvm::seq(Space::kLocal + 1, space.numSlots))
       ranges.tiles[space.numSlots - slot] = covered = times(covered, own[slot]);
   }
-  return region;
+  return range;
 }
 
 double BranchAndBound::bound(const Choice &choice, size_t numSettled) const {
   search.spend(kTuning.boundCost);
-  Region region = getRegion(choice, numSettled);
-  if (region.size() < space.numLoops)
+  TilingRange range = getRange(choice, numSettled);
+  if (range.size() < space.numLoops)
     return kUnfit;
   Metrics outer;
   for (unsigned level : llvm::seq<unsigned>(1, floors.size() + 1)) {
-    if (!model.narrow(region, level))
+    if (!model.narrow(range, level))
       return kUnfit;
     if (level < floors.size())
-      outer += model.getBetweenStores(region, level).raiseTo(floors[level]);
+      outer += model.getBetweenStores(range, level).raiseTo(floors[level]);
   }
   double least = kUnfit;
-  for (const Metrics &total : model.getTotals(region, outer))
+  for (const Metrics &total : model.getTotals(range, outer))
     least = std::min(least, search.goal.getValue(total));
   return least;
 }
@@ -135,21 +135,21 @@ double BranchAndBound::bound(const Choice &choice, size_t numSettled) const {
 double BranchAndBound::findFloor(unsigned level,
                                  double Metrics::*figure) const {
   Frontier frontier(0);
-  Region whole = getRegion(space.getLeast(), 0);
+  TilingRange whole = getRange(space.getLeast(), 0);
   while (frontier.getLeast() < kUnfit) {
     double least = frontier.getLeast();
     Sizes tiles = frontier.pop();
     if (tiles.size() == loops.size() ||
         search.getProgress() > kTuning.floorShare)
       return least;
-    Region region = whole;
+    TilingRange range = whole;
     for (auto [loop, tile] : llvm::zip(loops, tiles))
-      region[loop].tiles[level] = {tile, tile};
+      range[loop].tiles[level] = {tile, tile};
     unsigned loop = loops[tiles.size()];
     int64_t extent = space.problem.loops[loop].extent;
     for (int64_t tile = 1, last = 0; tile != last;
          last = std::exchange(tile, getNextFactor(tile, extent))) {
-      Region child = region;
+      TilingRange child = range;
       child[loop].tiles[level] = {tile, tile};
       search.spend(kTuning.boundCost / 2);
       if (!model.narrow(child, level))

@@ -21,7 +21,7 @@ public:
 
 private:
   /// The choices that share the first `numSettled` of `genes` with `choice`.
-  Region getRegion(const Choice &choice, size_t numSettled) const;
+  TilingRange getRange(const Choice &choice, size_t numSettled) const;
   /// Infinite if none of those fits.
   double bound(const Choice &choice, size_t numSettled) const;
   /// The least `figure` of the transfers into a level of stores, over all

@@ -1,9 +1,10 @@
 //===- Accesses.cpp - The loads and stores of statements ------------------===//
 
-#include "gridloom/Lowering/Accesses.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "gridloom/Polyhedral/Scanner.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace mlir::grid {
@@ -54,6 +55,16 @@ bool isPlain(Operation *root) {
                            : WalkResult::advance();
               })
               .wasInterrupted();
+}
+
+bool isLiveAfter(Value array, NestOp nest) {
+  if (!array.getDefiningOp<memref::AllocOp>())
+    return true;
+  return llvm::any_of(array.getUsers(), [&](Operation *user) {
+    return !isa<affine::AffineStoreOp, memref::StoreOp>(user) &&
+           nest->isBeforeInBlock(
+               nest->getBlock()->findAncestorOpInBlock(*user));
+  });
 }
 
 bool isUsedAsValue(StmtOp statement, unsigned loop) {

@@ -1,7 +1,7 @@
 //===- Accesses.h - The loads and stores of statements ----------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LOWERING_ACCESSES_H
-#define GRIDLOOM_LOWERING_ACCESSES_H
+#ifndef GRIDLOOM_POLYHEDRAL_ACCESSES_H
+#define GRIDLOOM_POLYHEDRAL_ACCESSES_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -35,6 +35,9 @@ void emitStore(OpBuilder &builder, Location location, Value word, Value array,
 /// Points a load or store of a statement at another word.
 void redirect(Operation *access, Value array, ArrayRef<AffineExpr> subscripts);
 
+/// Whether a value that `nest` leaves in `array` can be seen afterwards.
+bool isLiveAfter(Value array, NestOp nest);
+
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LOWERING_ACCESSES_H
+#endif // GRIDLOOM_POLYHEDRAL_ACCESSES_H
