@@ -61,9 +61,11 @@ struct Tuning {
   /// The tilings that may be estimated for the heaviest statement, in about a
   /// quarter of a second. Lighter ones get less, down to `leastWorkShare`.
   double tilingBudget = 40'000;
-  /// The share of that which `pruned` spends on annealing. With few loops that
+  /// The share of that in which `pruned` proves the optimum of a small space.
+  double firstProofShare = 0.03;
+  /// The share that it otherwise spends on annealing. With few loops that
   /// settles sooner, and a proof is within reach.
-  double annealingShare = 0.92;
+  double annealingShare = 0.87;
   double smallAnnealingShare = 0.25;
   int fewLoops = 3;
   /// Its random starts, those that it keeps, and its temperatures. Good tilings

@@ -194,13 +194,13 @@ void BranchAndBound::offerOrders(Choice &choice, unsigned level) {
               [&] { offerOrders(choice, level + 1); });
 }
 
-double BranchAndBound::run() {
+double BranchAndBound::run(double share) {
   Choice least = space.getLeast();
   Frontier frontier(bound(least, 0));
   // Ties of the objective are left to the local search.
   while (frontier.getLeast() < search.getBestValue() * (1 - 1e-9)) {
     double open = frontier.getLeast();
-    if (search.isSpent())
+    if (search.getProgress() >= share)
       return open;
     Choice choice = least;
     Sizes path = frontier.pop();

@@ -14,10 +14,10 @@ class BranchAndBound {
 public:
   explicit BranchAndBound(TilingSearch &search);
 
-  /// Runs until the `search` has spent its budget. Returns the least
+  /// Runs until the `search` has spent `share` of its budget. Returns the least
   /// value of the objective that any tiling can have, which is that of the best
   /// if nothing is left open.
-  double run();
+  double run(double share);
 
 private:
   /// The choices that share the first `numSettled` of `genes` with `choice`.

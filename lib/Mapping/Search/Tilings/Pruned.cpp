@@ -59,6 +59,9 @@ static std::vector<Scored> select(const Space &space, std::vector<Scored> all,
 void TilingSearch::searchPruned() {
   std::vector<Scored> starts = {guess(*this)};
   BranchAndBound exact(*this);
+  bound = exact.run(getProgress() + kTuning.firstProofShare);
+  if (bound >= bestValue)
+    return;
   bool isSmall = llvm::count_if(space.problem.loops, [](const Loop &loop) {
                    return loop.extent > 1;
                  }) <= kTuning.fewLoops;
@@ -69,14 +72,14 @@ void TilingSearch::searchPruned() {
     return anneal(start, share / static_cast<double>(rivals), kTuning.warm,
                   kTuning.cool);
   };
-  while (getProgress() < share)
+  for (double end = getProgress() + share; getProgress() < end;)
     starts.push_back(refine(sample(), kTuning.starts));
   for (size_t count = kTuning.keptStarts; count > 0; count /= 2) {
     starts = select(space, std::move(starts), count);
     for (Scored &start : starts)
       start = refine(start, starts.size());
   }
-  bound = exact.run();
+  bound = exact.run(1);
 }
 
 } // namespace mlir::grid::tiling
