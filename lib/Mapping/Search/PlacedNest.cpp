@@ -180,6 +180,23 @@ static std::optional<uint64_t> getRefetch(const Sacrifice &sacrifice,
                                             : std::min(length, outerLoop);
 }
 
+/// Sets the route and the refetching of a nest, where it has none of its own.
+static void setTransfers(NestMapping &mapping, const Model &model,
+                         const ScheduleChoice &choice) {
+  NestOp nest = model.nest;
+  mapping.route = nest.getRoute() ? nest.getRoute() : choice.route;
+  // A choice must mean the same under every objective.
+  if (!mapping.route && isFree(model) &&
+      getObjective(nest.getParentOp()) == Objective::Depth)
+    mapping.route = Route::Mixed;
+  mapping.refetch = nest.getRefetch();
+  if (!mapping.refetch)
+    mapping.refetch =
+        getRefetch(kSacrifices[choice.memoryPressure], mapping.mappings);
+  if (!mapping.refetch && choice.returnsEarly)
+    mapping.refetch = 0;
+}
+
 /// The words from other processors that a step may need.
 static double getStaging(const ScheduleChoice &choice, double homeWords,
                          double spareWords) {
@@ -254,18 +271,9 @@ std::optional<Scheduled> PlacedNest::schedule(const ScheduleChoice &choice,
       schedule.mappings = llvm::map_to_vector(
           model.statements, std::mem_fn(&Statement::getMapping));
     }
-    NestMapping &mapping =
-        result.nests.emplace_back(std::move(schedule.mappings), op.getRefetch(),
-                                  op.getRoute() ? op.getRoute() : choice.route,
-                                  isHeaviest ? choice.widening : 1);
-    // A choice must mean the same under every objective.
-    if (!mapping.route && isFree(model) &&
-        getObjective(function) == Objective::Depth)
-      mapping.route = Route::Mixed;
-    if (!mapping.refetch)
-      mapping.refetch = getRefetch(sacrifice, mapping.mappings);
-    if (!mapping.refetch && choice.returnsEarly)
-      mapping.refetch = 0;
+    result.nests.push_back({std::move(schedule.mappings)});
+    setTransfers(result.nests.back(), model, choice);
+    result.nests.back().widening = isHeaviest ? choice.widening : 1;
     result.estimate += {part.estimate.energy, schedule.steps};
     if (isHeaviest)
       result.turns = std::move(schedule.turns);

@@ -40,14 +40,14 @@ static bool isLowerDigit(AffineExpr low, AffineExpr high) {
 bool isDiagonal(AffineMap place) {
   if (place.getNumResults() != 2)
     return false;
-  AffineExpr row = place.getResult(0);
-  AffineExpr col = place.getResult(1);
+  AffineExpr first = place.getResult(0);
+  AffineExpr second = place.getResult(1);
   return llvm::all_of(llvm::seq(place.getNumDims()),
                       [&](unsigned dim) {
-                        return row.isFunctionOfDim(dim) ==
-                               col.isFunctionOfDim(dim);
+                        return first.isFunctionOfDim(dim) ==
+                               second.isFunctionOfDim(dim);
                       }) &&
-         isLowerDigit(row, col) == isLowerDigit(col, row);
+         isLowerDigit(first, second) == isLowerDigit(second, first);
 }
 
 double getSpread(AffineMap place, ArrayRef<Interval> ranges) {

@@ -15,10 +15,10 @@ VALUES = {
 reports = {}
 for objective in VALUES:
     command = ["grid-run", *sys.argv[1:], "--no-simulate", "--json", f"--objective={objective}"]
-    reports[objective] = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+    reports[objective] = json.loads(subprocess.check_output(command))
 
 for objective, value in VALUES.items():
-    values = {name: value(report["analysis"], math.prod(report["grid"])) for name, report in reports.items()}
+    values = {name: value(r["analysis"], math.prod(r["grid"])) for name, r in reports.items()}
     assert values[objective] == min(values.values()), (objective, values)
 
 least = min(report["analysis"]["energy"] for report in reports.values())

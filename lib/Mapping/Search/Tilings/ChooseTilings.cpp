@@ -51,7 +51,9 @@ public:
 private:
   LogicalResult sortKernels();
   FailureOr<SearchResult> search(const DistinctKernel &kernel,
-                                 Objective objective) const;
+                                 Objective objective,
+                                 uint64_t restart = 0) const;
+  LogicalResult searchAll();
   void setTiling(ArrayRef<const Kernel *> members, const Tiling &tiling) const;
   FailureOr<std::optional<Figures>> analyze(func::FuncOp mapped,
                                             int64_t &visits) const;
@@ -138,18 +140,44 @@ LogicalResult TilingChooser::sortKernels() {
 }
 
 FailureOr<SearchResult> TilingChooser::search(const DistinctKernel &kernel,
-                                              Objective objective) const {
+                                              Objective objective,
+                                              uint64_t restart) const {
+  SearchSettings settings = options.steering;
+  settings.seed += restart;
   const Kernel &first = *kernel.members.front();
   double share = std::max(first.getInstances() / heaviest->getInstances(),
                           kTuning.leastWorkShare);
   llvm::Expected<SearchResult> result = findTiling(
       first.problem, hierarchy,
-      {options.steering, objective, options.effort * share, kernel.dataflow});
+      {settings, objective, options.effort * share, kernel.dataflow});
   if (!result)
     return emitError(first.op->getLoc(), llvm::toString(result.takeError()));
   if (result->isCutShort && objective == goal.objective)
     emitWarning(first.op->getLoc(), kCutShortWarning);
   return std::move(*result);
+}
+
+/// Annealing now and then misses the best tiling by a few percent, and two runs
+/// seldom both do. So the heaviest statement is searched twice, side by side.
+LogicalResult TilingChooser::searchAll() {
+  bool isTwice = numbers.contains(heaviest) && !options.steering.budget &&
+                 options.steering.strategy == Strategy::Pruned;
+  SearchResult second;
+  auto run = [&](size_t index) {
+    bool isSecond = index == distinct.size();
+    DistinctKernel &kernel = distinct[isSecond ? numbers.at(heaviest) : index];
+    FailureOr<SearchResult> result =
+        search(kernel, goal.objective, isSecond ? 1 : 0);
+    if (succeeded(result))
+      (isSecond ? second : kernel.result) = std::move(*result);
+    return LogicalResult(result);
+  };
+  if (failed(runTasks(function.getContext(),
+                      distinct.size() + (isTwice ? 1 : 0), run)))
+    return failure();
+  if (isTwice)
+    distinct[numbers.at(heaviest)].result.merge(second, goal);
+  return success();
 }
 
 void TilingChooser::setTiling(ArrayRef<const Kernel *> members,
@@ -373,15 +401,7 @@ static LogicalResult checkGiven(NestOp nest) {
 }
 
 FailureOr<Ranking> TilingChooser::run() {
-  if (failed(sortKernels()) ||
-      failed(
-          runTasks(function.getContext(), distinct.size(), [&](size_t index) {
-            FailureOr<SearchResult> result =
-                search(distinct[index], goal.objective);
-            if (succeeded(result))
-              distinct[index].result = std::move(*result);
-            return LogicalResult(result);
-          })))
+  if (failed(sortKernels()) || failed(searchAll()))
     return failure();
   for (const DistinctKernel &kernel : distinct)
     setTiling(kernel.members, kernel.result.findings.front().tiling);

@@ -4,6 +4,20 @@
 
 namespace mlir::grid::tiling {
 
+void SearchResult::merge(const SearchResult &other, Goal goal) {
+  for (const Finding &each : other.findings)
+    if (std::ranges::count(findings, each.tiling, &Finding::tiling) == 0)
+      findings.insert(llvm::find_if(findings,
+                                    [&](const Finding &own) {
+                                      return goal.prefers(each.estimate,
+                                                          own.estimate);
+                                    }),
+                      each);
+  findings.truncate(std::min<size_t>(findings.size(), kTuning.tilingFinalists));
+  spent += other.spent;
+  bound = std::max(bound, other.bound);
+}
+
 llvm::Expected<LeastTiling>
 findLeastTiling(const Problem &problem, const Hierarchy &hierarchy,
                 const std::optional<Dataflow> &dataflow) {

@@ -28,6 +28,9 @@ struct Finding {
 };
 
 struct SearchResult {
+  /// Takes in what another search for the same `goal` has found.
+  void merge(const SearchResult &other, Goal goal);
+
   /// The best, and then a few that put other loops on the grid or in time.
   SmallVector<Finding, 0> findings;
   /// How many tilings were estimated, and whether an exhaustive search left

@@ -36,7 +36,7 @@ void TilingSearch::repair(Choice &choice, std::optional<unsigned> kept) {
           llvm::filter_to_vector(genesBySlot[slot], [&](unsigned gene) {
             return gene != kept && choice.factors[gene] > space.least[gene];
           });
-      if (large.empty() && !(kept && space.getSlot(*kept) == slot))
+      if (large.empty() && (!kept || space.getSlot(*kept) != slot))
         break;
       unsigned gene = large.empty() ? *std::exchange(kept, std::nullopt)
                                     : large[draw(large.size())];
