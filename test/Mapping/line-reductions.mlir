@@ -36,7 +36,7 @@ func.func @product(%A: memref<23x701xi32> {grid.layout = #grid.layout<(i, j) -> 
 // RUN: %{run} --reassociate
 // REDEFINE: %{flags} =
 // COLUMNS: memref.alloc() {grid.layout = #grid.layout<(i, j, k) -> (i + 1, j + 2)>}
-// COLUMNS: grid.reduce %{{.*}} over col : memref<5x5x2xf64>
+// COLUMNS: grid.reduce %{{.*}} over col {{.*}}: memref<5x5x2xf64>
 func.func @columns(%A: memref<600x14xf64> {grid.layout = #grid.layout<(i, j) -> (i floordiv 100, j floordiv 2)>},
                    %sums: memref<14xf64>) {
   affine.for %i = 100 to 600 {
@@ -56,7 +56,7 @@ func.func @columns(%A: memref<600x14xf64> {grid.layout = #grid.layout<(i, j) -> 
 // RUN: %{ops} CYCLIC
 // RUN: %{run} --memory=4000
 // REDEFINE: %{flags} =
-// CYCLIC: grid.reduce %{{.*}} over row : memref<6x7x4xi32>
+// CYCLIC: grid.reduce %{{.*}} over row {{.*}}: memref<6x7x4xi32>
 func.func @cyclic(%A: memref<23x700xi32> {grid.layout = #grid.layout<(i, j) -> ((i floordiv 2) mod 6, j floordiv 100)>},
                   %most: memref<23xi32>) {
   affine.for %i = 0 to 23 {

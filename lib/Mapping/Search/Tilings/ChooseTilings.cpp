@@ -63,6 +63,10 @@ private:
   FailureOr<Ranking> rank(const DistinctKernel &kernel);
   LogicalResult addFront(const DistinctKernel &kernel,
                          ArrayRef<Finalist> finalists, Ranking &ranking);
+  bool hasSecondSearch() const {
+    return !options.steering.budget &&
+           options.steering.strategy == Strategy::Pruned;
+  }
   bool hasRivals() const {
     return options.pareto || goal.objective != Objective::EnergySteps;
   }
@@ -160,8 +164,7 @@ FailureOr<SearchResult> TilingChooser::search(const DistinctKernel &kernel,
 /// Annealing now and then misses the best tiling by a few percent, and two runs
 /// seldom both do. So the heaviest statement is searched twice, side by side.
 LogicalResult TilingChooser::searchAll() {
-  bool isTwice = numbers.contains(heaviest) && !options.steering.budget &&
-                 options.steering.strategy == Strategy::Pruned;
+  bool isTwice = numbers.contains(heaviest) && hasSecondSearch();
   SearchResult second;
   auto run = [&](size_t index) {
     bool isSecond = index == distinct.size();
@@ -243,6 +246,12 @@ LogicalResult TilingChooser::addRivals(const DistinctKernel &kernel,
     FailureOr<SearchResult> result = search(kernel, other);
     if (failed(result))
       return failure();
+    if (hasSecondSearch()) {
+      FailureOr<SearchResult> second = search(kernel, other, /*restart=*/1);
+      if (failed(second))
+        return failure();
+      result->merge(*second, {other, goal.processors});
+    }
     FailureOr<Finalists> theirs =
         holdFinal(kernel, result->findings, {other, goal.processors});
     if (failed(theirs))
