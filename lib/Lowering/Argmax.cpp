@@ -5,6 +5,7 @@
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::grid {
@@ -25,12 +26,30 @@ struct Iteration {
 };
 } // namespace
 
+/// Whether `op` only chooses between two values, as a select does.
+static bool isChoice(Operation &op) {
+  return isa<scf::IfOp>(op) && op.getNumResults() == 1 &&
+         llvm::all_of(op.getRegions(), [](Region &side) {
+           return llvm::hasSingleElement(side.front());
+         });
+}
+
 void Iteration::append(StmtOp statement) {
   auto builder = OpBuilder::atBlockEnd(op->getBody());
   IRMapping values;
   values.map(statement.getBody()->getArguments(),
              op->getBody()->getArguments());
   for (Operation &each : *statement.getBody()) {
+    if (isChoice(each)) {
+      auto choice = cast<scf::IfOp>(each);
+      values.map(choice.getResult(0),
+                 arith::SelectOp::create(
+                     builder, each.getLoc(),
+                     values.lookupOrDefault(choice.getCondition()),
+                     values.lookupOrDefault(choice.thenYield().getOperand(0)),
+                     values.lookupOrDefault(choice.elseYield().getOperand(0))));
+      continue;
+    }
     std::optional<Access> access = getAccess(&each);
     if (!access) {
       builder.clone(each, values);
@@ -149,7 +168,8 @@ std::optional<Argmax> Argmax::match(affine::AffineForOp loop) {
                                  statement.getBody()->back());
                     }) ||
       llvm::none_of(loop.getOps<StmtOp>(), [](StmtOp statement) {
-        return !statement.getOps<arith::SelectOp>().empty();
+        return llvm::any_of(*statement.getBody(),
+                            llvm::IsaPred<arith::SelectOp, scf::IfOp>);
       }))
     return std::nullopt;
   auto first = cast<StmtOp>(*body.begin());
@@ -179,7 +199,11 @@ std::optional<Argmax> Argmax::match(affine::AffineForOp loop) {
   if (failed(sortWords(iteration, carried, found)))
     return std::nullopt;
 
-  // No term may depend on a word that the loop changes.
+  // No term may depend on a word that the loop changes, which a region could
+  // hide.
+  if (llvm::any_of(*iteration.op->getBody(),
+                   [](Operation &op) { return op.getNumRegions() > 0; }))
+    return std::nullopt;
   DenseSet<Value> dependent;
   for (const auto &[word, value] : iteration.initial)
     if (changed.contains(word.first))

@@ -6,12 +6,16 @@
 // RUN: %{write} nans.npy '<f4' 2x600 C 170:3 7 3 nan 227:2 9 199:3 100:nan 300:4 200:3
 // RUN: %{write} least.npy '<f4' 2x600 C 900:-1e999 300:nan
 // DEFINE: %{entry} =
-// DEFINE: %{run} = grid-run %s --entry=%{entry} --grid=3x5 --effort=0.2
-// DEFINE: %{all} = %{run} --arg=0=ties.npy && %{run} --arg=0=nans.npy && %{run} --arg=0=least.npy \
-// DEFINE:   && %{run} --arg=0=nans.npy --machine=scratchpad | FileCheck %s && %{run} | FileCheck %s
+// DEFINE: %{run} = grid-run %s --entry=%{entry} --grid=4x4 --effort=0.2
+// DEFINE: %{tree} = %{run} --objective=steps --json
+// DEFINE: %{all} = %{tree} --arg=0=ties.npy | FileCheck %s && %{tree} --arg=0=nans.npy | FileCheck %s \
+// DEFINE:   && %{tree} --arg=0=least.npy | FileCheck %s \
+// DEFINE:   && %{run} --arg=0=nans.npy --machine=scratchpad | FileCheck %s --check-prefix=STORES
 
-// One processor would take 1,800 steps for each row.
-// CHECK: {{^  peak-ops +[0-9]{3} }}
+// CHECK:      "ranking": [
+// CHECK-NOT:  "name"
+// CHECK:      "name": "{{.*}}with a tree of winners
+// STORES: {{^  peak-ops +[0-9]{3} }}
 
 // The first of equal keys wins, and after a NaN nothing does.
 // REDEFINE: %{entry} = first
@@ -50,6 +54,25 @@ func.func @last(%keys: memref<2x600xf32>, %best: memref<2xf32>, %at: memref<2xi3
     }
     affine.store %found#0, %best[%b] : memref<2xf32>
     affine.store %found#1, %at[%b] : memref<2xi32>
+  }
+  return
+}
+
+// As a front end for C writes it.
+// REDEFINE: %{entry} = branch
+// RUN: %{all}
+func.func @branch(%keys: memref<2x600xf32>, %best: memref<2xf32>, %at: memref<2xi32>) {
+  affine.for %b = 0 to 2 {
+    affine.for %i = 0 to 600 {
+      %key = affine.load %keys[%b, %i] : memref<2x600xf32>
+      %old = affine.load %best[%b] : memref<2xf32>
+      %wins = arith.cmpf ogt, %key, %old : f32
+      scf.if %wins {
+        %here = arith.index_cast %i : index to i32
+        affine.store %key, %best[%b] : memref<2xf32>
+        affine.store %here, %at[%b] : memref<2xi32>
+      }
+    }
   }
   return
 }
