@@ -22,8 +22,10 @@ struct Tuning {
   /// The share of the work that is spent even though the model promises no
   /// gain, since the model can be wrong.
   double curiosity = 0.125;
-  /// The share that each step of polishing gets after that.
+  /// The share that each step of polishing gets after that. With more nests
+  /// than these, a step would lower too many to be brief.
   double polish = 0.25;
+  unsigned polishedNests = 8;
   /// The work after which the search accepts that nothing fits.
   double fittingWork = 8e6;
   /// What lowering a candidate takes besides isl, so that a candidate whose

@@ -1,6 +1,7 @@
 // Spellings of one matmul have one normal form, and so one cost.
 
 // RUN: grid-opt %s --grid-normalize=entry=flat | FileCheck %s --check-prefix=FLAT
+// RUN: grid-opt %s --grid-normalize=entry=flat --grid-choose-mapping=grid=2x2 | grid-run -
 // RUN: %python %S/Inputs/same_cost.py %s --grid=3x4 --effort=0
 // RUN: %python %S/Inputs/same_cost.py %s --machine=eyeriss --effort=0.05
 

@@ -215,11 +215,13 @@ FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
                                      bool reassociate) {
   auto areWritable = llvm::map_to_vector(source.getArguments(), mayBeWritten);
   // In normal form, the source has split its flat arrays too.
+  auto flat = llvm::map_to_vector(source.getArguments(), getSourceType);
+  SmallVector<Type> split(source.getArgumentTypes());
   auto reshape = [&](MutableArrayRef<HostArray> arrays, bool isFlat) {
-    for (auto [array, argument] : llvm::zip(arrays, source.getArguments()))
-      if (Type flat = getSourceType(argument); flat != argument.getType())
+    for (auto [array, before, after] : llvm::zip(arrays, flat, split))
+      if (before != after)
         array.shape.assign(
-            cast<ShapedType>(isFlat ? flat : argument.getType()).getShape());
+            cast<ShapedType>(isFlat ? before : after).getShape());
   };
   auto load = [&] {
     auto arrays = arguments.load(compiled, source.getNumArguments());

@@ -439,7 +439,8 @@ FailureOr<Solution *> ProgramSearch::run(Goal goal) {
 }
 
 LogicalResult ProgramSearch::polish(Goal goal) {
-  if (!isSmall() || goal.processors == 1)
+  if (!isSmall() || graph.distinct.size() > kTuning.polishedNests ||
+      goal.processors == 1)
     return success();
   double allowance = std::max(lastAllowance, options.effort * kTuning.work *
                                                  kTuning.leastWorkShare) *
