@@ -18,6 +18,7 @@ from floors import get_floors
 from harness import KERNELS, MIB, ROOT, Bench, Result
 from programs import programs
 from single_core import records, single_core
+from traffic import traffic
 
 # These become trees, which the plain placement does not have.
 COLLECTIVES = {"broadcast", "reduce", "scan"}
@@ -103,6 +104,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "mapping": mapping,
     "compilation": compilation,
     "programs": programs,
+    "traffic": traffic,
     "algorithms": algorithms,
     "quality": quality,
     "accelerators": accelerators,

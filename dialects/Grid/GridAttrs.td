@@ -65,8 +65,12 @@ def Grid_ResidenceAttr : Grid_Attr<"Residence", "residence"> {
   let summary = "The store in which an array lives";
   let description = [{
     Between nests an array lives either on the processors, where a `#grid.layout`
-    gives each word's home, or whole in a store. That store must be the
-    outermost.
+    gives each word's home, or whole in a store. It takes room there from its
+    first use to its last.
+
+    Arguments and constants start and end in the outermost store. One that resides
+    further in is brought there before its first use, and taken back after its last if
+    it has changed. Such a store must have one copy, and hold both inputs and outputs.
 
     ```mlir
     #grid.residence<"dram">

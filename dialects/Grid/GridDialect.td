@@ -21,7 +21,7 @@ def Grid_Dialect : Dialect {
     | Mapped      | also a machine, a residence for each array, and a mapping for each statement |
     | Tiled       | `grid.step` |
     | Placed      | `grid.parallel` inside `grid.step` |
-    | Distributed | `grid.parallel` with `grid.exchange`, or with `grid.fetch` and `grid.write_back`, and no statements |
+    | Distributed | `grid.parallel` with `grid.exchange`, or with `grid.fetch`, `grid.write_back` and `grid.move`, and no statements |
     | Messages    | `grid.home`, `grid.alloc`, `grid.round` and `grid.send` |
     | Code        | `grid.core`, which takes the place of all after Normal on a single core |
 
@@ -55,7 +55,11 @@ def Grid_Dialect : Dialect {
     | `grid.ascending` | argument | Seeded integers rise through their range |
     | `grid.dominant` | argument | A seeded matrix has a diagonal that outweighs the rest of each row |
     | `grid.axis = #grid.axis<row>` | `affine.for` | The loop visits the tiles of a `grid.step` |
-    | `grid.initial = 0 : i32` | `grid.stmt`, behind stores | Every word of the array that it updates is set to this value when its nest starts |
+    | `grid.initial = 0 : i32` | `grid.stmt`, behind stores | The words that it updates are first set to this value, in each iteration of its `grid.tile_loops` |
+    | `grid.tile_loops = 2` | the same | Its first two loops step through tiles that it shares with other statements, and so run in sequence |
+    | `grid.direct` | the same | It copies a box, whose words go from store to store and reach no processor |
+    | `grid.group = "ffn"` | `grid.stmt` | The search must fuse it with the others of that group |
+    | `grid.unfused` | `grid.stmt` | The search must neither fuse it, fold it nor tile it in time |
     | `grid.memory = "weights"` | `grid.alloc` | The buffer lies in that one of the machine's `memories` |
     | `grid.staging` | `grid.alloc` | Only sends reach the buffer, and on a machine with `overlap` they do not hold up the arithmetic |
   }];
@@ -80,7 +84,9 @@ def Grid_Dialect : Dialect {
 
     static constexpr StringLiteral kAxisAttr = "grid.axis";
     static constexpr StringLiteral kCostAttr = "grid.cost";
+    static constexpr StringLiteral kDirectAttr = "grid.direct";
     static constexpr StringLiteral kFlatAttr = "grid.flat";
+    static constexpr StringLiteral kGroupAttr = "grid.group";
     /// Only the arrays of an isolated nest have it, so the verifier refuses it.
     static constexpr StringLiteral kIdentifierAttr = "grid.identifier";
     static constexpr StringLiteral kInitialAttr = "grid.initial";
@@ -92,6 +98,8 @@ def Grid_Dialect : Dialect {
     static constexpr StringLiteral kResultAttr = "grid.result";
     static constexpr StringLiteral kStageAttr = "grid.stage";
     static constexpr StringLiteral kStagingAttr = "grid.staging";
+    static constexpr StringLiteral kTileLoopsAttr = "grid.tile_loops";
+    static constexpr StringLiteral kUnfusedAttr = "grid.unfused";
     static constexpr StringLiteral kValueAttr = "grid.value";
     static constexpr StringLiteral kWordsAttr = "grid.words";
 

@@ -19,8 +19,9 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
     `grid.reduce` or `grid.scan`, and a nest that is not affine is moved to one
     processor with a warning.
 
-    On a machine with stores each array gets a residence there in place of a layout,
-    and each statement a remark of its own. For `machine=single-core` this pass does all the
+    Copies and elementwise statements are first folded into their users. On a machine with
+    stores, nests may then be fused, tiled in time or moved to the processors. Each array
+    gets a residence or a layout, and each tiled statement a remark of its own. For `machine=single-core` this pass does all the
     work, and leaves a `grid.core`.
 
     `--grid-map` takes the same options and those of `--grid-normalize`, and
@@ -63,7 +64,9 @@ def ChooseMapping : Grid_StagePass<"grid-choose-mapping"> {
     Option<"seed", "seed", "std::string", [{""}],
            "The seed of the search; 0 by default">,
     Option<"budget", "budget", "std::string", [{""}],
-           "The most placements or tilings to estimate for a nest">
+           "The most placements or tilings to estimate for a nest">,
+    Option<"keep", "keep", "std::string", [{""}],
+           "Where data may stay between statements: anywhere (the default), stores or nowhere">
   ];
 }
 

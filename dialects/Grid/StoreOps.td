@@ -86,4 +86,81 @@ def Grid_WriteBackOp : Grid_TileTransferOp<"write_back",
   }];
 }
 
+def Grid_MoveOp : Grid_Op<"move", [AttrSizedOperandSegments,
+                                   AllElementTypesMatch<["source", "dest"]>,
+                                   AllRanksMatch<["source", "dest"]>]> {
+  let summary = "Copies a box of words from one array's store to another's";
+  let description = [{
+    No processor sees the words. Within one store the copy is free, and the two
+    boxes may overlap. `--grid-distribute` makes this op of a statement that has
+    `grid.direct`.
+
+    Stage: Distributed, outside `grid.parallel`.
+
+    ```mlir
+    grid.move %x[%first, 0] size [%rows, 56] to %x_buffer[0, 0] : memref<56x56xf32> to memref<8x56xf32>
+    ```
+  }];
+  let arguments = (ins
+    Arg<Grid_Array, "", [MemRead]>:$source, Arg<Grid_Array, "", [MemWrite]>:$dest,
+    Variadic<Index>:$source_offsets, Variadic<Index>:$sizes, Variadic<Index>:$dest_offsets,
+    DenseI64ArrayAttr:$static_source_offsets, DenseI64ArrayAttr:$static_sizes,
+    DenseI64ArrayAttr:$static_dest_offsets);
+  let builders = [OpBuilder<(ins
+    "Value":$source, "ArrayRef<OpFoldResult>":$sourceOffsets, "ArrayRef<OpFoldResult>":$sizes,
+    "Value":$dest, "ArrayRef<OpFoldResult>":$destOffsets)>];
+  let assemblyFormat = [{
+    $source `` custom<DynamicIndexList>($source_offsets, $static_source_offsets)
+    `size` custom<DynamicIndexList>($sizes, $static_sizes)
+    `to` $dest `` custom<DynamicIndexList>($dest_offsets, $static_dest_offsets)
+    attr-dict `:` type($source) `to` type($dest)
+  }];
+  let hasVerifier = 1;
+}
+
+class Grid_LookupOp<string mnemonic, MemoryEffect onTable, MemoryEffect onRows>
+    : Grid_Op<mnemonic, [HasParent<"func::FuncOp">,
+                         AllElementTypesMatch<["table", "rows"]>]> {
+  let arguments = (ins Arg<Grid_Array, "", [onTable]>:$table,
+                       Arg<StaticShapeMemRefOf<[Index]>, "", [MemRead]>:$at,
+                       Arg<Grid_Array, "", [onRows]>:$rows);
+  let hasVerifier = 1;
+}
+
+def Grid_ReadRowsOp : Grid_LookupOp<"read_rows", MemRead, MemWrite> {
+  let summary = "Fetches the rows of a table that an array names";
+  let description = [{
+    `at` and `rows` have the same shape but for their last dimension. Along that,
+    `at` holds the subscripts of a word of `table`, and `rows` gets that word and
+    those that follow it in the table's last dimension. Only the named words leave
+    the table's store.
+
+    Stages: Normal to Distributed, on a machine with stores.
+
+    ```mlir
+    grid.read_rows %table[%at] to %rows : memref<50000x768xf32>, memref<128x2xindex>, memref<128x768xf32>
+    ```
+  }];
+  let assemblyFormat = [{
+    $table `[` $at `]` `to` $rows attr-dict `:` type($table) `,` type($at) `,` type($rows)
+  }];
+}
+
+def Grid_WriteRowsOp : Grid_LookupOp<"write_rows", MemWrite, MemRead> {
+  let summary = "Writes rows into a table where an array says";
+  let description = [{
+    The reverse of `grid.read_rows`. The rows are written in row-major order, so
+    where two meet, the later one stays.
+
+    Stages: Normal to Distributed, on a machine with stores.
+
+    ```mlir
+    grid.write_rows %rows to %cache[%at] : memref<12x64xf32>, memref<12x1024x64xf32>, memref<12x3xindex>
+    ```
+  }];
+  let assemblyFormat = [{
+    $rows `to` $table `[` $at `]` attr-dict `:` type($rows) `,` type($table) `,` type($at)
+  }];
+}
+
 #endif // GRID_STOREOPS_TD

@@ -78,6 +78,44 @@ def Grid_SetLayoutOp : Grid_ChoiceOp<"set_layout"> {
   let assemblyFormat = "$array `=` qualified($layout) `on` $target attr-dict `:` type($target)";
 }
 
+def Grid_SetResidenceOp : Grid_ChoiceOp<"set_residence"> {
+  let summary = "Pins the store in which an array lives";
+  let description = [{
+    `array` is named as for `transform.grid.set_layout`. In an inner store it stays
+    there whole, from its first use to its last. In the outermost store no part of it
+    stays on the chip from one statement to the next. Whether the store exists and has
+    room is checked when the function is compiled.
+
+    Reads a handle to functions in the Normal or Mapped stage. It fails
+    silenceably on anything else, or unless exactly one array has the name.
+
+    ```mlir
+    transform.grid.set_residence "hidden" = "buffer" on %function : !transform.any_op
+    ```
+  }];
+  let arguments = (ins TransformHandleTypeInterface:$target, StrAttr:$array, StrAttr:$store);
+  let assemblyFormat = "$array `=` $store `on` $target attr-dict `:` type($target)";
+}
+
+def Grid_SetGroupOp : Grid_ChoiceOp<"set_group"> {
+  let summary = "Pins or forbids the fusion of statements";
+  let description = [{
+    With a name, the statements in the target join that group. The search then fuses
+    all from the first of the group to the last, and no others with them. Without a name they
+    are kept as they are: neither fused, folded nor tiled in time.
+
+    Reads a handle to statements, nests or functions in the Normal stage, and
+    fails silenceably on anything else.
+
+    ```mlir
+    transform.grid.set_group "attention" on %nests : !transform.any_op
+    transform.grid.set_group on %statement : !transform.any_op
+    ```
+  }];
+  let arguments = (ins TransformHandleTypeInterface:$target, OptionalAttr<StrAttr>:$group);
+  let assemblyFormat = "($group^)? `on` $target attr-dict `:` type($target)";
+}
+
 def Grid_SetMappingOp : Grid_ChoiceOp<"set_mapping"> {
   let summary = "Gives a statement, a nest or a function an explicit mapping";
   let description = [{

@@ -1,11 +1,16 @@
 gridloom_library(GridAccelerator
+  Checks.cpp
+  Copies.cpp
   Distribute.cpp
   Drain.cpp
   Feed.cpp
   Kernel.cpp
+  Lookups.cpp
   Lower.cpp
   Operands.cpp
+  Passage.cpp
   Ports.cpp
+  Rooms.cpp
   Subgrid.cpp
   Tasks.cpp
   Tile.cpp

@@ -46,12 +46,14 @@ public:
         plan(kernel.problem, hierarchy, kernel.tiling),
         parallel(kernel.op->getParentOfType<ParallelOp>()) {}
 
+  /// Leaves the statement in place if it fails.
   LogicalResult run();
 
 private:
   bool agrees(Num expected, Num found) const;
   bool agrees(Num trips, scf::ForOp loop) const;
   void allocate();
+  LogicalResult emitMove(const Tile &whole);
   TileTransfer describe(size_t index, const Tile &tile,
                         const Holder &outer) const;
   void emitFetch(const Movement &movement, const TileTransfer &transfer,
@@ -330,6 +332,29 @@ LogicalResult KernelDistributor::inlineStatement(const Tile &tile,
   return success();
 }
 
+LogicalResult KernelDistributor::emitMove(const Tile &whole) {
+  if (parallel
+          .walk([&](StmtOp other) {
+            return other == kernel.op ? WalkResult::advance()
+                                      : WalkResult::interrupt();
+          })
+          .wasInterrupted())
+    return failure();
+  auto getWords = [&](const View &view) {
+    Box words = getBox(view, kernel.problem, whole);
+    for (auto [first, axis] : llvm::zip_equal(words.first, view.axes))
+      first = first + evaluate(axis.origin, whole.first);
+    return words;
+  };
+  Box from = getWords(kernel.views.front());
+  MoveOp::create(code.builder, kernel.views.front().array,
+                 code.getMixed(from.first), code.getMixed(from.size),
+                 kernel.views.back().array,
+                 code.getMixed(getWords(kernel.views.back()).first));
+  parallel.erase();
+  return success();
+}
+
 LogicalResult KernelDistributor::run() {
   auto step = parallel ? dyn_cast<StepOp>(parallel->getParentOp()) : nullptr;
   if (!step || parallel.getCurve() != Curve::None ||
@@ -355,26 +380,27 @@ LogicalResult KernelDistributor::run() {
     if (!agrees(evaluate(entry, loops), value))
       return failure();
   }
+  if (kernel.isDirect())
+    return emitMove(getWhole(kernel, loops));
   allocate();
   if (failed(
           enter(0, getWhole(kernel, loops), {}, Holders(kernel.views.size()))))
     return failure();
   for (Value buffer : buffers)
     FreeOp::create(code.builder, buffer);
+  kernel.op->erase();
   return success();
 }
 
-LogicalResult distribute(NestOp nest) {
-  FailureOr<std::vector<Task>> tasks = getLegalTasks(nest);
+LogicalResult distribute(NestOp nest, const Hierarchy &hierarchy) {
+  FailureOr<std::vector<Task>> tasks = getLegalTasks(nest, hierarchy);
   if (failed(tasks))
     return failure();
-  Hierarchy hierarchy = getHierarchy(nest.getParentOp());
   StmtOp stray;
   {
     RoundCode code(OpBuilder::atBlockBegin(nest.getBody()), nest.getLoc());
     for (const Kernel *kernel : getKernels(*tasks))
-      if (succeeded(KernelDistributor(code, *kernel, hierarchy).run()))
-        kernel->op->erase();
+      std::ignore = KernelDistributor(code, *kernel, hierarchy).run();
     code.builder.setInsertionPointToEnd(nest.getBody());
   }
   nest.walk([&](StmtOp statement) { stray = statement; });

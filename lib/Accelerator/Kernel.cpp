@@ -77,7 +77,7 @@ public:
   LogicalResult addEntry(AffineExpr entry);
   /// Returns the sequence, with any loops that the output adds to it.
   Exprs arrangeLoops();
-  Task run(Capacity memory);
+  FailureOr<Task> run(Capacity memory);
 
 private:
   bool isSequential(unsigned depth) const {
@@ -297,10 +297,17 @@ Exprs KernelFormer::arrangeLoops() {
   return kernel->getSequence();
 }
 
-Task KernelFormer::run(Capacity memory) {
+FailureOr<Task> KernelFormer::run(Capacity memory) {
   addOperands(*kernel, statement, addLoops(), memory);
   kernel->problem.ops =
       countOps(kernel->op, getMachine(kernel->op).getDescription());
+  if (kernel->isDirect()) {
+    if (!kernel->canBeDirect() && !WorkBudget::isSpent())
+      return kernel->refuse("with 'grid.direct' it must only copy a box, and "
+                            "one of its arrays must reside in an inner store; "
+                            "remove that attribute");
+    kernel->problem.operands.clear();
+  }
 
   Task task{std::move(kernel)};
   while (sequence.depths.size() > numShared) {

@@ -1,9 +1,8 @@
 //===- Lower.cpp - From transfers of tiles to messages --------------------===//
 
-#include "TransferLowering.h"
+#include "WholeTransfers.h"
 
 #include "gridloom/Accelerator/Stages.h"
-#include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -12,6 +11,32 @@
 #include "mlir/Transforms/CSE.h"
 
 namespace mlir::grid::tiling {
+
+/// Any one processor can post a send between stores.
+static void sendBetweenStores(RoundCode &code, Value source, ArrayRef<Num> from,
+                              ArrayRef<Num> sizes, Value dest,
+                              ArrayRef<Num> to) {
+  code.round({0, 1}, {0, 1},
+             [&](Num, Num) { code.send(source, from, sizes, dest, to, {}); });
+}
+
+static void lowerMove(RoundCode &code, MoveOp op, const Homes &homes) {
+  auto getNums = [&](ArrayRef<int64_t> numbers, ValueRange values) {
+    return code.getNums(getMixedValues(numbers, values, op.getContext()));
+  };
+  code.builder.setInsertionPoint(op);
+  code.builder.setLoc(dropNames(op.getLoc()));
+  if (getStore(op.getSource()) > getStore(op.getDest()))
+    code.bookAs("write-back", getName(op.getDest()));
+  else
+    code.bookAs("fetch", getName(op.getSource()));
+  sendBetweenStores(code, homes.at(op.getSource()),
+                    getNums(op.getStaticSourceOffsets(), op.getSourceOffsets()),
+                    getNums(op.getStaticSizes(), op.getSizes()),
+                    homes.at(op.getDest()),
+                    getNums(op.getStaticDestOffsets(), op.getDestOffsets()));
+  op.erase();
+}
 
 static LogicalResult lowerNest(NestOp nest, const Hierarchy &hierarchy,
                                const Homes &homes) {
@@ -25,6 +50,7 @@ static LogicalResult lowerNest(NestOp nest, const Hierarchy &hierarchy,
       TransferLowering(code, hierarchy, homes).lower(transfers);
   for (Operation *op : transfers)
     op->erase();
+  nest.walk([&](MoveOp op) { lowerMove(code, op, homes); });
   code.builder.setInsertionPointToEnd(nest.getBody());
 
   nest.walk([](ParallelOp parallel) {
@@ -38,72 +64,72 @@ static LogicalResult lowerNest(NestOp nest, const Hierarchy &hierarchy,
   return result;
 }
 
-static Homes emitHomes(func::FuncOp function, StringAttr outermost) {
+/// Sends all of `array` from one of its buffers to another, before `place`.
+static void sendWhole(Operation *place, StringRef kind, Value array,
+                      Value source, Value dest) {
+  RoundCode code(OpBuilder(place), array.getLoc());
+  ArrayRef<int64_t> shape = cast<MemRefType>(array.getType()).getShape();
+  Nums corner(shape.size(), 0);
+  code.bookAs(kind, getName(array));
+  sendBetweenStores(code, source, corner, Nums(shape.begin(), shape.end()),
+                    dest, corner);
+}
+
+static Homes emitHomes(func::FuncOp function, const Hierarchy &hierarchy) {
   Homes homes;
   NameScope names;
   auto builder = OpBuilder::atBlockBegin(&function.front());
-  for (Value array : getArrays(function)) {
-    ResidenceAttr residence = getResidence(array);
-    StringAttr store = residence ? residence.getStore() : outermost;
-    setResidence(array, nullptr);
+  // New ops spoil the order of the block, which lifetimes need.
+  SmallVector<Value> arrays = getArrays(function);
+  auto lifetimes = llvm::map_to_vector(arrays, getLifetime);
+  for (auto [array, lifetime] : llvm::zip_equal(arrays, lifetimes)) {
+    if (getLayout(array))
+      continue;
+    unsigned store = getStore(array);
+    bool isWritten = llvm::any_of(array.getUses(), mayWrite);
     std::string name = names.claim(getName(array));
     Location location = dropNames(array.getLoc());
     if (Operation *definition = array.getDefiningOp())
       builder.setInsertionPointAfter(definition);
-    if (!array.getDefiningOp<memref::AllocOp>()) {
-      homes[array] = HomeOp::create(builder, location, array, store);
+    Value outermost;
+    if (!isTemporary(array))
+      homes[array] = outermost =
+          HomeOp::create(builder, location, array,
+                         builder.getStringAttr(hierarchy.getMemoryName(0)));
+    auto [first, last] = lifetime;
+    if (!first || (outermost && store == 0))
       continue;
-    }
+
     auto type = cast<MemRefType>(array.getType());
-    auto [first, last] = getLifetime(array);
-    if (!first)
-      continue;
-    builder.setInsertionPoint(first);
-    homes[array] = AllocOp::create(
-        builder, getArrayLoc(name, getIdentifier(array), location),
-        builder.getType<BufferType>(type.getShape(), type.getElementType(),
-                                    store),
-        builder.getStringAttr(name));
-    builder.setInsertionPointAfter(last);
-    FreeOp::create(builder, location, homes[array]);
+    if (outermost)
+      name = names.claim(
+          (Twine(name) + "_" + hierarchy.getMemoryName(store)).str());
+    OpBuilder around(first);
+    Value buffer = homes[array] = AllocOp::create(
+        around, getArrayLoc(name, getIdentifier(array), location),
+        around.getType<BufferType>(
+            type.getShape(), type.getElementType(),
+            around.getStringAttr(hierarchy.getMemoryName(store))),
+        around.getStringAttr(name));
+    around.setInsertionPointAfter(last);
+    auto release = FreeOp::create(around, location, buffer);
+    if (outermost && !isResult(array))
+      sendWhole(first, "fetch", array, outermost, buffer);
+    if (outermost && isWritten)
+      sendWhole(release, "write-back", array, buffer, outermost);
   }
   return homes;
 }
 
-LogicalResult checkForStores(func::FuncOp function) {
-  constexpr StringLiteral kRemedy = ", or use a machine without stores";
-  std::string outermost = getHierarchy(function).getMemoryName(0);
-  for (Value array : getArrays(function)) {
-    if (getLayout(array))
-      return emitError(array.getLoc())
-             << "'" << getName(array)
-             << "' has a layout, but on this machine arrays live in a store; "
-                "remove the layout"
-             << kRemedy;
-    if (ResidenceAttr residence = getResidence(array);
-        residence && residence.getStore() != outermost)
-      return emitError(array.getLoc())
-             << "'" << getName(array) << "' resides in " << residence.getStore()
-             << ", but between nests arrays live in the outermost store; write "
-                "\""
-             << outermost << "\"";
-  }
-  for (Operation &op : function.getOps())
-    if (isPrimitive(&op))
-      return emitError(op.getLoc())
-             << "'" << op.getName()
-             << "' needs its arrays on the processors, but on this machine "
-                "they live in a store; write it as loops"
-             << kRemedy;
-  return success();
-}
-
-/// Only transfers may name the arrays, and they nothing else.
+/// Only transfers may name the arrays in stores, and tiles must be of those.
 static LogicalResult checkUses(func::FuncOp function) {
-  SmallVector<Value> list = getArrays(function);
-  DenseSet<Value> arrays(list.begin(), list.end());
+  DenseSet<Value> arrays;
+  for (Value array : getArrays(function))
+    if (!getLayout(array))
+      arrays.insert(array);
   WalkResult result = function.walk([&](Operation *op) -> WalkResult {
-    if (isa<FetchOp, WriteBackOp>(op) ==
+    if (isa<FetchOp, WriteBackOp, MoveOp, ReadRowsOp, WriteRowsOp,
+            memref::CopyOp>(op) ==
         llvm::any_of(op->getOperands(),
                      [&](Value operand) { return arrays.contains(operand); }))
       return WalkResult::advance();
@@ -114,29 +140,50 @@ static LogicalResult checkUses(func::FuncOp function) {
   return failure(result.wasInterrupted());
 }
 
+/// Replaces an op at the top of the function by rounds, if it uses the stores.
+static LogicalResult lower(Operation *op, const Rooms &rooms,
+                           const Homes &homes, const CopyEnds &ends) {
+  LogicalResult result = success();
+  if (auto nest = dyn_cast<NestOp>(op)) {
+    result = lowerNest(nest, rooms.whole, homes);
+    IRRewriter(op->getContext()).inlineBlockBefore(nest.getBody(), nest);
+  } else if (auto copy = dyn_cast<memref::CopyOp>(op)) {
+    result = emitCopy(copy, rooms.getAt(op), homes, ends.at(op));
+  } else if (isa<ReadRowsOp, WriteRowsOp>(op)) {
+    result = emitLookup(op, rooms.getAt(op), homes);
+  } else {
+    return success();
+  }
+  op->erase();
+  return result;
+}
+
 LogicalResult lowerTransfers(func::FuncOp function) {
-  auto nests = llvm::to_vector(function.getOps<NestOp>());
-  for (NestOp nest : nests)
-    for (auto array :
-         llvm::make_early_inc_range(nest.getOps<memref::AllocOp>()))
-      array->moveBefore(nest);
+  for (NestOp nest : function.getOps<NestOp>())
+    if (!isOnProcessors(nest))
+      for (auto array :
+           llvm::make_early_inc_range(nest.getOps<memref::AllocOp>()))
+        array->moveBefore(nest);
   if (failed(checkForStores(function)) || failed(checkUses(function)))
     return failure();
-  MLIRContext *context = function.getContext();
-  Hierarchy hierarchy = getHierarchy(function);
   getMachine(function).setCapacity(getMemory(function));
-  Homes homes =
-      emitHomes(function, StringAttr::get(context, hierarchy.getMemoryName(0)));
-  IRRewriter rewriter(context);
-  for (NestOp nest : nests) {
-    if (failed(lowerNest(nest, hierarchy, homes)))
+  FailureOr<CopyEnds> ends = CopyEnds();
+  if (llvm::any_of(getArrays(function), getLayout))
+    ends = lowerCollectives(function);
+  if (failed(ends))
+    return failure();
+
+  Rooms rooms(function);
+  Homes homes = emitHomes(function, rooms.whole);
+  for (Operation &op : llvm::make_early_inc_range(function.getOps()))
+    if (failed(lower(&op, rooms, homes, *ends)))
       return failure();
-    rewriter.inlineBlockBefore(nest.getBody(), nest);
-    nest.erase();
+  for (Value array : getArrays(function)) {
+    setResidence(array, nullptr);
+    if (isTemporary(array))
+      array.getDefiningOp()->erase();
   }
-  for (auto array :
-       llvm::make_early_inc_range(function.getOps<memref::AllocOp>()))
-    array.erase();
+  IRRewriter rewriter(function.getContext());
   DominanceInfo dominance;
   eliminateCommonSubExpressions(rewriter, dominance, function);
   return success();

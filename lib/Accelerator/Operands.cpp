@@ -131,7 +131,8 @@ std::optional<Operand> measure(View &view, const Problem &problem) {
   auto type = cast<MemRefType>(view.array.getType());
   Operand operand{.name = getName(view.array),
                   .identifier = getIdentifier(view.array),
-                  .wordBytes = getElementBytes(type)};
+                  .wordBytes = getElementBytes(type),
+                  .store = getStore(view.array)};
   AffineExpr zero = getAffineConstantExpr(0, type.getContext());
   Group group;
   for (AffineMap word : view.words)

@@ -6,6 +6,7 @@
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Mappings.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Polyhedral/Loops.h"
 
 #include <map>
 
@@ -22,24 +23,42 @@ Exprs Kernel::getSequence() const {
   });
 }
 
-bool Kernel::coversOutput() const {
-  if (uses.empty() || !problem.operands.back().isOutput || !guard.empty() ||
-      !presence.empty() ||
-      !llvm::all_of(sequence, llvm::IsaPred<AffineConstantExpr>))
-    return false;
-  const View &output = views.back();
-  const Operand &operand = problem.operands.back();
-  // Without a guard, a box of as many words as the array lies on it exactly.
-  auto isPlain = [&](const Dimension &dimension) {
-    return dimension.isLinear && dimension.terms.size() <= 1 &&
+/// Whether each loop moves at most one subscript, and that alone.
+static bool isBox(const Operand &operand) {
+  return llvm::all_of(operand.dimensions, [&](const Dimension &dimension) {
+    return dimension.isLinear && dimension.span == 1 &&
+           dimension.terms.size() <= 1 &&
            llvm::all_of(dimension.terms, [&](const Term &term) {
              return operand.countUses(term.loop) == 1;
            });
+  });
+}
+
+bool Kernel::coversBoxOnce() const {
+  ArrayRef<Loop> own = ArrayRef(problem.loops).drop_front(getNumTileLoops(op));
+  return !uses.empty() && !isDirect() && problem.operands.back().isOutput &&
+         guard.empty() && isBox(problem.operands.back()) &&
+         std::ranges::count(own, Loop::Kind::Sequential, &Loop::kind) == 0 &&
+         std::ranges::count(views, views.back().array, &View::array) == 1;
+}
+
+bool Kernel::canBeDirect() const {
+  Block &body = *StmtOp(op).getBody();
+  if (views.size() != 2 || uses.size() != 2 || !guard.empty() ||
+      !llvm::hasNItems(body, 2) || !body.front().hasOneUse())
+    return false;
+  const Operand &source = problem.operands.front();
+  const Operand &dest = problem.operands.back();
+  auto moveAlike = [](const Dimension &a, const Dimension &b) {
+    return llvm::equal(a.terms, b.terms, [](const Term &x, const Term &y) {
+      return x.loop == y.loop && x.scale == 1 && y.scale == 1;
+    });
   };
-  return std::ranges::count(views, output.array, &View::array) == 1 &&
-         llvm::all_of(operand.dimensions, isPlain) &&
-         ArrayRef(operand.getShape(problem.getExtents())) ==
-             cast<MemRefType>(output.array.getType()).getShape();
+  return isBox(source) && isBox(dest) && (source.store > 0 || dest.store > 0) &&
+         llvm::equal(source.dimensions, dest.dimensions, moveAlike) &&
+         llvm::all_of(
+             llvm::concat<const Axis>(views.front().axes, views.back().axes),
+             std::mem_fn(&Axis::isContiguous));
 }
 
 /// The bound from which a mapping counts each loop: a number, if there is one.
@@ -178,37 +197,53 @@ FailureOr<std::vector<Task>> formTasks(ArrayRef<Statement> statements,
   return tasks;
 }
 
+/// An initial value is set before the statement's own loops, so none of the
+/// `earlier` kernels may use the array in there.
+static LogicalResult checkInitialValue(const Kernel &kernel,
+                                       ArrayRef<Kernel *> earlier) {
+  if (!getInitialValue(kernel.op))
+    return success();
+  auto interferes = [&](const Kernel *other) {
+    return getCommonDepth(other->path, kernel.path) >
+               getNumTileLoops(kernel.op) &&
+           std::ranges::count(other->views, kernel.views.back().array,
+                              &View::array) > 0;
+  };
+  if (kernel.coversBoxOnce() && llvm::none_of(earlier, interferes))
+    return success();
+  return kernel.refuse("with 'grid.initial' it must be the first in its loops "
+                       "to use its output, and update a whole box in one run; "
+                       "fill the array in a statement of its own instead");
+}
+
 static FailureOr<std::vector<Task>> getTasks(NestOp nest,
+                                             const Hierarchy &hierarchy,
                                              ArrayRef<Statement> statements) {
+  if (failed(checkLevels(nest)))
+    return failure();
   SmallVector<Exprs> sequences;
   for (const Statement &statement : statements) {
     if (!statement.getMapping())
       return statement.op->emitOpError("needs a mapping; --grid-choose-mapping "
                                        "chooses one");
-    if (failed(checkLevels(statement.op)))
-      return failure();
     sequences.emplace_back(statement.getMapping().getSequence());
   }
-  Hierarchy hierarchy = getHierarchy(nest.getParentOp());
   FailureOr<std::vector<Task>> tasks =
       formTasks(statements, sequences, getMemory(nest.getParentOp()));
   if (failed(tasks) || WorkBudget::isSpent())
     return failure();
-  DenseSet<Value> used;
-  for (Kernel *kernel : getKernels(*tasks)) {
-    if (getInitialValue(kernel->op) &&
-        (!kernel->coversOutput() || used.contains(kernel->views.back().array)))
-      return kernel->refuse(
-          "with 'grid.initial' it must be the first of its nest to use its "
-          "output, and update every word in one run; fill the array in a "
-          "statement of its own instead");
-    used.insert_range(
-        llvm::map_range(kernel->views, std::mem_fn(&View::array)));
+  SmallVector<Kernel *> kernels = getKernels(*tasks);
+  for (auto [index, kernel] : llvm::enumerate(kernels)) {
+    if (failed(checkInitialValue(*kernel, ArrayRef(kernels).take_front(index))))
+      return failure();
     FailureOr<Tiling> tiling = kernel->readTiling(hierarchy);
     if (failed(tiling))
       return failure();
     kernel->tiling = std::move(*tiling);
     ReusePlan plan(kernel->problem, hierarchy, kernel->tiling);
+    if (kernel->isDirect() && plan.tiles.back() != plan.tiles.front())
+      return kernel->refuse("with 'grid.direct' its box moves at once; leave "
+                            "all its loops local, or remove that attribute");
     if (std::optional<unsigned> memory = plan.findOverflow())
       return kernel->refuse(plan.describeOverflow(*memory) +
                             "; move a factor to a group further out");
@@ -216,18 +251,20 @@ static FailureOr<std::vector<Task>> getTasks(NestOp nest,
   return tasks;
 }
 
-FailureOr<std::vector<Task>> getTasks(NestOp nest) {
+FailureOr<std::vector<Task>> getTasks(NestOp nest, const Hierarchy &hierarchy) {
   FailureOr<SmallVector<Statement, 0>> statements = getStatements(nest);
   if (failed(statements))
     return failure();
-  return getTasks(nest, *statements);
+  return getTasks(nest, hierarchy, *statements);
 }
 
-FailureOr<std::vector<Task>> getLegalTasks(NestOp nest) {
+FailureOr<std::vector<Task>> getLegalTasks(NestOp nest,
+                                           const Hierarchy &hierarchy) {
   FailureOr<Model> model = Model::get(nest);
   if (failed(model) || failed(checkMapping(*model)))
     return failure();
-  FailureOr<std::vector<Task>> tasks = getTasks(nest, model->statements);
+  FailureOr<std::vector<Task>> tasks =
+      getTasks(nest, hierarchy, model->statements);
   if (failed(tasks))
     return failure();
   // A legal mapping may spread such a loop if the domain is sparse.
@@ -242,6 +279,21 @@ FailureOr<std::vector<Task>> getLegalTasks(NestOp nest) {
   return tasks;
 }
 
+SmallVector<std::pair<std::string, int64_t>>
+getTileLoops(ArrayRef<Kernel *> kernels) {
+  SmallVector<std::pair<std::string, int64_t>> loops;
+  for (const Kernel *kernel : kernels) {
+    for (unsigned depth : llvm::seq(getNumTileLoops(kernel->op))) {
+      if (depth == loops.size())
+        loops.emplace_back(kernel->problem.loops[depth].name, 0);
+      IntSet domain = getUnion(kernel->domain, kernel->problem.loops.size());
+      loops[depth].second = std::max(
+          loops[depth].second, domain.getMax(domain.getDims()[depth]) + 1);
+    }
+  }
+  return loops;
+}
+
 SmallVector<Kernel *> getKernels(ArrayRef<Task> tasks) {
   SmallVector<Kernel *> kernels;
   for (const Task &task : tasks) {
@@ -250,12 +302,6 @@ SmallVector<Kernel *> getKernels(ArrayRef<Task> tasks) {
     kernels.append(getKernels(task.body));
   }
   return kernels;
-}
-
-Hierarchy getHierarchy(func::FuncOp function) {
-  Description machine = getMachine(function).getDescription();
-  machine.memory = getMemory(function);
-  return Hierarchy(machine);
 }
 
 } // namespace mlir::grid::tiling

@@ -108,8 +108,8 @@ static void emitTask(RoundCode &code, const Hierarchy &hierarchy,
   });
 }
 
-LogicalResult tile(NestOp nest) {
-  FailureOr<std::vector<Task>> tasks = getLegalTasks(nest);
+LogicalResult tile(NestOp nest, const Hierarchy &hierarchy) {
+  FailureOr<std::vector<Task>> tasks = getLegalTasks(nest, hierarchy);
   if (failed(tasks))
     return failure();
   for (const Kernel *kernel : getKernels(*tasks)) {
@@ -117,7 +117,6 @@ LogicalResult tile(NestOp nest) {
     op.setDomainAttr(kernel->domain);
     op.setPath(kernel->path);
   }
-  Hierarchy hierarchy = getHierarchy(nest.getParentOp());
   return rebuildNest(nest, [&](const Cursor &cursor) {
     RoundCode code(*cursor.builder, nest.getLoc());
     for (const Task &task : *tasks)

@@ -24,30 +24,39 @@ void Array::round(function_ref<void(ArrayRef<Num>)> body) const {
   script.round(home.layout.getCurve(), {}, body);
 }
 
-void Array::forEachOwn(ArrayRef<Num> here,
-                       function_ref<void(ArrayRef<Num>, Num)> body) const {
-  MLIRContext *context = type.getContext();
-  SmallVector<int64_t> extents(script.grid.getExtents(home.layout.getCurve()));
-  Cursor cursor{&script.builder, script.builder.getLoc(),
-                llvm::map_to_vector(here, std::mem_fn(&Num::getValue)),
-                IntSet::box(context, extents)};
-  llvm::append_range(extents, getShape());
+void forEachWordAt(Code &code, const Home &home, ArrayRef<int64_t> shape,
+                   Geometry grid, ArrayRef<Num> here,
+                   function_ref<void(ArrayRef<Num>, ArrayRef<Num>)> body) {
+  MLIRContext *context = code.builder.getContext();
+  SmallVector<int64_t> extents(grid.getExtents(home.layout.getCurve()));
+  Cursor cursor{
+      &code.builder, code.builder.getLoc(),
+      llvm::map_to_vector(here, [&](Num each) { return code.get(each); }),
+      IntSet::box(context, extents)};
+  llvm::append_range(extents, shape);
   IntSet all = IntSet::box(context, extents);
   IntSet own = all.whereEqual(
-      applyMap(home.layout.getMap(), all.getDims(here.size(), type.getRank())),
+      applyMap(home.layout.getMap(), all.getDims(here.size(), shape.size())),
       all.getDims(0, here.size()));
   auto emit = [&](const Cursor &leaf) {
-    OpBuilder::InsertionGuard restore(script.builder);
-    script.builder.restoreInsertionPoint(leaf.builder->saveInsertionPoint());
+    OpBuilder::InsertionGuard restore(code.builder);
+    code.builder.restoreInsertionPoint(leaf.builder->saveInsertionPoint());
     Nums inputs;
     for (Value subscript : llvm::drop_begin(leaf.values, here.size()))
-      inputs.emplace_back(script, subscript);
+      inputs.emplace_back(code, subscript);
     inputs.append(here.begin(), here.end());
-    body(ArrayRef(inputs).drop_back(here.size()),
-         words(evaluate(home.slot, inputs)));
+    body(ArrayRef(inputs).drop_back(here.size()), evaluate(home.slot, inputs));
   };
-  OpBuilder::InsertionGuard restore(script.builder);
-  scan(cursor, ScanItem{own, SmallVector<int64_t>(type.getRank() + 1), emit});
+  OpBuilder::InsertionGuard restore(code.builder);
+  scan(cursor, ScanItem{own, SmallVector<int64_t>(shape.size() + 1), emit});
+}
+
+void Array::forEachOwn(ArrayRef<Num> here,
+                       function_ref<void(ArrayRef<Num>, Num)> body) const {
+  forEachWordAt(script, home, getShape(), script.grid, here,
+                [&](ArrayRef<Num> subscripts, ArrayRef<Num> slot) {
+                  body(subscripts, words(slot));
+                });
 }
 
 void Array::put(ArrayRef<Num> subscripts, Num word) const {

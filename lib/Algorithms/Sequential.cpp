@@ -191,6 +191,26 @@ static void expand(Code &code, MatmulOp op) {
   });
 }
 
+template <typename Lookup>
+static void moveRows(Code &code, Lookup op) {
+  ArrayRef<int64_t> shape = op.getTable().getType().getShape();
+  code.forEachPoint(op.getRows().getType().getShape(), [&](ArrayRef<Num> word) {
+    Nums entry(word);
+    Nums subscripts;
+    for (int64_t dimension : llvm::seq(std::ssize(shape))) {
+      entry.back() = dimension;
+      subscripts.push_back(Word(code, op.getAt(), entry));
+    }
+    subscripts.back() = subscripts.back() + word.back();
+    Word inTable(code, op.getTable(), subscripts);
+    Word inRows(code, op.getRows(), word);
+    if constexpr (std::is_same_v<Lookup, ReadRowsOp>)
+      inRows = inTable;
+    else
+      inTable = inRows;
+  });
+}
+
 void expandSequentially(Operation *op) {
   op->getContext()->loadDialect<math::MathDialect>();
   if (auto pram = dyn_cast<PramOp>(op)) {
@@ -202,6 +222,7 @@ void expandSequentially(Operation *op) {
     Code code(OpBuilder(op), op->getLoc());
     TypeSwitch<Operation *>(op)
         .Case([&](SortOp each) { sort(code, {code, each.getArray()}); })
+        .Case<ReadRowsOp, WriteRowsOp>([&](auto each) { moveRows(code, each); })
         .Case<SelectOp, FftOp, MatmulOp>(
             [&](auto each) { expand(code, each); });
   }

@@ -1,5 +1,6 @@
 add_subdirectory(Cost)
 add_subdirectory(Dependences)
 
-gridloom_library(GridAnalysis Agreement.cpp Legality.cpp Ranges.cpp ReuseBound.cpp
+gridloom_library(GridAnalysis Agreement.cpp Legality.cpp Liveness.cpp Ranges.cpp
+  ReuseBound.cpp
   LINK GridPolyhedral)

@@ -127,19 +127,25 @@ LogicalResult checkLayout(Value array, Geometry grid) {
                                  grid));
 }
 
-LogicalResult checkLevels(StmtOp statement) {
-  MachineOp machine = getMachine(statement);
-  tiling::Hierarchy hierarchy(machine.getDescription());
-  size_t found = statement.getMappingAttr().getLevels().size();
-  if (found == hierarchy.getNumLevels())
-    return success();
-  InFlightDiagnostic error =
-      emitError(statement.getLoc(), "expected a time with ")
-      << hierarchy.getNumLevels() << " '|', one for each level of stores, but "
-      << statement.getLabel() << " has " << found << "; write time (SEQUENCE";
-  for (unsigned level : llvm::seq(hierarchy.getNumLevels()))
-    error << " | " << hierarchy.getLevelName(level);
-  return error << "), or remove the mapping to have one chosen";
+LogicalResult checkLevels(NestOp nest) {
+  tiling::Hierarchy hierarchy(getMachine(nest).getDescription());
+  unsigned wanted = isOnProcessors(nest) ? 0 : hierarchy.getNumLevels();
+  WalkResult result = nest.walk([&](StmtOp statement) -> WalkResult {
+    MappingAttr mapping = statement.getMappingAttr();
+    if (!mapping || mapping.getLevels().size() == wanted)
+      return WalkResult::advance();
+    InFlightDiagnostic error =
+        emitError(statement.getLoc(), "expected a time with ")
+        << wanted << " '|', one for each level of stores"
+        << (wanted < hierarchy.getNumLevels() ? " that its arrays pass" : "")
+        << ", but " << statement.getLabel() << " has "
+        << mapping.getLevels().size() << "; write time (SEQUENCE";
+    for (unsigned level : llvm::seq(wanted))
+      error << " | " << hierarchy.getLevelName(level);
+    error << "), or remove the mapping to have one chosen";
+    return WalkResult::interrupt();
+  });
+  return failure(result.wasInterrupted());
 }
 
 /// Checks where one statement runs, and the arrays that it touches.
@@ -346,9 +352,10 @@ LogicalResult checkMapping(const Model &model) {
                                        "--grid-choose-mapping chooses them");
   Geometry grid = getMachine(model.nest).getGeometry();
   Curve curve = model.statements.front().getMapping().getCurve();
+  if (failed(checkLevels(model.nest)))
+    return failure();
   for (const Statement &statement : model.statements)
-    if (failed(checkLevels(statement.op)) ||
-        failed(checkPlace(statement, curve, grid)))
+    if (failed(checkPlace(statement, curve, grid)))
       return failure();
   auto mappings = llvm::map_to_vector(model.statements,
                                       std::mem_fn(&Statement::getMapping));

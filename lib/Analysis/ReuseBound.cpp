@@ -2,6 +2,7 @@
 
 #include "gridloom/Analysis/ReuseBound.h"
 
+#include "gridloom/Analysis/Liveness.h"
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Model.h"
@@ -105,16 +106,16 @@ static std::optional<Work> getWork(ArrayRef<Statement> statements,
   constexpr size_t kMaxArrays = 4;
   SmallVector<Interval> ranges = statement.getRanges();
   Work work{1, countOps(statement.op, machine),
-            std::ssize(statement.reads) + std::ssize(statement.writes), 0};
+            std::ssize(statement.reads) + std::ssize(statement.writes)};
   Exprs slacks;
   for (auto [loop, range] :
        llvm::zip_equal(statement.domain.getDims(), ranges)) {
     work.instances *= real(range.size());
     slacks.append({loop - range.min, range.max - loop});
   }
-  // Behind stores, a fill may become the initial value of the next statement.
-  if ((statement.reads.empty() && !machine.stores.empty()) ||
-      isOpaque(statement.op) ||
+  // Behind stores, a fill may become the initial value of the next statement,
+  // and a copy may vanish or go from store to store.
+  if ((work.ops == 0 && !machine.stores.empty()) || isOpaque(statement.op) ||
       !IntSet::universe(statement.domain.getContext(), ranges.size())
            .where(slacks)
            .isSubsetOf(statement.domain))
@@ -128,14 +129,7 @@ static std::optional<Work> getWork(ArrayRef<Statement> statements,
     if (arrays.size() < kMaxArrays && seen.insert(access.array).second &&
         hasOneOrigin(statements, statement, access))
       arrays.push_back(project(access, ranges, known));
-  int64_t numChoices = 1;
-  for (const Projection &array : arrays) {
-    double words = 1;
-    for (unsigned loop : array.loops)
-      words *= known[loop] ? 1 : real(ranges[loop].size());
-    work.footprint += words;
-    numChoices *= 3;
-  }
+  auto numChoices = std::lround(std::pow(3, arrays.size()));
   for (int64_t choice : llvm::seq(numChoices))
     if (std::optional<Limit> limit = getLimit(arrays, ranges, known, choice))
       work.limits.push_back(*limit);
@@ -146,6 +140,10 @@ ReuseBound::ReuseBound(func::FuncOp function, const Description &machine) {
   if (Stage stage = getStage(function);
       stage != Stage::Normal && stage != Stage::Mapped)
     return;
+  // Behind stores, a statement may run only as far as its results are needed.
+  std::optional<Liveness> liveness;
+  if (!machine.stores.empty())
+    leastTraffic = liveness.emplace(Liveness::get(function)).leastTraffic;
   SetContext sets;
   SetContext::Scope scope(sets);
   for (NestOp nest : function.getOps<NestOp>()) {
@@ -153,7 +151,8 @@ ReuseBound::ReuseBound(func::FuncOp function, const Description &machine) {
     auto statements = getStatements(nest).value_or(SmallVector<Statement, 0>());
     SmallVector<Work, 0> all;
     for (const Statement &statement : statements)
-      if (std::optional<Work> work = getWork(statements, statement, machine))
+      if (std::optional<Work> work = getWork(statements, statement, machine);
+          work && (!liveness || liveness->statements.contains(statement.op)))
         all.push_back(std::move(*work));
     if (!WorkBudget::isSpent())
       nests.push_back(std::move(all));
@@ -202,34 +201,42 @@ SmallVector<LowerBound, 2> ReuseBound::get(const Figures &figures,
                                   : kMaxArrayWords) *
               real(store.countCopies(machine.grid));
 
-  auto getTraffic = [&](const Work &work, bool isBalanced) {
-    double hops = hasStores ? work.footprint : 0;
-    double outer = work.footprint;
+  auto getHops = [&](const Work &work, bool isBalanced) {
+    double hops = 0;
     for (const Limit &limit : work.limits) {
       double copies = countFills(work, limit, real(memoryWords));
       if (isBalanced)
         copies =
             std::max(copies, countCopies(work, limit, real(figures.peakOps)));
       // The first copy of each word may be its home.
-      hops = std::max(hops, copies - (hasStores ? 0 : limit.words));
-      outer = std::max(outer, countFills(work, limit, onChip));
+      hops = std::max(hops, copies - limit.words);
     }
-    return hops * getPrice({prices.hop, prices.hop}) +
-           (hasStores ? outer * getPrice(machine.stores.front().price) : 0);
+    return hops;
   };
+  // Nests may be fused, and so share all that comes from the outermost store.
+  double outer = real(leastTraffic.value_or(0));
+  for (ArrayRef<Work> nest : nests)
+    for (const Work &work : nest)
+      for (const Limit &limit : work.limits)
+        if (limit.power > 1 && limit.words > onChip)
+          outer = std::max(outer, countFills(work, limit, onChip) - onChip);
   auto getEnergy = [&](bool isBalanced) {
     double energy = 0;
+    double hops = 0;
     for (ArrayRef<Work> nest : nests) {
       // The statements of a nest may share their copies.
-      double traffic = 0;
+      double most = 0;
       for (const Work &work : nest) {
         energy +=
             work.instances * (real(work.ops) * prices.operation.toDouble() +
                               real(work.accesses) * local);
-        traffic = std::max(traffic, getTraffic(work, isBalanced));
+        most = std::max(most, getHops(work, isBalanced));
       }
-      energy += traffic;
+      hops += most;
     }
+    if (hasStores)
+      energy += outer * getPrice(machine.stores.front().price);
+    energy += hops * getPrice({prices.hop, prices.hop});
     return static_cast<int64_t>(std::min(energy * (1 - 1e-12) + 0.25, 9e18));
   };
 

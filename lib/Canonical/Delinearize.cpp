@@ -216,7 +216,7 @@ static LogicalResult setShape(Value array, ArrayRef<int64_t> shape) {
 
 bool splitFlatArray(Value array) {
   auto shape = llvm::to_vector(cast<MemRefType>(array.getType()).getShape());
-  if (shape.size() != 1 || getLayout(array))
+  if (shape.size() != 1 || getLayout(array) || getResidence(array))
     return false;
   SmallVector<FlatAccess, 0> accesses;
   for (Operation *user : array.getUsers()) {

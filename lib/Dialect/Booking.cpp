@@ -45,16 +45,19 @@ Booking::Booking(func::FuncOp function)
                cast<BufferType>(buffer.getType()).getElementType())});
     numbers[buffer] = entry->second;
   };
-  SmallVector<Value> reached = llvm::filter_to_vector(
-      buffers, [&](Value buffer) { return getSite(buffer).store == 0U; });
-  llvm::for_each(reached, addArray);
-  for (size_t next = 0; next < reached.size(); ++next)
-    for (Value partner : partners.lookup(reached[next]))
-      if (numbers.try_emplace(partner, numbers.lookup(reached[next])).second)
-        reached.push_back(partner);
+  auto addArrays = [&](SmallVector<Value> reached) {
+    llvm::for_each(reached, addArray);
+    for (size_t next = 0; next < reached.size(); ++next)
+      for (Value partner : partners.lookup(reached[next]))
+        if (numbers.try_emplace(partner, numbers.lookup(reached[next])).second)
+          reached.push_back(partner);
+  };
+  addArrays(llvm::filter_to_vector(
+      buffers, [&](Value buffer) { return getSite(buffer).store == 0U; }));
+  // An array is allocated before its tiles.
   for (Value buffer : buffers)
     if (!numbers.contains(buffer))
-      addArray(buffer);
+      addArrays({buffer});
 }
 
 template <typename Part>

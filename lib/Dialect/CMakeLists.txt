@@ -17,6 +17,7 @@ gridloom_library(GridDialect
   MachineOps.cpp
   Mappings.cpp
   MessageOps.cpp
+  MoveOps.cpp
   Names.cpp
   Opcode.cpp
   PrimitiveOps.cpp

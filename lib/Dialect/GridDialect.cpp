@@ -139,6 +139,21 @@ static bool isCount(Attribute value) {
          number.getInt() >= 0;
 }
 
+static bool suits(StmtOp statement, NamedAttribute attribute) {
+  StringRef name = attribute.getName();
+  Attribute value = attribute.getValue();
+  if (name == GridDialect::kInitialAttr)
+    return isa<IntegerAttr, FloatAttr>(value);
+  if (name == GridDialect::kTileLoopsAttr)
+    return isCount(value) &&
+           cast<IntegerAttr>(value).getInt() <= statement.getNumOperands();
+  if (name == GridDialect::kGroupAttr)
+    return isa<StringAttr>(value);
+  return (name == GridDialect::kDirectAttr ||
+          name == GridDialect::kUnfusedAttr) &&
+         isa<UnitAttr>(value);
+}
+
 static LogicalResult reportUnknown(Operation *op, NamedAttribute attribute) {
   return op->emitError("the grid dialect has no attribute ")
          << attribute.getName() << " of this type that may stand here";
@@ -159,8 +174,8 @@ LogicalResult GridDialect::verifyOperationAttribute(Operation *op,
       alloc && ((name == kMemoryAttr && isa<StringAttr>(value)) ||
                 (name == kStagingAttr && isa<UnitAttr>(value))))
     return success();
-  if (name == kInitialAttr && isa<StmtOp>(op) &&
-      isa<IntegerAttr, FloatAttr>(value))
+  if (auto statement = dyn_cast<StmtOp>(op);
+      statement && suits(statement, attribute))
     return success();
   bool onFunction = isa<func::FuncOp>(op);
   if (name == kStageAttr && onFunction && isa<StageAttr>(value))

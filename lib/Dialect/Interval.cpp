@@ -52,4 +52,9 @@ Interval getInterval(AffineExpr expr, ArrayRef<Interval> box) {
   return {saturate(min), saturate(max)};
 }
 
+SmallVector<Interval> toRanges(ArrayRef<int64_t> extents) {
+  return llvm::map_to_vector(
+      extents, [](int64_t extent) { return Interval{0, extent - 1}; });
+}
+
 } // namespace mlir::grid

@@ -134,6 +134,9 @@ LogicalResult StmtOp::verifyRegions() {
       return emitOpError("expects a #grid.tiling or a #grid.dataflow, but has "
                          "a string");
 
+  if ((*this)->hasAttr(GridDialect::kGroupAttr) &&
+      (*this)->hasAttr(GridDialect::kUnfusedAttr))
+    return emitOpError("has both 'grid.group' and 'grid.unfused'; keep one");
   if (TypedAttr initial = getInitialValue(*this)) {
     auto stores = getBody()->getOps<affine::AffineStoreOp>();
     if (!hasStores(nest.getParentOp()) || !llvm::hasSingleElement(stores) ||

@@ -91,10 +91,24 @@ Type getSourceType(BlockArgument argument) {
   return MemRefType::get(type.getNumElements(), type.getElementType());
 }
 
+bool isTemporary(Value array) {
+  return isa_and_present<memref::AllocOp>(array.getDefiningOp());
+}
+
+bool mayWrite(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return isa<MemoryEffectOpInterface>(op)
+             ? hasEffect<MemoryEffects::Write>(op, use.get())
+             : !isa<FetchOp>(op);
+}
+
+bool isOnProcessors(NestOp nest) {
+  return !hasStores(nest.getParentOp()) ||
+         llvm::any_of(getUsedArrays(nest), getLayout);
+}
+
 bool isPrivate(Value array) {
-  Operation *definition = array.getDefiningOp();
-  return isa_and_present<memref::AllocOp>(definition) &&
-         definition->getParentOfType<NestOp>();
+  return isTemporary(array) && array.getDefiningOp()->getParentOfType<NestOp>();
 }
 
 std::pair<Operation *, Operation *> getLifetime(Value array) {
@@ -132,6 +146,10 @@ static void setArrayAttr(Value array, StringRef name, Attribute value) {
     function.removeArgAttr(argument.getArgNumber(), name);
 }
 
+bool isResult(Value array) {
+  return !!getArrayAttr<IntegerAttr>(array, GridDialect::kResultAttr);
+}
+
 bool isStaging(Value buffer) {
   auto alloc = buffer.getDefiningOp<AllocOp>();
   return alloc && alloc->hasAttr(GridDialect::kStagingAttr);
@@ -147,6 +165,12 @@ TypedAttr getInitialValue(StmtOp statement) {
   return statement->getAttrOfType<TypedAttr>(GridDialect::kInitialAttr);
 }
 
+unsigned getNumTileLoops(StmtOp statement) {
+  auto count =
+      statement->getAttrOfType<IntegerAttr>(GridDialect::kTileLoopsAttr);
+  return count ? count.getInt() : 0;
+}
+
 LayoutAttr getLayout(Value array) {
   return getArrayAttr<LayoutAttr>(array, GridDialect::kLayoutAttr);
 }
@@ -157,6 +181,13 @@ void setLayout(Value array, LayoutAttr layout) {
 
 ResidenceAttr getResidence(Value array) {
   return getArrayAttr<ResidenceAttr>(array, GridDialect::kResidenceAttr);
+}
+
+unsigned getStore(Value array) {
+  ResidenceAttr residence = getResidence(array);
+  MachineOp machine =
+      residence ? getMachine(array.getParentBlock()->getParentOp()) : nullptr;
+  return machine ? machine.findStore(residence.getStore()).value_or(0) : 0;
 }
 
 void setResidence(Value array, ResidenceAttr residence) {

@@ -24,7 +24,7 @@ static std::optional<Stage> getStageOfOps(func::FuncOp function) {
     hasStatements |= isa<StmtOp>(op);
     hasSteps |= isa<StepOp>(op);
     hasProcessors |= isa<ParallelOp>(op);
-    hasTransfers |= isa<ExchangeOp, FetchOp, WriteBackOp>(op);
+    hasTransfers |= isa<ExchangeOp, FetchOp, WriteBackOp, MoveOp>(op);
     return WalkResult::advance();
   });
   if (result.wasInterrupted())
@@ -55,7 +55,9 @@ static bool isMapped(func::FuncOp function) {
   return function->hasAttr(GridDialect::kMachineAttr) &&
          !unmapped.wasInterrupted() &&
          llvm::all_of(getArrays(function), [&](Value array) {
-           return isBehindStores ? !!getResidence(array) : !!getLayout(array);
+           if (isBehindStores && getResidence(array))
+             return true;
+           return getLayout(array) && (!isBehindStores || isTemporary(array));
          });
 }
 

@@ -313,7 +313,7 @@ static LogicalResult verifyBuffers(Operation *op, MachineOp machine,
                                    const TileTransfer &transfer) {
   auto array = cast<MemRefType>(transfer.array.getType());
   // Counted from the outermost store, with the processors last.
-  size_t outside = 0;
+  size_t outside = getStore(transfer.array);
   for (Value buffer : {transfer.outer, transfer.tile}) {
     if (!buffer)
       continue;

@@ -28,15 +28,23 @@ static bool mayBeWritten(Value memref) {
   return false;
 }
 
+/// The attributes that say where an array lives.
+static SmallVector<NamedAttribute> getHomeAttrs(Operation *op) {
+  return llvm::filter_to_vector(op->getAttrs(), [](NamedAttribute each) {
+    return each.getName() == GridDialect::kLayoutAttr ||
+           each.getName() == GridDialect::kResidenceAttr;
+  });
+}
+
 /// A temporary for the result of `op`.
 Value Raiser::allocate(Operation *op, ArrayRef<int64_t> shape) {
   OpBuilder top = emitter.atEntry();
   auto allocation = memref::AllocOp::create(
       top, op->getLoc(),
       MemRefType::get(shape, getElementTypeOrSelf(op->getResult(0))));
-  for (StringRef name : {kDeclaredAttr, GridDialect::kLayoutAttr})
-    if (Attribute value = op->getAttr(name))
-      allocation->setAttr(name, value);
+  allocation->setDiscardableAttrs(getHomeAttrs(op));
+  if (Attribute value = op->getAttr(kDeclaredAttr))
+    allocation->setAttr(kDeclaredAttr, value);
   return allocation;
 }
 
@@ -66,8 +74,7 @@ LogicalResult Raiser::bindGlobal(memref::GetGlobalOp op, bool isWritten) {
     global.setType(MemRefType::get(type.getShape(), type.getElementType()));
     auto constant =
         memref::GetGlobalOp::create(top, loc, global.getType(), op.getName());
-    if (Attribute layout = op->getAttr(GridDialect::kLayoutAttr))
-      constant->setAttr(GridDialect::kLayoutAttr, layout);
+    constant->setDiscardableAttrs(getHomeAttrs(op));
     array = constant;
   }
   const View *initial = views.getWhole(loc, type.getShape(), {array, data});
@@ -110,8 +117,7 @@ void Raiser::claimAllocation(Value returned, BlockArgument result) {
          type.hasStaticShape())
     op = op->getOperand(0).getDefiningOp();
   if (isa_and_present<memref::AllocOp>(op) && op->getBlock() == &source &&
-      !op->hasAttr(GridDialect::kLayoutAttr) &&
-      claims.try_emplace(op, result).second)
+      getHomeAttrs(op).empty() && claims.try_emplace(op, result).second)
     result.setType(type);
 }
 
@@ -161,7 +167,7 @@ LogicalResult Raiser::raiseAllocation(Operation *op, ValueRange dynamicSizes) {
         MemRefType::get(returned.hasStaticShape() ? returned.getShape() : shape,
                         type.getElementType()));
     array = result;
-  } else if (size == 1 && !op->hasAttr(GridDialect::kLayoutAttr)) {
+  } else if (size == 1 && getHomeAttrs(op).empty()) {
     array = allocate(op, {});
   } else {
     array = allocate(op, shape);

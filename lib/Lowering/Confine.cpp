@@ -61,7 +61,7 @@ SmallVector<NestOp> confine(NestOp nest) {
       Location location = statement.getLoc();
       copies.push_back(emitBoxNest(
           builder, location, statement.getLabel() + direction + name,
-          type.getShape(), [&](ValueRange word) {
+          toRanges(type.getShape()), [&](ValueRange word) {
             Value value =
                 affine::AffineLoadOp::create(builder, location, from, word);
             affine::AffineStoreOp::create(builder, location, value, to, word);

@@ -220,8 +220,8 @@ Value Extractor::emitMatrix(const Operand &operand, StringRef role) {
   Value matrix = createTemporary(builder, location, matmul.running->array,
                                  ("_" + role).str(), shape, word);
   emitBoxNest(
-      builder, location, StmtOp(statement.op).getLabel() + "." + role, shape,
-      [&](ValueRange at) {
+      builder, location, StmtOp(statement.op).getLabel() + "." + role,
+      toRanges(shape), [&](ValueRange at) {
         IRMapping copies;
         auto factors = llvm::map_to_vector(operand.factors, [&](Value factor) {
           return compute(factor, operand, at, copies);
@@ -254,7 +254,7 @@ MatmulOp Extractor::run(Algorithm algorithm) {
   const Access &word = *matmul.running;
   if (sum != word.array)
     emitBoxNest(builder, location, StmtOp(statement.op).getLabel() + ".total",
-                op.getSum().getType().getShape(), [&](ValueRange at) {
+                toRanges(op.getSum().getType().getShape()), [&](ValueRange at) {
                   emitStore(
                       builder, location,
                       affine::AffineLoadOp::create(builder, location, sum, at),

@@ -94,14 +94,16 @@ static LogicalResult emitRounds(NestOp nest,
 static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
                                   bool isForReaders) {
   DenseMap<Operation *, std::unique_ptr<Block>> placeholders;
-  for (NestOp nest : function.getOps<NestOp>())
+  for (NestOp nest : storage.nests)
     placeholders[nest] = std::make_unique<Block>();
   LogicalResult result = forEachNest(function, [&](NestOp nest) {
-    return emitRounds(nest, storage.parts.at(nest), *placeholders.at(nest),
-                      isForReaders);
+    return !placeholders.contains(nest)
+               ? success()
+               : emitRounds(nest, storage.parts.at(nest),
+                            *placeholders.at(nest), isForReaders);
   });
   emitBuffers(function, storage);
-  for (NestOp nest : llvm::make_early_inc_range(function.getOps<NestOp>())) {
+  for (NestOp nest : storage.nests) {
     Block::BlockArgListType arguments = placeholders.at(nest)->getArguments();
     for (ArrayRef<PlannedPart> parts : storage.parts.at(nest))
       for (const PlannedPart &part : parts)
@@ -115,20 +117,26 @@ static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
     return failure();
 
   for (Operation &op : llvm::make_early_inc_range(function.getOps())) {
+    auto setting = storage.settings.find(&op);
+    if (setting == storage.settings.end())
+      continue;
+    for (auto &[array, home] : setting->second.homes)
+      home.buffer = storage.homes.at(array)->value;
     if (!isPrimitive(&op))
       continue;
-    Setting &setting = storage.settings[&op];
-    for (auto &[array, home] : setting.homes)
-      home.buffer = storage.homes.at(array)->value;
-    if (failed(lowerPrimitive(&op, setting)))
+    if (failed(lowerPrimitive(&op, setting->second)))
       return failure();
+    storage.settings.erase(setting);
   }
-  function.walk([](memref::AllocOp temporary) { temporary.erase(); });
+  function.walk([](memref::AllocOp temporary) {
+    if (temporary.use_empty())
+      temporary.erase();
+  });
   eraseDeadIndices(function);
   return success();
 }
 
-LogicalResult lowerCollectives(func::FuncOp function) {
+FailureOr<CopyEnds> lowerCollectives(func::FuncOp function) {
   if (failed(forEachNest(function, finishRoutes)))
     return failure();
   FailureOr<Storage> storage =
@@ -144,7 +152,7 @@ LogicalResult lowerCollectives(func::FuncOp function) {
   if (failed(emitMessages(function, *storage, /*isForReaders=*/true)))
     return failure();
   addDoubleBuffers(function);
-  return success();
+  return std::move(storage->settings);
 }
 
 LogicalResult sketchMessages(func::FuncOp function) {

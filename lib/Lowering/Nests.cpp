@@ -153,15 +153,13 @@ Value createPerProcessor(OpBuilder &builder, Location location, Value original,
 }
 
 NestOp emitBoxNest(OpBuilder &builder, Location location, const Twine &label,
-                   ArrayRef<int64_t> extents,
+                   ArrayRef<Interval> ranges,
                    function_ref<void(ValueRange)> body) {
   auto nest = NestOp::create(builder, location);
   OpBuilder::InsertionGuard restore(builder);
   builder.setInsertionPointToStart(nest.getBody());
   SmallVector<Value> variables;
-  auto ranges = llvm::map_to_vector(
-      extents, [](int64_t extent) { return Interval{0, extent - 1}; });
-  enterLoops(builder, location, ranges, getSubscriptNames(extents.size()),
+  enterLoops(builder, location, ranges, getSubscriptNames(ranges.size()),
              variables);
   auto statement = StmtOp::create(builder, location, label.str(), variables);
   builder.setInsertionPointToStart(statement.getBody());

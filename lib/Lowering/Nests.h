@@ -26,21 +26,12 @@ void eraseDeadIndices(Operation *root);
 /// values, since those held for the source's order.
 void dropPromises(Operation *combiner);
 
-/// A new temporary array at the builder's position, named after `original`.
-Value createTemporary(OpBuilder &builder, Location location, Value original,
-                      StringRef suffix, ArrayRef<int64_t> shape, Type word);
-
 /// A temporary with the words that `word` gives on `instances`. Its leading
 /// subscripts name the processor, counted from `origin`.
 Value createPerProcessor(OpBuilder &builder, Location location, Value original,
                          StringRef suffix, const IntSet &instances, Curve curve,
                          ArrayRef<AffineExpr> word,
                          ArrayRef<int64_t> origin = {});
-
-/// Emits a nest of one statement over a box. `body` gets its coordinates.
-NestOp emitBoxNest(OpBuilder &builder, Location location, const Twine &label,
-                   ArrayRef<int64_t> extents,
-                   function_ref<void(ValueRange)> body);
 
 } // namespace mlir::grid
 

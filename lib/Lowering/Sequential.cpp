@@ -15,24 +15,24 @@
 
 namespace mlir::grid {
 
-/// Fills the output of `statement` with its initial value, before its nest.
-static void emitFill(StmtOp statement, TypedAttr value) {
-  Value array = (*statement.getBody()->getOps<affine::AffineStoreOp>().begin())
-                    .getMemRef();
-  auto nest = statement->getParentOfType<NestOp>();
-  if (Operation *definition = array.getDefiningOp();
-      definition && nest->isAncestor(definition))
-    definition->moveBefore(nest);
-  OpBuilder builder(nest);
-  ArrayRef<int64_t> shape = cast<MemRefType>(array.getType()).getShape();
-  affine::buildAffineLoopNest(
-      builder, statement.getLoc(), SmallVector<int64_t>(shape.size(), 0), shape,
-      SmallVector<int64_t>(shape.size(), 1),
-      [&](OpBuilder &inner, Location location, ValueRange word) {
-        affine::AffineStoreOp::create(
-            inner, location, arith::ConstantOp::create(inner, location, value),
-            array, word);
-      });
+/// Sets the words that `statement` updates to `value`, just before the first of
+/// its own loops. All paths have been made odd, to leave room for that.
+static ScanItem getFill(const Statement &statement, ArrayRef<int64_t> path,
+                        TypedAttr value) {
+  const Access &write = statement.writes.front();
+  unsigned depth = getNumTileLoops(statement.op);
+  IntSet words = statement.domain.image(
+      join(statement.domain.getDims(0, depth), write.subscripts.getResults()));
+  SmallVector<int64_t> before(path.take_front(depth + 1));
+  --before.back();
+  before.resize(words.getNumDims() + 1);
+  return {words, before, [&write, value, depth](const Cursor &leaf) {
+            Location location = write.op->getLoc();
+            affine::AffineStoreOp::create(
+                *leaf.builder, location,
+                arith::ConstantOp::create(*leaf.builder, location, value),
+                write.array, ArrayRef(leaf.values).drop_front(depth));
+          }};
 }
 
 static LogicalResult restoreLoops(NestOp nest) {
@@ -40,13 +40,19 @@ static LogicalResult restoreLoops(NestOp nest) {
   if (failed(statements))
     return failure();
   SmallVector<ScanItem> items;
-  for (const Statement &statement : *statements)
-    items.push_back(
-        {statement.domain, statement.path, [&statement](const Cursor &leaf) {
-           auto copy = cast<StmtOp>(leaf.builder->clone(*statement.op));
-           copy->setOperands(leaf.values);
-           inlineStatement(copy);
-         }});
+  for (const Statement &statement : *statements) {
+    auto path = llvm::map_to_vector(
+        statement.path, [](int64_t place) { return 2 * place + 1; });
+    if (TypedAttr value = getInitialValue(statement.op);
+        value && !statement.writes.empty())
+      items.push_back(getFill(statement, path, value));
+    items.push_back({statement.domain, path, [&statement](const Cursor &leaf) {
+                       auto copy =
+                           cast<StmtOp>(leaf.builder->clone(*statement.op));
+                       copy->setOperands(leaf.values);
+                       inlineStatement(copy);
+                     }});
+  }
   LogicalResult result = rebuildNest(nest, [&](const Cursor &cursor) {
     scan(cursor, items);
     return success();
@@ -174,11 +180,6 @@ LogicalResult makeSequential(func::FuncOp function) {
         (pram && pram.getReassociate()))
       markReorderable(op);
   });
-  SmallVector<StmtOp> statements;
-  function.walk([&](StmtOp statement) { statements.push_back(statement); });
-  for (StmtOp statement : statements)
-    if (TypedAttr value = getInitialValue(statement))
-      emitFill(statement, value);
   if (failed(forEachNest(function, restoreLoops)))
     return failure();
   for (Operation &op : llvm::make_early_inc_range(function.getOps())) {
@@ -191,11 +192,14 @@ LogicalResult makeSequential(func::FuncOp function) {
   }
   // Those in the functions that it calls too.
   function->getParentOp()->walk([](Operation *op) {
-    if (isPrimitive(op) && !isCombining(op))
+    if ((isPrimitive(op) && !isCombining(op)) ||
+        isa<ReadRowsOp, WriteRowsOp>(op))
       expandSequentially(op);
   });
-  for (Operation &op : function.getOps())
+  for (Operation &op : function.getOps()) {
     op.removeAttr(GridDialect::kLayoutAttr);
+    op.removeAttr(GridDialect::kResidenceAttr);
+  }
   function->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   function.removeArgAttrsAttr();
   return success();

@@ -81,12 +81,15 @@ void RecurrenceSplitter::createPartials(Curve curve, ArrayRef<AffineExpr> word,
   partials = createPerProcessor(builder, location, write.array, "_partial",
                                 statement.domain, curve, word, origin);
   ArrayRef<int64_t> shape = cast<MemRefType>(partials.getType()).getShape();
-  emitBoxNest(builder, location, getLabel("clear"), shape, [&](ValueRange at) {
-    Value identity = arith::ConstantOp::create(
-        builder, location,
-        arith::getNeutralElement(combiner).value_or(nullptr));
-    affine::AffineStoreOp::create(builder, location, identity, partials, at);
-  }).setNote("each processor starts a partial result");
+  emitBoxNest(builder, location, getLabel("clear"), toRanges(shape),
+              [&](ValueRange at) {
+                Value identity = arith::ConstantOp::create(
+                    builder, location,
+                    arith::getNeutralElement(combiner).value_or(nullptr));
+                affine::AffineStoreOp::create(builder, location, identity,
+                                              partials, at);
+              })
+      .setNote("each processor starts a partial result");
 }
 
 Value RecurrenceSplitter::combine(Value left, Value right) {
@@ -208,9 +211,12 @@ Value RecurrenceSplitter::markHeads(StmtOp ahead, Value condition,
     return arith::ConstantOp::create(builder, location,
                                      builder.getBoolAttr(isSet));
   };
-  emitBoxNest(builder, location, getLabel("unmark"), shape, [&](ValueRange at) {
-    affine::AffineStoreOp::create(builder, location, getFlag(false), heads, at);
-  }).setNote("each processor will note whether a segment starts on it");
+  emitBoxNest(builder, location, getLabel("unmark"), toRanges(shape),
+              [&](ValueRange at) {
+                affine::AffineStoreOp::create(builder, location, getFlag(false),
+                                              heads, at);
+              })
+      .setNote("each processor will note whether a segment starts on it");
 
   ValueRange at = ahead.getBody()->getArguments();
   builder.setInsertionPointToStart(ahead.getBody());

@@ -51,6 +51,7 @@ private:
   func::FuncOp function;
   Capacity memory;
   bool isWhole;
+  SmallVector<NestOp> nests;
   /// Those that have a home.
   SetVector<Value> arrays;
   /// A reduction or scan expects its payload alone in the home buffer.
@@ -82,20 +83,19 @@ Home PlannedBuffer::getHome() const {
   return {layout, AffineMap::get(rank, numSymbols, slot, context), getType()};
 }
 
-static bool isTemporary(Value array) {
-  return isa_and_present<memref::AllocOp>(array.getDefiningOp());
-}
-
 StoragePlanner::StoragePlanner(func::FuncOp function, Packing packing)
     : function(function), memory(getMemory(function)),
-      isWhole(packing == Packing::Whole) {
+      isWhole(packing == Packing::Whole),
+      nests(llvm::filter_to_vector(function.getOps<NestOp>(), isOnProcessors)) {
+  bool isBehindStores = hasStores(function);
   for (Value array : getArrays(function)) {
+    if (isBehindStores && !getLayout(array))
+      continue;
     if (!isTemporary(array) || !array.use_empty())
       arrays.insert(array);
     if (llvm::any_of(array.getUsers(), isCombining))
       combined.insert(array);
   }
-  auto nests = llvm::to_vector(function.getOps<NestOp>());
   for (ArrayRef<unsigned> members : groupEqualNests(nests))
     groups.push_back(
         {llvm::map_to_vector(members, [&](unsigned k) { return nests[k]; }),
@@ -155,7 +155,7 @@ LogicalResult StoragePlanner::planGroup(NestGroup &group) const {
 
 DenseMap<Value, ArrayAttr> StoragePlanner::uniteMargins() {
   DenseMap<Value, ArrayAttr> margins;
-  for (NestOp nest : function.getOps<NestOp>()) {
+  for (NestOp nest : nests) {
     for (auto [array, own] :
          llvm::zip_equal(getUsedArrays(nest), groupOf.at(nest)->plan.arrays)) {
       if (!own.margin)
@@ -187,14 +187,20 @@ void StoragePlanner::countNeeds(Storage &storage) const {
   Footprint live = starting[nullptr];
   for (Operation &op : func::FuncOp(function).getOps()) {
     Footprint all = live += starting.lookup(&op);
-    if (isPrimitive(&op)) {
+    bool hasSetting = isPrimitive(&op) || isa<memref::CopyOp>(op);
+    if (hasSetting) {
       Setting &setting = storage.settings[&op];
       setting.room = {memory.amount - memory.measure(live), memory.unit};
       for (Value array : getPrimitiveArrays(&op))
-        setting.homes[array] = storage.homes.at(array)->getHome();
-      all += scratch[&op] = getScratch(&op, setting);
+        if (const PlannedBuffer *home = storage.homes.lookup(array))
+          setting.homes[array] = home->getHome();
+      // A copy can make do with room for one word on its way.
+      all += scratch[&op] =
+          isPrimitive(&op)
+              ? getScratch(&op, setting)
+              : Footprint::get(1, getElementBytes(op.getOperand(0).getType()));
     }
-    if (const NestGroup *group = groupOf.lookup(&op); group || isPrimitive(&op))
+    if (const NestGroup *group = groupOf.lookup(&op); group || hasSetting)
       storage.needs.push_back(
           {&op, memory.resizeFor(all), group && group->plan.isTooIntricate});
     live -= ending.lookup(&op);
@@ -211,7 +217,7 @@ void StoragePlanner::countNeeds(Storage &storage) const {
          !buffer.last->isBeforeInBlock(peak.op)))
       peak.buffers.push_back(
           {getName(buffer.array) + buffer.suffix, getFootprint(buffer)});
-  if (isPrimitive(peak.op))
+  if (scratch.contains(peak.op))
     peak.buffers.push_back(
         {isCombining(peak.op) ? "partial results" : "work space",
          scratch.at(peak.op)});
@@ -231,6 +237,7 @@ FailureOr<Storage> StoragePlanner::plan() {
     return failure();
 
   Storage storage;
+  storage.nests = nests;
   for (Value array : arrays) {
     PlannedBuffer &home = storage.buffers.emplace_back(
         array, "", getHome(array, margins.lookup(array)));
@@ -242,7 +249,7 @@ FailureOr<Storage> StoragePlanner::plan() {
     if (isPrimitive(&op) && failed(checkPrimitive(&op)))
       return failure();
     auto nest = dyn_cast<NestOp>(op);
-    if (!nest)
+    if (!groupOf.contains(&op))
       continue;
     auto &byArray = storage.parts[nest];
     for (auto [array, own] :

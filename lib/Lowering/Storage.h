@@ -45,11 +45,13 @@ struct Storage {
   Storage(Storage &&) noexcept = default;
   Storage &operator=(Storage &&) noexcept = default;
 
+  /// Those that are on the processors.
+  SmallVector<NestOp> nests;
   std::deque<PlannedBuffer> buffers;
   DenseMap<Value, PlannedBuffer *> homes;
   /// For each nest, in the order of `getUsedArrays`.
   DenseMap<Operation *, SmallVector<SmallVector<PlannedPart, 1>, 0>> parts;
-  /// For each primitive.
+  /// For each primitive, and each copy to or from a store.
   DenseMap<Operation *, Setting> settings;
   SmallVector<MemoryNeed, 0> needs;
 };

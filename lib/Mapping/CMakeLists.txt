@@ -7,6 +7,7 @@ gridloom_library(GridMapping
   Model/Estimate.cpp
   Model/Flows.cpp
   Model/Goal.cpp
+  Model/Roofline.cpp
   Model/Sampling.cpp
   Model/TilingBound.cpp
   NamedAlgorithms.cpp
@@ -23,6 +24,12 @@ gridloom_library(GridMapping
   Search/Placements.cpp
   Search/ProgramSearch.cpp
   Search/Ranking.cpp
+  Search/Residence/ChooseResidences.cpp
+  Search/Residence/ChooseSections.cpp
+  Search/Residence/ChooseTimeTiles.cpp
+  Search/Residence/GroupSearch.cpp
+  Search/Residence/Prepare.cpp
+  Search/Residence/Steps.cpp
   Search/Schedule.cpp
   Search/ScheduleSearch.cpp
   Search/Solution.cpp
@@ -40,13 +47,13 @@ gridloom_library(GridMapping
   Space/Anchors.cpp
   Space/Dataflows.cpp
   Space/DependenceGraph.cpp
-  Space/Fills.cpp
   Space/Layouts.cpp
   Space/Placement.cpp
   Space/Resize.cpp
   Space/Rewrites.cpp
+  Space/Sections.cpp
   Space/Sequence.cpp
   Space/Tilings.cpp
   Space/Topologies.cpp
   Space/Topology.cpp
-  LINK GridAccelerator GridCanonical GridCost GridLowering GridStages GridTiling)
+  LINK GridAccelerator GridCanonical GridCost GridFusion GridLowering GridStages GridTiling)

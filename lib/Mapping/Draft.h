@@ -11,9 +11,10 @@ namespace mlir::grid {
 
 /// A copy of a function, in a module of its own with the machine.
 struct Draft {
-  explicit Draft(func::FuncOp original)
-      : module(ModuleOp::create(original.getLoc())),
-        function(original.clone()) {
+  explicit Draft(func::FuncOp original) : Draft(original, original.clone()) {}
+  /// Takes `copy`, which is in no module.
+  Draft(func::FuncOp original, func::FuncOp copy)
+      : module(ModuleOp::create(original.getLoc())), function(copy) {
     module->push_back(getMachine(original).clone());
     module->push_back(function);
   }

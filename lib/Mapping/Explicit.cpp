@@ -262,7 +262,7 @@ static LogicalResult mapNest(NestOp nest, const Requests &requests,
     if (failed(checkRequest(cast<StmtOp>(statement), request)))
       return failure();
   // Behind stores each statement has loops of its own, so none follows another.
-  if (hasStores(nest.getParentOp())) {
+  if (!isOnProcessors(nest)) {
     for (const auto &[op, request] : requests) {
       if (auto mapping = dyn_cast<MappingAttr>(request))
         cast<StmtOp>(op).setMappingAttr(mapping);

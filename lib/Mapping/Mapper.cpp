@@ -6,11 +6,14 @@
 #include "Search/Explain.h"
 #include "Search/ProgramSearch.h"
 #include "Search/Ranking.h"
+#include "Search/Residence/Residence.h"
 #include "Space/Topologies.h"
 #include "Tuning.h"
 
+#include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Dialect/Limits.h"
+#include "gridloom/Fusion/Glue.h"
 #include "gridloom/Lowering/Stages.h"
 
 namespace mlir::grid {
@@ -20,8 +23,10 @@ namespace {
 /// processor, until a search succeeds.
 class Mapper {
 public:
-  Mapper(func::FuncOp function, const SearchOptions &options)
-      : function(function), options(options), machine(getMachine(function)),
+  /// If it `isOptional`, it gives up on a memory that is too small.
+  Mapper(func::FuncOp function, const SearchOptions &options, bool isOptional)
+      : function(function), options(options), isOptional(isOptional),
+        machine(getMachine(function)),
         goal{getObjective(function), machine.getGeometry().size()},
         asked(getMemory(function)), isDefault(!machine.getCapacity()) {}
 
@@ -39,6 +44,7 @@ private:
 
   func::FuncOp function;
   const SearchOptions &options;
+  bool isOptional;
   MachineOp machine;
   Goal goal;
   /// The user's memory, or else the default.
@@ -181,6 +187,8 @@ Mapper::Attempt Mapper::attempt() {
   FailureOr<bool> fits = search.confirmFit(*winner);
   if (failed(fits))
     return failure();
+  if (!*fits && isOptional)
+    return emitLimitError(function.getLoc(), "no mapping fits the memory");
   if (!*fits)
     return raiseMemory(*winner);
   // The memory that a refusal advises is thus one that has been seen to work.
@@ -242,17 +250,13 @@ static std::unique_ptr<Draft> withPrams(func::FuncOp function,
   return draft;
 }
 
-static FailureOr<Ranking> search(func::FuncOp function,
-                                 const SearchOptions &options) {
-  if (hasStores(function)) {
-    splitArgmaxes(function);
-    return chooseTilings(function, options);
-  }
+static FailureOr<Ranking> place(func::FuncOp function,
+                                const SearchOptions &options, bool isOptional) {
   if (options.reassociate && getMachine(function).getDescription().lanes > 1)
     function.walk(allowReordering);
   std::unique_ptr<Draft> parallel = withPrams(function, options.reassociate);
   if (!parallel)
-    return Mapper(function, options).run();
+    return Mapper(function, options, isOptional).run();
 
   // Parallel loops go first, and one processor second.
   FailureOr<Ranking> ranking = failure();
@@ -260,7 +264,7 @@ static FailureOr<Ranking> search(func::FuncOp function,
     Draft draft(start);
     FailureOr<bool> fits = tryWithinLimits(
         function.getLoc(), "map the loops that are not affine", [&] {
-          ranking = Mapper(draft.function, options).run();
+          ranking = Mapper(draft.function, options, isOptional).run();
           return LogicalResult(ranking);
         });
     if (failed(fits))
@@ -274,7 +278,28 @@ static FailureOr<Ranking> search(func::FuncOp function,
     }
   }
   // One processor would need far more, so the refusal is that of the loops.
-  return Mapper(parallel->function, options).run();
+  return Mapper(parallel->function, options, isOptional).run();
+}
+
+static FailureOr<Ranking> search(func::FuncOp function,
+                                 const SearchOptions &options) {
+  if (options.keep != Keep::Nowhere && fusion::inlineProducers(function) &&
+      options.onFolded)
+    options.onFolded();
+  if (!hasStores(function))
+    return place(function, options, /*isOptional=*/false);
+
+  auto placeSection = [&](func::FuncOp section, bool isOptional) {
+    return place(section, options, isOptional);
+  };
+  if (failed(tiling::checkResidences(function)))
+    return failure();
+  FailureOr<Ranking> whole =
+      tiling::chooseSections(function, options, placeSection);
+  if (failed(whole))
+    return failure();
+  FailureOr<Ranking> ranking = chooseTilings(function, options);
+  return failed(ranking) || whole->empty() ? ranking : whole;
 }
 
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
@@ -290,6 +315,7 @@ FailureOr<Ranking> chooseMapping(func::FuncOp function,
   SearchOptions reassociating = options;
   reassociating.reassociate = true;
   reassociating.pareto = false;
+  reassociating.onFolded = nullptr;
   FailureOr<Ranking> other = failure();
   FailureOr<bool> fits =
       tryWithinLimits(function.getLoc(), "map this with --reassociate", [&] {

@@ -127,12 +127,6 @@ LogicalResult applyAlgorithms(func::FuncOp function,
              << " is an algorithm of the single core; pass "
                 "--machine=single-core, or use "
              << listAlgorithms(getAlgorithms(getProblem(named.algorithm)));
-    if (hasStores(function))
-      return emitError(
-          function.getLoc(),
-          "the named algorithms keep arrays on the processors, but "
-          "on this machine they live in a store; leave out "
-          "--algorithm, or use a machine without stores");
     if (getMachine(function).isSystolic())
       return emitError(function.getLoc())
              << stringifyAlgorithm(named.algorithm)

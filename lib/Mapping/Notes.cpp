@@ -4,11 +4,13 @@
 
 #include "Space/Topologies.h"
 
-#include "gridloom/Accelerator/Kernel.h"
+#include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
 #include "gridloom/Machine/Wording.h"
+
+#include "llvm/Support/FormatVariadic.h"
 
 #include <set>
 
@@ -58,7 +60,7 @@ bool travels(Value array, NestOp nest) {
 
 static SmallVector<std::string, 2> describeArrays(NestOp nest) {
   // Behind stores every array travels, which is not worth a note.
-  if (hasStores(nest.getParentOp()))
+  if (!isOnProcessors(nest))
     return {};
   SmallVector<Value> arrays = getUsedArrays(nest);
   return describeArrays(arrays, llvm::map_to_vector(arrays, [&](Value array) {
@@ -89,28 +91,56 @@ static void setNote(NestOp nest, ArrayRef<std::string> clauses) {
     nest.setNote(llvm::join(clauses, "; "));
 }
 
-static LogicalResult noteTilings(NestOp nest) {
-  FailureOr<std::vector<tiling::Task>> tasks = tiling::getTasks(nest);
+SmallVector<std::string> describeGroup(NestOp nest,
+                                       ArrayRef<tiling::Kernel *> kernels) {
+  SmallVector<std::string> clauses;
+  SmallVector<StringRef> labels;
+  for (tiling::Kernel *kernel : kernels)
+    if (!kernel->isDirect())
+      labels.push_back(kernel->op.getLabel());
+  if (auto loops = tiling::getTileLoops(kernels); !loops.empty())
+    clauses.push_back(llvm::formatv(
+        "{0} run{1} in {2:$[x]} tiles", listInWords(labels, "and"),
+        labels.size() == 1 ? "s" : "", llvm::make_second_range(loops)));
+  else if (labels.empty() && !kernels.empty())
+    clauses.push_back(kernels.front()->op.getLabel().str() +
+                      " copies from store to store");
+  llvm::MapVector<StringRef, SmallVector<std::string>> byStore;
+  for (Value array : getUsedArrays(nest))
+    if (getStore(array) > 0)
+      byStore[getResidence(array).getStore()].push_back(getName(array));
+  for (const auto &[store, arrays] : byStore)
+    clauses.push_back(llvm::formatv("{0} stay{1} in {2}",
+                                    listInWords(arrays, "and"),
+                                    arrays.size() == 1 ? "s" : "", store));
+  return clauses;
+}
+
+static LogicalResult noteTilings(NestOp nest,
+                                 const tiling::Hierarchy &hierarchy) {
+  FailureOr<std::vector<tiling::Task>> tasks =
+      tiling::getTasks(nest, hierarchy);
   if (failed(tasks))
     return failure();
-  SmallVector<std::string> clauses;
-  for (const tiling::Kernel *kernel : tiling::getKernels(*tasks))
-    clauses.push_back(kernel->describe(kernel->tiling));
+  SmallVector<tiling::Kernel *> kernels = tiling::getKernels(*tasks);
+  SmallVector<std::string> clauses = describeGroup(nest, kernels);
+  for (const tiling::Kernel *kernel : kernels)
+    if (!kernel->isDirect())
+      clauses.push_back(kernel->describe(kernel->tiling));
   setNote(nest, clauses);
   return success();
 }
 
 /// Describes the first of the deepest statements, or else the arrays.
-static LogicalResult noteMapping(NestOp nest) {
+static LogicalResult noteMapping(NestOp nest, const tiling::Rooms *rooms) {
   StmtOp deepest;
   nest.walk([&](StmtOp statement) {
     if (statement.getMapping() &&
         (!deepest || statement.getNumOperands() > deepest.getNumOperands()))
       deepest = statement;
   });
-  if (deepest && deepest.getMappingAttr().hasLevels() &&
-      hasStores(nest.getParentOp()))
-    return noteTilings(nest);
+  if (deepest && deepest.getMappingAttr().hasLevels() && rooms)
+    return noteTilings(nest, rooms->getAt(nest));
   if (deepest)
     setNote(nest, describeMapping(deepest, deepest.getMappingAttr()));
   else
@@ -119,7 +149,14 @@ static LogicalResult noteMapping(NestOp nest) {
 }
 
 LogicalResult renewNotes(func::FuncOp function) {
-  return forEachNest(function, noteMapping);
+  std::unique_ptr<tiling::Rooms> rooms;
+  if (hasStores(function)) {
+    if (failed(tiling::checkForStores(function)))
+      return failure();
+    rooms = std::make_unique<tiling::Rooms>(function);
+  }
+  return forEachNest(
+      function, [&](NestOp nest) { return noteMapping(nest, rooms.get()); });
 }
 
 void noteArrays(func::FuncOp function) {

@@ -36,6 +36,8 @@ struct Tuning {
   /// The processors and iterations that the analysis of a candidate may visit,
   /// and how many of them take as long as one of isl's operations.
   int64_t visits = 4'000'000;
+  /// The same for a section on the processors, once its rival has figures.
+  int64_t rivalVisits = 16 * visits;
   int64_t visitsPerWork = 4;
   /// A nest is searched further only if that may gain this share of the
   /// objective.
@@ -61,8 +63,12 @@ struct Tuning {
   /// The placements that a search other than `pruned` may estimate.
   int64_t placementBudget = 10'000;
   /// The tilings that may be estimated for the heaviest statement, in about a
-  /// quarter of a second. Lighter ones get less, down to `leastWorkShare`.
+  /// quarter of a second. Lighter ones get less, down to `leastWorkShare`, and
+  /// those as light as the fill of a border down to `leastTilingShare`.
   double tilingBudget = 40'000;
+  double leastTilingShare = 0.01;
+  /// A network has many heavy statements, which share so many such budgets.
+  double mostTilingBudgets = 8;
   /// The share of that in which `pruned` proves the optimum of a small space.
   double firstProofShare = 0.03;
   /// The share that it otherwise spends on annealing. With few loops that
@@ -84,6 +90,27 @@ struct Tuning {
   /// of `visits` goes, if they lie within the error of the estimate.
   unsigned tilingFinalists = 8;
   double closeTilings = 1.03;
+  /// The most statements in a fused group. A transformer's block has some 25.
+  unsigned longestGroup = 32;
+  /// The sets of resident arrays that are followed past each statement.
+  unsigned residenceStates = 6;
+  /// A group's tiles shrink until so many sizes in a row have gained nothing.
+  /// Further loops are cut only if the group is this far from its ideal.
+  unsigned cutPatience = 3;
+  double nearIdeal = 1.03;
+  /// A group is searched only if its ideal is so many times better than its
+  /// statements are otherwise.
+  double leastFusionGain = 1.01;
+  /// The share of its cost that a group must gain for one more window, since
+  /// each takes time to compile.
+  double leastWindowGain = 0.001;
+  /// The share of a store that the blocks of a tiling in time may take. The
+  /// rest is for the tiles of what they do not hold.
+  double blockShare = 0.875;
+  /// Arrays are tried on the processors if they take at most this share of the
+  /// memories. The tilings that they are compared with get this much effort.
+  double placedShare = 0.8;
+  double rivalEffort = 0.1;
   /// The relative loss that annealing takes with a chance of 1 / e, at its
   /// start and at its end.
   double hot = 0.3;

@@ -2,6 +2,8 @@
 
 #include "gridloom/Passes/Pipeline.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 #include <cmath>
 
 namespace mlir::grid {
@@ -79,6 +81,22 @@ llvm::Error CompileOptions::setBudget(StringRef number) {
       budget > kMaxBudget)
     return expected("a budget of 1 to " + Twine(kMaxBudget) + " tilings",
                     number);
+  return llvm::Error::success();
+}
+
+llvm::Error CompileOptions::setKeep(StringRef name) {
+  if (name.empty())
+    return llvm::Error::success();
+  std::optional<Keep> keep =
+      llvm::StringSwitch<std::optional<Keep>>(name.trim())
+          .CaseLower("anywhere", Keep::Anywhere)
+          .CaseLower("stores", Keep::Stores)
+          .CaseLower("nowhere", Keep::Nowhere)
+          .Default(std::nullopt);
+  if (!keep)
+    return expected("anywhere, stores or nowhere, as the place to keep data",
+                    name);
+  search.keep = *keep;
   return llvm::Error::success();
 }
 

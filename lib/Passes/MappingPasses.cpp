@@ -59,6 +59,7 @@ struct ChooseMappingPass : impl::ChooseMappingBase<ChooseMappingPass> {
           {&CompileOptions::setStrategy, &search},
           {&CompileOptions::setSeed, &seed},
           {&CompileOptions::setBudget, &budget},
+          {&CompileOptions::setKeep, &keep},
           {&CompileOptions::setGrid, &grid},
           {&CompileOptions::setMemory, &memory},
           {&CompileOptions::setAlgorithms, &algorithm}})

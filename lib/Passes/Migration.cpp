@@ -51,7 +51,7 @@ static LogicalResult mapByFactors(func::FuncOp function) {
         return success(each.getSeverity() != DiagnosticSeverity::Error);
       });
   return reportSetErrors(function.getLoc(), [&] {
-    return LogicalResult(chooseTilings(function, SearchOptions()));
+    return LogicalResult(chooseTilings(function, {.keep = Keep::Nowhere}));
   });
 }
 

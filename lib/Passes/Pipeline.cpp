@@ -137,7 +137,8 @@ static LogicalResult compileForCore(func::FuncOp function,
         {!options.mapping.empty(), "mapping"},
         {search.pareto, "pareto"},
         {search.steering.strategy != Strategy::Pruned, "search"},
-        {search.steering.budget.has_value(), "budget"}})
+        {search.steering.budget.has_value(), "budget"},
+        {search.keep != Keep::Anywhere, "keep"}})
     if (isGiven)
       return emitError(function.getLoc(), "--")
              << flag
@@ -245,6 +246,8 @@ struct MapOptions : PassPipelineOptions<MapOptions> {
   Option<std::string> seed{*this, "seed", llvm::cl::desc("The search's seed")};
   Option<std::string> budget{*this, "budget",
                              llvm::cl::desc("The mappings to estimate")};
+  Option<std::string> keep{*this, "keep",
+                           llvm::cl::desc("Where data may stay")};
   Option<bool> pareto{*this, "pareto",
                       llvm::cl::desc("List the best trade-offs")};
   Option<bool> reassociate{
@@ -276,7 +279,8 @@ void registerMapPipeline() {
                                  .reassociate = options.reassociate,
                                  .search = options.search,
                                  .seed = options.seed,
-                                 .budget = options.budget}));
+                                 .budget = options.budget,
+                                 .keep = options.keep}));
         passes.addPass(createTile());
         passes.addPass(createParallelize());
         passes.addPass(createDistribute());

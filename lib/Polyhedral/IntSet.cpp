@@ -377,6 +377,24 @@ Interval IntSet::getRange(AffineExpr expr) const {
   return {-getMax(-expr), getMax(expr)};
 }
 
+int64_t IntSet::count() const {
+  if (isEmpty())
+    return 0;
+  int64_t volume = 1;
+  IntSet box = universe(context, numDims);
+  for (AffineExpr dim : getDims()) {
+    Interval range = getRange(dim);
+    volume = llvm::SaturatingMultiply<uint64_t>(volume, range.size());
+    box = box.where({dim - range.min, range.max - dim});
+  }
+  auto compute = [](isl_set *set) {
+    isl_val *count = isl_set_count_val(set);
+    isl_set_free(set);
+    return IslBridge::toInteger(count);
+  };
+  return box.isSubsetOf(*this) ? volume : ask(compute, *this).value_or(0);
+}
+
 SmallVector<int64_t> IntSet::getFirstPoint() const {
   return apply(isl_set_lexmin, *this).getSomePoint();
 }

@@ -123,17 +123,42 @@ static json::Object toJson(const TilingSummary &tiling) {
                       {"tiles", std::move(tiles)}};
 }
 
+static json::Object toJson(const GroupSummary &group) {
+  json::Array loops;
+  for (const auto &[name, count] : group.loops)
+    loops.push_back(json::Object{{"loop", toUtf8(name)}, {"tiles", count}});
+  return json::Object{
+      {"line", group.line},
+      {"statements", json::Array(llvm::map_range(group.statements, toUtf8))},
+      {"loops", std::move(loops)}};
+}
+
 /// The fields of a machine with stores.
 static void printHierarchy(json::OStream &out, const Report &report) {
   out.attributeArray("tilings", [&] {
-    for (const TilingSummary &tiling : report.tilings)
+    for (const TilingSummary &tiling : report.stores.tilings)
       out.value(toJson(tiling));
   });
+  out.attributeArray("groups", [&] {
+    for (const GroupSummary &group : report.stores.groups)
+      out.value(toJson(group));
+  });
+  out.attributeArray("residences", [&] {
+    for (const ResidenceSummary &each : report.stores.residences)
+      out.value(json::Object{{"array", toUtf8(each.identifier)},
+                             {"name", toUtf8(each.name)},
+                             {"memory", toUtf8(each.memory)},
+                             {"shape", json::Array(each.shape)},
+                             {"window", each.isWindow}});
+  });
+  out.attribute("least_traffic", report.leastTraffic);
   const Figures *figures = report.getFigures();
   if (!figures)
     return;
+  out.attribute("traffic", getOuterTraffic(*figures, report.machine));
   out.attributeArray("levels", [&] {
-    for (const LevelSummary &level : summarizeLevels(*figures, report.tilings))
+    for (const LevelSummary &level :
+         summarizeLevels(*figures, report.stores.tilings))
       out.value(json::Object{{"level", level.getName()},
                              {"array", toUtf8(level.traffic.array)},
                              {"name", toUtf8(level.traffic.name)},

@@ -17,6 +17,7 @@ static constexpr size_t kMappingLines = 10;
 static constexpr size_t kLayoutLines = 8;
 static constexpr size_t kLoopLines = 24;
 static constexpr size_t kLevelLines = 18;
+static constexpr size_t kResidenceLines = 7;
 static constexpr size_t kRunnersUp = 3;
 static constexpr size_t kTopicLines = 2;
 
@@ -116,6 +117,24 @@ static void printTiling(raw_ostream &os, ArrayRef<TilingSummary> tilings) {
                "loop", entries, kLoopLines);
 }
 
+/// The arrays in each memory, in the order of their first mention.
+static void printResidences(raw_ostream &os,
+                            ArrayRef<ResidenceSummary> residences) {
+  llvm::MapVector<std::string, SmallVector<std::string>,
+                  llvm::StringMap<unsigned>>
+      places;
+  for (const ResidenceSummary &each : residences)
+    places[each.memory + (each.isWindow ? ", by tile" : "")].push_back(
+        llvm::formatv("{0} ({1:$[x]})", each.name,
+                      llvm::iterator_range(each.shape)));
+  SmallVector<Entry> entries;
+  for (const auto &[place, arrays] : places)
+    entries.push_back({wrap(llvm::formatv("  {0,-16} ", fit(place, 24)).str(),
+                            llvm::join(arrays, ", "), /*limit=*/2),
+                       arrays.size()});
+  printSection(os, "Residences", "array", entries, kResidenceLines);
+}
+
 static void printLevels(raw_ostream &os, const Report &report) {
   const Figures *figures = report.getFigures();
   if (!figures)
@@ -128,7 +147,8 @@ static void printLevels(raw_ostream &os, const Report &report) {
     return fit(StringRef(line).rtrim(), kColumns);
   };
   SmallVector<Entry> entries;
-  for (const LevelSummary &level : summarizeLevels(*figures, report.tilings))
+  for (const LevelSummary &level :
+       summarizeLevels(*figures, report.stores.tilings))
     entries.push_back(
         {{format("  " + fit(level.getName(), 12), fit(level.traffic.name, 8),
                  level.traffic.reads, level.traffic.writes,
@@ -142,6 +162,13 @@ static void printLevels(raw_ostream &os, const Report &report) {
     return static_cast<double>(steps) /
            static_cast<double>(std::max<int64_t>(figures->steps, 1));
   };
+  int64_t traffic = getOuterTraffic(*figures, report.machine);
+  os << llvm::formatv("\nTraffic with {0}: {1} words",
+                      fit(report.machine.stores.front().name, 20), traffic);
+  if (int64_t least = report.leastTraffic.value_or(0); least > 0)
+    os << llvm::formatv(
+        ", {0:f2} times the least possible of {1}",
+        static_cast<double>(traffic) / static_cast<double>(least), least);
   os << llvm::formatv("\nUtilisation: {0:P1} of the {1}\nBound by ",
                       getUtilisation(*figures, report.machine),
                       report.machine.lanes == 1 ? "processors" : "lanes");
@@ -308,7 +335,8 @@ void printText(raw_ostream &os, const Report &report) {
   if (report.machine.stores.empty()) {
     printLayouts(os, report.arrays);
   } else {
-    printTiling(os, report.tilings);
+    printTiling(os, report.stores.tilings);
+    printResidences(os, report.stores.residences);
     printLevels(os, report);
   }
   printFigures(os, report);

@@ -5,6 +5,7 @@
 #include "gridloom/Accelerator/Kernel.h"
 #include "gridloom/Analysis/SourceLine.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Polyhedral/SetContext.h"
 
 namespace mlir::grid {
 
@@ -42,20 +43,58 @@ static TilingSummary summarize(const tiling::Kernel &kernel,
   return summary;
 }
 
-FailureOr<SmallVector<TilingSummary, 0>>
-summarizeTilings(func::FuncOp function) {
-  SmallVector<TilingSummary, 0> summaries;
+static ResidenceSummary summarize(Value array,
+                                  const tiling::Hierarchy &hierarchy) {
+  return {getName(array), getIdentifier(array),
+          getLayout(array) ? "processors"
+                           : hierarchy.getMemoryName(getStore(array)),
+          llvm::to_vector(cast<MemRefType>(array.getType()).getShape()),
+          isPrivate(array) && getStore(array) > 0};
+}
+
+FailureOr<StoresSummary> summarizeStores(func::FuncOp function) {
+  StoresSummary summary;
   if (!hasStores(function) || getStage(function) > Stage::Placed)
-    return summaries;
-  tiling::Hierarchy hierarchy = tiling::getHierarchy(function);
+    return summary;
+  tiling::Rooms rooms(function);
+  for (Value array : getArrays(function))
+    if (!array.use_empty() && (isTemporary(array) || getStore(array) > 0))
+      summary.residences.push_back(summarize(array, rooms.whole));
+  SetContext sets;
+  SetContext::Scope scope(sets);
   for (NestOp nest : function.getOps<NestOp>()) {
-    FailureOr<std::vector<tiling::Task>> tasks = tiling::getTasks(nest);
+    if (isOnProcessors(nest))
+      continue;
+    tiling::Hierarchy hierarchy = rooms.getAt(nest);
+    FailureOr<std::vector<tiling::Task>> tasks =
+        tiling::getTasks(nest, hierarchy);
     if (failed(tasks))
       return failure();
-    for (const tiling::Kernel *kernel : tiling::getKernels(*tasks))
-      summaries.push_back(summarize(*kernel, hierarchy));
+    SmallVector<tiling::Kernel *> kernels = tiling::getKernels(*tasks);
+    GroupSummary group{getSourceLine(nest), {}, tiling::getTileLoops(kernels)};
+    for (const tiling::Kernel *kernel : kernels)
+      if (!kernel->isDirect())
+        group.statements.push_back(
+            summary.tilings.emplace_back(summarize(*kernel, hierarchy))
+                .statement);
+    size_t before = summary.residences.size();
+    for (Value array : getUsedArrays(nest))
+      if (isPrivate(array))
+        summary.residences.push_back(summarize(array, hierarchy));
+    if (!group.loops.empty() ||
+        llvm::any_of(ArrayRef(summary.residences).drop_front(before),
+                     std::mem_fn(&ResidenceSummary::isWindow)))
+      summary.groups.push_back(std::move(group));
   }
-  return summaries;
+  return summary;
+}
+
+int64_t getOuterTraffic(const Figures &figures, const Description &machine) {
+  int64_t words = 0;
+  for (const Traffic &traffic : figures.traffic)
+    if (traffic.store == machine.stores.front().name)
+      words += traffic.reads + traffic.writes;
+  return words;
 }
 
 SmallVector<LevelSummary, 0> summarizeLevels(const Figures &figures,

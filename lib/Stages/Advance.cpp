@@ -15,14 +15,25 @@ static LogicalResult reach(func::FuncOp function, Stage stage,
   return step;
 }
 
-// Behind stores the tiles are boxes. Otherwise they are integer sets.
+/// Runs `onBoxes` on each nest that takes its tiles from stores, and `onSets`
+/// on each other, whose tiles are integer sets.
+static LogicalResult
+forEachNest(func::FuncOp function, LogicalResult (*onSets)(NestOp),
+            LogicalResult (*onBoxes)(NestOp, const tiling::Hierarchy &)) {
+  if (!hasStores(function))
+    return forEachNest(function, onSets);
+  if (failed(tiling::checkForStores(function)))
+    return failure();
+  tiling::Rooms rooms(function);
+  return forEachNest(function, [&](NestOp nest) {
+    return isOnProcessors(nest) ? onSets(nest)
+                                : onBoxes(nest, rooms.getAt(nest));
+  });
+}
 
 LogicalResult tileFunction(func::FuncOp function) {
-  bool isBoxed = hasStores(function);
-  if (isBoxed && failed(tiling::checkForStores(function)))
-    return failure();
   return reach(function, Stage::Tiled,
-               forEachNest(function, isBoxed ? tiling::tile : tile));
+               forEachNest(function, tile, tiling::tile));
 }
 
 LogicalResult parallelizeFunction(func::FuncOp function) {
@@ -31,14 +42,13 @@ LogicalResult parallelizeFunction(func::FuncOp function) {
 
 LogicalResult distributeFunction(func::FuncOp function) {
   return reach(function, Stage::Distributed,
-               forEachNest(function, hasStores(function) ? tiling::distribute
-                                                         : distribute));
+               forEachNest(function, distribute, tiling::distribute));
 }
 
 LogicalResult lowerFunction(func::FuncOp function) {
   return reach(function, Stage::Messages,
                hasStores(function) ? tiling::lowerTransfers(function)
-                                   : lowerCollectives(function));
+                                   : LogicalResult(lowerCollectives(function)));
 }
 
 LogicalResult advance(func::FuncOp function, Stage last) {

@@ -93,12 +93,16 @@ std::string ReusePlan::describeOverflow(unsigned memory) const {
   Capacity need = getNeed(memory);
   bool isOneOfMany = memory >= hierarchy.getProcessors() ||
                      hierarchy.machine.stores[memory].isReplicated();
+  int64_t capacity = Hierarchy(hierarchy.machine).room[memory].amount;
+  if (capacity > room.amount)
+    parts.push_back(llvm::formatv("the arrays that reside there take {0}",
+                                  capacity - room.amount));
+  need.amount += capacity - room.amount;
   return llvm::formatv("the tiles need {0} in {1}{2}, which is {3} more than "
                        "its {4}: {5}",
                        need.describe(), isOneOfMany ? "each " : "",
-                       hierarchy.getMemoryName(memory),
-                       need.amount - room.amount, room.amount,
-                       llvm::join(parts, ", "));
+                       hierarchy.getMemoryName(memory), need.amount - capacity,
+                       capacity, llvm::join(parts, ", "));
 }
 
 } // namespace mlir::grid::tiling

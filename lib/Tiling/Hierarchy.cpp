@@ -27,6 +27,8 @@ Hierarchy::Hierarchy(const Description &machine)
 
 std::optional<unsigned> Hierarchy::getMemory(unsigned level,
                                              const Operand &operand) const {
+  if (levels[level].front() <= operand.store)
+    return std::nullopt;
   for (unsigned memory : levels[level])
     for (StringRef array : holds[memory].arrays)
       if (array == operand.name || array == operand.identifier)
@@ -41,7 +43,7 @@ unsigned Hierarchy::getSource(unsigned level, const Operand &operand) const {
   while (level-- > 0)
     if (std::optional<unsigned> memory = getMemory(level, operand))
       return *memory;
-  return 0;
+  return operand.store;
 }
 
 AccessPrice Hierarchy::getPrice(unsigned memory) const {

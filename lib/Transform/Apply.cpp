@@ -79,6 +79,40 @@ static SmallVector<StmtOp> getStatements(Operation *op) {
   return statements;
 }
 
+DiagnosedSilenceableFailure SetResidenceOp::applyToOne(TransformRewriter &,
+                                                       Operation *target,
+                                                       ApplyToEachResultList &,
+                                                       TransformState &state) {
+  auto step = [&](Scratch &scratch) -> LogicalResult {
+    FailureOr<Value> array = findArray(scratch.getTarget(), getArray());
+    if (succeeded(array))
+      setResidence(*array, ResidenceAttr::get(getContext(), getStoreAttr()));
+    return array;
+  };
+  return attempt(*this, target, state.getTopLevel(),
+                 Accepted::get(Stage::Normal, Stage::Mapped), step);
+}
+
+DiagnosedSilenceableFailure SetGroupOp::applyToOne(TransformRewriter &rewriter,
+                                                   Operation *target,
+                                                   ApplyToEachResultList &,
+                                                   TransformState &state) {
+  auto step = [&](Scratch &) {
+    for (StmtOp statement : getStatements(target)) {
+      statement->removeAttr(GridDialect::kGroupAttr);
+      statement->removeAttr(GridDialect::kUnfusedAttr);
+      if (StringAttr group = getGroupAttr())
+        statement->setAttr(GridDialect::kGroupAttr, group);
+      else
+        statement->setAttr(GridDialect::kUnfusedAttr, rewriter.getUnitAttr());
+    }
+    return success();
+  };
+  return attempt(*this, target, state.getTopLevel(),
+                 Accepted::get<NestOp, StmtOp>(Stage::Normal, Stage::Normal),
+                 step);
+}
+
 /// What `--mapping` would be given to put `mapping` on `target`.
 static FailureOr<std::string> getMappingText(Operation *target,
                                              Attribute mapping) {
@@ -101,7 +135,7 @@ static FailureOr<std::string> getMappingText(Operation *target,
 /// Gives the statements of `nest` the mappings of those of `copy`, if any.
 static void takeMappings(NestOp nest, NestOp copy, RewriterBase &rewriter) {
   // Behind stores no statement follows another, so the others keep theirs.
-  if (hasStores(nest.getParentOp())) {
+  if (!isOnProcessors(nest)) {
     for (auto [statement, given] :
          llvm::zip_equal(getStatements(nest), getStatements(copy))) {
       if (!given.getMapping() && !given.getTiling())

@@ -119,6 +119,12 @@ void SetLayoutOp::getEffects(Effects &effects) {
   recordsChoice(*this, effects);
 }
 
+void SetResidenceOp::getEffects(Effects &effects) {
+  recordsChoice(*this, effects);
+}
+
+void SetGroupOp::getEffects(Effects &effects) { recordsChoice(*this, effects); }
+
 void SetMappingOp::getEffects(Effects &effects) {
   recordsChoice(*this, effects);
 }

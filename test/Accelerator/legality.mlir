@@ -30,7 +30,7 @@
 // RUN: %{refuse} --entry=pair --mapping='S0: (i) -> place (0, 0) time (|); S1: (i) -> place (0, 0) time (|)'
 // CHECK: error: expected the times of S0 and S1 to have the same loops until a number tells them apart
 // RUN: %{refuse} --entry=resident
-// CHECK: error: 'x' resides in "cache", but between nests arrays live in the outermost store; write "scratchpad"
+// CHECK: error: 'x' resides in "cache", but arrays can stay only in a store that has one copy, and holds both inputs and outputs; name scratchpad
 // RUN: not grid-run %s --entry=resident 2>> %t
 // CHECK: error: x resides in a store, but this machine has none
 // RUN: FileCheck %s < %t

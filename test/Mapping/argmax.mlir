@@ -10,7 +10,7 @@
 // DEFINE: %{tree} = %{run} --objective=steps --json
 // DEFINE: %{all} = %{tree} --arg=0=ties.npy | FileCheck %s && %{tree} --arg=0=nans.npy | FileCheck %s \
 // DEFINE:   && %{tree} --arg=0=least.npy | FileCheck %s \
-// DEFINE:   && %{run} --arg=0=nans.npy --machine=scratchpad | FileCheck %s --check-prefix=STORES
+// DEFINE:   && %{run} --arg=0=nans.npy --machine=scratchpad --keep=stores | FileCheck %s --check-prefix=STORES
 
 // CHECK:      "ranking": [
 // CHECK-NOT:  "name"

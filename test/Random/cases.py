@@ -60,6 +60,9 @@ def draw_options(dice: Dice) -> list[str]:
         options.append(f"objective={dice.pick(OBJECTIVES)}")
     if dice.chance(0.04):
         options.append("pareto")
+    # Most programs are so small that they would otherwise run on the processors.
+    if dice.chance(0.5):
+        options.append(f"keep={dice.weighted({'stores': 4, 'nowhere': 1})}")
     return options
 
 

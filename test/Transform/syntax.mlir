@@ -11,6 +11,12 @@ module attributes {transform.with_named_sequence} {
     transform.grid.set_machine %f grid [4, 4] memory 2000 bytes : !transform.any_op
     // CHECK: set_layout "arg0" = #{{.*}} on %[[F]] : !transform.any_op
     transform.grid.set_layout "arg0" = #grid.layout<(i, j) -> snake(j)> on %f : !transform.any_op
+    // CHECK: set_residence "arg0" = "buffer" on %[[F]] : !transform.any_op
+    transform.grid.set_residence "arg0" = "buffer" on %f : !transform.any_op
+    // CHECK: set_group "both" on %[[F]] : !transform.any_op
+    transform.grid.set_group "both" on %f : !transform.any_op
+    // CHECK: set_group on %[[F]] : !transform.any_op
+    transform.grid.set_group on %f : !transform.any_op
     // CHECK: set_mapping "d0:4@row d1:4@col" on %[[F]] : !transform.any_op
     transform.grid.set_mapping "d0:4@row d1:4@col" on %f : !transform.any_op
     // CHECK: set_mapping #grid.mapping<({{.*}}) -> place ({{.*}}) time ({{.*}})> on %[[F]] : !transform.any_op

@@ -66,24 +66,26 @@ LogicalResult GridRun::compileProgram() {
   };
   CompileOptions settings = options.compile;
   settings.search.onRound = countRound;
-  auto boundEnergy = [&] {
-    MachineOp own = getMachine(function);
-    if (settings.machine)
-      report.reuse = ReuseBound(function, settings.machine->machine);
-    else
-      report.reuse =
-          ReuseBound(function, own ? own.getDescription() : Description());
+  MachineOp own = getMachine(function);
+  Description machine = own ? own.getDescription() : Description();
+  if (settings.machine)
+    machine = settings.machine->machine;
+  auto boundEnergy = [&] { report.reuse = ReuseBound(function, machine); };
+  auto boundAll = [&] {
+    boundEnergy();
+    report.leastTraffic = report.reuse.getLeastTraffic();
   };
-  settings.onUnmapped = boundEnergy;
+  settings.onUnmapped = boundAll;
+  settings.search.onFolded = boundEnergy;
   // The statements are gone from Distributed IR, and the nests from messages.
   auto summarizeStatements = [&] {
     // A named matmul may do fewer operations than its nest.
     if (!function.getOps<MatmulOp>().empty())
       report.reuse = {};
-    auto tilings = summarizeTilings(function);
-    if (succeeded(tilings))
-      report.tilings = std::move(*tilings);
-    return LogicalResult(tilings);
+    FailureOr<StoresSummary> stores = summarizeStores(function);
+    if (succeeded(stores))
+      report.stores = std::move(*stores);
+    return LogicalResult(stores);
   };
   settings.onMapped = summarizeStatements;
   FailureOr<Ranking> ranking = compile(function, settings, Stage::Distributed);

@@ -60,6 +60,10 @@ struct Flags {
   cl::opt<std::string> budget{
       "budget", cl::value_desc("number"),
       cl::desc("The most placements or tilings to estimate for a nest")};
+  cl::opt<std::string> keep{
+      "keep", cl::value_desc("place"),
+      cl::desc("Where data may stay between statements: anywhere (the "
+               "default), stores or nowhere")};
   cl::opt<bool> pareto{
       "pareto",
       cl::desc(
@@ -130,7 +134,8 @@ static llvm::Error parseCompilation(const Flags &flags,
         {&CompileOptions::setEffort, &flags.effort},
         {&CompileOptions::setStrategy, &flags.search},
         {&CompileOptions::setSeed, &flags.seed},
-        {&CompileOptions::setBudget, &flags.budget}})
+        {&CompileOptions::setBudget, &flags.budget},
+        {&CompileOptions::setKeep, &flags.keep}})
     if (llvm::Error error = (options.*set)(*flag))
       return refuse(flag->ArgStr, llvm::toString(std::move(error)));
   return llvm::Error::success();
@@ -189,6 +194,7 @@ static llvm::Error checkTraceFlags(const Flags &flags) {
            &flags.search,
            &flags.seed,
            &flags.budget,
+           &flags.keep,
            &flags.pareto,
            &flags.compare,
            &flags.reassociate,

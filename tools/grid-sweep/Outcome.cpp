@@ -81,6 +81,9 @@ std::string Number::print(int digits) const {
 std::optional<Number> Outcome::getFigure(StringRef name) const {
   if (!report)
     return std::nullopt;
+  if (std::optional<int64_t> words = report->getInteger(name);
+      words && llvm::is_contained(kTrafficNames, name))
+    return Number{*words};
   if (std::optional<double> measure = report->getNumber(name))
     return Number{*measure};
   for (StringRef source : {"simulation", "analysis"})

@@ -13,6 +13,10 @@ namespace mlir::grid {
 /// The names that reports give the figures, in their order.
 SmallVector<StringRef> getFigureNames();
 
+/// What reports count of the outermost store, on a machine that has one.
+inline constexpr std::array<StringLiteral, 2> kTrafficNames = {"traffic",
+                                                               "least_traffic"};
+
 /// A figure, which is whole, or a measure such as `seconds`.
 struct Number {
   double toDouble() const {

@@ -210,7 +210,10 @@ std::string Sweep::getAxisLabel() const {
 
 SmallVector<StringRef> Sweep::getColumns() const {
   SmallVector<StringRef> columns = getFigureNames();
-  for (auto [name, none] : Measures().getNamed())
+  auto optional =
+      llvm::to_vector(llvm::make_first_range(Measures().getNamed()));
+  llvm::append_range(optional, kTrafficNames);
+  for (StringRef name : optional)
     if (llvm::any_of(points, [&](const SweepPoint &point) {
           return point.outcome.getFigure(name).has_value();
         }))

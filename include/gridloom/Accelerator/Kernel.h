@@ -7,6 +7,7 @@
 #ifndef GRIDLOOM_ACCELERATOR_KERNEL_H
 #define GRIDLOOM_ACCELERATOR_KERNEL_H
 
+#include "gridloom/Accelerator/Rooms.h"
 #include "gridloom/Polyhedral/Model.h"
 #include "gridloom/Polyhedral/Scanner.h"
 #include "gridloom/Tiling/ReusePlan.h"
@@ -65,9 +66,19 @@ struct Kernel {
   /// The factors of the statement's mapping. Fails, with an error there, unless
   /// it is made of some that suit the machine.
   FailureOr<Tiling> readTiling(const Hierarchy &hierarchy) const;
-  /// Whether it runs once, reaches every word of its output's array, and has no
-  /// other operand there.
-  bool coversOutput() const;
+  /// Whether it runs once in each iteration of its tile loops, reaches every
+  /// word of a box of its output's array, and has no other operand there.
+  bool coversBoxOnce() const;
+  /// Whether it only copies a box, and not within the outermost store.
+  bool canBeDirect() const;
+  /// Whether its words go from store to store. Its problem then has no
+  /// operands, and its tiling only local loops.
+  bool isDirect() const { return op->hasAttr(GridDialect::kDirectAttr); }
+
+  bool hasSequentialLoop() const {
+    return std::ranges::count(problem.loops, Loop::Kind::Sequential,
+                              &Loop::kind) > 0;
+  }
 
   /// Emits an error at the statement.
   LogicalResult refuse(const Twine &reason) const;
@@ -129,17 +140,19 @@ FailureOr<std::vector<Task>> formTasks(ArrayRef<Statement> statements,
                                        ArrayRef<Exprs> sequences,
                                        Capacity memory);
 
-/// Those of a mapped nest, with tilings that fit. Statements that never run get
-/// no kernel.
-FailureOr<std::vector<Task>> getTasks(NestOp nest);
+/// Those of a mapped nest, with tilings that fit the room in `hierarchy`.
+/// Statements that never run get no kernel.
+FailureOr<std::vector<Task>> getTasks(NestOp nest, const Hierarchy &hierarchy);
 /// The same, unless the mapping is illegal.
-FailureOr<std::vector<Task>> getLegalTasks(NestOp nest);
+FailureOr<std::vector<Task>> getLegalTasks(NestOp nest,
+                                           const Hierarchy &hierarchy);
+
+/// The name and the iterations of each tile loop that `kernels` share.
+SmallVector<std::pair<std::string, int64_t>>
+getTileLoops(ArrayRef<Kernel *> kernels);
 
 /// In the order of their first runs.
 SmallVector<Kernel *> getKernels(ArrayRef<Task> tasks);
-
-/// The machine of `function`, which must have stores.
-Hierarchy getHierarchy(func::FuncOp function);
 
 } // namespace mlir::grid::tiling
 

@@ -3,6 +3,7 @@
 #ifndef GRIDLOOM_ALGORITHMS_ALGORITHMS_H
 #define GRIDLOOM_ALGORITHMS_ALGORITHMS_H
 
+#include "gridloom/Algorithms/Code.h"
 #include "gridloom/Dialect/Primitives.h"
 
 namespace mlir::grid {
@@ -15,6 +16,12 @@ struct Home {
   /// Null until it is emitted.
   Value buffer;
 };
+
+/// Gives `body` the subscripts and the slot of each word, of an array of
+/// `shape`, that is at home on the processor `here`. It must stand in a round.
+void forEachWordAt(Code &code, const Home &home, ArrayRef<int64_t> shape,
+                   Geometry grid, ArrayRef<Num> here,
+                   function_ref<void(ArrayRef<Num>, ArrayRef<Num>)> body);
 
 /// What a primitive finds on the processors.
 struct Setting {
@@ -40,8 +47,9 @@ std::optional<std::string> findObstacle(PramOp op);
 /// matrix on a processor.
 int64_t getStrassenSide(MatmulOp op);
 
-/// Replaces a primitive that does not combine by plain loops for one core. They
-/// share no logic with the algorithms, which they serve to check.
+/// Replaces a primitive that does not combine, or an op that moves rows, by
+/// plain loops for one core. They share no logic with the rounds, which they
+/// check.
 void expandSequentially(Operation *op);
 
 } // namespace mlir::grid

@@ -35,8 +35,9 @@ LogicalResult checkBounds(func::FuncOp function);
 /// Refuses a layout that puts a word off the grid.
 LogicalResult checkLayout(Value array, Geometry grid);
 
-/// Refuses a mapping whose time has other levels than the machine's stores.
-LogicalResult checkLevels(StmtOp statement);
+/// Refuses a mapping whose time has other levels than the stores through which
+/// the arrays of `nest` come.
+LogicalResult checkLevels(NestOp nest);
 
 /// How many dependences would break if the statements had these `mappings`.
 unsigned countViolations(const Model &model, ArrayRef<MappingAttr> mappings);

@@ -32,8 +32,6 @@ public:
     double instances;
     int64_t ops;
     int64_t accesses;
-    /// The fewest words that it reaches.
-    double footprint;
     SmallVector<Limit, 0> limits;
   };
 
@@ -48,11 +46,15 @@ public:
                                  const Description &machine,
                                  int64_t memoryWords) const;
 
+  /// As `Liveness` counts it. Nothing on a machine without stores.
+  std::optional<int64_t> getLeastTraffic() const { return leastTraffic; }
+
 private:
   /// By nest.
   std::vector<SmallVector<Work, 0>> nests;
   /// The bytes of the narrowest word.
   int64_t wordBytes = 8;
+  std::optional<int64_t> leastTraffic;
 };
 
 } // namespace mlir::grid

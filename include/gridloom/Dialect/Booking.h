@@ -24,8 +24,9 @@ struct Site {
 
 /// Says to which array the traffic of each buffer is booked, in a message
 /// program for a machine with stores. A buffer in the outermost store is an
-/// array. Any other is booked to the array that the fewest sends part it from,
-/// and failing that is an array too. Without stores all is booked to array 0.
+/// array. Any other is booked to the array that the fewest sends part it from.
+/// Of buffers that no sends link to that store, the first is an array too.
+/// Without stores all is booked to array 0.
 class Booking {
 public:
   explicit Booking(func::FuncOp function);

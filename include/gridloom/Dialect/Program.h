@@ -54,6 +54,19 @@ SmallVector<Value> getUsedArrays(NestOp nest);
 /// has one dimension.
 Type getSourceType(BlockArgument argument);
 
+/// Whether `array` is neither an argument nor a constant.
+bool isTemporary(Value array);
+
+/// Whether `array` stands for a result of the source, and so starts unwritten.
+bool isResult(Value array);
+
+/// Whether the op that has `use` may change the array.
+bool mayWrite(OpOperand &use);
+
+/// Whether `nest` works on arrays whose homes are the processors. Otherwise it
+/// takes tiles from stores.
+bool isOnProcessors(NestOp nest);
+
 /// Whether `array` belongs to one nest, and so has no home.
 bool isPrivate(Value array);
 
@@ -68,9 +81,13 @@ bool isStaging(Value buffer);
 /// general one.
 StringAttr getLocalMemory(Value buffer);
 
-/// What the array that `statement` updates is set to when the nest starts, or
-/// null if it keeps its words.
+/// What the words that `statement` updates start from, or null if they keep
+/// their values.
 TypedAttr getInitialValue(StmtOp statement);
+
+/// How many of the loops of `statement`, from the outermost, step through tiles
+/// that it shares with others.
+unsigned getNumTileLoops(StmtOp statement);
 
 /// The layout of an array before the Messages stage, or null.
 LayoutAttr getLayout(Value array);
@@ -78,6 +95,8 @@ void setLayout(Value array, LayoutAttr layout);
 
 /// The store that holds an array before the Messages stage, or null.
 ResidenceAttr getResidence(Value array);
+/// The position of that store. It is the outermost unless the array says so.
+unsigned getStore(Value array);
 /// Null removes it.
 void setResidence(Value array, ResidenceAttr residence);
 

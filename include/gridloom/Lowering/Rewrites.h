@@ -14,6 +14,15 @@ struct Cursor;
 LogicalResult rebuildNest(NestOp nest,
                           function_ref<LogicalResult(const Cursor &)> emit);
 
+/// A new temporary array at the builder's position, named after `original`.
+Value createTemporary(OpBuilder &builder, Location location, Value original,
+                      StringRef suffix, ArrayRef<int64_t> shape, Type word);
+
+/// Emits a nest of one statement over a box. `body` gets its coordinates.
+NestOp emitBoxNest(OpBuilder &builder, Location location, const Twine &label,
+                   ArrayRef<Interval> ranges,
+                   function_ref<void(ValueRange)> body);
+
 /// Gives each iteration its own copy of the scalars and scratch arrays that
 /// carry nothing from one to the next.
 LogicalResult privatize(func::FuncOp function);

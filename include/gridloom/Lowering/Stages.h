@@ -8,6 +8,7 @@
 #ifndef GRIDLOOM_LOWERING_STAGES_H
 #define GRIDLOOM_LOWERING_STAGES_H
 
+#include "gridloom/Algorithms/Algorithms.h"
 #include "gridloom/Polyhedral/Model.h"
 
 namespace mlir::grid {
@@ -36,8 +37,12 @@ void explainRoutes(NestOp nest);
 /// other transfer is direct messages.
 LogicalResult finishRoutes(NestOp nest);
 
-/// Gives every array local buffers, and leaves only rounds.
-LogicalResult lowerCollectives(func::FuncOp function);
+/// For each `memref.copy` to or from a store, its other end.
+using CopyEnds = DenseMap<Operation *, Setting>;
+
+/// Gives local buffers to every array that has a layout, and turns all that
+/// works on those into rounds. What is left uses the stores.
+FailureOr<CopyEnds> lowerCollectives(func::FuncOp function);
 
 /// Like `lowerCollectives` on finished routes, but gives each processor room
 /// for whole arrays. That is much quicker, and changes no figure but the

@@ -21,6 +21,9 @@ struct SearchOptions {
   /// These must have been applied to the function.
   SmallVector<NamedAlgorithm, 0> algorithms;
   SearchSettings steering;
+  Keep keep = Keep::Anywhere;
+  /// If set, is called once statements have been folded into others.
+  function_ref<void()> onFolded;
 };
 
 /// One way to map the function that the search considered.
@@ -53,8 +56,9 @@ using Ranking = SmallVector<Contender, 0>;
 FailureOr<Ranking> chooseMapping(func::FuncOp function,
                                  const SearchOptions &options);
 
-/// The same for a machine with stores. A statement that names a dataflow gets a
-/// tiling of that kind. The ranking is that of the heaviest statement.
+/// The same for the nests that take their arrays from stores. A statement that
+/// names a dataflow gets a tiling of that kind. The ranking is that of the
+/// heaviest statement.
 FailureOr<Ranking> chooseTilings(func::FuncOp function,
                                  const SearchOptions &options);
 

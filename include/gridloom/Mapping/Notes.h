@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_MAPPING_NOTES_H
 #define GRIDLOOM_MAPPING_NOTES_H
 
-#include "gridloom/Dialect/GridOps.h"
+#include "gridloom/Accelerator/Kernel.h"
 
 #include <string>
 
@@ -25,6 +25,11 @@ LogicalResult renewNotes(func::FuncOp function);
 
 /// Adds `describeArrays` to the note of each nest.
 void noteArrays(func::FuncOp function);
+
+/// Says which of the `kernels` of `nest` share tiles, and which of its arrays
+/// stay in inner stores.
+SmallVector<std::string> describeGroup(NestOp nest,
+                                       ArrayRef<tiling::Kernel *> kernels);
 
 } // namespace mlir::grid
 

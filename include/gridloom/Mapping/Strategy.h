@@ -21,6 +21,9 @@ enum class Strategy : uint8_t {
 StringRef getName(Strategy strategy);
 llvm::Expected<Strategy> parseStrategy(StringRef name);
 
+/// Where the search may keep data from one statement to the next.
+enum class Keep : uint8_t { Nowhere, Stores, Anywhere };
+
 struct SearchSettings {
   Strategy strategy = Strategy::Pruned;
   uint64_t seed = 0;

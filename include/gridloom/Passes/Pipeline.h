@@ -39,6 +39,7 @@ struct CompileOptions {
   llvm::Error setStrategy(StringRef name);
   llvm::Error setSeed(StringRef number);
   llvm::Error setBudget(StringRef number);
+  llvm::Error setKeep(StringRef name);
 };
 
 /// Emits what the setters of options gave: at its line if it is about a machine

@@ -159,6 +159,9 @@ public:
   /// The least and greatest value of `expr` on a bounded set.
   Interval getRange(AffineExpr expr) const;
   int64_t getMax(AffineExpr expr) const;
+  /// The number of points in a bounded set. Unless they fill a box, the time
+  /// grows with the number of its rows.
+  int64_t count() const;
   /// The lexicographically least point of a bounded set that has one.
   SmallVector<int64_t> getFirstPoint() const;
   /// Any point of a set that has one.

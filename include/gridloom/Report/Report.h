@@ -53,8 +53,10 @@ struct Report {
   Objective objective = Objective::EnergySteps;
   SmallVector<NestSummary> nests;
   SmallVector<ArraySummary> arrays;
-  SmallVector<TilingSummary, 0> tilings;
+  StoresSummary stores;
   ReuseBound reuse;
+  /// Behind stores, that of the function before any of it was folded.
+  std::optional<int64_t> leastTraffic;
   Ranking ranking;
   /// Whether the search was asked for the front of trade-offs.
   bool hasFront = false;
@@ -99,7 +101,7 @@ std::optional<int64_t> countHomes(LayoutAttr layout, ArrayRef<int64_t> shape,
 SmallVector<LowerBound, 2> getLowerBounds(const Report &report);
 
 /// Prints at most 70 lines of 100 columns, leaving out the ends of long lists.
-/// A machine with stores adds up to 40, and the front of trade-offs all of its
+/// A machine with stores adds up to 50, and the front of trade-offs all of its
 /// own.
 void printText(raw_ostream &os, const Report &report);
 

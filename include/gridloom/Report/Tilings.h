@@ -41,9 +41,36 @@ struct TilingSummary {
   SmallVector<Tile, 0> tiles;
 };
 
-/// Of a mapped function. There are none without stores, or without statements.
-FailureOr<SmallVector<TilingSummary, 0>>
-summarizeTilings(func::FuncOp function);
+/// Statements that share tiles.
+struct GroupSummary {
+  std::optional<unsigned> line;
+  SmallVector<std::string> statements;
+  /// The name and the iterations of each loop over tiles.
+  SmallVector<std::pair<std::string, int64_t>> loops;
+};
+
+/// Where a temporary lives, or an argument that is kept on the chip.
+struct ResidenceSummary {
+  std::string name;
+  std::string identifier;
+  /// A store, or `processors`.
+  std::string memory;
+  SmallVector<int64_t> shape;
+  /// Whether that is a part of an array, for one tile of a group.
+  bool isWindow = false;
+};
+
+struct StoresSummary {
+  SmallVector<TilingSummary, 0> tilings;
+  SmallVector<GroupSummary, 0> groups;
+  SmallVector<ResidenceSummary, 0> residences;
+};
+
+/// Of a mapped function. It is empty without stores, or without statements.
+FailureOr<StoresSummary> summarizeStores(func::FuncOp function);
+
+/// The words that the outermost store has read and written.
+int64_t getOuterTraffic(const Figures &figures, const Description &machine);
 
 /// The traffic of one array in one store, or on the processors.
 struct LevelSummary {

@@ -20,11 +20,18 @@ public:
   /// The number of the general memory.
   unsigned getProcessors() const { return machine.stores.size(); }
 
-  /// The memory that holds `operand` at `level`, unless it goes around that.
+  /// The memory that holds tiles of `operand` at `level`, unless it goes around
+  /// that level, or resides there or further in.
   std::optional<unsigned> getMemory(unsigned level,
                                     const Operand &operand) const;
   /// The store from which it comes to `level`.
   unsigned getSource(unsigned level, const Operand &operand) const;
+
+  /// Whether arrays may stay in `store` from one statement to the next.
+  bool canKeep(unsigned store) const {
+    return machine.stores[store].holds.isAll() &&
+           !machine.stores[store].isReplicated();
+  }
 
   /// The energy of reading one value of `operand` in `memory`, and of writing
   /// one.
@@ -48,7 +55,8 @@ public:
   std::string getMemoryName(unsigned memory) const;
 
   Description machine;
-  /// What tiles may take in each memory, or in each copy of it.
+  /// What tiles may take in each memory, or in each copy of it. The rest of its
+  /// capacity is taken by the arrays that reside there.
   SmallVector<Capacity> room;
 
 private:

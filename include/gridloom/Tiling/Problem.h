@@ -89,6 +89,8 @@ struct Operand {
   /// The loads and stores of one instance.
   int64_t accesses = 1;
   int64_t wordBytes = 1;
+  /// The position of the store in which its array resides.
+  unsigned store = 0;
 };
 
 /// One statement in a box of loops, whose only dependences are those between

@@ -163,7 +163,8 @@ struct LoopPlan {
     /// Between the roots of `cuts`, as a polynomial of at most `degree` on each
     /// class of values modulo `period`.
     Piecewise,
-    /// Only through the values that `header` leaves in `keys`.
+    /// Only through the values that `header` leaves in `keys`, and through the
+    /// runs of the loops in `nested`.
     Runs
   };
 
@@ -171,8 +172,12 @@ struct LoopPlan {
   std::vector<LinearForm> cuts;
   unsigned degree = 0;
   int64_t period = 1;
-  std::vector<Compute> header;
+  SmallVector<Compute, 0> header;
   SmallVector<Slot> keys;
+  /// The places in the body of loops that have runs themselves.
+  SmallVector<unsigned, 2> nested;
+  /// `keys`, and what decides the runs of those loops.
+  SmallVector<Slot> allKeys;
   /// The slots that decide the cost of the whole loop, if it carries none.
   SmallVector<Slot> inputs;
 };

@@ -69,7 +69,13 @@ private:
   std::optional<Rehearsal> rehearse(const Loop &loop, int64_t value);
   LogicalResult runOrImitate(const Loop &loop, const Binding &binding);
   LogicalResult repeatEqualCosts(const Loop &loop, Progression values);
-  LogicalResult repeatRuns(const Loop &loop, Progression values);
+  /// Iterations with equal signatures cost the same.
+  using Signature = SmallVector<int64_t, 8>;
+  using RunVisitor = function_ref<LogicalResult(
+      Progression run, const std::optional<Signature> &)>;
+  LogicalResult describe(const Loop &loop, Signature &signature);
+  LogicalResult findRuns(const Loop &loop, Progression values,
+                         RunVisitor visit);
   LogicalResult repeatRounds(const Loop &loop, Progression values);
   LogicalResult runWindow(const Loop &loop, Progression window, int64_t &left,
                           std::optional<Ledger::Pace> &pace);

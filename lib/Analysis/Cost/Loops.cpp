@@ -58,7 +58,9 @@ LogicalResult Interpreter::sum(const Loop &loop, Progression values,
   if (rehearsal)
     return failure();
   if (loop.plan.kind == LoopPlan::Kind::Runs)
-    return repeatRuns(loop, values);
+    return findRuns(loop, values, [&](Progression run, const auto &) {
+      return repeatRounds(loop, run);
+    });
   if (loop.holdsRounds)
     return isInvariant ? repeatRounds(loop, values)
                        : repeatEqualCosts(loop, values);

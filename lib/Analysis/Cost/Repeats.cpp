@@ -1,6 +1,7 @@
 //===- Repeats.cpp - Multiplies out the rounds that repeat ----------------===//
 
 #include "Interpreter.h"
+#include "Scalars.h"
 
 namespace mlir::grid::cost {
 
@@ -87,24 +88,63 @@ LogicalResult Interpreter::runOrImitate(const Loop &loop,
   return success();
 }
 
+/// Appends the keys of an iteration whose header has run, and the runs of the
+/// loops in it. Fails if those are too many to compare.
+LogicalResult Interpreter::describe(const Loop &loop, Signature &signature) {
+  constexpr size_t kMaxLength = 1 << 18;
+  for (Slot key : loop.plan.keys)
+    signature.push_back(slots[key]);
+  for (unsigned place : loop.plan.nested) {
+    const auto &inner = std::get<Loop>(loop.body[place].value);
+    int64_t lower = slots[inner.lower];
+    int64_t step = slots[inner.step];
+    std::optional<int64_t> trips =
+        step < 1 ? std::nullopt : countTrips(lower, slots[inner.upper], step);
+    auto append = [&](Progression run, const std::optional<Signature> &own) {
+      if (!own || signature.size() > kMaxLength)
+        return failure();
+      signature.push_back(run.count);
+      signature.append(*own);
+      return success();
+    };
+    if (!trips ||
+        failed(findRuns(inner, {lower, static_cast<uint64_t>(step), *trips},
+                        append)))
+      return failure();
+    signature.push_back(0);
+  }
+  return success();
+}
+
 /// Cuts a loop of rounds into runs of identical iterations.
-LogicalResult Interpreter::repeatRuns(const Loop &loop, Progression values) {
+LogicalResult Interpreter::findRuns(const Loop &loop, Progression values,
+                                    RunVisitor visit) {
   if (failed(spend(loop.op, values.count)))
     return failure();
-  auto getKeys = [&](int64_t k) {
+  int64_t begin = 0;
+  SmallVector<int64_t, 4> keys;
+  std::optional<Signature> signature;
+  for (int64_t k = 0; k < values.count; ++k) {
     slots[loop.variable] = values[k];
     for (const Compute &compute : loop.plan.header)
       slots[compute.result] = evaluate(compute);
-    return read(loop.plan.keys);
-  };
-  for (int64_t begin = 0, end = 0; begin < values.count; begin = end) {
-    SmallVector<int64_t, 4> keys = getKeys(end++);
-    while (end < values.count && getKeys(end) == keys)
-      ++end;
-    if (failed(repeatRounds(loop, values.slice(begin, end))))
+    SmallVector<int64_t, 4> before =
+        std::exchange(keys, read(loop.plan.allKeys));
+    if (k > 0 && keys == before)
+      continue;
+    std::optional<Signature> next = Signature();
+    if (failed(describe(loop, *next)))
+      next.reset();
+    if (stop)
       return failure();
+    if (k > 0 && (!next || next != signature) &&
+        failed(visit(values.slice(std::exchange(begin, k), k), signature)))
+      return failure();
+    signature = std::move(next);
   }
-  return success();
+  return values.count == 0
+             ? success()
+             : visit(values.slice(begin, values.count), signature);
 }
 
 /// Runs a window of identical iterations, and if they are steady as many more

@@ -64,25 +64,63 @@ struct Uses {
 
 } // namespace
 
-void planRuns(Loop &loop) {
-  Uses rest;
-  std::vector<Compute> header;
-  for (const Instruction &instruction : loop.body) {
+/// Splits the uses of a loop that has runs into those that decide the runs and
+/// the others.
+static void visitRuns(const Loop &loop, Uses &outline, Uses &rest) {
+  outline.reads.insert_range(std::array{loop.lower, loop.upper, loop.step});
+  const auto *header = loop.plan.header.begin();
+  for (auto [place, instruction] : llvm::enumerate(loop.body)) {
     const auto *compute = std::get_if<Compute>(&instruction.value);
-    if (compute && compute->opcode != Opcode::Move &&
-        llvm::none_of(std::array{compute->a, compute->b, compute->c},
-                      [&](Slot slot) { return rest.writes.contains(slot); }))
-      header.push_back(*compute);
+    if (compute && header != loop.plan.header.end() &&
+        compute->result == header->result)
+      outline.visit(*header++);
+    else if (llvm::is_contained(loop.plan.nested, place))
+      visitRuns(std::get<Loop>(instruction.value), outline, rest);
     else
       rest.visit(instruction);
   }
+}
+
+void planRuns(Loop &loop) {
+  Uses outline;
+  Uses rest;
+  LoopPlan plan = loop.plan;
+  auto isFromRest = [&](Slot slot) { return rest.writes.contains(slot); };
+  auto isNested = [&](const Loop &inner) {
+    if (inner.plan.kind != LoopPlan::Kind::Runs)
+      return false;
+    Uses own;
+    Uses others;
+    visitRuns(inner, own, others);
+    return llvm::none_of(own.reads, isFromRest);
+  };
+  for (auto [place, instruction] : llvm::enumerate(loop.body)) {
+    const auto *compute = std::get_if<Compute>(&instruction.value);
+    const auto *inner = std::get_if<Loop>(&instruction.value);
+    if (compute && compute->opcode != Opcode::Move &&
+        llvm::none_of(std::array{compute->a, compute->b, compute->c},
+                      isFromRest)) {
+      plan.header.push_back(*compute);
+    } else if (inner && isNested(*inner)) {
+      plan.nested.push_back(place);
+      visitRuns(*inner, outline, rest);
+    } else {
+      rest.visit(instruction);
+    }
+  }
   if (rest.reads.contains(loop.variable))
     return;
-  loop.plan.kind = LoopPlan::Kind::Runs;
-  for (const Compute &compute : header)
+  plan.kind = LoopPlan::Kind::Runs;
+  if (outline.reads.contains(loop.variable))
+    plan.allKeys.push_back(loop.variable);
+  for (const Compute &compute : plan.header) {
     if (rest.reads.contains(compute.result))
-      loop.plan.keys.push_back(compute.result);
-  loop.plan.header = std::move(header);
+      plan.keys.push_back(compute.result);
+    else if (outline.reads.contains(compute.result))
+      plan.allKeys.push_back(compute.result);
+  }
+  plan.allKeys.append(plan.keys);
+  loop.plan = std::move(plan);
 }
 
 } // namespace mlir::grid::cost

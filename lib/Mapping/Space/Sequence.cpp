@@ -91,19 +91,46 @@ static AffineMap getOutputLoops(const Statement &statement) {
                         statement.op->getContext());
 }
 
+/// Starts the `times` with the tile loops, in the source's order. Returns what
+/// those leave of `graph`.
+static const DependenceGraph &addTileLoops(const Model &model,
+                                           const DependenceGraph &graph,
+                                           MutableArrayRef<Exprs> times) {
+  MLIRContext *context = model.nest->getContext();
+  auto depths =
+      llvm::map_to_vector(model.statements, [](const Statement &each) {
+        return getNumTileLoops(each.op);
+      });
+  const DependenceGraph *rest = &graph;
+  for (unsigned depth = 0;
+       llvm::any_of(depths, [&](unsigned own) { return own > depth; });
+       ++depth) {
+    TimeRow places(times.size(), getAffineConstantExpr(0, context));
+    TimeRow loops = places;
+    for (auto [index, statement] : llvm::enumerate(model.statements)) {
+      if (depths[index] >= depth)
+        times[index].push_back(places[index] = getAffineConstantExpr(
+                                   statement.path[depth], context));
+      if (depths[index] > depth)
+        times[index].push_back(loops[index] = getAffineDimExpr(depth, context));
+    }
+    rest = &rest->after(places).after(loops);
+  }
+  return *rest;
+}
+
 static FailureOr<std::vector<Task>> findTasks(const Model &model) {
+  if (failed(checkLevels(model.nest)))
+    return failure();
   ArrayRef<Statement> statements = model.statements;
   auto places = llvm::map_to_vector(statements, getOutputLoops);
   SmallVector<Exprs> times(statements.size());
-  addTimes(model, {model, places, DependenceGraph::Crossing::AllButUpdates},
-           times);
-  for (auto [statement, time] : llvm::zip_equal(statements, times)) {
-    if (!statement.getMapping())
-      continue;
-    if (failed(checkLevels(statement.op)))
-      return failure();
-    time.assign(statement.getMapping().getSequence());
-  }
+  DependenceGraph graph(model, places,
+                        DependenceGraph::Crossing::AllButUpdates);
+  addTimes(model, addTileLoops(model, graph, times), times);
+  for (auto [statement, time] : llvm::zip_equal(statements, times))
+    if (statement.getMapping())
+      time.assign(statement.getMapping().getSequence());
   // A kernel that lengthens its sequence is formed again, as its mapping will
   // form it.
   while (true) {

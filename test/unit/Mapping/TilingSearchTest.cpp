@@ -1,5 +1,6 @@
 //===- TilingSearchTest.cpp - The searches for tilings --------------------===//
 
+#include "../../../lib/Mapping/Model/Roofline.h"
 #include "../../../lib/Mapping/Model/TilingBound.h"
 #include "../../../lib/Mapping/Search/Tilings/FindTiling.h"
 #include "../../../lib/Mapping/Space/Tilings.h"
@@ -66,6 +67,36 @@ TEST(TilingSearch, BytesHoldValuesByTheirSize) {
   problem.operands.front().wordBytes = 1;
   EXPECT_EQ(findBest(problem, Hierarchy(inWords), {}).value, best);
   EXPECT_LT(findBest(problem, Hierarchy(inBytes), {}).value, best);
+}
+
+TEST(Roofline, IsNearTheBestTiling) {
+  constexpr int kCases = 40;
+  std::mt19937 random(1);
+  double sum = 0;
+  for (int number = 0; number < kCases; ++number) {
+    auto draw = [&] { return 16 + static_cast<int64_t>(random() % 200); };
+    bool slides = number % 2 == 1;
+    std::array extents{draw(), slides ? 3 + draw() % 5 : draw(), draw()};
+    Problem problem = makeProblem(slides, extents[0], extents[1], extents[2]);
+    Description machine = makeMachine({4, 4}, 64, /*isBuffered=*/true);
+    int64_t room = 20 * draw();
+    machine.stores.back().capacity = Capacity{room};
+    Load load{nullptr, problem.getExtents()};
+    for (Operand &operand : problem.operands) {
+      operand.accesses = operand.isOutput ? 2 : 1;
+      operand.store = random() % 3 == 0 ? 1 : 0;
+      load.isStreamed.push_back(operand.store == 0);
+    }
+    Hierarchy hierarchy(machine);
+    Roofline roofline(hierarchy, 1);
+    load.problem = roofline.intern(problem);
+    double error = std::abs(std::log(
+        roofline.get(load, room).energy /
+        findBest(problem, hierarchy, {.effort = 0.1}).estimate.energy));
+    EXPECT_LT(error, std::log(2)) << "case " << number;
+    sum += error;
+  }
+  EXPECT_LT(std::exp(sum / kCases), 1.25);
 }
 
 namespace {

@@ -2,8 +2,9 @@
 
 #include "../../Draft.h"
 #include "../../Model/Costing.h"
-#include "../../Space/Fills.h"
+#include "../../Model/Roofline.h"
 #include "../Ranking.h"
+#include "../Residence/Prepare.h"
 #include "../Search.h"
 #include "Room.h"
 
@@ -12,6 +13,7 @@
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Lowering/Isolate.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Mapping/Notes.h"
 #include "gridloom/Polyhedral/SetContext.h"
 #include "gridloom/Stages/Advance.h"
 
@@ -51,7 +53,12 @@ public:
   FailureOr<Ranking> run();
 
 private:
+  Hierarchy getRooms(const Kernel &kernel) const {
+    return rooms.getAt(kernel.op->getParentOfType<NestOp>());
+  }
   LogicalResult sortKernels();
+  /// Of the budget for the heaviest.
+  double getShare(const DistinctKernel &kernel) const;
   FailureOr<SearchResult> searchOnce(const DistinctKernel &kernel,
                                      Objective objective,
                                      uint64_t restart) const;
@@ -75,7 +82,8 @@ private:
   func::FuncOp function;
   const SearchOptions &options;
   const NestTasks &tasks;
-  Hierarchy hierarchy;
+  Rooms rooms;
+  const Hierarchy &hierarchy = rooms.whole;
   Goal goal;
   SmallVector<const Kernel *> kernels;
   /// The kernel with the most instances.
@@ -90,38 +98,37 @@ private:
 TilingChooser::TilingChooser(func::FuncOp function,
                              const SearchOptions &options,
                              const NestTasks &tasks)
-    : function(function), options(options), tasks(tasks),
-      hierarchy(getHierarchy(function)),
+    : function(function), options(options), tasks(tasks), rooms(function),
       goal{getObjective(function), hierarchy.machine.grid.size()} {
   for (const std::vector<Task> &own : tasks)
     llvm::append_range(kernels, getKernels(own));
   for (const Kernel *kernel : kernels)
-    if (!heaviest || kernel->getInstances() > heaviest->getInstances())
+    if (!kernel->isDirect() &&
+        (!heaviest || kernel->getInstances() > heaviest->getInstances()))
       heaviest = kernel;
 }
 
 /// All that a search depends on. Names matter only to a dataflow.
 static std::string getKey(const Kernel &kernel, const Hierarchy &hierarchy) {
-  std::string key;
+  std::string key = getSignature(kernel.problem);
   llvm::raw_string_ostream os(key);
-  auto put = [&](const auto &...fields) {
-    ((os << fields << ' '), ...) << ';';
-  };
   Attribute dataflow = StmtOp(kernel.op).getTilingAttr();
-  put(kernel.problem.ops, kernel.runs, dataflow.getAsOpaquePointer());
-  for (const Loop &loop : kernel.problem.loops)
-    put(loop.extent, static_cast<int>(loop.kind));
+  os << kernel.runs << ' ' << dataflow.getAsOpaquePointer();
+  SmallVector<Footprint> whole(hierarchy.room.size());
   for (const Operand &operand : kernel.problem.operands) {
-    put(dataflow ? operand.name : "", operand.isOutput, operand.isFetched,
-        operand.hasInitialValue, operand.accesses, operand.wordBytes);
-    for (unsigned level : llvm::seq_inclusive(1U, hierarchy.getNumLevels()))
-      put(hierarchy.getMemory(level, operand).value_or(0));
-    for (const Dimension &dimension : operand.dimensions) {
-      put(dimension.span, dimension.isLinear);
-      for (const Term &term : dimension.terms)
-        put(term.loop, term.scale, term.divisor);
+    os << ';' << (dataflow ? operand.name : "");
+    for (unsigned level : llvm::seq_inclusive(1U, hierarchy.getNumLevels())) {
+      unsigned memory = hierarchy.getMemory(level, operand).value_or(0);
+      os << ' ' << memory;
+      whole[memory] += Footprint::get(
+          operand.countWords(kernel.problem.getExtents()), operand.wordBytes);
     }
   }
+  // A store has no use for more than two tiles of each operand.
+  for (unsigned store : llvm::seq(1U, hierarchy.getProcessors()))
+    os << ';'
+       << std::min(hierarchy.room[store].amount,
+                   2 * hierarchy.room[store].measure(whole[store]));
   return key;
 }
 
@@ -137,12 +144,19 @@ LogicalResult TilingChooser::sortKernels() {
       continue;
     }
     auto [entry, isNew] =
-        byKey.try_emplace(getKey(*kernel, hierarchy), distinct.size());
+        byKey.try_emplace(getKey(*kernel, getRooms(*kernel)), distinct.size());
     if (isNew)
       distinct.push_back({.dataflow = getDataflow(kernel->op)});
     distinct[numbers[kernel] = entry->second].members.push_back(kernel);
   }
   return success();
+}
+
+double TilingChooser::getShare(const DistinctKernel &kernel) const {
+  double share =
+      kernel.members.front()->getInstances() / heaviest->getInstances();
+  return std::max(share, std::clamp(std::sqrt(share), kTuning.leastTilingShare,
+                                    kTuning.leastWorkShare));
 }
 
 FailureOr<SearchResult> TilingChooser::searchOnce(const DistinctKernel &kernel,
@@ -151,10 +165,13 @@ FailureOr<SearchResult> TilingChooser::searchOnce(const DistinctKernel &kernel,
   SearchSettings settings = options.steering;
   settings.seed += restart;
   const Kernel &first = *kernel.members.front();
-  double share = std::max(first.getInstances() / heaviest->getInstances(),
-                          kTuning.leastWorkShare);
+  double total = 0;
+  for (const DistinctKernel &each : distinct)
+    total += getShare(each);
+  double share =
+      getShare(kernel) * std::min(1.0, kTuning.mostTilingBudgets / total);
   llvm::Expected<SearchResult> result = findTiling(
-      first.problem, hierarchy,
+      first.problem, getRooms(first),
       {settings, objective, options.effort * share, kernel.dataflow});
   if (!result)
     return emitError(first.op->getLoc(), llvm::toString(result.takeError()));
@@ -380,9 +397,16 @@ static std::string describeGap(const SearchResult &result) {
 
 /// Says what was chosen, and drops what has no effect.
 LogicalResult TilingChooser::annotate(NestOp nest, ArrayRef<Task> own) const {
-  SmallVector<std::string> notes;
+  SmallVector<std::string> notes = describeGroup(nest, getKernels(own));
+  if (!notes.empty())
+    emitRemark(nest.getLoc(), llvm::join(notes, "; "));
   for (const Kernel *kernel : getKernels(own)) {
     StmtOp op = kernel->op;
+    op->removeAttr(GridDialect::kGroupAttr);
+    if (kernel->isDirect()) {
+      op.setReassociate(false);
+      continue;
+    }
     FailureOr<Tiling> tiling = kernel->readTiling(hierarchy);
     if (failed(tiling))
       return failure();
@@ -406,9 +430,11 @@ LogicalResult TilingChooser::annotate(NestOp nest, ArrayRef<Task> own) const {
 /// A name that is mistyped would send its array around the memory.
 static void warnOfUnknownArrays(func::FuncOp function) {
   llvm::StringSet<> known;
-  for (NestOp nest : function.getOps<NestOp>())
-    for (Value array : getUsedArrays(nest))
-      known.insert_range(std::array{getName(array), getIdentifier(array)});
+  function.walk([&](Operation *op) {
+    for (Value array : op->getOperands())
+      if (isa<MemRefType>(array.getType()))
+        known.insert_range(std::array{getName(array), getIdentifier(array)});
+  });
   auto check = [&](const auto &memory) {
     for (StringRef array : memory.holds.arrays)
       if (!known.contains(array))
@@ -422,10 +448,11 @@ static void warnOfUnknownArrays(func::FuncOp function) {
   llvm::for_each(machine.memories, check);
 }
 
-static LogicalResult checkGiven(NestOp nest) {
+static LogicalResult checkGiven(NestOp nest, const Hierarchy &hierarchy) {
   WorkBudget budget(getWorkLimit(nest));
-  LogicalResult result = runUntilSpent(
-      nest, [](NestOp mapped) { return LogicalResult(getLegalTasks(mapped)); });
+  LogicalResult result = runUntilSpent(nest, [&](NestOp mapped) {
+    return LogicalResult(getLegalTasks(mapped, hierarchy));
+  });
   return WorkBudget::isSpent() ? reportTooIntricate(nest.getLoc()) : result;
 }
 
@@ -442,24 +469,27 @@ FailureOr<Ranking> TilingChooser::run() {
   }
 
   for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks)) {
+    if (isOnProcessors(nest))
+      continue;
     // A statement without a kernel has no instances.
     DenseSet<Operation *> running;
     bool hasGiven = false;
     for (const Kernel *kernel : getKernels(own)) {
       running.insert(kernel->op);
-      hasGiven |= !numbers.contains(kernel);
+      hasGiven |= !numbers.contains(kernel) && !kernel->isDirect();
     }
     nest.walk([&](StmtOp statement) {
       if (!running.contains(statement))
         statement.erase();
     });
-    if (hasGiven && failed(checkGiven(nest)))
+    if (hasGiven && failed(checkGiven(nest, rooms.getAt(nest))))
       return failure();
   }
   auto store =
       StringAttr::get(function.getContext(), hierarchy.getMemoryName(0));
   for (Value array : getArrays(function))
-    setResidence(array, ResidenceAttr::get(function.getContext(), store));
+    if (!getResidence(array) && !getLayout(array))
+      setResidence(array, ResidenceAttr::get(function.getContext(), store));
 
   FailureOr<Ranking> ranking = Ranking();
   if (numbers.contains(heaviest))
@@ -467,7 +497,7 @@ FailureOr<Ranking> TilingChooser::run() {
   if (failed(ranking))
     return failure();
   for (auto [nest, own] : llvm::zip_equal(function.getOps<NestOp>(), tasks))
-    if (failed(annotate(nest, own)))
+    if (!isOnProcessors(nest) && failed(annotate(nest, own)))
       return failure();
   setStage(function, Stage::Mapped);
   return ranking;
@@ -479,12 +509,9 @@ mlir::FailureOr<mlir::grid::Ranking>
 mlir::grid::chooseTilings(func::FuncOp function, const SearchOptions &options) {
   if (failed(tiling::checkForStores(function)))
     return failure();
-  if (options.reassociate)
-    function.walk([](StmtOp statement) { statement.setReassociate(true); });
-  FailureOr<tiling::NestTasks> tasks = tiling::findTasksThatFit(function);
+  tiling::warnOfUnknownArrays(function);
+  FailureOr<tiling::NestTasks> tasks = tiling::prepareNests(function, options);
   if (failed(tasks))
     return failure();
-  tiling::foldFills(function, *tasks);
-  tiling::warnOfUnknownArrays(function);
   return tiling::TilingChooser(function, options, *tasks).run();
 }

@@ -49,6 +49,13 @@ FailureOr<std::optional<Tiling>> getGivenTiling(const Kernel &kernel,
     return std::optional<Tiling>(std::move(tiling));
   }
   auto given = dyn_cast_if_present<TilingAttr>(op.getTilingAttr());
+  if (!given && kernel.isDirect()) {
+    Tiling whole{.numLevels = hierarchy.getNumLevels()};
+    for (auto [index, loop] : llvm::enumerate(kernel.problem.loops))
+      whole.factors.push_back(
+          {static_cast<unsigned>(index), loop.extent, Place::Local});
+    return std::optional(whole);
+  }
   if (!given)
     return std::optional<Tiling>();
   if (llvm::Error error =
@@ -59,6 +66,7 @@ FailureOr<std::optional<Tiling>> getGivenTiling(const Kernel &kernel,
 
 static LogicalResult addShortages(const Kernel &kernel,
                                   const Hierarchy &hierarchy,
+                                  ArrayRef<Capacity> capacities,
                                   Shortages &shortages) {
   StmtOp op = kernel.op;
   Tiling tiling;
@@ -81,20 +89,22 @@ static LogicalResult addShortages(const Kernel &kernel,
              "tiling fits, since even at their smallest ";
   }
   ReusePlan plan(kernel.problem, hierarchy, tiling);
-  for (auto [memory, room, shortage] :
-       llvm::enumerate(hierarchy.room, shortages))
-    if (Capacity need = plan.getNeed(memory);
-        need.amount > (shortage ? shortage->need : room).amount)
+  for (auto [memory, capacity, shortage] :
+       llvm::enumerate(capacities, shortages)) {
+    Capacity need = plan.getNeed(memory);
+    need.amount += capacity.amount - hierarchy.room[memory].amount;
+    if (need.amount > (shortage ? shortage->need : capacity).amount)
       shortage = {op, need,
                   (Twine(before) + plan.describeOverflow(memory) + after).str(),
                   kernel.uses.empty()};
+  }
   return success();
 }
 
 static FailureOr<NestTasks> findAllTasks(func::FuncOp function,
                                          Shortages &shortages) {
-  Hierarchy hierarchy = getHierarchy(function);
-  shortages.assign(hierarchy.room.size(), std::nullopt);
+  Rooms rooms(function);
+  shortages.assign(rooms.whole.room.size(), std::nullopt);
   auto nests = llvm::to_vector(function.getOps<NestOp>());
   SmallVector<SmallVector<unsigned>> groups = groupEqualNests(nests);
   NestTasks tasks(nests.size());
@@ -103,6 +113,8 @@ static FailureOr<NestTasks> findAllTasks(func::FuncOp function,
   function.front().recomputeOpOrder();
   auto findInGroup = [&](size_t group) {
     return success(llvm::all_of(groups[group], [&](unsigned member) {
+      if (isOnProcessors(nests[member]))
+        return true;
       FailureOr<std::vector<Task>> found = findTasks(nests[member]);
       if (succeeded(found))
         tasks[member] = std::move(*found);
@@ -111,10 +123,12 @@ static FailureOr<NestTasks> findAllTasks(func::FuncOp function,
   };
   if (failed(runTasks(function.getContext(), groups.size(), findInGroup)))
     return failure();
-  for (const std::vector<Task> &own : tasks)
+  for (auto [nest, own] : llvm::zip_equal(nests, tasks)) {
+    Hierarchy hierarchy = rooms.getAt(nest);
     for (const Kernel *kernel : getKernels(own))
-      if (failed(addShortages(*kernel, hierarchy, shortages)))
+      if (failed(addShortages(*kernel, hierarchy, rooms.whole.room, shortages)))
         return failure();
+  }
   return tasks;
 }
 

@@ -7,7 +7,7 @@
 
 namespace mlir::grid::tiling {
 
-/// For each nest of a function.
+/// For each nest of a function. Those on the processors have none.
 using NestTasks = std::vector<std::vector<Task>>;
 
 /// The dataflow that `statement` asks for, if any.

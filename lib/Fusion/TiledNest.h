@@ -1,0 +1,103 @@
+//===- TiledNest.h - Builds a nest that steps through tiles -----*- C++ -*-===//
+
+#ifndef GRIDLOOM_LIB_FUSION_TILEDNEST_H
+#define GRIDLOOM_LIB_FUSION_TILEDNEST_H
+
+#include "gridloom/Dialect/Names.h"
+#include "gridloom/Fusion/Window.h"
+#include "gridloom/Polyhedral/Scanner.h"
+
+namespace mlir::grid::fusion {
+
+/// Moves the arrays and the constants of `nest` in front of it.
+void hoistDefinitions(NestOp nest);
+
+struct TileLoop {
+  std::string name;
+  int64_t count;
+};
+
+/// Collects statements, each within some of the tile loops, and then emits them
+/// in place of other nests. An instance has a coordinate for each tile loop
+/// around it, and then its own.
+class TiledNest {
+public:
+  /// Where a statement runs: within `depth` tile loops, and there before the
+  /// next tile loop or after it. Those at one position run in the order in
+  /// which they were added.
+  struct Position {
+    unsigned depth;
+    bool isAfter = false;
+  };
+  /// Emits the loads and stores of a new statement, by subscripts of arrays
+  /// over its own loops.
+  struct Body {
+    Value load(Value array, ArrayRef<AffineExpr> subscripts) const;
+    void store(Value word, Value array, ArrayRef<AffineExpr> subscripts) const;
+
+    ImplicitLocOpBuilder &builder;
+    const TiledNest &nest;
+    unsigned depth;
+    ValueRange coordinates;
+  };
+  /// Gives the array that an access reaches through its window, or null if it
+  /// reaches its own array around that.
+  using Route = std::function<Value(const Access &)>;
+
+  /// The new nest will stand before `last`. Windows lie in `store`.
+  TiledNest(NestOp last, ArrayRef<TileLoop> loops, StringAttr store);
+
+  /// Gives `window` a buffer, or else that of the window on `lender`. From now
+  /// on the array stands for it.
+  void open(const Window &window, Value lender = {});
+  /// These add the moves that come before the users of an open window, and
+  /// after them. They run only for `tiles`, if those are given.
+  void addLoad(const Window &window, const IntSet &tiles = {});
+  void addStore(const Window &window, const IntSet &tiles = {});
+
+  /// The points of a box, of which each tile has the `spans`.
+  IntSet getPoints(unsigned depth, ArrayRef<Interval> box,
+                   ArrayRef<Span> spans) const;
+  /// Adds a copy of `statement`. Of those that share loops, each gives its
+  /// `path`, and all but the first `continues`.
+  StmtOp addCopy(StmtOp statement, Position position, const IntSet &points,
+                 const Route &route, ArrayRef<int64_t> path = {},
+                 bool continues = false);
+  StmtOp add(const Twine &name, Location location, Position position,
+             const IntSet &points, function_ref<void(const Body &)> emit);
+
+  /// Emits the loops around the statements, and erases `old`.
+  NestOp replace(ArrayRef<NestOp> old);
+
+private:
+  struct Item {
+    StmtOp op;
+    IntSet points;
+    SmallVector<int64_t> path;
+    SmallVector<std::string> names;
+  };
+  struct Buffer {
+    Value array;
+    Spans spans;
+  };
+
+  /// The word of a window, or of an array without one, over the coordinates.
+  std::pair<Value, Exprs> locate(Value array, ArrayRef<AffineExpr> subscripts,
+                                 unsigned depth) const;
+  void addMove(const Window &window, bool isStore, const IntSet &tiles);
+  void emitLoops(const Cursor &cursor, ArrayRef<const Item *> group) const;
+
+  NestOp nest;
+  SmallVector<TileLoop> loops;
+  StringAttr store;
+  /// That of the last nest's last statement.
+  std::string label;
+  NameScope labels;
+  DenseMap<Value, Buffer> buffers;
+  SmallVector<Item, 0> items;
+  int64_t numPlaces = 0;
+};
+
+} // namespace mlir::grid::fusion
+
+#endif // GRIDLOOM_LIB_FUSION_TILEDNEST_H
