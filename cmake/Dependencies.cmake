@@ -1,5 +1,5 @@
-# Finds MLIR and isl, and offers them as the targets Gridloom::MLIR and
-# Gridloom::isl.
+# Finds MLIR, isl and ONNX, and offers them as the targets Gridloom::MLIR,
+# Gridloom::isl and Gridloom::onnx.
 
 find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
 if(NOT LLVM_VERSION_MAJOR EQUAL 22)
@@ -30,6 +30,17 @@ add_library(Gridloom::MLIR INTERFACE IMPORTED)
 target_include_directories(Gridloom::MLIR INTERFACE
   ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 target_link_libraries(Gridloom::MLIR INTERFACE MLIR LLVM)
+
+find_package(Protobuf QUIET)
+find_package(ONNX QUIET CONFIG)
+if(NOT Protobuf_FOUND OR NOT ONNX_FOUND)
+  message(FATAL_ERROR
+    "Gridloom reads models with the libraries of ONNX and protobuf. Install "
+    "libonnx-dev and libprotobuf-dev, or add their prefix to CMAKE_PREFIX_PATH.")
+endif()
+# Only the schema is used, since the library's operators predate today's models.
+add_library(Gridloom::onnx INTERFACE IMPORTED)
+target_link_libraries(Gridloom::onnx INTERFACE onnx_proto)
 
 # Optional. -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON builds without it.
 find_package(MPI QUIET COMPONENTS C)

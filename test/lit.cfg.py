@@ -38,6 +38,10 @@ if config.has_mpi and shutil.which("mpirun"):
         OMPI_MCA_rmaps_base_oversubscribe="1",
     )
 
+if os.path.isdir(onnx_cases := os.path.join(sys.prefix, "share/libonnx-testdata/data")):
+    config.available_features.add("onnx-cases")
+    config.substitutions.append(("%onnx_cases", shlex.quote(onnx_cases)))
+
 # Other programs cannot load a library that needs a sanitizer's runtime.
 if config.sanitizer:
     config.available_features.add("sanitizer")

@@ -15,6 +15,7 @@
 #include "mlir/Dialect/Affine/Analysis/Utils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 
 #include <set>
 
@@ -200,8 +201,13 @@ static LogicalResult setShape(Value array, ArrayRef<int64_t> shape) {
     auto uses = global.getSymbolUses(module);
     if (!uses || !llvm::hasSingleElement(*uses))
       return failure();
-    auto data = cast<DenseElementsAttr>(global.getInitialValueAttr());
-    global.setInitialValueAttr(data.reshape(data.getType().clone(shape)));
+    auto tensor = RankedTensorType::get(shape, type.getElementType());
+    Attribute data = global.getInitialValueAttr();
+    if (auto elided = dyn_cast<DenseResourceElementsAttr>(data))
+      data = DenseResourceElementsAttr::get(tensor, elided.getRawHandle());
+    else
+      data = cast<DenseElementsAttr>(data).reshape(tensor);
+    global.setInitialValueAttr(data);
     global.setType(type);
   }
   array.setType(type);

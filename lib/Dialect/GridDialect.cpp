@@ -3,6 +3,7 @@
 #include "Syntax.h"
 #include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Distribution.h"
+#include "gridloom/Dialect/Interchange.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -213,6 +214,7 @@ LogicalResult GridDialect::verifyRegionArgAttribute(Operation *op, unsigned,
       (name == kResultAttr && isa<MemRefType>(type) && isCount(value)) ||
       (name == kFlatAttr && isa<MemRefType>(type) &&
        cast<MemRefType>(type).hasStaticShape() && isa<UnitAttr>(value)) ||
+      (name == kUnsignedAttr && isa<UnitAttr>(value)) ||
       (name == kValueAttr && type.isIntOrIndex() && isa<IntegerAttr>(value)) ||
       Distribution::isValid(attribute, type))
     return success();

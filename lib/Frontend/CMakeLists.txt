@@ -27,6 +27,7 @@ gridloom_library(GridFrontend
   Tabulate.cpp
   Tensors.cpp
   Text.cpp
+  Tosa.cpp
   Views.cpp
   LINK
   GridAnalysis)

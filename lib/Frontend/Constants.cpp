@@ -2,6 +2,7 @@
 
 #include "Limits.h"
 #include "Source.h"
+#include "gridloom/Dialect/Interchange.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Input.h"
 
@@ -106,22 +107,31 @@ void makeConstantsDense(ModuleOp module) {
               [](Location, ElementsAttr data) { return getDenseData(data); });
 }
 
-bool fillElidedConstants(ModuleOp module) {
+bool frontend::isElided(Attribute data) {
+  auto resource = dyn_cast<DenseResourceElementsAttr>(data);
+  return resource && !resource.getRawHandle().getBlob();
+}
+
+bool fillElidedConstants(ModuleOp module, bool sparesLarge) {
   // Every run must give a program the same data.
   // NOLINTNEXTLINE(bugprone-random-generator-seed)
   std::mt19937_64 random(1);
-  bool hasFilled = false;
+  SmallVector<Location> filled;
   replaceData(module, [&](Location loc, ElementsAttr data) {
-    auto resource = dyn_cast<DenseResourceElementsAttr>(data);
-    if (!resource || resource.getRawHandle().getBlob() ||
-        !canExpand(resource.getType()))
+    if (!isElided(data) || !canExpand(data.getShapedType()) ||
+        (sparesLarge && data.getNumElements() > kSmallConstantWords))
       return DenseElementsAttr();
-    emitWarning(loc, "the data of this constant was elided, so it gets seeded "
-                     "random values");
-    hasFilled = true;
-    return drawData(resource.getType(), random);
+    filled.push_back(loc);
+    return drawData(data.getShapedType(), random);
   });
-  return hasFilled;
+  if (filled.size() == 1)
+    emitWarning(filled.front(), "the data of this constant was elided, so it "
+                                "gets seeded random values");
+  else if (!filled.empty())
+    emitWarning(filled.front(), "the data of ")
+        << filled.size() << " constants, such as this, is missing or was "
+        << "elided, so they get seeded random values";
+  return !filled.empty();
 }
 
 } // namespace mlir::grid

@@ -128,7 +128,7 @@ static LogicalResult labelStatements(func::FuncOp function) {
 LogicalResult formNests(func::FuncOp function) {
   function.getContext()->loadDialect<GridDialect, cf::ControlFlowDialect>();
   if (failed(applyRecordedValues(function)) || failed(inlineCalls(function)) ||
-      failed(checkTypes(function)))
+      failed(lowerTosa(function)) || failed(checkTypes(function)))
     return failure();
   markDeclared<memref::AllocOp, memref::AllocaOp>(function);
   replaceSynonyms(function);

@@ -5,6 +5,7 @@
 #include "Raiser.h"
 #include "Source.h"
 #include "gridloom/Dialect/Arithmetic.h"
+#include "gridloom/Dialect/Interchange.h"
 #include "gridloom/Dialect/Primitives.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -332,9 +333,13 @@ static void updateSignature(func::FuncOp function) {
   for (DictionaryAttr &dictionary : attributes)
     dictionary = builder.getDictionaryAttr(
         llvm::filter_to_vector(dictionary, isGridAttribute));
-  for (unsigned index : llvm::seq(function.getNumResults()))
-    attributes.push_back(builder.getDictionaryAttr(NamedAttribute(
-        GridDialect::kResultAttr, builder.getI64IntegerAttr(index))));
+  for (unsigned index : llvm::seq(function.getNumResults())) {
+    NamedAttrList own;
+    own.set(GridDialect::kResultAttr, builder.getI64IntegerAttr(index));
+    if (function.getResultAttr(index, kUnsignedAttr))
+      own.set(kUnsignedAttr, builder.getUnitAttr());
+    attributes.push_back(own.getDictionary(builder.getContext()));
+  }
   function.removeResAttrsAttr();
   function.setFunctionType(
       builder.getFunctionType(function.front().getArgumentTypes(), {}));

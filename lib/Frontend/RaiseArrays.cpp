@@ -65,12 +65,14 @@ LogicalResult Raiser::bindGlobal(memref::GetGlobalOp op, bool isWritten) {
           ? cast<DenseElementsAttr>(top.getZeroAttr(
                 RankedTensorType::get(type.getShape(), type.getElementType())))
           : getDenseData(cast<ElementsAttr>(*global.getInitialValue()));
-  if (!data)
+  if (!data &&
+      !(global.getConstant() && isElided(global.getInitialValueAttr())))
     return emitError(loc, "the data of this constant is missing or too large "
                           "to expand; pass the array as an argument");
   Value array;
-  if (!data.isSplat()) {
-    global.setInitialValueAttr(data);
+  if (!data || !data.isSplat()) {
+    if (data)
+      global.setInitialValueAttr(data);
     global.setType(MemRefType::get(type.getShape(), type.getElementType()));
     auto constant =
         memref::GetGlobalOp::create(top, loc, global.getType(), op.getName());

@@ -29,7 +29,7 @@ FailureOr<Value> Raiser::raiseOperand(
   }
 
   if (const auto *whole = std::get_if<View::Whole>(&view->place);
-      whole && !whole->data)
+      whole && !whole->isConstant())
     return whole->array;
   if (isCombining(op))
     return op->emitOpError("expects all of an array that may be written; copy "

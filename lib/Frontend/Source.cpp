@@ -4,15 +4,29 @@
 #include "gridloom/Dialect/Program.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 
 namespace mlir::grid::frontend {
+
+/// How a program with ops of `dialect` can reach Gridloom.
+static StringRef getWayIn(StringRef dialect) {
+  return llvm::StringSwitch<StringRef>(dialect)
+      .Cases({"torch", "torch_c", "tm_tensor"},
+             "export the model with torch.onnx.export, and run the .onnx file")
+      .Case("onnx", "run the .onnx file itself")
+      .Cases({"stablehlo", "chlo"},
+             "lower it with stablehlo-opt --stablehlo-legalize-to-linalg, or "
+             "export the model to ONNX")
+      .Cases({"mhlo", "tf", "tfl"}, "export the model to ONNX or to TOSA")
+      .Default("express it with affine, scf, linalg, memref, arith and math "
+               "operations, or export the model to ONNX or to TOSA");
+}
 
 InFlightDiagnostic refuseOperation(Operation *op) {
   return emitError(op->getLoc())
          << "'" << op->getName() << "' is "
          << (op->isRegistered() ? "not supported" : "an unknown operation")
-         << "; express it with affine, scf, linalg, memref, arith and math "
-            "operations";
+         << "; " << getWayIn(op->getName().getDialectNamespace());
 }
 
 bool isGridAttribute(NamedAttribute attribute) {

@@ -59,6 +59,9 @@ LogicalResult bufferize(func::FuncOp function);
 /// are too few for its type, or are too many to spell out.
 DenseElementsAttr getDenseData(ElementsAttr data);
 
+/// Whether `data` is a resource without its words.
+bool isElided(Attribute data);
+
 } // namespace mlir::grid::frontend
 
 #endif // GRIDLOOM_LIB_FRONTEND_SOURCE_H

@@ -115,7 +115,7 @@ LogicalResult Views::checkInside(Location loc, const View *view,
 FailureOr<Values> Views::accessWhole(Location loc, const View *view,
                                      ValueRange subscripts, Value stored) {
   auto [array, data] = std::get<View::Whole>(view->place);
-  if (data && stored)
+  if (stored && std::get<View::Whole>(view->place).isConstant())
     return emitError(loc, "this writes to a constant; copy it into an "
                           "allocation first");
   // Integers at fixed places in a constant may be sizes, so they are literals.

@@ -5,6 +5,8 @@
 
 #include "AffineBuilder.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 #include <deque>
 #include <variant>
 
@@ -17,6 +19,11 @@ struct View {
   struct Whole {
     Value array;
     DenseElementsAttr data;
+
+    /// An elided constant has no data.
+    bool isConstant() const {
+      return data || array.getDefiningOp<memref::GetGlobalOp>();
+    }
   };
   /// The words of `parent` that `map` gives for the subscripts and `symbols`.
   struct Part {

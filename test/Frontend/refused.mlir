@@ -54,8 +54,8 @@ func.func @unsupported(%v: f32) {
 // -----
 
 func.func @unsupported_on_tensors(%x: tensor<4xf32>) -> tensor<4xf32> {
-  // expected-error @+1 {{'tosa.abs' is not supported}}
-  %y = tosa.abs %x : (tensor<4xf32>) -> tensor<4xf32>
+  // expected-error @+1 {{'sparse_tensor.convert' is not supported}}
+  %y = sparse_tensor.convert %x : tensor<4xf32> to tensor<4xf32>
   return %y : tensor<4xf32>
 }
 

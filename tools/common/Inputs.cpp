@@ -53,6 +53,11 @@ void Inputs::addMachine(StringRef nameOrPath) {
     addFile(nameOrPath, "the machine file");
 }
 
+void Inputs::addData(ArrayRef<std::string> paths) {
+  for (StringRef path : paths)
+    addFile(path, "the data of the model");
+}
+
 std::optional<StringRef> Inputs::findRole(StringRef path) const {
   fs::UniqueID id;
   auto found = fs::getUniqueID(path, id) ? roles.end() : roles.find(id);
@@ -77,6 +82,9 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readSource(StringRef path) {
   if (isBytecode(**file))
     return llvm::MemoryBuffer::getMemBufferCopy(
         bytes, path == "-" ? "<bytecode>" : name);
+  if (isBinary(bytes) && path.ends_with_insensitive(".onnx"))
+    return refuse("expected MLIR; make that of a model with grid-translate "
+                  "--import-onnx");
   if (isBinary(bytes))
     return refuse("expected a program as UTF-8 text or MLIR bytecode, but this "
                   "is another kind of binary file");

@@ -24,6 +24,8 @@ public:
   /// `role` is such as "the machine file".
   void addFile(StringRef path, StringLiteral role);
   void addMachine(StringRef nameOrPath);
+  /// The files that hold the weights of a model.
+  void addData(ArrayRef<std::string> paths);
 
   /// What the file at `path` is to the run, if it is an input.
   std::optional<StringRef> findRole(StringRef path) const;

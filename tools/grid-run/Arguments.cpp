@@ -6,6 +6,7 @@
 #include "gridloom/Data/Npy.h"
 #include "gridloom/Data/Random.h"
 #include "gridloom/Data/Scalar.h"
+#include "gridloom/Dialect/Interchange.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Frontend/Naming.h"
 #include "gridloom/Machine/Spelling.h"
@@ -179,6 +180,11 @@ FailureOr<HostArray> Arguments::read(BlockArgument argument, int64_t first,
   auto function = cast<func::FuncOp>(argument.getOwner()->getParentOp());
   return makeRandomWords(elementType, getShape(argument), index,
                          Distribution::of(function, index), first, count);
+}
+
+bool Arguments::isUnsigned(BlockArgument argument) const {
+  return unsignedFiles.contains(argument.getArgNumber()) ||
+         getAttribute(argument, kUnsignedAttr);
 }
 
 bool Arguments::isSeeded(BlockArgument argument) const {

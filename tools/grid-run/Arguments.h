@@ -41,10 +41,8 @@ public:
   /// Whether neither the user nor the IR gives it a value.
   bool isSeeded(BlockArgument argument) const;
 
-  /// Whether it came from a file of unsigned integers.
-  bool isUnsigned(BlockArgument argument) const {
-    return unsignedFiles.contains(argument.getArgNumber());
-  }
+  /// Whether it came from a file of unsigned integers, or is marked as such.
+  bool isUnsigned(BlockArgument argument) const;
 
 private:
   llvm::Error add(BlockArgument argument, StringRef value);

@@ -9,7 +9,7 @@ gridloom_executable(grid-run INSTALL
   Reference.cpp
   TraceRun.cpp
   grid-run.cpp
-  LINK GridApi GridReport GridToolSupport)
+  LINK GridApi GridOnnx GridReport GridToolSupport)
 
 if(MPI_C_FOUND)
   target_link_libraries(grid-run PRIVATE MPI::MPI_C)

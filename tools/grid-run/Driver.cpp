@@ -76,7 +76,8 @@ LogicalResult run(ModuleOp module, ModuleOp source, llvm::MemoryBufferRef input,
 
   Job job(*function, *arguments, options, outputs, status);
   job.source = source;
-  job.hasSeededConstants = fillElidedConstants(module);
+  job.hasSeededConstants = fillElidedConstants(
+      module, !options.needsData() && !isForCore(*function, options.compile));
   auto conclude = [&](const auto &report) {
     return failure(failed(report) || failed(finish(job, os, *report)));
   };

@@ -18,6 +18,12 @@ struct GivenArgument {
 };
 
 struct RunOptions {
+  /// Whether the words of large constants matter to the run.
+  bool needsData() const {
+    return simulate || compare || !emit.empty() ||
+           (compile.machine && compile.machine->isSingleCore);
+  }
+
   /// What to print in place of a run, if anything.
   std::string answer;
   std::string input;

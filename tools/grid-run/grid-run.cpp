@@ -6,6 +6,7 @@
 #include "TraceRun.h"
 #include "gridloom/Frontend/Input.h"
 #include "gridloom/Gridloom.h"
+#include "gridloom/Onnx/OnnxModel.h"
 #include "gridloom/SingleCore/Text.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -71,15 +72,33 @@ static void startThreads(llvm::ThreadPoolInterface &pool) {
   pool.wait();
 }
 
-static LogicalResult runFile(const RunOptions &options,
-                             const CommandLine &command, raw_ostream &errors) {
+/// Takes from `options` the arguments that name a dimension.
+static llvm::Expected<OnnxModel> openModel(RunOptions &options) {
+  llvm::Expected<OnnxModel> model = OnnxModel::open(options.input);
+  if (!model)
+    return model.takeError();
+  for (const auto &[key, value] : options.arguments)
+    if (llvm::Error error = model->fix(key, value))
+      return error;
+  llvm::erase_if(options.arguments, [&](const GivenArgument &argument) {
+    return model->isDimension(argument.key);
+  });
+  return model;
+}
+
+static LogicalResult runFile(RunOptions options, const CommandLine &command,
+                             raw_ostream &errors) {
   StatusLine status("grid-run");
   // Someone may be typing to standard input.
   if (options.input != "-")
     status.set("reading " + options.input);
-  std::unique_ptr<llvm::MemoryBuffer> file;
+  // A model has no text.
+  std::optional<OnnxModel> model;
+  auto file = llvm::MemoryBuffer::getMemBuffer("", options.input);
   std::unique_ptr<llvm::MemoryBuffer> sourceFile;
-  llvm::Error unread = readSource(options.input).moveInto(file);
+  llvm::Error unread = isOnnxPath(options.input)
+                           ? openModel(options).moveInto(model)
+                           : readSource(options.input).moveInto(file);
   if (!unread && !options.source.empty())
     unread = readSource(options.source).moveInto(sourceFile);
   if (unread) {
@@ -98,6 +117,8 @@ static LogicalResult runFile(const RunOptions &options,
 
   Inputs inputs;
   inputs.add(options.input, command);
+  if (model)
+    inputs.addData(model->getDataFiles());
   Outputs outputs(std::move(inputs));
   if (llvm::Error error = addOutputs(options, outputs)) {
     status.close();
@@ -120,10 +141,17 @@ static LogicalResult runFile(const RunOptions &options,
   auto getText = [&] {
     return sources.getMemoryBuffer(sources.getMainFileID())->getMemBufferRef();
   };
-  OwningOpRef<ModuleOp> module =
-      core::isText(getText().getBuffer())
-          ? core::parseText(getText(), hasFloatFile(options.arguments), context)
-          : parseInput(sources, context);
+  OwningOpRef<ModuleOp> module;
+  if (core::isText(getText().getBuffer())) {
+    module =
+        core::parseText(getText(), hasFloatFile(options.arguments), context);
+  } else if (!model) {
+    module = parseInput(sources, context);
+  } else if (llvm::Error error =
+                 model->import(context, options.needsData()).moveInto(module)) {
+    status.close();
+    return refuse(errors, std::move(error));
+  }
   if (!module)
     return failure();
   OwningOpRef<ModuleOp> source;

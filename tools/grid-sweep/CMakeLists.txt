@@ -10,5 +10,5 @@ gridloom_executable(grid-sweep INSTALL
   Sweep.cpp
   Table.cpp
   grid-sweep.cpp
-  LINK GridApi GridReport GridToolSupport)
+  LINK GridApi GridOnnx GridReport GridToolSupport)
 add_dependencies(grid-sweep grid-run)

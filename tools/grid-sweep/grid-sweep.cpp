@@ -5,6 +5,7 @@
 #include "Outputs.h"
 #include "Results.h"
 #include "Runner.h"
+#include "gridloom/Onnx/OnnxModel.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -29,8 +30,14 @@ static std::string locateGridRun(const char *argv0) {
 static Inputs findInputs(const Sweep &sweep, const CommandLine &command) {
   Inputs inputs;
   inputs.add(sweep.input, command);
-  for (const SweepPoint &point : sweep.points)
+  llvm::StringSet<> models;
+  for (const SweepPoint &point : sweep.points) {
     inputs.add(point.input, CommandLine(point.flags));
+    // A point that cannot open its model says why.
+    if (isOnnxPath(point.input) && models.insert(point.input).second)
+      if (auto model = llvm::expectedToOptional(OnnxModel::open(point.input)))
+        inputs.addData(model->getDataFiles());
+  }
   return inputs;
 }
 

@@ -41,12 +41,17 @@ FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef entry);
 /// attributes of other dialects.
 void removeUnused(ModuleOp module, ArrayRef<func::FuncOp> roots);
 
-/// Gives seeded random data, with a warning, to each constant whose data was
-/// elided. Returns whether there was one.
-bool fillElidedConstants(ModuleOp module);
+/// Gives seeded random data, with one warning, to the constants whose data was
+/// elided. Returns whether there was one. If it `sparesLarge` ones, the program
+/// can be analysed but not run.
+bool fillElidedConstants(ModuleOp module, bool sparesLarge = false);
 
 /// Spells out the data of sparse constants and of resources.
 void makeConstantsDense(ModuleOp module);
+
+/// Replaces the ops of TOSA with those of `linalg`, `tensor`, `scf` and
+/// `arith`.
+LogicalResult lowerTosa(func::FuncOp function);
 
 /// The value of an integer scalar, or the extents of an array.
 using ArgumentFact = std::variant<int64_t, SmallVector<int64_t>>;

@@ -212,6 +212,9 @@ OwningOpRef<ModuleOp> copyAsLoops(func::FuncOp function) {
   if (!module)
     return nullptr;
   makeConstantsDense(*module);
+  for (auto each : module->getOps<func::FuncOp>())
+    if (failed(lowerTosa(each)))
+      return {};
   dropPlacement(*module);
   decomposeAggregates(*module);
   if (failed(bufferize(*module)) || failed(inlineAll(*module)))

@@ -71,9 +71,9 @@ TEST(TilingSearch, BytesHoldValuesByTheirSize) {
 
 TEST(Roofline, IsNearTheBestTiling) {
   constexpr int kCases = 40;
-  std::mt19937 random(1);
   double sum = 0;
   for (int number = 0; number < kCases; ++number) {
+    std::mt19937 random(number);
     auto draw = [&] { return 16 + static_cast<int64_t>(random() % 200); };
     bool slides = number % 2 == 1;
     std::array extents{draw(), slides ? 3 + draw() % 5 : draw(), draw()};

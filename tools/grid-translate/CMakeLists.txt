@@ -1,0 +1,2 @@
+gridloom_executable(grid-translate INSTALL grid-translate.cpp
+  LINK GridApi GridOnnx GridToolSupport)
