@@ -20,6 +20,7 @@ public:
 private:
   /// The loads of the output of `producer`, if all may become its computation.
   std::optional<SmallVector<Access>> findUses(const BoxNest &producer) const;
+  bool suitsAnyUser(AffineExpr subscript) const;
   bool pays(const BoxNest &producer, ArrayRef<Access> uses) const;
 
   Description machine;
@@ -75,14 +76,6 @@ Inliner::findUses(const BoxNest &producer) const {
   return uses;
 }
 
-/// A division in a subscript would widen the tiles of a user, and a reversal
-/// would send its operands across the grid.
-static bool isAscending(AffineExpr subscript) {
-  return llvm::all_of(AffineTerms(subscript).factors, [](const auto &term) {
-    return isa<AffineDimExpr>(term.first) && term.second > 0;
-  });
-}
-
 /// Whether no two instances of `user` read the same word through `use`.
 static bool readsOnce(const BoxNest &user, const Access &use) {
   return llvm::all_of(llvm::enumerate(user.ranges), [&](const auto &loop) {
@@ -94,6 +87,16 @@ static bool readsOnce(const BoxNest &user, const Access &use) {
   });
 }
 
+/// A division would widen the tiles of a user, and a reversal would send its
+/// operands across the grid. Layouts align an array with one loop at a time.
+bool Inliner::suitsAnyUser(AffineExpr subscript) const {
+  AffineTerms terms(subscript);
+  return (terms.factors.size() <= 1 || !machine.stores.empty()) &&
+         llvm::all_of(terms.factors, [](const auto &term) {
+           return isa<AffineDimExpr>(term.first) && term.second > 0;
+         });
+}
+
 bool Inliner::pays(const BoxNest &producer, ArrayRef<Access> uses) const {
   // A dataflow finds the roles of the operands by the loops in their
   // subscripts.
@@ -101,7 +104,8 @@ bool Inliner::pays(const BoxNest &producer, ArrayRef<Access> uses) const {
     return !!cast<StmtOp>(use.op->getParentOp()).getTiling();
   };
   if (producer.isCopy() &&
-      llvm::all_of(producer.reads.front().subscripts.getResults(), isAscending))
+      llvm::all_of(producer.reads.front().subscripts.getResults(),
+                   [&](AffineExpr each) { return suitsAnyUser(each); }))
     return readsOnce(producer, producer.reads.front()) ||
            llvm::none_of(uses, hasDataflow);
   std::optional<BoxNest> user = BoxNest::get(getTop(uses.front().op));
