@@ -195,4 +195,16 @@ void writeNpy(raw_ostream &os, const HostArray &array, bool isUnsigned) {
   }
 }
 
+llvm::Expected<NpyFile> NpyFile::open(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
+                                          /*RequiresNullTerminator=*/false);
+  if (!file)
+    return llvm::createStringError("cannot read the file: " +
+                                   file.getError().message());
+  llvm::Expected<NpyHeader> header = parseNpyHeader((*file)->getBuffer());
+  if (!header)
+    return header.takeError();
+  return NpyFile{std::move(*file), std::move(*header)};
+}
+
 } // namespace mlir::grid

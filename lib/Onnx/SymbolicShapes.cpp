@@ -10,7 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::grid::importer {
 
@@ -78,15 +77,10 @@ static llvm::Expected<Shape> readShape(StringRef value) {
     return llvm::createStringError(
         "expected FILE.npy, or extents such as 20x25");
   }
-  auto file = llvm::MemoryBuffer::getFile(value, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
+  llvm::Expected<NpyFile> file = NpyFile::open(value);
   if (!file)
-    return llvm::createStringError("cannot read the file: " +
-                                   file.getError().message());
-  llvm::Expected<NpyHeader> header = parseNpyHeader((*file)->getBuffer());
-  if (!header)
-    return header.takeError();
-  return header->shape;
+    return file.takeError();
+  return file->header.shape;
 }
 
 llvm::Error SymbolicShapes::fix(StringRef key, StringRef value) {

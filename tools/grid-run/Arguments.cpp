@@ -84,28 +84,23 @@ llvm::Error Arguments::addScalar(BlockArgument argument,
 }
 
 llvm::Error Arguments::addFile(BlockArgument argument, StringRef path) {
-  // A large file is mapped, so only the pages that are needed are read.
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false,
-                                          /*RequiresNullTerminator=*/false);
+  llvm::Expected<NpyFile> file = NpyFile::open(path);
   if (!file)
-    return llvm::createStringError("cannot read the file: " +
-                                   file.getError().message());
-  llvm::Expected<NpyHeader> header = parseNpyHeader((*file)->getBuffer());
-  if (!header)
-    return header.takeError();
+    return file.takeError();
+  auto &[buffer, header] = *file;
   Type elementType = getElementTypeOrSelf(argument);
-  if (llvm::Error error = addShape(argument, header->shape))
+  if (llvm::Error error = addShape(argument, header.shape))
     return error;
-  if (header->kind == 'u')
+  if (header.kind == 'u')
     unsignedFiles.insert(argument.getArgNumber());
-  StringRef bytes = (*file)->getBuffer();
-  if (header->shape.empty())
+  StringRef bytes = buffer->getBuffer();
+  if (header.shape.empty())
     return addScalar(argument, readNpy(bytes, elementType));
   if (llvm::Error error =
-          checksData ? checkNpyData(bytes, elementType) : checkNpyType(*header))
+          checksData ? checkNpyData(bytes, elementType) : checkNpyType(header))
     return error;
-  (*file)->dontNeedIfMmap();
-  files[argument.getArgNumber()] = std::move(*file);
+  buffer->dontNeedIfMmap();
+  files[argument.getArgNumber()] = std::move(buffer);
   return llvm::Error::success();
 }
 
@@ -216,11 +211,9 @@ bool hasFloatFile(ArrayRef<GivenArgument> given) {
   return llvm::any_of(given, [](const GivenArgument &argument) {
     if (!isArrayFile(argument.value))
       return false;
-    auto file = llvm::MemoryBuffer::getFile(argument.value);
-    std::optional<NpyHeader> header =
-        file ? llvm::expectedToOptional(parseNpyHeader((*file)->getBuffer()))
-             : std::nullopt;
-    return header && header->kind == 'f';
+    std::optional<NpyFile> file =
+        llvm::expectedToOptional(NpyFile::open(argument.value));
+    return file && file->header.kind == 'f';
   });
 }
 

@@ -6,6 +6,7 @@
 #include "gridloom/Data/HostArray.h"
 
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::grid {
 
@@ -23,6 +24,14 @@ struct NpyHeader {
 
 /// Reads the header of a file of versions 1 to 3, and none of its data.
 llvm::Expected<NpyHeader> parseNpyHeader(StringRef file);
+
+struct NpyFile {
+  /// A large file is mapped, so only the pages that are needed are read.
+  static llvm::Expected<NpyFile> open(StringRef path);
+
+  std::unique_ptr<llvm::MemoryBuffer> buffer;
+  NpyHeader header;
+};
 
 /// Fails unless the file holds booleans, integers or floats of up to 64 bits.
 llvm::Error checkNpyType(const NpyHeader &header);
