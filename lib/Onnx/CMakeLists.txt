@@ -11,6 +11,7 @@ gridloom_library(GridOnnx
   Operators/Attention.cpp
   Operators/Convolutions.cpp
   Operators/Indexing.cpp
+  Operators/Lookups.cpp
   Operators/Normalizations.cpp
   Operators/Operators.cpp
   Operators/Poolings.cpp

@@ -107,14 +107,9 @@ llvm::Error ModelFile::findDataFile(const onnx::TensorProto &tensor) {
   return llvm::Error::success();
 }
 
-llvm::Error ModelFile::read(StringRef name) {
-  path = name;
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(
-      path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file)
-    return llvm::createStringError("cannot read '" + path +
-                                   "': " + file.getError().message());
-  buffer = std::move(*file);
+llvm::Error ModelFile::read(std::unique_ptr<llvm::MemoryBuffer> file) {
+  buffer = std::move(file);
+  path = buffer->getBufferIdentifier();
   if (buffer->getBufferSize() > INT_MAX)
     return refuse("an ONNX file holds at most 2 GiB; save the weights as "
                   "external data");

@@ -15,7 +15,7 @@ namespace mlir::grid::importer {
 
 class ModelFile {
 public:
-  llvm::Error read(StringRef name);
+  llvm::Error read(std::unique_ptr<llvm::MemoryBuffer> file);
 
   /// An error that starts with the path.
   llvm::Error refuse(const Twine &message) const;

@@ -19,8 +19,18 @@ OnnxModel &OnnxModel::operator=(OnnxModel &&) noexcept = default;
 OnnxModel::~OnnxModel() = default;
 
 llvm::Expected<OnnxModel> OnnxModel::open(StringRef path) {
+  auto file = llvm::MemoryBuffer::getFileOrSTDIN(
+      path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!file)
+    return llvm::createStringError("cannot read '" + path +
+                                   "': " + file.getError().message());
+  return parse(std::move(*file));
+}
+
+llvm::Expected<OnnxModel>
+OnnxModel::parse(std::unique_ptr<llvm::MemoryBuffer> file) {
   auto state = std::make_unique<State>();
-  if (llvm::Error error = state->file.read(path))
+  if (llvm::Error error = state->file.read(std::move(file)))
     return error;
   state->shapes = importer::SymbolicShapes(state->file.model.graph());
   return OnnxModel(std::move(state));

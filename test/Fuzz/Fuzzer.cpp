@@ -8,6 +8,7 @@
 #include "gridloom/Data/Npy.h"
 #include "gridloom/Data/Scalar.h"
 #include "gridloom/Machine/MachineFile.h"
+#include "gridloom/Onnx/OnnxModel.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/SingleCore/Text.h"
 #include "gridloom/Tiling/Tiling.h"
@@ -68,6 +69,16 @@ static void fuzzTiling(StringRef input) {
             "a printed tiling does not parse");
 }
 
+static void fuzzModel(llvm::MemoryBufferRef file, MLIRContext &context) {
+  std::optional<OnnxModel> model = llvm::expectedToOptional(
+      OnnxModel::parse(llvm::MemoryBuffer::getMemBuffer(file)));
+  if (!model)
+    return;
+  if (auto module = llvm::expectedToOptional(
+          model->import(context, /*readsWeights=*/true)))
+    require(succeeded(verify(**module)), "an imported model does not verify");
+}
+
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // Files and flags end in a zero byte.
@@ -85,6 +96,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (Attribute attribute = parseAttribute(input, &context))
       require(parseAttribute(llvm::to_string(attribute), &context) != nullptr,
               "a printed attribute does not parse");
+  // The first field of a model is the version of its format.
+  if (input.starts_with("\x08"))
+    fuzzModel(file, context);
   if (core::isText(input))
     if (OwningOpRef<ModuleOp> module =
             core::parseText(file, /*hasRealInputs=*/size % 2 == 0, context))

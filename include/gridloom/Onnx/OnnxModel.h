@@ -6,6 +6,7 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace mlir::grid {
 
@@ -18,6 +19,9 @@ class OnnxModel {
 public:
   /// `path` may be `-`.
   static llvm::Expected<OnnxModel> open(StringRef path);
+  /// The name of `file` is taken for its path.
+  static llvm::Expected<OnnxModel>
+  parse(std::unique_ptr<llvm::MemoryBuffer> file);
   OnnxModel(OnnxModel &&) noexcept;
   OnnxModel &operator=(OnnxModel &&) noexcept;
   ~OnnxModel();

@@ -34,7 +34,9 @@ static Tensor addMask(Node &node, const Tensor &scores, Tensor mask) {
   bool isBoolean = mask.element.isInteger(1);
   Shape before(mask.getRank());
   Shape after = before;
-  after.back() = std::max<int64_t>(scores.shape[3] - mask.shape.back(), 0);
+  // A short mask hides the keys that it lacks, unless it can be broadcast.
+  if (mask.shape.back() != 1)
+    after.back() = std::max<int64_t>(scores.shape[3] - mask.shape.back(), 0);
   mask = node.pad(mask, before, after,
                   node.getFilled({}, mask.element, -kInfinity));
   return node.map({scores, mask}, [&](Words x) {
@@ -89,10 +91,10 @@ static Results importAttention(Node &node) {
       "scale", 1 / std::sqrt(static_cast<double>(queries.shape[3])));
   // The stages that `qk_matmul_output_mode` can ask for.
   std::array<Tensor, 4> stages;
-  stages[0] = node.map(contract(node,
-                                {{queries, {d[0], d[1], d[2], d[4]}},
-                                 {keys, {d[0], shared, d[3], d[4]}}},
-                                shape, outer),
+  stages[0] = node.map(sumProducts(node,
+                                   {{queries, {d[0], d[1], d[2], d[4]}},
+                                    {keys, {d[0], shared, d[3], d[4]}}},
+                                   shape, outer),
                        [&](Words x) { return x[0] * scale; });
   stages[1] = stages[0];
   if (double cap = node.getFloat("softcap", 0); cap > 0)
@@ -104,9 +106,13 @@ static Results importAttention(Node &node) {
   if (!node.requireRank(stages[3], 4, 4))
     return {};
   // A query that sees no key gives zeros.
-  if (node[3] || node[6])
-    stages[3] = node.map(
-        stages[3], [](Words x) { return x[0].equals(x[0]).select(x[0], 0); });
+  if (node[3] || node[6]) {
+    Tensor best = node.reduce(stages[2], 3, stages[2].element, -kInfinity,
+                              [](Words x) { return x[1].max(x[0]); });
+    stages[3] = node.map({stages[3], best}, [](Words x) {
+      return x[1].differs(-kInfinity).select(x[0], 0);
+    });
+  }
   shape[3] = values.shape[3];
   Tensor result = contract(
       node,
@@ -118,7 +124,9 @@ static Results importAttention(Node &node) {
     result = node.reshape(node.transpose(result, {0, 2, 1, 3}),
                           {shape[0], shape[2], shape[1] * shape[3]});
   auto mode = static_cast<size_t>(node.getInt("qk_matmul_output_mode", 0));
-  return {result, keys, values, mode < stages.size() ? stages[mode] : Tensor()};
+  if (!node.wants(3) || mode >= stages.size())
+    return {result, keys, values};
+  return {result, keys, values, node.convert(stages[mode], queries.element)};
 }
 
 static Results importRotaryEmbedding(Node &node) {

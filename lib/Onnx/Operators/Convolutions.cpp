@@ -125,7 +125,10 @@ Tensor convolve(Node &node, const Tensor &input, const Tensor &weights,
 }
 
 static Tensor addBias(Node &node, const Tensor &sums) {
-  if (!node[2])
+  if (!node[2] ||
+      !node.require(node[2].getSize() == sums.getExtent(1),
+                    "expected a bias for each of " + Twine(sums.getExtent(1)) +
+                        " channels, but found " + formatShape(node[2].shape)))
     return sums;
   return node.map({sums, node.along(node[2], 1, sums.getRank())},
                   [](Words x) { return x[0] + x[1]; });

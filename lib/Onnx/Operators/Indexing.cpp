@@ -1,4 +1,4 @@
-//===- Indexing.cpp - Operators that pick, join and pad -------------------===//
+//===- Indexing.cpp - Operators that slice, join and pad ------------------===//
 
 #include "Operators.h"
 
@@ -78,42 +78,6 @@ static Results importConcat(Node &node) {
   return {node.concatenate(node.inputs, axis)};
 }
 
-static Results importGather(Node &node) {
-  Tensor table = node[0];
-  Tensor positions = node[1];
-  int64_t axis = node.getInt("axis", 0);
-  if (!node.resolve(axis, table.getRank()))
-    return {};
-  if (!positions.data || positions.getSize() > kMaxFolded)
-    return {node.gather(table, axis, positions)};
-  Shape known = node.getInts("", 1);
-  for (int64_t &position : known)
-    position += position < 0 ? table.shape[axis] : 0;
-  Shape shape = table.shape;
-  shape.insert(shape.erase(shape.begin() + axis), positions.shape.begin(),
-               positions.shape.end());
-  return {node.reshape(node.take(table, axis, known), shape)};
-}
-
-static Results importGatherElements(Node &node) {
-  Tensor table = node[0];
-  int64_t axis = node.getInt("axis", 0);
-  if (!node.resolve(axis, table.getRank()) ||
-      !node.requireRank(node[1], table.getRank(), table.getRank()))
-    return {};
-  Value words = node.getValue(table);
-  return {node.map(node[1], [&](Words x) {
-    Word isNegative = x[0] < 0;
-    SmallVector<Word> position;
-    for (int64_t k : llvm::seq(table.getRank()))
-      position.push_back(
-          k == axis ? isNegative.select(
-                          x[0] + static_cast<double>(table.shape[k]), x[0])
-                    : node.getIndex(k));
-    return node.getWord(words, table.element, position);
-  })};
-}
-
 static Results importTile(Node &node) {
   Tensor input = node[0];
   Shape shape = node.getInts("", 1);
@@ -190,8 +154,6 @@ static Results importPad(Node &node) {
 ArrayRef<Operator> getIndexingOperators() {
   static constexpr auto kAll = std::to_array<Operator>({
       {"Concat", 1, importConcat},
-      {"Gather", 2, importGather},
-      {"GatherElements", 2, importGatherElements},
       {"Pad", 1, importPad},
       {"Slice", 1, importSlice},
       {"Split", 1, importSplit},

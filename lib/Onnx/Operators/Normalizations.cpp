@@ -151,14 +151,19 @@ static Results importLrn(Node &node) {
       loops};
   padded.subscripts[1] = loops[1] + window.subscripts[0];
   Tensor squares = node.nest(
-      {padded, window}, {node.getFilled(input.shape, input.element, 0), loops},
-      [](Words x) { return x[2] + x[0] * x[0]; });
+      {padded, window},
+      {node.getFilled(input.shape, getSumType(input.element), 0), loops},
+      [](Words x) {
+        Word term = x[0].to(x[2].type);
+        return x[2] + term * term;
+      });
   return {node.map({input, squares}, [&](Words x) {
     Word base =
         x[1] * (node.getFloat("alpha", 1e-4) / static_cast<double>(size)) +
         node.getFloat("bias", 1);
-    return x[0] /
-           base.apply<math::PowFOp>(base.like(node.getFloat("beta", 0.75)));
+    Word divisor =
+        base.apply<math::PowFOp>(base.like(node.getFloat("beta", 0.75)));
+    return (x[0].to(divisor.type) / divisor).to(input.element);
   })};
 }
 

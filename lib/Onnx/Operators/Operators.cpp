@@ -7,9 +7,10 @@ namespace mlir::grid::importer {
 const Operator *findOperator(StringRef name) {
   for (ArrayRef<Operator> family :
        {getActivations(), getArithmetic(), getAttentionOperators(),
-        getConvolutions(), getIndexingOperators(), getNormalizations(),
-        getPoolings(), getProducts(), getQuantizedOperators(), getReductions(),
-        getResizings(), getShapeOperators()})
+        getConvolutions(), getIndexingOperators(), getLookups(),
+        getNormalizations(), getPoolings(), getProducts(),
+        getQuantizedOperators(), getReductions(), getResizings(),
+        getShapeOperators()})
     for (const Operator &op : family)
       if (op.name == name)
         return &op;

@@ -29,6 +29,7 @@ ArrayRef<Operator> getArithmetic();
 ArrayRef<Operator> getAttentionOperators();
 ArrayRef<Operator> getConvolutions();
 ArrayRef<Operator> getIndexingOperators();
+ArrayRef<Operator> getLookups();
 ArrayRef<Operator> getNormalizations();
 ArrayRef<Operator> getPoolings();
 ArrayRef<Operator> getProducts();
@@ -47,7 +48,12 @@ Tensor convolve(Node &node, const Tensor &input, const Tensor &weights,
                 const Tensor &inputZero = {}, const Tensor &weightZero = {});
 
 /// Sums products into `shape` at `subscripts`. `zeros` are broadcast to the
-/// factors.
+/// factors. Narrow floats give sums of `f32`.
+Tensor sumProducts(Node &node, ArrayRef<Operand> factors,
+                   ArrayRef<int64_t> shape, ArrayRef<AffineExpr> subscripts,
+                   ArrayRef<Tensor> zeros = {});
+
+/// The same, but floats keep the type of the factors.
 Tensor contract(Node &node, ArrayRef<Operand> factors, ArrayRef<int64_t> shape,
                 ArrayRef<AffineExpr> subscripts, ArrayRef<Tensor> zeros = {});
 

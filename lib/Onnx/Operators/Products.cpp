@@ -14,8 +14,9 @@ static bool isZero(const Tensor &tensor) {
 }
 
 // A zero point is subtracted here, so that the factors travel as bytes.
-Tensor contract(Node &node, ArrayRef<Operand> factors, ArrayRef<int64_t> shape,
-                ArrayRef<AffineExpr> subscripts, ArrayRef<Tensor> zeros) {
+Tensor sumProducts(Node &node, ArrayRef<Operand> factors,
+                   ArrayRef<int64_t> shape, ArrayRef<AffineExpr> subscripts,
+                   ArrayRef<Tensor> zeros) {
   Type element = zeros.empty() ? factors.front().tensor.element
                                : IntegerType::get(node.getContext(), 32);
   SmallVector<Operand> operands(factors);
@@ -37,7 +38,14 @@ Tensor contract(Node &node, ArrayRef<Operand> factors, ArrayRef<int64_t> shape,
       terms[index] = terms[index] - terms[factors.size() + place];
     return x.back() + (factors.size() == 1 ? terms[0] : terms[0] * terms[1]);
   };
-  return node.convert(node.nest(operands, sums, body), element);
+  return node.nest(operands, sums, body);
+}
+
+Tensor contract(Node &node, ArrayRef<Operand> factors, ArrayRef<int64_t> shape,
+                ArrayRef<AffineExpr> subscripts, ArrayRef<Tensor> zeros) {
+  Tensor sums = sumProducts(node, factors, shape, subscripts, zeros);
+  return zeros.empty() ? node.convert(sums, factors.front().tensor.element)
+                       : sums;
 }
 
 Tensor multiplyMatrices(Node &node, const Tensor &a, const Tensor &b,
@@ -86,7 +94,7 @@ static Results importGemm(Node &node) {
     std::ranges::reverse(a.subscripts);
   if (turnsB)
     std::ranges::reverse(b.subscripts);
-  Tensor result = contract(
+  Tensor sums = sumProducts(
       node, {a, b},
       {a.tensor.getExtent(turnsA ? 1 : 0), b.tensor.getExtent(turnsB ? 0 : 1)},
       ArrayRef(loops).take_front(2));
@@ -94,13 +102,13 @@ static Results importGemm(Node &node) {
   double beta = node.getFloat("beta", 1);
   auto scale = [](Word word, double by) { return by == 1 ? word : word * by; };
   if (node[2] && beta != 0)
-    return {node.map({result, node[2]}, [&](Words x) {
+    return {node.map({sums, node[2]}, [&](Words x) {
       Word product = scale(x[0], alpha);
-      return product + scale(x[1], beta);
+      return (product + scale(x[1].to(x[0].type), beta)).to(node[0].element);
     })};
   if (alpha != 1)
-    result = node.map(result, [&](Words x) { return x[0] * alpha; });
-  return {result};
+    sums = node.map(sums, [&](Words x) { return x[0] * alpha; });
+  return {node.convert(sums, node[0].element)};
 }
 
 namespace {

@@ -65,8 +65,10 @@ static Tensor norm(Node &node, const Tensor &input, ArrayRef<int64_t> axes) {
 }
 
 static Tensor product(Node &node, const Tensor &input, ArrayRef<int64_t> axes) {
-  return node.reduce(input, axes, input.element, 1,
-                     [](Words x) { return x[1] * x[0]; });
+  return node.convert(
+      node.reduce(input, axes, getSumType(input.element), 1,
+                  [](Words x) { return x[1] * x[0].to(x[1].type); }),
+      input.element);
 }
 
 static Tensor maximum(Node &node, const Tensor &input, ArrayRef<int64_t> axes) {
@@ -79,38 +81,26 @@ static Tensor minimum(Node &node, const Tensor &input, ArrayRef<int64_t> axes) {
                      [](Words x) { return x[1].min(x[0]); });
 }
 
-template <bool IsMax>
+/// A NaN beats every number, as in NumPy and PyTorch.
+template <Reduction Extreme>
 static Results findExtreme(Node &node) {
   Tensor input = node[0];
   int64_t axis = node.getInt("axis", 0);
   bool takesLast = node.getInt("select_last_index", 0) != 0;
   if (!node.resolve(axis, input.getRank()))
     return {};
-  Subscripts loops = node.getLoops(0, input.getRank());
-  Subscripts others = loops;
-  Shape shape = input.shape;
-  others.erase(others.begin() + axis);
-  shape.erase(shape.begin() + axis);
-  Operand best{
-      node.getFilled(shape, input.element, IsMax ? -kInfinity : kInfinity),
-      others};
-  Operand place{
-      node.getFilled(shape, IntegerType::get(node.getContext(), 64), 0),
-      others};
-  Tensor found = node.nest(Operand{input, loops}, {best, place},
-                           [&](Words x) {
-                             Word high = x[IsMax ? 0 : 1];
-                             Word low = x[IsMax ? 1 : 0];
-                             Word isBetter =
-                                 takesLast ? high >= low : high > low;
-                             return SmallVector<Word, 2>{
-                                 isBetter.select(x[0], x[1]),
-                                 isBetter.select(node.getIndex(axis), x[2])};
-                           })
-                     .back();
-  if (node.getInt("keepdims", 1) != 0)
-    shape.insert(shape.begin() + axis, 1);
-  return {node.reshape(found, shape)};
+  double none = takesLast ? 0 : static_cast<double>(input.shape[axis] - 1);
+  auto pick = [&](Words x) {
+    Word index = node.getIndex(axis);
+    Word place = x[0].equals(x[1]).select(index, none);
+    if (x[0].isFloat())
+      place = x[0].differs(x[0]).select(index, place);
+    return takesLast ? x[2].max(place) : x[2].min(place);
+  };
+  Tensor found =
+      node.reduce({input, Extreme(node, input, axis)}, axis,
+                  IntegerType::get(node.getContext(), 64), none, pick);
+  return {dropAxes(node, found, axis)};
 }
 
 static Results importCumSum(Node &node) {
@@ -126,7 +116,7 @@ static Results importCumSum(Node &node) {
                ? node.slice(tensor, axis, extent - 1, extent, -1)
                : tensor;
   };
-  terms = orient(terms);
+  terms = orient(node.convert(terms, getSumType(terms.element)));
   if (node.getInt("exclusive", 0) != 0 && extent > 0) {
     Shape first = terms.shape;
     first[axis] = 1;
@@ -134,13 +124,13 @@ static Results importCumSum(Node &node) {
                               node.slice(terms, axis, 0, extent - 1)},
                              axis);
   }
-  return {orient(node.prefixSum(terms, axis))};
+  return {node.convert(orient(node.prefixSum(terms, axis)), node[0].element)};
 }
 
 ArrayRef<Operator> getReductions() {
   static constexpr auto kAll = std::to_array<Operator>({
-      {"ArgMax", 1, findExtreme<true>},
-      {"ArgMin", 1, findExtreme<false>},
+      {"ArgMax", 1, findExtreme<maximum>},
+      {"ArgMin", 1, findExtreme<minimum>},
       {"CumSum", 2, importCumSum},
       {"GlobalAveragePool", 1, globalPool<mean>},
       {"GlobalMaxPool", 1, globalPool<maximum>},

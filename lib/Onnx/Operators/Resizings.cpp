@@ -205,6 +205,9 @@ static SmallVector<Scaling> getScalings(Node &node) {
     double count = (static_cast<double>(image.shape[each.axis]) * each.after /
                     each.before) +
                    (keepsRatio ? 0.5 : 0);
+    // ONNX multiplies by a scale in `float`, where 10 times 0.7 is 7.
+    if (sizes.empty())
+      count = static_cast<float>(count);
     if (!node.require(count >= 1 && count < kMaxSide + 1,
                       "expected sides from 1 to " + Twine(kMaxSide)))
       return {};
