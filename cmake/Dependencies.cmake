@@ -19,6 +19,8 @@ find_path(POLLY_INCLUDE_DIR isl/isl-noexceptions.h REQUIRED
   HINTS ${LLVM_INCLUDE_DIRS} PATH_SUFFIXES polly ../lib/llvm-22/include/polly)
 find_library(POLLY_ISL_ARCHIVE libPollyISL.a REQUIRED
   HINTS ${LLVM_LIBRARY_DIRS} PATH_SUFFIXES llvm-22/lib)
+# The cache does this too, so a second configuration would rebuild everything.
+cmake_path(NORMAL_PATH POLLY_INCLUDE_DIR)
 
 # Whether libLLVM exports isl depends on its build, so ours is kept private.
 add_library(Gridloom::isl INTERFACE IMPORTED)
