@@ -77,6 +77,22 @@ def Grid_FreeOp : Grid_Op<"free"> {
   let hasVerifier = 1;
 }
 
+def Grid_LayerOp : Grid_Op<"layer", [HasParent<"func::FuncOp">]> {
+  let summary = "Starts a row of the report by layer";
+  let description = [{
+    The rounds from here to the next such op are booked under `label`. The first
+    layer also has any rounds before it. The op costs nothing and is no barrier.
+
+    Stage: Messages.
+
+    ```mlir
+    grid.layer "conv1"
+    ```
+  }];
+  let arguments = (ins StrAttr:$label);
+  let assemblyFormat = "$label attr-dict";
+}
+
 def Grid_RoundOp : Grid_ProcessorsOp<"round"> {
   let summary = "One round: processors compute and post messages";
   let description = [{

@@ -23,6 +23,9 @@ static NamedFigures listFigures(const Figures &figures) {
     all.emplace_back("writes" + place, traffic.writes);
     all.emplace_back("energy" + place, traffic.energy);
   }
+  for (auto [index, layer] : llvm::enumerate(figures.layers))
+    for (const auto &[name, value] : listFigures(layer))
+      all.emplace_back(name + " of layer " + std::to_string(index), value);
   return all;
 }
 

@@ -87,16 +87,15 @@ static LogicalResult verifyMessageProgram(func::FuncOp function) {
   WalkResult result = function.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (isa<RoundOp>(op))
       return WalkResult::skip();
-    bool allowed =
-        op == function ||
-        isa<HomeOp, AllocOp, FreeOp, RepeatOp, PositionOp, memref::GetGlobalOp>(
-            op) ||
-        (!isa_and_present<GridDialect>(op->getDialect()) &&
-         llvm::none_of(op->getOperandTypes(),
-                       llvm::IsaPred<ShapedType, BufferType>) &&
-         llvm::none_of(op->getResultTypes(),
-                       llvm::IsaPred<ShapedType, BufferType>) &&
-         !isa<CallOpInterface>(op));
+    bool allowed = op == function ||
+                   isa<HomeOp, AllocOp, FreeOp, LayerOp, RepeatOp, PositionOp,
+                       memref::GetGlobalOp>(op) ||
+                   (!isa_and_present<GridDialect>(op->getDialect()) &&
+                    llvm::none_of(op->getOperandTypes(),
+                                  llvm::IsaPred<ShapedType, BufferType>) &&
+                    llvm::none_of(op->getResultTypes(),
+                                  llvm::IsaPred<ShapedType, BufferType>) &&
+                    !isa<CallOpInterface>(op));
     if (allowed)
       return WalkResult::advance();
     op->emitOpError("cannot stand outside a round of a message program, where "

@@ -193,8 +193,14 @@ NestOp Fuser::run() {
     nest.addStore(window);
   if (factors)
     factors.getDefiningOp()->erase();
-  return nest.replace(llvm::map_to_vector(
+  SmallVector<Location> locations;
+  for (const Group::Member &member : group.members)
+    if (!member.isAside)
+      locations.push_back(member.box.op->getLoc());
+  NestOp fused = nest.replace(llvm::map_to_vector(
       group.members, [](const Group::Member &each) { return each.box.nest; }));
+  fused->setLoc(FusedLoc::get(fused.getContext(), locations));
+  return fused;
 }
 
 NestOp Group::fuse(const GroupTiling &tiling, StringAttr store) const {

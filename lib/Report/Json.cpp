@@ -133,6 +133,18 @@ static json::Object toJson(const GroupSummary &group) {
       {"loops", std::move(loops)}};
 }
 
+static void printBalance(json::OStream &out, const Figures &figures,
+                         const Description &machine) {
+  out.attribute("utilisation", getUtilisation(figures, machine));
+  Bottleneck bottleneck = findBottleneck(figures, machine);
+  out.attributeObject("bound", [&] {
+    out.attribute("kind", bottleneck.isCompute() ? "compute" : "bandwidth");
+    if (!bottleneck.isCompute())
+      out.attribute("resource", bottleneck.resource);
+    out.attribute("steps", bottleneck.steps);
+  });
+}
+
 /// The fields of a machine with stores.
 static void printHierarchy(json::OStream &out, const Report &report) {
   out.attributeArray("tilings", [&] {
@@ -167,14 +179,27 @@ static void printHierarchy(json::OStream &out, const Report &report) {
                              {"energy", level.traffic.energy},
                              {"reuse", json::Array(level.reuse)}});
   });
-  out.attribute("utilisation", getUtilisation(*figures, report.machine));
-  Bottleneck bottleneck = findBottleneck(*figures, report.machine);
-  out.attributeObject("bound", [&] {
-    out.attribute("kind", bottleneck.isCompute() ? "compute" : "bandwidth");
-    if (!bottleneck.isCompute())
-      out.attribute("resource", bottleneck.resource);
-    out.attribute("steps", bottleneck.steps);
-  });
+  printBalance(out, *figures, report.machine);
+}
+
+static void printLayers(json::OStream &out, const Report &report) {
+  const Description &machine = report.machine;
+  for (auto [layer, figures] :
+       llvm::zip(report.layers, report.getLayerFigures())) {
+    out.objectBegin();
+    out.attribute("name", toUtf8(layer.name));
+    out.attribute("line", layer.line);
+    auto named = figures.getNamed();
+    for (auto [name, value] : ArrayRef(named).drop_back())
+      out.attribute(name, value);
+    for (auto [name, value] :
+         Measures::get(figures, machine.clock, machine.energyUnit).getNamed())
+      out.attribute(name, value);
+    if (!machine.stores.empty())
+      out.attribute("traffic", getOuterTraffic(figures, machine));
+    printBalance(out, figures, machine);
+    out.objectEnd();
+  }
 }
 
 /// The fields that say why the figures are what they are.
@@ -235,6 +260,7 @@ static void printFields(json::OStream &out, const Report &report) {
 
 void printReport(json::OStream &out, const Report &report) {
   printFields(out, report);
+  out.attributeArray("layers", [&] { printLayers(out, report); });
   printExplanation(out, report);
   if (!report.machine.stores.empty())
     printHierarchy(out, report);

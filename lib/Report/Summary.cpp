@@ -11,14 +11,28 @@ namespace mlir::grid {
 SmallVector<NestSummary> summarizeNests(func::FuncOp function) {
   SmallVector<NestSummary> nests;
   for (Operation &op : function.getOps()) {
+    auto add = [&](std::string note) {
+      auto node = op.getLoc()->findInstanceOf<NameLoc>();
+      nests.push_back({getSourceLine(&op), std::move(note),
+                       node ? node.getName().str() : ""});
+    };
     if (auto nest = dyn_cast<NestOp>(op); nest && nest.getNote())
-      nests.push_back({getSourceLine(nest), nest.getNoteAttr().str()});
+      add(nest.getNoteAttr().str());
     else if (auto reduce = dyn_cast<ReduceOp>(op);
              (reduce && reduce.getInto()) ||
              (isPrimitive(&op) && getAlgorithm(&op)))
-      nests.push_back({getSourceLine(&op), describePrimitive(&op)});
+      add(describePrimitive(&op));
   }
   return nests;
+}
+
+SmallVector<LayerSummary> summarizeLayers(func::FuncOp function) {
+  SmallVector<LayerSummary> layers;
+  for (LayerOp layer : function.getOps<LayerOp>())
+    layers.push_back({layer.getLabel().str(), getSourceLine(layer)});
+  if (layers.empty())
+    layers.push_back({function.getName().str(), getSourceLine(function)});
+  return layers;
 }
 
 SmallVector<ArraySummary> summarizeArrays(func::FuncOp function) {

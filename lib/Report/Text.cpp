@@ -55,8 +55,11 @@ static void printMapping(raw_ostream &os, ArrayRef<NestSummary> nests) {
     groups[nest.note].push_back(&nest);
   SmallVector<Entry> entries;
   for (auto &[note, members] : groups) {
-    std::optional<unsigned> line = members.front()->line;
-    std::string label = line ? "  line " + std::to_string(*line) : "  a nest";
+    const NestSummary &first = *members.front();
+    std::string label =
+        "  " + (first.line           ? "line " + std::to_string(*first.line)
+                : first.node.empty() ? "a nest"
+                                     : fit(first.node, 24));
     if (members.size() > 1)
       label += llvm::formatv(" and {0} more", members.size() - 1);
     entries.push_back({wrap(label + ": ", note, /*limit=*/4), members.size()});
@@ -210,6 +213,37 @@ static void printFigures(raw_ostream &os, const Report &report) {
     printRow("  peak-bytes", formatBytes(analysis), formatBytes(simulation));
 }
 
+/// A program that is one layer needs no table.
+static void printLayers(raw_ostream &os, const Report &report) {
+  ArrayRef<Figures> layers = report.getLayerFigures();
+  if (layers.size() < 2)
+    return;
+  const Description &machine = report.machine;
+  auto printRow = [&](StringRef name, const auto &...cells) {
+    constexpr size_t kNameWidth = 33;
+    os << llvm::formatv("{0,-33} {1,12} {2,13} {3,11} {4,11} {5,5}  {6}\n",
+                        fit(name, kNameWidth), cells...);
+  };
+  auto printLayer = [&](const std::string &name, const Figures &figures) {
+    Bottleneck bottleneck = findBottleneck(figures, machine);
+    printRow("  " + name, figures.ops, figures.energy, figures.steps,
+             machine.stores.empty() ? figures.words
+                                    : getOuterTraffic(figures, machine),
+             llvm::formatv("{0:P0}", getUtilisation(figures, machine)).str(),
+             bottleneck.isCompute() ? "compute" : fit(bottleneck.resource, 8));
+  };
+  os << '\n';
+  printRow("Layers", "ops", "energy", "steps",
+           machine.stores.empty() ? "words" : "traffic", "used", "bound");
+  for (auto [layer, figures] : llvm::zip_equal(report.layers, layers))
+    printLayer(
+        layer.line
+            ? llvm::formatv("line {0}: {1}", *layer.line, layer.name).str()
+            : layer.name,
+        figures);
+  printLayer("total", *report.getFigures());
+}
+
 /// With three digits and a metric prefix, as in `12.5 ms`.
 static std::string formatMetric(double value, StringRef unit) {
   static constexpr std::array<StringLiteral, 10> kPrefixes = {
@@ -339,6 +373,7 @@ void printText(raw_ostream &os, const Report &report) {
     printResidences(os, report.stores.residences);
     printLevels(os, report);
   }
+  printLayers(os, report);
   printFigures(os, report);
   printMeasures(os, report);
   printBreakdown(os, report.breakdown);

@@ -19,7 +19,7 @@ static LogicalResult verifyOp(Operation *op) {
   if (isa<func::ReturnOp>(op) && op->getNumOperands() > 0)
     return op->emitOpError("cannot return a value from a message program; make "
                            "it an argument marked 'grid.result'");
-  if (isa<HomeOp, AllocOp, FreeOp, RoundOp, RepeatOp, LocalOp, SendOp,
+  if (isa<HomeOp, AllocOp, FreeOp, LayerOp, RoundOp, RepeatOp, LocalOp, SendOp,
           PositionOp, func::ReturnOp, memref::GetGlobalOp>(op) ||
       ((isLoad(op) || isStore(op)) && op->getParentOfType<RoundOp>()))
     return success();
@@ -365,6 +365,7 @@ void Emitter::emitOp(Operation *op) {
         checkCall(
             call<&Memory::allocate>(runtime.memory, {getBufferAddress(alloc)}));
       })
+      .Case([&](LayerOp) { call<&Ledger::startLayer>(runtime.ledger, {}); })
       .Case([&](FreeOp free) {
         call<&Runtime::release>(runtime, {getBufferAddress(free.getBuffer())});
       });

@@ -241,7 +241,40 @@ Figures Ledger::getFigures() const {
   all.traffic = figures.traffic;
   for (Traffic &traffic : all.traffic)
     traffic.energy = units.toEnergy(traffic.energy);
+  all.layers = figures.layers;
+  if (layerStart)
+    all.layers.push_back(getLayer(*layerStart));
   return all;
+}
+
+Figures Ledger::getLayer(const LayerStart &start) const {
+  Figures layer = getTotals();
+  for (int64_t Figures::*sum :
+       {&Figures::energy, &Figures::depth, &Figures::wireDepth, &Figures::steps,
+        &Figures::words, &Figures::ops})
+    layer.*sum -= start.totals.*sum;
+  layer.peakOps = layer.computeSteps = 0;
+  for (size_t node : llvm::seq(ops.size())) {
+    raise(layer.peakOps, ops[node] - start.ops[node]);
+    raise(layer.computeSteps, computeSteps[node] - start.computeSteps[node]);
+  }
+  for (auto [entry, before] : llvm::zip_equal(figures.traffic, start.accesses))
+    layer.addTraffic(entry, entry.reads - before.first,
+                     entry.writes - before.second);
+  return layer;
+}
+
+void Ledger::startLayer() {
+  if (!layerStart) {
+    LayerStart &first = layerStart.emplace();
+    first.ops = first.computeSteps = std::vector<int64_t>(ops.size());
+    first.accesses.resize(figures.traffic.size());
+    return;
+  }
+  figures.layers.push_back(getLayer(*layerStart));
+  layerStart = {getTotals(), ops, computeSteps};
+  for (const Traffic &entry : figures.traffic)
+    layerStart->accesses.emplace_back(entry.reads, entry.writes);
 }
 
 LogicalResult Ledger::endRound() {

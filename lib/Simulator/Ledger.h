@@ -49,11 +49,23 @@ public:
   void advanceClocks();
   /// Fails if an observer stops the run.
   LogicalResult endRound();
+  /// Ends the layer before it, if there is one.
+  void startLayer();
 
   /// The figures of the rounds that have ended, but for the peak memory.
   Figures getFigures() const;
 
 private:
+  /// The counts when a layer began.
+  struct LayerStart {
+    Figures totals;
+    std::vector<int64_t> ops;
+    std::vector<int64_t> computeSteps;
+    /// The reads and writes of each entry of the traffic.
+    std::vector<std::pair<int64_t, int64_t>> accesses;
+  };
+
+  Figures getLayer(const LayerStart &start) const;
   /// The figures without the traffic.
   Figures getTotals() const;
   Timing::End getEnd(const Site &site, Point processor) const;
@@ -90,6 +102,7 @@ private:
   int64_t announcedEnergy = 0;
   /// Its energies are in quanta.
   Figures figures;
+  std::optional<LayerStart> layerStart;
   int64_t round = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include "gridloom/Stages/Advance.h"
 
+#include "Layers.h"
 #include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
@@ -46,6 +47,7 @@ LogicalResult distributeFunction(func::FuncOp function) {
 }
 
 LogicalResult lowerFunction(func::FuncOp function) {
+  markLayers(function);
   return reach(function, Stage::Messages,
                hasStores(function) ? tiling::lowerTransfers(function)
                                    : LogicalResult(lowerCollectives(function)));

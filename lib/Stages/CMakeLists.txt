@@ -1,1 +1,2 @@
-gridloom_library(GridStages Advance.cpp LINK GridAccelerator GridLowering)
+gridloom_library(GridStages Advance.cpp Layers.cpp
+  LINK GridAccelerator GridLowering)

@@ -115,6 +115,8 @@ func.func @messages(%A: memref<96x96xf64>, %n: index) attributes {grid.machine =
     grid.send %a[0, %c] size [12, 4] to %panel[0, 0] at (%r, 0)
         : !grid.buffer<12x12xf64> to !grid.buffer<12x4xf64>
   }
+  // CHECK: grid.layer "conv 1"
+  grid.layer "conv 1"
   // CHECK: grid.round snake(%p) {
   grid.round snake(%p) {
     // CHECK: grid.send %[[WORD:.*]] to %[[WORD]] at snake(%p) :

@@ -1,7 +1,6 @@
 //===- Json.cpp - The points and fits, for programs and the page ----------===//
 
 #include "Fit.h"
-#include "Layers.h"
 #include "Results.h"
 #include "gridloom/Report/Page.h"
 
@@ -82,7 +81,7 @@ static json::Object describe(const Sweep &sweep, bool withReports) {
   for (ArrayRef<SweepPoint> points : sweep.getSeries())
     series.push_back(describe(sweep, points, withReports));
   json::Array totals;
-  for (const Total &total : getTotals(sweep))
+  for (const Total &total : sweep.totals)
     totals.push_back(
         json::Object{{"values", describeValues(sweep, total.values)},
                      {"figures", describeFigures(sweep, total)}});

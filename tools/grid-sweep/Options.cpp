@@ -29,8 +29,8 @@ struct Flags {
   cl::list<std::string> placeholders{
       "for", cl::value_desc("name=a,b,..."),
       cl::desc("Values for {name} in FILE and in the flags")};
-  cl::opt<bool> layers{"layers",
-                       cl::desc("Run each function of FILE, and add totals")};
+  cl::opt<bool> layers{
+      "layers", cl::desc("Give a row for each layer of FILE, and totals")};
   cl::opt<std::string> jobs{
       "jobs", cl::value_desc("number"),
       cl::desc("Points to run at once; by default one a core, at most 4")};
@@ -121,7 +121,7 @@ parseVariables(const Flags &flags) {
   std::vector<Variable> variables;
   llvm::StringSet<> names;
   if (flags.layers)
-    names.insert("entry");
+    names.insert_range(std::array{"entry", "layer"});
   for (auto [text, isFlag] : llvm::make_second_range(byPosition)) {
     llvm::Expected<Variable> variable = parseVariable(text, isFlag);
     if (!variable)

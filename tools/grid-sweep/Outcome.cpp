@@ -82,7 +82,8 @@ std::optional<Number> Outcome::getFigure(StringRef name) const {
   if (!report)
     return std::nullopt;
   if (std::optional<int64_t> words = report->getInteger(name);
-      words && llvm::is_contained(kTrafficNames, name))
+      words && (llvm::is_contained(kTrafficNames, name) ||
+                llvm::is_contained(getFigureNames(), name)))
     return Number{*words};
   if (std::optional<double> measure = report->getNumber(name))
     return Number{*measure};

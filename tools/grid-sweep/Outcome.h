@@ -62,6 +62,7 @@ struct Outcome {
   std::string message;
   /// All that went to standard error.
   std::string diagnostics;
+  /// That of grid-run, or one of its layers.
   std::optional<llvm::json::Object> report;
 };
 

@@ -147,9 +147,7 @@ static llvm::Error checkOutputsDiffer(ArrayRef<SweepPoint> points) {
 
 llvm::Expected<Sweep> Sweep::plan(const SweepOptions &options) {
   constexpr size_t kMaxPoints = 1000;
-  Sweep sweep{.input = options.input,
-              .variables = options.variables,
-              .hasLayers = options.layers};
+  Sweep sweep{.input = options.input, .variables = options.variables};
   size_t size = 1;
   for (auto [index, variable] : llvm::enumerate(sweep.variables)) {
     size *= variable.values.size();
@@ -175,10 +173,14 @@ llvm::Expected<Sweep> Sweep::plan(const SweepOptions &options) {
 }
 
 SmallVector<ArrayRef<SweepPoint>> Sweep::getSeries() const {
-  size_t length = axis ? variables[*axis].values.size() : 1;
   SmallVector<ArrayRef<SweepPoint>> series;
-  for (size_t start = 0; start < points.size(); start += length)
-    series.push_back(ArrayRef(points).slice(start, length));
+  for (ArrayRef<SweepPoint> rest = points; !rest.empty();
+       rest = rest.drop_front(series.back().size())) {
+    std::string label = getSeriesLabel(rest.front());
+    series.push_back(rest.take_while([&](const SweepPoint &point) {
+      return getSeriesLabel(point) == label;
+    }));
+  }
   return series;
 }
 
@@ -214,8 +216,12 @@ SmallVector<StringRef> Sweep::getColumns() const {
       llvm::to_vector(llvm::make_first_range(Measures().getNamed()));
   llvm::append_range(optional, kTrafficNames);
   for (StringRef name : optional)
-    if (llvm::any_of(points, [&](const SweepPoint &point) {
-          return point.outcome.getFigure(name).has_value();
+    if (llvm::any_of(points,
+                     [&](const SweepPoint &point) {
+                       return point.outcome.getFigure(name).has_value();
+                     }) ||
+        llvm::any_of(totals, [&](const Total &total) {
+          return total.getFigure(name).has_value();
         }))
       columns.push_back(name);
   return columns;

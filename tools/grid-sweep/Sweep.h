@@ -9,8 +9,8 @@
 namespace mlir::grid {
 
 /// The flags that make grid-run write.
-constexpr std::array<StringLiteral, 3> kFileOutputFlags = {"emit", "timeline",
-                                                           "trace"};
+constexpr std::array<StringLiteral, 4> kFileOutputFlags = {"emit", "emit-c",
+                                                           "timeline", "trace"};
 constexpr StringLiteral kFolderOutputFlag = "output-dir";
 
 /// One run of grid-run.
@@ -22,6 +22,16 @@ struct SweepPoint {
   std::string input;
   std::vector<std::string> flags;
   Outcome outcome;
+};
+
+/// The functions of one setting, run one after another.
+struct Total {
+  /// Nothing unless every function has that figure.
+  std::optional<Number> getFigure(StringRef name) const;
+
+  /// Those of all variables but the last.
+  ArrayRef<std::string> values;
+  SmallVector<const Outcome *> functions;
 };
 
 struct Sweep {
@@ -46,11 +56,11 @@ struct Sweep {
   /// Its contents, if it can be read only once, as a pipe can.
   std::optional<std::string> stream;
   std::vector<Variable> variables;
-  /// Whether the last of them runs through the layers of a network.
-  bool hasLayers = false;
   /// The variable that figures are fitted against.
   std::optional<size_t> axis;
   std::vector<SweepPoint> points;
+  /// Empty unless the points are the layers of a network.
+  std::vector<Total> totals;
 };
 
 } // namespace mlir::grid

@@ -1,7 +1,6 @@
 //===- Table.cpp - The points and fits, for people ------------------------===//
 
 #include "Fit.h"
-#include "Layers.h"
 #include "Results.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -94,7 +93,7 @@ static void printPoints(raw_ostream &os, const Sweep &sweep) {
                                               notes.begin() + 1);
     }
   }
-  for (const Total &total : getTotals(sweep)) {
+  for (const Total &total : sweep.totals) {
     Row &row = rows.emplace_back(Row{.cells = total.values});
     row.cells.emplace_back("total");
     addFigures(row, columns, total);
@@ -138,7 +137,7 @@ void printTable(raw_ostream &os, const Sweep &sweep) {
   os << "Points\n";
   printPoints(os, sweep);
   if (!sweep.axis) {
-    if (!sweep.hasLayers)
+    if (sweep.totals.empty())
       os << "\nNo fits, since no variable has several positive sizes\n";
     return;
   }

@@ -167,13 +167,16 @@ static llvm::Error runSweep(int argc, char **argv) {
     return error;
   if (llvm::Error error = checkCommonMistake(*sweep))
     return error;
+  std::optional<Sweep> layers;
+  const Sweep &results =
+      options->layers ? layers.emplace(splitIntoLayers(*sweep)) : *sweep;
   // A file of some of the points could be taken for the whole sweep. A file
   // that cannot be written is no reason to lose the table.
   llvm::Error written = sweep->count(Status::NotRun) == 0
-                            ? writeFiles(*options, *sweep, outputs)
+                            ? writeFiles(*options, results, outputs)
                             : llvm::Error::success();
   if (llvm::Error error =
-          llvm::joinErrors(std::move(written), printResults(*options, *sweep)))
+          llvm::joinErrors(std::move(written), printResults(*options, results)))
     return error;
   return judge(*sweep);
 }

@@ -38,6 +38,12 @@ public:
 
   /// The traffic of a program that does nothing.
   std::vector<Traffic> getNoTraffic() const;
+  /// Its entry for a site in a store.
+  Traffic getNoTraffic(const Site &site) const {
+    Traffic entry = arrays[site.array];
+    entry.store = machine.stores[site.store.value_or(0)].name;
+    return entry;
+  }
   /// The place of a site's in such a list.
   size_t getEntry(const Site &site) const {
     return site.store.value_or(machine.stores.size()) * arrays.size() +

@@ -6,6 +6,7 @@
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -48,8 +49,28 @@ struct Figures {
   /// On a machine with stores, an entry for each array: in each store from the
   /// outermost, and then on the processors.
   std::vector<Traffic> traffic;
+  /// An entry for each `grid.layer`. Its `peakOps` and `computeSteps` are those
+  /// of its own busiest processor, it has no peak memory, and its traffic is
+  /// that of `addTraffic`. Each other figure is what it adds to the program's.
+  std::vector<Figures> layers;
 
   bool operator==(const Figures &) const = default;
+
+  /// Adds reads and writes in the store of `kind`, without telling its arrays
+  /// apart.
+  void addTraffic(const Traffic &kind, int64_t reads, int64_t writes) {
+    if (kind.store.empty() || (reads == 0 && writes == 0))
+      return;
+    auto getKey = [](const Traffic &each) {
+      return std::tie(each.store, each.valueBytes);
+    };
+    auto entry = std::ranges::lower_bound(traffic, getKey(kind), {}, getKey);
+    if (entry == traffic.end() || getKey(*entry) != getKey(kind))
+      entry = traffic.insert(
+          entry, {.store = kind.store, .valueBytes = kind.valueBytes});
+    entry->reads += reads;
+    entry->writes += writes;
+  }
 
   /// Each figure with its name in reports.
   std::array<std::pair<StringRef, int64_t>, 8> getNamed() const {

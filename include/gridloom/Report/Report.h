@@ -18,6 +18,14 @@ struct NestSummary {
   /// The source line, if the nest has one.
   std::optional<unsigned> line;
   std::string note;
+  /// In place of a line, the node of a model.
+  std::string node;
+};
+
+/// A row of the report by layer.
+struct LayerSummary {
+  std::string name;
+  std::optional<unsigned> line;
 };
 
 /// Where one argument, result or constant lives.
@@ -52,6 +60,7 @@ struct Report {
   int64_t memoryWords = 0;
   Objective objective = Objective::EnergySteps;
   SmallVector<NestSummary> nests;
+  SmallVector<LayerSummary> layers;
   SmallVector<ArraySummary> arrays;
   StoresSummary stores;
   ReuseBound reuse;
@@ -78,11 +87,22 @@ struct Report {
       return figures;
     return simulation ? &*simulation : nullptr;
   }
+  /// Those of each of `layers`, or none.
+  ArrayRef<Figures> getLayerFigures() const {
+    const Figures *figures = getFigures();
+    if (!figures)
+      return {};
+    return figures->layers.empty() ? ArrayRef(*figures)
+                                   : ArrayRef(figures->layers);
+  }
 };
 
 /// The nests that have a note, in a function of the Mapped to Distributed
 /// stages.
 SmallVector<NestSummary> summarizeNests(func::FuncOp function);
+
+/// The layers of a message program. One that marks none is a single layer.
+SmallVector<LayerSummary> summarizeLayers(func::FuncOp function);
 
 /// The most words that a processor of a message program can hold. In a memory
 /// of bytes, those are words of the narrowest type that it keeps there.
@@ -101,8 +121,8 @@ std::optional<int64_t> countHomes(LayoutAttr layout, ArrayRef<int64_t> shape,
 SmallVector<LowerBound, 2> getLowerBounds(const Report &report);
 
 /// Prints at most 70 lines of 100 columns, leaving out the ends of long lists.
-/// A machine with stores adds up to 50, and the front of trade-offs all of its
-/// own.
+/// A machine with stores adds up to 50, and the layers and the front of
+/// trade-offs all of their own.
 void printText(raw_ostream &os, const Report &report);
 
 /// Prints the whole report as one object.

@@ -114,6 +114,9 @@ struct Hold {
   Footprint buffers;
 };
 
+/// Ends one layer and starts the next. It stands in no other instruction.
+struct NextLayer {};
+
 struct Send {
   Operation *op;
   unsigned flow;
@@ -221,8 +224,8 @@ struct Round {
 };
 
 struct Instruction {
-  std::variant<Compute, Apply, Work, Touch, Hold, Send, Branch, Choice, Loop,
-               While, Round, UnknownCost>
+  std::variant<Compute, Apply, Work, Touch, Hold, NextLayer, Send, Branch,
+               Choice, Loop, While, Round, UnknownCost>
       value;
 };
 

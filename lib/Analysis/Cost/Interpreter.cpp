@@ -34,6 +34,9 @@ FailureOr<Cost> Interpreter::analyze(const Code &code) {
     Figures figures = ledger.getFigures();
     figures.peakMemory = peak.words;
     figures.peakBytes = peak.bytes;
+    if (layerStart)
+      layers.push_back(ledger.getFiguresSince(*layerStart));
+    figures.layers = std::move(layers);
     return Cost(std::move(figures));
   }
   if (stop->kind == Stop::Kind::Limit)
@@ -142,6 +145,13 @@ LogicalResult Interpreter::run(const Touch &touch, Tally &tally) {
 // no peak is missed.
 LogicalResult Interpreter::run(const Hold &hold, Tally &) {
   peak.raiseTo(hold.buffers);
+  return success();
+}
+
+LogicalResult Interpreter::run(const NextLayer &, Tally &) {
+  if (layerStart)
+    layers.push_back(ledger.getFiguresSince(*layerStart));
+  layerStart = layerStart ? ledger : Ledger(tariff);
   return success();
 }
 

@@ -27,6 +27,7 @@ private:
   LogicalResult run(const Work &work, Tally &tally);
   LogicalResult run(const Touch &touch, Tally &tally);
   LogicalResult run(const Hold &hold, Tally &);
+  LogicalResult run(const NextLayer &, Tally &);
   LogicalResult run(const Send &send, Tally &tally);
   LogicalResult run(const Branch &branch, Tally &tally);
   LogicalResult run(const Choice &choice, Tally &tally);
@@ -121,6 +122,9 @@ private:
   const Tariff &tariff;
   Geometry grid;
   Ledger ledger;
+  /// The layers that have ended, and the ledger when the current one began.
+  std::vector<Figures> layers;
+  std::optional<Ledger> layerStart;
   /// The most that a processor has held.
   Footprint peak;
   Itemizer *itemizer;

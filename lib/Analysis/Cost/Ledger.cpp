@@ -287,12 +287,11 @@ void Ledger::imitate(const Ledger &start, const Ledger &end,
         add(flowWords[own], end.flowWords[their] - start.flowWords[their]);
 }
 
-Figures Ledger::getFigures() const {
+Figures Ledger::getTotals() const {
   Figures figures{.energy = tariff->units.toEnergy(energy),
                   .steps = timetable.getSteps(),
                   .words = words,
-                  .ops = work,
-                  .traffic = tariff->getTraffic(flowWords)};
+                  .ops = work};
   for (const Account &account : accounts) {
     figures.depth = std::max(figures.depth, account.clocks.depth);
     figures.wireDepth = std::max(figures.wireDepth, account.clocks.wire);
@@ -300,6 +299,32 @@ Figures Ledger::getFigures() const {
     figures.computeSteps = std::max(figures.computeSteps, account.workSteps);
   }
   return figures;
+}
+
+Figures Ledger::getFigures() const {
+  Figures figures = getTotals();
+  figures.traffic = tariff->getTraffic(flowWords);
+  return figures;
+}
+
+Figures Ledger::getFiguresSince(const Ledger &earlier) const {
+  Figures now = getTotals();
+  Figures then = earlier.getTotals();
+  Figures layer{.energy = now.energy - then.energy,
+                .depth = now.depth - then.depth,
+                .wireDepth = now.wireDepth - then.wireDepth,
+                .steps = now.steps - then.steps,
+                .words = now.words - then.words,
+                .ops = now.ops - then.ops};
+  for (auto [last, first] : llvm::zip_equal(accounts, earlier.accounts)) {
+    layer.peakOps = std::max(layer.peakOps, last.work - first.work);
+    layer.computeSteps =
+        std::max(layer.computeSteps, last.workSteps - first.workSteps);
+  }
+  for (auto [flow, last, first] : llvm::enumerate(flowWords, earlier.flowWords))
+    if (last != first)
+      tariff->addTraffic(layer, flow, last - first);
+  return layer;
 }
 
 } // namespace mlir::grid::cost

@@ -64,6 +64,8 @@ public:
   /// Whether a figure has passed 64 bits.
   bool hasOverflowed() const { return overflowed || timetable.hasOverflowed(); }
   Figures getFigures() const;
+  /// The figures of a layer that began at `earlier`.
+  Figures getFiguresSince(const Ledger &earlier) const;
   int64_t getDepth(int64_t node) const { return accounts[node].clocks.depth; }
 
 private:
@@ -81,6 +83,8 @@ private:
     int64_t work = 0;
     int64_t workSteps = 0;
   };
+  /// The figures without the traffic.
+  Figures getTotals() const;
   int64_t add(int64_t a, int64_t b, int64_t times = 1);
   void addWork(int64_t node, int64_t amount, int64_t steps);
   void countWords(unsigned flow, int64_t amount, int64_t price);

@@ -32,6 +32,7 @@ private:
   void visit(Work &, Variation &) {}
   void visit(Touch &, Variation &) {}
   void visit(Hold &, Variation &) {}
+  void visit(NextLayer &, Variation &) {}
   void visit(UnknownCost &, Variation &) {}
   void visit(Compute &compute, Variation &variation);
   void visit(Apply &apply, Variation &variation);

@@ -20,6 +20,7 @@ struct Uses {
   void visit(const Work &) {}
   void visit(const Touch &) {}
   void visit(const Hold &) {}
+  void visit(const NextLayer &) {}
   void visit(const UnknownCost &) {}
   void visit(const Compute &compute) {
     reads.insert_range(std::array{compute.a, compute.b, compute.c});

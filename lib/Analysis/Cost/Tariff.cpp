@@ -104,4 +104,12 @@ std::vector<Traffic> Tariff::getTraffic(ArrayRef<int64_t> words) const {
   return traffic;
 }
 
+void Tariff::addTraffic(Figures &layer, unsigned flow, int64_t words) const {
+  const Flow &own = flows[flow];
+  if (isRead(own) && own.from.store)
+    layer.addTraffic(booking.getNoTraffic(own.from), words, 0);
+  if (isWritten(own) && own.to.store)
+    layer.addTraffic(booking.getNoTraffic(own.to), 0, words);
+}
+
 } // namespace mlir::grid::cost

@@ -56,6 +56,8 @@ public:
 
   /// From the words of each flow.
   std::vector<Traffic> getTraffic(ArrayRef<int64_t> words) const;
+  /// Adds so many words of one flow to the traffic of a layer.
+  void addTraffic(Figures &layer, unsigned flow, int64_t words) const;
 
   const Description machine;
   const Units units;

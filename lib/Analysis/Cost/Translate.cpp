@@ -351,6 +351,8 @@ void Translator::translateIf(Operation *op) {
 
 void Translator::translate(Operation *op) {
   auto isNeeded = [&](Value value) { return slice.isNeeded(value); };
+  if (isa<LayerOp>(op))
+    return builder.append({NextLayer{}});
   if (std::optional<int64_t> work = slice.getFixedWork(op);
       work && llvm::none_of(op->getResults(), isNeeded))
     return addWork(op, *work, isUnderMask ? 0 : *work);
