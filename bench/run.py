@@ -16,6 +16,7 @@ import speed
 from accelerators import accelerators, searches
 from floors import get_floors
 from harness import KERNELS, MIB, ROOT, Bench, Result
+from native import c_on_mpi
 from programs import programs
 from single_core import records, single_core
 from traffic import traffic
@@ -101,6 +102,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "analysis": speed.analysis,
     "wafer": speed.wafer,
     "growth": speed.growth,
+    "c": c_on_mpi,
     "mapping": mapping,
     "compilation": compilation,
     "programs": programs,

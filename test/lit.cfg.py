@@ -1,6 +1,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -37,6 +38,10 @@ if config.has_mpi and shutil.which("mpirun"):
         OMPI_MCA_pml="ob1",
         OMPI_MCA_rmaps_base_oversubscribe="1",
     )
+
+cable = "unshare --map-root-user --net --uts ip link add near type veth peer name far"
+if subprocess.run(cable, shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("namespaces")
 
 if os.path.isdir(onnx_cases := os.path.join(sys.prefix, "share/libonnx-testdata/data")):
     config.available_features.add("onnx-cases")

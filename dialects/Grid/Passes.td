@@ -8,5 +8,6 @@ include "DependencesPass.td"
 include "MappingPasses.td"
 include "WidenHalosPass.td"
 include "CostPass.td"
+include "EmitCPass.td"
 
 #endif // GRID_PASSES_TD

@@ -7,6 +7,7 @@ gridloom_library(GridPasses
   Pipeline.cpp
   PrintDependences.cpp
   Registration.cpp
+  Translate.cpp
   WidenHalos.cpp
   LINK
   GridCanonical
@@ -16,4 +17,5 @@ gridloom_library(GridPasses
   GridDialect
   GridFrontend
   GridMapping
-  GridSimulator)
+  GridSimulator
+  GridTarget)

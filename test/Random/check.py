@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import json
+import math
 import re
+import shutil
 import signal
-import struct
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
 from cases import Case
 from graphs import Graph
+
+sys.path.append(str(Path(__file__).parents[1] / "Target/Inputs"))
+import in_c  # noqa: E402
 
 PASSES = (
     "normalize",
@@ -44,15 +49,6 @@ def generalise(message: str) -> str:
     brackets = r"\[[^]]*\]|\([^)]*\)|<[^>]*>"
     names_and_numbers = r"\b(?:arg|result|tmp|S)\d+[\w.]*|-?\b\d\w*"
     return re.sub(f"(?:{brackets}|{names_and_numbers})+", "_", message)[:120]
-
-
-def read_words(path: Path) -> bytes | list:
-    """The contents of a .npy file, in a form in which all NaNs are equal."""
-    header, data = path.read_bytes()[10:].split(b"\n", 1)
-    code = {b"<f2": "e", b"<f4": "f", b"<f8": "d"}.get(header.split(b"'")[3])
-    if not code:
-        return header + data
-    return [header, *(word.hex() for (word,) in struct.iter_unpack("<" + code, data))]
 
 
 class Checker:
@@ -102,7 +98,7 @@ class Checker:
         with tempfile.TemporaryDirectory() as folder:
             outputs = "--json", f"--output-dir={folder}"
             report = json.loads(self.invoke(text, "grid-run", *flags, *outputs))
-            arrays = {path.name: read_words(path) for path in Path(folder).iterdir()}
+            arrays = in_c.read_arrays(folder)
         if report["analysis"] != report["simulation"]:
             raise Fault(
                 "the analysis has no answer", report.get("analysis_unknown", "")
@@ -137,6 +133,19 @@ class Checker:
             fields = [name for name in one[0] if one[0][name] != two[0].get(name)]
             raise Fault("two threads give another result than one", ", ".join(fields))
 
+    def check_c(self, messages: str, processors: int) -> None:
+        with tempfile.TemporaryDirectory() as folder:
+            outputs = f"--output-dir={folder}/in", f"--emit-c={folder}/program.c"
+            self.invoke(messages, "grid-run", *outputs)
+            _, expected = self.run(messages, *in_c.reuse_as_inputs(f"{folder}/in"))
+            try:
+                in_c.build(folder)
+                in_c.run(folder, min(processors, 4))
+            except subprocess.CalledProcessError as error:
+                raise Fault(f"{error.cmd[0]} fails on the program as C") from None
+            if in_c.read_arrays(f"{folder}/found") != expected:
+                raise Fault("values differ in C")
+
     def check(self, stages: bool) -> None:
         """Raises the first fault."""
         text = str(self.case.program)
@@ -156,5 +165,7 @@ class Checker:
             again, found = self.run(dump, *self.grid)
             if found != arrays or again["simulation"] != report["simulation"]:
                 raise Fault(f"--grid-{name}: its output runs to another result")
+        if stages and shutil.which("mpicc"):
+            self.check_c(dumps[-1], math.prod(report["grid"]))
         if self.case.compares_threads:
             self.check_threads(text)

@@ -41,6 +41,10 @@ FailureOr<CoreReport> runOnCore(Job &job) {
     return job.function.emitError(
         "--trace, --timeline and --html show messages, and a single core sends "
         "none; --emit writes its code");
+  if (!options.emitC.empty())
+    return job.function.emitError(
+        "--emit-c writes a message program, and a single core sends no "
+        "messages; use --grid=1x1 for C that runs on one processor");
   job.keepReference();
   job.status.set("searching");
   if (failed(compile(job.function, options.compile)) ||

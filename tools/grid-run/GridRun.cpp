@@ -3,6 +3,7 @@
 #include "Job.h"
 
 #include "gridloom/Frontend/Input.h"
+#include "gridloom/Passes/Translate.h"
 #include "gridloom/Report/RunPage.h"
 #include "gridloom/Report/Timeline.h"
 #include "gridloom/Report/Trace.h"
@@ -40,6 +41,7 @@ public:
 
 private:
   LogicalResult compileProgram();
+  LogicalResult emitProgram();
   LogicalResult analyze();
   FailureOr<Figures> simulateObserved(const ArgumentAccess &access);
   LogicalResult writePage();
@@ -105,11 +107,22 @@ LogicalResult GridRun::compileProgram() {
   report.memory = getMemory(function);
   report.memoryWords = countMemoryWords(function);
   report.objective = getObjective(function);
-  if (options.emit.empty())
+  return success();
+}
+
+LogicalResult GridRun::emitProgram() {
+  auto module = function->getParentOfType<ModuleOp>();
+  if (!options.emit.empty() &&
+      failed(job.diagnose(outputs.write(
+          options.emit, [&](raw_ostream &os) { printReadably(module, os); }))))
+    return failure();
+  if (options.emitC.empty())
     return success();
-  return job.diagnose(outputs.write(options.emit, [&](raw_ostream &os) {
-    printReadably(function->getParentOfType<ModuleOp>(), os);
-  }));
+  llvm::Expected<raw_ostream &> os = outputs.open(options.emitC);
+  if (!os)
+    return job.diagnose(os.takeError());
+  OwningOpRef<ModuleOp> copy = module.clone();
+  return translateToC(*copy, function.getName(), *os);
 }
 
 LogicalResult GridRun::analyze() {
@@ -118,6 +131,7 @@ LogicalResult GridRun::analyze() {
   if (failed(cost))
     return failure();
   report.analysis = std::move(*cost);
+  report.layers = summarizeLayers(function);
   report.arrays = summarizeArrays(function);
   return success();
 }
@@ -161,7 +175,7 @@ FailureOr<Report> GridRun::run() {
     report.simulation = simulateObserved(access);
     return success(report.simulation.has_value());
   };
-  if (failed(compileProgram()) ||
+  if (failed(compileProgram()) || failed(emitProgram()) ||
       (options.simulate && failed(job.prepareArrays())) ||
       (isLeader(options.communicator) && failed(analyze())) ||
       (options.simulate && failed(job.execute(simulate))))

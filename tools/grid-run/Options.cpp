@@ -105,6 +105,8 @@ struct Flags {
   cl::opt<std::string> emit{"emit", cl::value_desc("file"),
                             cl::desc("Write the final program: rounds and "
                                      "messages, or three-address code")};
+  cl::opt<std::string> emitC{"emit-c", cl::value_desc("file"),
+                             cl::desc("Write the final program as C for MPI")};
 };
 
 } // namespace
@@ -154,8 +156,9 @@ static llvm::Error parseArguments(const Flags &flags, RunOptions &options) {
 }
 
 static llvm::Error checkOutputs(const Flags &flags) {
-  for (const auto *flag : {&flags.outputDirectory, &flags.trace,
-                           &flags.timeline, &flags.html, &flags.emit}) {
+  for (const auto *flag :
+       {&flags.outputDirectory, &flags.trace, &flags.timeline, &flags.html,
+        &flags.emit, &flags.emitC}) {
     if (flag->getNumOccurrences() == 0)
       continue;
     if (flag->empty())
@@ -163,7 +166,8 @@ static llvm::Error checkOutputs(const Flags &flags) {
     if (flag->getValue() == "-")
       return refuse(flag->ArgStr, "expected a path, since standard output "
                                   "carries the report, but found '-'");
-    if (flags.noSimulate && flag != &flags.html && flag != &flags.emit)
+    if (flags.noSimulate && flag != &flags.html && flag != &flags.emit &&
+        flag != &flags.emitC)
       return refuse(flag->ArgStr,
                     "this needs the simulation, so drop --no-simulate");
   }
@@ -206,7 +210,8 @@ static llvm::Error checkTraceFlags(const Flags &flags) {
            &flags.trace,
            &flags.timeline,
            &flags.html,
-           &flags.emit})
+           &flags.emit,
+           &flags.emitC})
     if (flag->getNumOccurrences() > 0)
       return refuse(flag->ArgStr,
                     "this is for a program, and a trace takes only --machine, "
@@ -262,7 +267,8 @@ llvm::Expected<RunOptions> parseOptions(int argc, char **argv) {
                      .trace = flags.trace,
                      .timeline = flags.timeline,
                      .html = flags.html,
-                     .emit = flags.emit};
+                     .emit = flags.emit,
+                     .emitC = flags.emitC};
   if (llvm::Error error = parseCompilation(flags, options.compile))
     return error;
   constexpr unsigned kMaxThreads = 256;

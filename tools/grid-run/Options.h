@@ -20,7 +20,7 @@ struct GivenArgument {
 struct RunOptions {
   /// Whether the words of large constants matter to the run.
   bool needsData() const {
-    return simulate || compare || !emit.empty() ||
+    return simulate || compare || !emit.empty() || !emitC.empty() ||
            (compile.machine && compile.machine->isSingleCore);
   }
 
@@ -46,6 +46,7 @@ struct RunOptions {
   std::string timeline;
   std::string html;
   std::string emit;
+  std::string emitC;
 };
 
 /// Exits for `--help`, and for a flag that is unknown or lacks its value.

@@ -28,8 +28,26 @@ public:
     setHandler([this, &status](Diagnostic &diagnostic) {
       // The report says what the mapper's remarks do.
       if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
-        status.suspend([&] { emitDiagnostic(diagnostic); });
+        status.suspend([&] { print(diagnostic); });
     });
+  }
+
+private:
+  /// A model has no lines, but its nodes have names.
+  void print(Diagnostic &diagnostic) {
+    Location location = diagnostic.getLocation();
+    auto node = location->findInstanceOf<NameLoc>();
+    if (!node || location->findInstanceOf<FileLineColLoc>())
+      return emitDiagnostic(diagnostic);
+    bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
+    (isError ? llvm::WithColor::error(os, node.getName())
+             : llvm::WithColor::warning(os, node.getName()))
+        << diagnostic << '\n';
+    for (Diagnostic &note : diagnostic.getNotes()) {
+      auto other = note.getLocation()->findInstanceOf<NameLoc>();
+      llvm::WithColor::note(os, (other ? other : node).getName())
+          << note << '\n';
+    }
   }
 };
 
@@ -58,8 +76,8 @@ static llvm::Error addOutputs(const RunOptions &options, Outputs &outputs) {
   if (!options.outputDirectory.empty() && isLeader(options.communicator))
     if (llvm::Error error = outputs.addDirectory(options.outputDirectory))
       return error;
-  return outputs.addFiles(
-      {options.trace, options.timeline, options.html, options.emit});
+  return outputs.addFiles({options.trace, options.timeline, options.html,
+                           options.emit, options.emitC});
 }
 
 /// A pool starts its threads as it needs them. They must all start now, while
@@ -181,7 +199,7 @@ static llvm::Error joinRanks(RunOptions &options, Communicator &communicator) {
     return llvm::createStringError(
         "--html needs every memory in one process; leave out mpirun");
   if (!isLeader(options.communicator))
-    options.trace = options.timeline = options.emit = "";
+    options.trace = options.timeline = options.emit = options.emitC = "";
   return llvm::Error::success();
 }
 

@@ -1,6 +1,7 @@
-"""check.py [--literals] TYPE... -- FLAG...: runs every op on those types, against oracle.py.
+"""check.py [--literals] [--in-c] TYPE... -- FLAG...: runs every op on those types, against oracle.py.
 
-With --literals an op's last operand is a constant, which folders can see.
+With --literals an op's last operand is a constant, which folders can see. With --in-c the words
+come from the program as C, and not from the simulator.
 """
 
 import itertools
@@ -14,6 +15,9 @@ from pathlib import Path
 
 import oracle
 from oracle import Float
+
+sys.path.append(str(Path(__file__).parents[3] / "Target/Inputs"))
+import in_c  # noqa: E402
 
 WORDS = 128
 random.seed(1)
@@ -94,18 +98,27 @@ def emit(trials):
     return "\n".join([*lines, "return", "}"])
 
 
-def run(trials, flags):
+def save(path, shape, words):
+    header = f"{dict(descr='<u8', fortran_order=False, shape=shape)}\n".encode()
+    path.write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", len(header)) + header
+                     + struct.pack(f"<{len(words)}Q", *words))
+
+
+def run(trials, flags, is_in_c):
     words = [(*row, 0, 0)[k] for _, _, rows in trials for k in range(3) for row in rows]
-    header = {"descr": "<u8", "fortran_order": False, "shape": (len(trials), 3, WORDS)}
-    header = f"{header}\n".encode()
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "in.npy").write_bytes(b"\x93NUMPY\1\0" + struct.pack("<H", len(header))
-                                           + header + struct.pack(f"<{len(words)}Q", *words))
-        report = subprocess.run(
-            ["grid-run", "-", f"--arg=0={folder}/in.npy", f"--output-dir={folder}/out", *flags],
-            input=emit(trials), text=True, stdout=subprocess.PIPE).stdout
-        data = Path(folder, "out/arg1.npy").read_bytes()[-8 * WORDS * len(trials):]
-    return "bit for bit" in report, struct.unpack(f"<{len(data) // 8}Q", data)
+        Path(folder, "in").mkdir()
+        save(Path(folder, "in/arg0.npy"), (len(trials), 3, WORDS), words)
+        save(Path(folder, "in/arg1.npy"), (len(trials), WORDS), [0] * len(trials) * WORDS)
+        outputs = ["--no-simulate", "--emit-c=program.c"] if is_in_c else ["--output-dir=found"]
+        report = subprocess.run(["grid-run", "-", "--arg=0=in/arg0.npy", *outputs, *flags],
+                                cwd=folder, input=emit(trials), text=True,
+                                stdout=subprocess.PIPE).stdout
+        if is_in_c:
+            in_c.build(folder)
+            in_c.run(folder, 1)
+        data = Path(folder, "found/arg1.npy").read_bytes()[-8 * WORDS * len(trials):]
+    return is_in_c or "bit for bit" in report, struct.unpack(f"<{len(data) // 8}Q", data)
 
 
 def main():
@@ -124,7 +137,7 @@ def main():
     faults = 0
     for first in range(0, len(trials), 100):
         batch = trials[first:first + 100]
-        agrees, words = run(batch, flags)
+        agrees, words = run(batch, flags, "--in-c" in names)
         faults += not agrees
         for number, (case, _, rows) in enumerate(batch):
             for row, found in zip(rows, words[number * WORDS:]):
