@@ -25,7 +25,7 @@ def PrintDependences : Pass<"grid-print-dependences", "::mlir::ModuleOp"> {
   }];
   let options = [
     Option<"workLimit", "work-limit", "uint64_t", "0",
-           "The operations on sets for each nest; by default 3 million a statement">
+           "The operations on sets for each nest; by default 6 million a statement">
   ];
 }
 

@@ -103,10 +103,12 @@ def Grid_RoundOp : Grid_ProcessorsOp<"round"> {
     results of `grid.local`, and `grid.send`. No value leaves a round, so of the
     loops and conditions around rounds only `grid.repeat` depends on data.
 
+    The label tells a reader what the round does, and has no effect.
+
     Stage: Messages.
 
     ```mlir
-    grid.round (%row, %col) { ... }
+    grid.round (%row, %col) label "halo of A" { ... }
     grid.round (%row, %col) = (0, %hop) to (8, %end) step (%stride, 1) { ... }
     grid.round snake(%pos) = (0) to (63) { ... }
     ```

@@ -32,7 +32,7 @@ class Grid_ProcessorsOp<string mnemonic>
     Grid_OptionalCurveAttr:$curve,
     Variadic<Index>:$lower, Variadic<Index>:$upper, Variadic<Index>:$step,
     DenseI64ArrayAttr:$static_lower, DenseI64ArrayAttr:$static_upper,
-    DenseI64ArrayAttr:$static_step);
+    DenseI64ArrayAttr:$static_step, OptionalAttr<StrAttr>:$label);
   let regions = (region SizedRegion<1>:$region);
   let builders = [OpBuilder<(ins "Curve":$curve, "const ProcessorBox &":$box)>];
   let skipDefaultBuilders = 1;

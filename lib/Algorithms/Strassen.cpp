@@ -45,7 +45,7 @@ struct Term {
   Num isSubtracted;
 };
 
-struct Level {
+struct Recursion {
   int64_t halvings;
   /// The seats on a side, and the cells on the side of one.
   int64_t seats;
@@ -63,7 +63,7 @@ struct Plan {
     return std::lround(std::ceil(std::sqrt(levels.size() + 1)));
   }
 
-  SmallVector<Level> levels;
+  SmallVector<Recursion> levels;
   /// The cells on a side.
   int64_t side = 1;
 };
@@ -114,7 +114,7 @@ static constexpr int64_t kDefaultBatches = 6;
 /// The top level takes the halvings that are left over.
 Plan::Plan(int64_t halvings, int64_t batches) {
   for (; halvings > 0; halvings -= 3) {
-    Level level{std::min<int64_t>(halvings, 3), 0, side};
+    Recursion level{std::min<int64_t>(halvings, 3), 0, side};
     double atOnce = llvm::divideCeilSigned(level.getProducts(), batches);
     level.seats = std::max<int64_t>(level.getBlocks(),
                                     std::lround(std::ceil(std::sqrt(atOnce))));
@@ -149,7 +149,7 @@ Strassen::Strassen(Script &script, MatmulOp op)
   if (plan.side * pitch > std::min(script.grid.rows, script.grid.cols))
     pitch = 1;
   int64_t tiles = 1;
-  for (const Level &level : plan.levels)
+  for (const Recursion &level : plan.levels)
     tiles *= level.getBlocks();
   Type word = op.getSum().getType().getElementType();
   std::array<int64_t, 2> largest = {0, 0};
@@ -173,7 +173,7 @@ Strassen::Strassen(Script &script, MatmulOp op)
 /// The row or column of the cell that starts with a tile.
 Num Strassen::getCell(Num tile) const {
   Num cell = 0;
-  for (const Level &level : llvm::reverse(plan.levels)) {
+  for (const Recursion &level : llvm::reverse(plan.levels)) {
     cell = cell + tile % level.getBlocks() * level.stride;
     tile = tile / level.getBlocks();
   }
@@ -183,7 +183,7 @@ Num Strassen::getCell(Num tile) const {
 /// The inverse of `getCell`.
 Num Strassen::getTile(Num cell) const {
   Num tile = 0;
-  for (const Level &level : plan.levels)
+  for (const Recursion &level : plan.levels)
     tile = tile * level.getBlocks() + cell / level.stride % level.seats;
   return tile;
 }
@@ -224,7 +224,7 @@ void Strassen::roundOnCells(size_t depth, function_ref<void(Num, Num)> body) {
 /// A round on the parents or the children of a level that have these digits.
 void Strassen::roundOnDigit(size_t depth, bool isChild, Num rowDigit,
                             Num colDigit, function_ref<void(Num, Num)> body) {
-  const Level &level = plan.levels[depth];
+  const Recursion &level = plan.levels[depth];
   size_t holder = depth + (isChild ? 1 : 0);
   Nums first = locate(holder, rowDigit * level.stride, colDigit * level.stride)
                    .coordinates;
@@ -247,7 +247,7 @@ void Strassen::roundOnDigit(size_t depth, bool isChild, Num rowDigit,
 void Strassen::forEachTerm(
     size_t depth, unsigned matrix,
     function_ref<void(Num, Num, Num, const Term &)> body) {
-  const Level &level = plan.levels[depth];
+  const Recursion &level = plan.levels[depth];
   const Terms &terms = kTerms[matrix];
   int64_t atOnce = level.seats * level.seats;
   Num first = batches[depth] * atOnce;
@@ -335,7 +335,7 @@ void Strassen::multiply(size_t depth) {
     });
     return;
   }
-  const Level &level = plan.levels[depth];
+  const Recursion &level = plan.levels[depth];
   script.loop("batch", divideUp(level.getProducts(), level.seats * level.seats),
               [&](Num batch) {
                 batches.push_back(batch);

@@ -6,6 +6,7 @@ gridloom_library(GridDialect
   CombiningOps.cpp
   CoreOps.cpp
   Distribution.cpp
+  DumpStream.cpp
   GridAttrs.cpp
   GridDialect.cpp
   GridTypes.cpp

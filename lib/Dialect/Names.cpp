@@ -2,6 +2,8 @@
 
 #include "gridloom/Dialect/Names.h"
 
+#include "gridloom/Dialect/DumpStream.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -166,9 +168,10 @@ void printReadably(ModuleOp module, raw_ostream &os) {
         [](DenseResourceElementsAttr) { return WalkResult::interrupt(); });
   });
   // In local scope the printer leaves out resources as well as aliases.
-  module->print(os, OpPrintingFlags().printNameLocAsPrefix().useLocalScope(
-                        !resources.wasInterrupted()));
-  os << '\n';
+  DumpStream dump(os);
+  module->print(dump, OpPrintingFlags().printNameLocAsPrefix().useLocalScope(
+                          !resources.wasInterrupted()));
+  dump << '\n';
 }
 
 } // namespace mlir::grid

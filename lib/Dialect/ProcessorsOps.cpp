@@ -73,6 +73,9 @@ static ParseResult parseProcessors(OpAsmParser &parser,
          parseList(2, properties.static_step)))
       return failure();
   }
+  if (succeeded(parser.parseOptionalKeyword("label")) &&
+      parser.parseAttribute(properties.label, builder.getNoneType()))
+    return failure();
   return failure(parser.parseRegion(*result.addRegion(), arguments) ||
                  parser.parseOptionalAttrDict(result.attributes));
 }
@@ -93,6 +96,8 @@ static void printProcessors(OpAsmPrinter &printer, Op op) {
   }
   if (llvm::any_of(op.getStaticStep(), [](int64_t step) { return step != 1; }))
     printList(" step ", op.getStep(), op.getStaticStep());
+  if (op.getLabelAttr())
+    printer << " label " << op.getLabelAttr();
   printer << ' ';
   printer.printRegion(op.getRegion(), /*printEntryBlockArgs=*/false);
   printer.printOptionalAttrDict(op->getDiscardableAttrDictionary().getValue());

@@ -175,7 +175,8 @@ static void printStartValues(OpAsmPrinter &printer, FetchOp op) {
 }
 
 template <typename Op>
-static ParseResult parseTransfer(OpAsmParser &parser, OperationState &result) {
+static ParseResult parseTileTransfer(OpAsmParser &parser,
+                                     OperationState &result) {
   Builder &builder = parser.getBuilder();
   auto &properties = result.getOrAddProperties<typename Op::Properties>();
   auto has = [&](StringRef keyword) {
@@ -248,7 +249,7 @@ static ParseResult parseTransfer(OpAsmParser &parser, OperationState &result) {
 }
 
 template <typename Op>
-static void printTransfer(OpAsmPrinter &printer, Op op) {
+static void printTileTransfer(OpAsmPrinter &printer, Op op) {
   TileTransfer transfer = op.getTransfer();
   auto printEntry = [&](StringRef lead, OpFoldResult entry) {
     printer << lead;
@@ -373,7 +374,7 @@ static LogicalResult verifyFactors(Operation *op, MachineOp machine,
 }
 
 template <typename Op>
-static LogicalResult verifyTransfer(Op op) {
+static LogicalResult verifyTileTransfer(Op op) {
   if (!op->template getParentOfType<NestOp>() ||
       op->template getParentOfType<ParallelOp>())
     return op.emitOpError("must stand in a 'grid.nest', outside "
@@ -411,10 +412,12 @@ void FetchOp::build(OpBuilder &builder, OperationState &state,
 TileTransfer FetchOp::getTransfer() { return readTransfer(*this); }
 
 ParseResult FetchOp::parse(OpAsmParser &parser, OperationState &result) {
-  return parseTransfer<FetchOp>(parser, result);
+  return parseTileTransfer<FetchOp>(parser, result);
 }
 
-void FetchOp::print(OpAsmPrinter &printer) { printTransfer(printer, *this); }
+void FetchOp::print(OpAsmPrinter &printer) {
+  printTileTransfer(printer, *this);
+}
 
 LogicalResult FetchOp::verify() {
   Type word = getArray().getType().getElementType();
@@ -425,7 +428,7 @@ LogicalResult FetchOp::verify() {
       return emitOpError("expects ") << name << " of type " << word;
   if (getUntouched() && !getInitialAttr())
     return emitOpError("has a flag for an initial value, but no such value");
-  return verifyTransfer(*this);
+  return verifyTileTransfer(*this);
 }
 
 void WriteBackOp::build(OpBuilder &builder, OperationState &state,
@@ -436,11 +439,11 @@ void WriteBackOp::build(OpBuilder &builder, OperationState &state,
 TileTransfer WriteBackOp::getTransfer() { return readTransfer(*this); }
 
 ParseResult WriteBackOp::parse(OpAsmParser &parser, OperationState &result) {
-  return parseTransfer<WriteBackOp>(parser, result);
+  return parseTileTransfer<WriteBackOp>(parser, result);
 }
 
 void WriteBackOp::print(OpAsmPrinter &printer) {
-  printTransfer(printer, *this);
+  printTileTransfer(printer, *this);
 }
 
 LogicalResult WriteBackOp::verify() {
@@ -451,5 +454,5 @@ LogicalResult WriteBackOp::verify() {
     return emitOpError("cannot reduce words of ")
            << word << " by " << stringifyReduction(*reduction)
            << "; name an op for that type";
-  return verifyTransfer(*this);
+  return verifyTileTransfer(*this);
 }

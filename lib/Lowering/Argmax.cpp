@@ -10,7 +10,7 @@
 
 namespace mlir::grid {
 
-using Word = std::pair<Value, AffineMap>;
+using Element = std::pair<Value, AffineMap>;
 
 namespace {
 /// What one iteration does, with values in place of the words that pass between
@@ -20,9 +20,9 @@ struct Iteration {
 
   OwningOpRef<StmtOp> op;
   /// The value of each word so far, and that of those read before any write.
-  DenseMap<Word, Value> current;
-  llvm::MapVector<Word, Value> initial;
-  llvm::MapVector<Word, Access> written;
+  DenseMap<Element, Value> current;
+  llvm::MapVector<Element, Value> initial;
+  llvm::MapVector<Element, Access> written;
 };
 } // namespace
 
@@ -55,7 +55,7 @@ void Iteration::append(StmtOp statement) {
       builder.clone(each, values);
       continue;
     }
-    Word word{access->array, access->subscripts};
+    Element word{access->array, access->subscripts};
     Value &value = current[word];
     if (isa<affine::AffineStoreOp>(each)) {
       value = values.lookupOrDefault(each.getOperand(0));
@@ -107,9 +107,9 @@ static bool isExtremum(Operation *op, arith::AtomicRMWKind kind) {
 
 /// Sorts the words that the loop carries into the best and the payloads.
 static LogicalResult sortWords(const Iteration &iteration,
-                               ArrayRef<Word> carried, Argmax &found) {
-  SmallVector<Word, 1> others;
-  for (const Word &word : carried) {
+                               ArrayRef<Element> carried, Argmax &found) {
+  SmallVector<Element, 1> others;
+  for (const Element &word : carried) {
     Value old = iteration.initial.lookup(word);
     auto choice = iteration.current.at(word).getDefiningOp<arith::SelectOp>();
     if (!choice || choice.getFalseValue() != old) {
@@ -180,9 +180,9 @@ std::optional<Argmax> Argmax::match(affine::AffineForOp loop) {
   for (StmtOp statement : loop.getOps<StmtOp>())
     iteration.append(statement);
 
-  SmallVector<Word> carried;
+  SmallVector<Element> carried;
   DenseSet<Value> changed;
-  for (const Word &word : llvm::make_first_range(iteration.written)) {
+  for (const Element &word : llvm::make_first_range(iteration.written)) {
     bool isScratch =
         isPrivate(word.first) && !iteration.initial.contains(word) &&
         llvm::all_of(word.first.getUsers(),

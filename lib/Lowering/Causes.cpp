@@ -18,7 +18,7 @@ namespace mlir::grid {
 
 namespace {
 /// Where the processor that wants a word may be, from the end of a move.
-enum class Reach : uint8_t { There, StraightOn, Beyond };
+enum class Bearing : uint8_t { There, StraightOn, Beyond };
 
 using Accesses = SmallVector<const LocalAccess *>;
 } // namespace
@@ -38,7 +38,7 @@ getHeading(TransferOpInterface transfer) {
 /// Over the moves of `transfer`, those whose word `load` wants within `reach`,
 /// in the same iteration of the loops around both.
 static IntSet getWanted(const Transfer &transfer, const LocalAccess &load,
-                        Reach reach) {
+                        Bearing reach) {
   const Moves &moves = transfer.moves;
   const IntSet &domain = load.context.domain;
   unsigned depth = getCommonDepth(transfer.context.path, load.context.path);
@@ -46,10 +46,10 @@ static IntSet getWanted(const Transfer &transfer, const LocalAccess &load,
   Exprs end = domain.getDims(domain.getNumDims(), user.size());
   IntSet points = domain.widen(domain.getNumDims() + end.size());
   if (auto heading = getHeading(transfer.op);
-      heading && reach != Reach::There) {
+      heading && reach != Bearing::There) {
     auto [axis, sign] = *heading;
     points = points.where((user[axis] - end[axis]) * sign);
-    if (reach == Reach::StraightOn && user.size() == 2)
+    if (reach == Bearing::StraightOn && user.size() == 2)
       points = points.whereEqual(user[1 - axis], end[1 - axis]);
   } else {
     points = points.whereEqual(user, end);
@@ -78,7 +78,7 @@ static SmallVector<Transfer, 0> splitByCause(Transfer transfer,
                                              const Accesses &loads,
                                              const Accesses &accesses) {
   IntSet &rest = transfer.moves.points;
-  for (Reach reach : {Reach::There, Reach::StraightOn, Reach::Beyond}) {
+  for (Bearing reach : {Bearing::There, Bearing::StraightOn, Bearing::Beyond}) {
     for (const LocalAccess *load : loads) {
       if (!rest.isSubsetOf(getWanted(transfer, *load, reach)))
         continue;
@@ -90,7 +90,7 @@ static SmallVector<Transfer, 0> splitByCause(Transfer transfer,
   }
 
   SmallVector<Transfer, 0> parts;
-  for (Reach reach : {Reach::StraightOn, Reach::Beyond}) {
+  for (Bearing reach : {Bearing::StraightOn, Bearing::Beyond}) {
     for (const LocalAccess *load : loads) {
       // Strides would break the sends up into single words.
       IntSet wanted = getWanted(transfer, *load, reach).relax().coalesce();

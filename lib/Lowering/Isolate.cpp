@@ -23,7 +23,7 @@ static bool goesAlong(Value value, NestOp nest) {
 
 /// The values from outside `nest` in the order of their first use, each after
 /// those that it is made of.
-static SetVector<Value> getInputs(NestOp nest) {
+static SetVector<Value> getCaptures(NestOp nest) {
   SetVector<Value> inputs;
   Region *outside = nest->getParentRegion();
   auto add = [&](Value value, auto &again) -> void {
@@ -60,7 +60,7 @@ static NamedAttrList getAttributes(Value input) {
 }
 
 SmallVector<Value> getSharedArrays(NestOp nest) {
-  SetVector<Value> inputs = getInputs(nest);
+  SetVector<Value> inputs = getCaptures(nest);
   SmallVector<Value> arrays;
   for (bool isArgument : {true, false})
     for (Value input : inputs)
@@ -94,7 +94,7 @@ IsolatedNest::IsolatedNest(NestOp original, bool copies)
 
   IRMapping values;
   SmallVector<DictionaryAttr> argumentAttrs;
-  for (Value input : getInputs(original)) {
+  for (Value input : getCaptures(original)) {
     if (goesAlong(input, original)) {
       builder.clone(*input.getDefiningOp(), values);
     } else {
@@ -169,7 +169,7 @@ private:
 } // namespace
 
 Signature::Signature(NestOp nest) {
-  for (Value input : getInputs(nest)) {
+  for (Value input : getCaptures(nest)) {
     if (goesAlong(input, nest)) {
       add(*input.getDefiningOp());
     } else {

@@ -65,7 +65,7 @@ static std::optional<Cut> getCut(AffineExpr term, AffineExpr value,
 }
 
 /// Whether `axis` gives a processor one range of one subscript, at most.
-static bool isPlain(AffineExpr axis) {
+static bool isUnshared(AffineExpr axis) {
   llvm::SmallDenseSet<AffineExpr> dims;
   axis.walk([&](AffineExpr part) {
     if (isa<AffineDimExpr>(part))
@@ -76,7 +76,7 @@ static bool isPlain(AffineExpr axis) {
 
 bool hasSharedAxis(Value array) {
   return !llvm::all_of(Digits(array).getLayout().getMap().getResults(),
-                       isPlain);
+                       isUnshared);
 }
 
 /// Reads each coordinate as a number whose digits are the terms of its axis.
@@ -90,7 +90,7 @@ static SmallVector<Cut> findCuts(Value array) {
   llvm::append_range(extents, digits.getShape());
   SmallVector<Cut> cuts;
   for (auto [number, axis] : llvm::enumerate(layout.getResults())) {
-    if (isPlain(axis) || llvm::is_contained(digits.getShape(), 0))
+    if (isUnshared(axis) || llvm::is_contained(digits.getShape(), 0))
       continue;
     IntSet words = IntSet::box(context, digits.getShape());
     std::multimap<int64_t, std::pair<AffineExpr, int64_t>> byWeight;

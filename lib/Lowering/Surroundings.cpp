@@ -88,6 +88,28 @@ AffineExpr Surroundings::findOnlyValue(const Bounds &bounds) const {
   return {};
 }
 
+IntegerSet Surroundings::dropImplied(IntegerSet condition) const {
+  Exprs slacks(condition.getConstraints());
+  SmallVector<bool> isEquality(condition.getEqFlags());
+  auto getSet = [&] {
+    return IntegerSet::get(condition.getNumDims(), 0, slacks, isEquality);
+  };
+  for (size_t k : llvm::reverse(llvm::seq(slacks.size()))) {
+    if (isEquality[k])
+      continue;
+    // It is implied if no point breaks it alone.
+    AffineExpr slack = std::exchange(slacks[k], -slacks[k] - 1);
+    bool isImplied = (loops.domain & IntSet::get(getSet())).isEmpty() &&
+                     !WorkBudget::isSpent();
+    slacks[k] = slack;
+    if (isImplied) {
+      slacks.erase(slacks.begin() + k);
+      isEquality.erase(isEquality.begin() + k);
+    }
+  }
+  return slacks.empty() ? IntegerSet() : getSet();
+}
+
 IntegerSet Surroundings::getCondition(AffineExpr value,
                                       const Bounds &bounds) const {
   unsigned count = reduced.size();

@@ -30,6 +30,9 @@ public:
   /// The condition under which `value` lies within `bounds`, leaving out what
   /// is known. Null if it never does, or that is too intricate to tell.
   IntegerSet getCondition(AffineExpr value, const Bounds &bounds) const;
+  /// `condition` without the constraints that its others and the surroundings
+  /// imply. Null if none is left.
+  IntegerSet dropImplied(IntegerSet condition) const;
 
 private:
   /// Its domain may hold further points.

@@ -179,11 +179,14 @@ void Tidier::tidyBranch(AffineIfOp branch) const {
     add(getCondition(guard));
     dissolve(guard);
   }
-  if (slacks.empty())
-    dissolve(branch);
+  IntegerSet needed = slacks.empty()
+                          ? IntegerSet()
+                          : around.dropImplied(IntegerSet::get(
+                                condition.getNumDims(), 0, slacks, isEquality));
+  if (needed)
+    setCondition(branch, needed);
   else
-    setCondition(
-        branch, IntegerSet::get(condition.getNumDims(), 0, slacks, isEquality));
+    dissolve(branch);
 }
 
 /// A loop over the periods of a cyclic layout may have only one to visit.

@@ -4,10 +4,6 @@
 
 namespace mlir::grid {
 
-static void raise(int64_t &clock, int64_t value) {
-  clock = std::max(clock, value);
-}
-
 SmallVector<Observer *> selectObservers(ArrayRef<Observer *> observers,
                                         Observer::Detail detail) {
   return llvm::filter_to_vector(observers, [&](Observer *observer) {

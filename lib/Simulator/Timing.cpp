@@ -5,10 +5,6 @@
 
 namespace mlir::grid {
 
-static void raise(int64_t &clock, int64_t value) {
-  clock = std::max(clock, value);
-}
-
 Timing::Timing(const Description &machine, int64_t numNodes)
     : machine(machine), time(numNodes),
       staging(machine.overlaps ? numNodes : 0) {

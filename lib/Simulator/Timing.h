@@ -9,6 +9,10 @@
 
 namespace mlir::grid {
 
+inline void raise(int64_t &clock, int64_t value) {
+  clock = std::max(clock, value);
+}
+
 /// A clock of each node or link. Messages read `now` and raise `next`, which
 /// replaces it when the round ends.
 struct Clock {

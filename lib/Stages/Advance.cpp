@@ -3,6 +3,7 @@
 #include "gridloom/Stages/Advance.h"
 
 #include "Layers.h"
+#include "RoundLabels.h"
 #include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
@@ -48,9 +49,12 @@ LogicalResult distributeFunction(func::FuncOp function) {
 
 LogicalResult lowerFunction(func::FuncOp function) {
   markLayers(function);
-  return reach(function, Stage::Messages,
-               hasStores(function) ? tiling::lowerTransfers(function)
-                                   : LogicalResult(lowerCollectives(function)));
+  LogicalResult result = hasStores(function)
+                             ? tiling::lowerTransfers(function)
+                             : LogicalResult(lowerCollectives(function));
+  if (succeeded(result))
+    labelRounds(function);
+  return reach(function, Stage::Messages, result);
 }
 
 LogicalResult advance(func::FuncOp function, Stage last) {

@@ -1,2 +1,2 @@
-gridloom_library(GridStages Advance.cpp Layers.cpp
-  LINK GridAccelerator GridLowering)
+gridloom_library(GridStages Advance.cpp Layers.cpp RoundLabels.cpp
+  LINK GridAccelerator GridCost GridLowering)

@@ -69,7 +69,7 @@ class Checker:
                 raise Fault("a tensor op falls back to one processor", found[1])
             self.has_sequential_statement = True
 
-    def invoke(self, text: str, tool: str, *flags: str) -> str:
+    def invoke(self, text: str, tool: str, *flags: str) -> subprocess.CompletedProcess:
         limit = "prlimit", f"--cpu={self.seconds}:{self.seconds}"
         try:
             done = subprocess.run(
@@ -87,7 +87,7 @@ class Checker:
             raise Fault(f"{tool} runs out of time", " ".join(flags))
         if done.returncode == 0:
             self.check_warnings(done.stderr)
-            return done.stdout
+            return done
         error = re.search(r"error: (.*)", done.stderr)
         if done.returncode != 1 or not error:
             raise Fault(f"{tool} crashes with status {done.returncode}", done.stderr)
@@ -97,7 +97,7 @@ class Checker:
         """The report, and the arrays at the end."""
         with tempfile.TemporaryDirectory() as folder:
             outputs = "--json", f"--output-dir={folder}"
-            report = json.loads(self.invoke(text, "grid-run", *flags, *outputs))
+            report = json.loads(self.invoke(text, "grid-run", *flags, *outputs).stdout)
             arrays = in_c.read_arrays(folder)
         if report["analysis"] != report["simulation"]:
             raise Fault(
@@ -110,19 +110,12 @@ class Checker:
 
     def compile(self, text: str) -> list[str]:
         """The IR after each pass."""
-        with tempfile.TemporaryDirectory() as folder:
-            self.invoke(
-                text,
-                "grid-opt",
-                f"--grid-map={' '.join(self.case.options)}",
-                "--mlir-print-ir-after-all",
-                f"--mlir-print-ir-tree-dir={folder}",
-            )
-            paths = sorted(Path(folder).rglob("*.mlir"))
-            return [path.read_text().partition("\n")[2].strip() for path in paths]
+        flags = f"--grid-map={' '.join(self.case.options)}", "--mlir-print-ir-after-all"
+        dumps = self.invoke(text, "grid-opt", *flags).stderr
+        return re.findall(r"^// -----// IR Dump .*?\n(module.*?^})$", dumps, re.M | re.S)
 
     def check_round_trips(self, dumps: list[str]) -> None:
-        again = self.invoke(SPLIT.join(dumps), "grid-opt", "--split-input-file")
+        again = self.invoke(SPLIT.join(dumps), "grid-opt", "--split-input-file").stdout
         for name, dump, read in zip(PASSES, dumps, again.split(SPLIT), strict=True):
             if read.strip() != dump:
                 raise Fault(f"--grid-{name}: the text changes when it is parsed")

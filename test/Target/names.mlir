@@ -6,7 +6,7 @@
 
 // CHECK: float my_int[restrict 1]
 // CHECK: float NAN_ = my_int[0];
-// CHECK: float sinf_1 = sinf(NAN_);
+// CHECK: float sinf_1 = gridMathf(sinf, NAN_);
 // CHECK: gridRequire({{.*}}, "\042); exit(1); \077\077/\012");
 // CHECK: // Layer a_#error */ _
 // CHECK: int grid_f_void_x(MPI_Comm comm, float *int_) {

@@ -1,3 +1,5 @@
+set_property(SOURCE Help.cpp PROPERTY COMPILE_DEFINITIONS
+  GRIDLOOM_VERSION="${PROJECT_VERSION}")
 gridloom_library(GridToolSupport
   CommandLine.cpp
   Help.cpp
@@ -8,5 +10,3 @@ gridloom_library(GridToolSupport
   StatusLine.cpp
   LINK GridMachine)
 target_include_directories(GridToolSupport INTERFACE ${CMAKE_CURRENT_SOURCE_DIR})
-set_property(SOURCE Help.cpp PROPERTY COMPILE_DEFINITIONS
-  GRIDLOOM_VERSION="${PROJECT_VERSION}")

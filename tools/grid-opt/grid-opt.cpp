@@ -62,9 +62,7 @@ static LogicalResult run(StringRef inputPath, StringRef outputPath,
   // Front ends leave attributes of their own dialects. Their operations are
   // refused by --grid-normalize.
   config.allowUnregisteredDialects(true);
-  makeOutputReadable(config, *input);
-  if (failed(MlirOptMain(*os, llvm::MemoryBuffer::getMemBuffer(*input),
-                         registry, config)))
+  if (failed(runReadably(*os, *input, command, registry, config)))
     return failure();
   return report(outputs.commit());
 }

@@ -13,6 +13,5 @@ gridloom_executable(grid-run INSTALL
 
 if(MPI_C_FOUND)
   target_link_libraries(grid-run PRIVATE MPI::MPI_C)
-  set_source_files_properties(Ranks.cpp PROPERTIES
-    COMPILE_DEFINITIONS "GRIDLOOM_HAS_MPI;OMPI_SKIP_MPICXX")
+  target_compile_definitions(grid-run PRIVATE GRIDLOOM_HAS_MPI OMPI_SKIP_MPICXX)
 endif()

@@ -10,7 +10,8 @@
 namespace mlir::grid {
 
 /// A module of EmitC that runs `function`, a message program whose constants
-/// are dense. Null after an error.
+/// are dense. Null after an error. The ops of `function` lose their arithmetic
+/// flags.
 OwningOpRef<ModuleOp> lowerToEmitC(func::FuncOp function);
 
 /// Prints such a module as one C11 file, with its runtime pasted in. Nothing is

@@ -12,8 +12,6 @@ namespace mlir::grid::tiling {
 
 using Reals = SmallVector<double, 8>;
 
-static double real(int64_t number) { return static_cast<double>(number); }
-
 std::string getSignature(const Problem &problem) {
   std::string text;
   llvm::raw_string_ostream os(text);

@@ -20,6 +20,8 @@
 
 namespace mlir::grid::tiling {
 
+inline double real(int64_t number) { return static_cast<double>(number); }
+
 /// Spells out all of `problem` that its costs depend on.
 std::string getSignature(const Problem &problem);
 

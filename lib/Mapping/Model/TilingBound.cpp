@@ -7,6 +7,7 @@
 
 #include "TilingBound.h"
 
+#include "Roofline.h"
 #include "gridloom/Tiling/Estimate.h"
 
 #include "llvm/Support/MathExtras.h"
@@ -16,8 +17,6 @@ namespace mlir::grid::tiling {
 using llvm::divideCeilSigned;
 
 static constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-static double real(int64_t number) { return static_cast<double>(number); }
 
 TilingBound::TilingBound(const Problem &problem, const Hierarchy &hierarchy)
     : problem(problem), hierarchy(hierarchy), machine(hierarchy.machine),

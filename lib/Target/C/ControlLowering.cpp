@@ -105,10 +105,10 @@ void ControlLowering::load(const Variables &variables, ValueRange sources) {
 std::array<Value, 3> ControlLowering::lowerBounds(scf::ForOp loop) {
   Type type = loop.getStep().getType();
   auto widen = [&](Value bound) {
-    return builder.convert(loop.getUnsignedCmp()
-                               ? toUnsigned(builder, get(bound), type)
-                               : toSigned(builder, get(bound), type),
-                           builder.getI64Type());
+    return loop.getUnsignedCmp()
+               ? toUnsigned(builder, get(bound), type)
+               : builder.convert(toSigned(builder, get(bound), type),
+                                 builder.getI64Type());
   };
   if (!program.ranges.get(loop.getStep()).smin().isStrictlyPositive())
     builder.require(builder.compare(emitc::CmpPredicate::gt,

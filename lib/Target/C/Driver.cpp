@@ -4,7 +4,6 @@
 
 #include "../RoundPlan.h"
 #include "Rounds.h"
-#include "gridloom/Analysis/SourceLine.h"
 #include "gridloom/Data/HostArray.h"
 #include "gridloom/Dialect/Program.h"
 
@@ -161,9 +160,8 @@ void DriverLowering::visit(Value count, RoundOp round, const Slice &part,
 LogicalResult DriverLowering::lowerRound(RoundOp round) {
   const RoundPlan &parts = plan.rounds.at(round);
   std::string number = std::to_string(numRounds++);
-  std::optional<unsigned> line = getSourceLine(round);
-  builder.comment("Round " + number +
-                  (line ? ", line " + std::to_string(*line) : ""));
+  builder.comment("Round " + number + (round.getLabel() ? ": " : "") +
+                  round.getLabel().value_or(""));
   startRound(round);
   if (parts.dependsOnData)
     builder.call("gridAnnounceSends");

@@ -35,6 +35,8 @@ private:
     Type real = arguments.front().getType();
     return builder.apply(name + (real.isF32() ? "f" : ""), real, arguments);
   }
+  /// The same for a function that may not round exactly.
+  Value callLibrary(StringRef name);
   /// A macro of <math.h> that gives an `int`.
   Value test(StringRef name, ValueRange arguments) {
     return builder.compare(ne,
@@ -174,15 +176,28 @@ Value FloatLowering::toInteger(StringRef helper) {
       target);
 }
 
+Value FloatLowering::callLibrary(StringRef name) {
+  Type real = numbers[0].getType();
+  StringRef suffix = real.isF32() ? "f" : "";
+  SmallVector<Value> arguments = {
+      builder.getLiteral(name + suffix, builder.getPointer("void"))};
+  arguments.append(numbers);
+  return round(
+      builder.apply((numbers.size() == 1 ? "gridMath" : "gridMath2") + suffix,
+                    real, arguments));
+}
+
 Value FloatLowering::lowerByTable() {
+  static constexpr auto kInexact = std::to_array<StringLiteral>(
+      {"acos",  "acosh", "asin", "asinh", "atan", "atan2", "atanh", "cbrt",
+       "cos",   "cosh",  "erf",  "erfc",  "exp",  "exp2",  "expm1", "log",
+       "log10", "log1p", "log2", "sin",   "sinh", "tan",   "tanh"});
   StringRef own = op->getName().stripDialect();
+  if (llvm::is_contained(kInexact, own) || own == "powf")
+    return callLibrary(own == "powf" ? "pow" : own);
   StringRef name =
       llvm::StringSwitch<StringRef>(own)
-          .Cases({"acos",  "acosh", "asin",  "asinh",    "atan",  "atan2",
-                  "atanh", "cbrt",  "ceil",  "copysign", "cos",   "cosh",
-                  "erf",   "erfc",  "exp",   "exp2",     "expm1", "floor",
-                  "fma",   "log",   "log10", "log1p",    "log2",  "round",
-                  "sin",   "sinh",  "sqrt",  "tan",      "tanh",  "trunc"},
+          .Cases({"ceil", "copysign", "floor", "fma", "round", "sqrt", "trunc"},
                  own)
           .Case("absf", "fabs")
           .Case("fpowi", "gridPower")
@@ -190,7 +205,6 @@ Value FloatLowering::lowerByTable() {
           .Case("maxnumf", "gridMaximumNumber")
           .Case("minimumf", "gridMinimum")
           .Case("minnumf", "gridMinimumNumber")
-          .Case("powf", "pow")
           .Case("remf", "fmod")
           .Case("roundeven", "nearbyint")
           .Default("");
@@ -201,7 +215,7 @@ Values FloatLowering::lower() {
   using namespace arith;
   using namespace math;
   if (isa<SincosOp>(op))
-    return {round(callReal("sin", numbers)), round(callReal("cos", numbers))};
+    return {callLibrary("sin"), callLibrary("cos")};
   if (isa<FmaOp>(op) && getWidth(type) == 16)
     return {round(builder.apply("gridOddFma", builder.getF64Type(), numbers))};
   Type real = numbers[0].getType();

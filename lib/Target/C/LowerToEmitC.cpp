@@ -5,6 +5,7 @@
 #include "Arrays.h"
 #include "Driver.h"
 #include "Text.h"
+#include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Program.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -109,6 +110,7 @@ static void lowerLayout(CBuilder builder, StringRef name) {
 OwningOpRef<ModuleOp> lowerToEmitC(func::FuncOp function) {
   if (failed(verifyProgram(function)))
     return nullptr;
+  function.walk(dropArithmeticFlags);
   Program program(function);
   Geometry grid = program.machine.grid;
   SmallVector<Value> arrays = listArrays(function);

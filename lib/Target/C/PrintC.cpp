@@ -127,7 +127,8 @@ void FunctionPrinter::printFor(ForOp loop) {
     std::string counter = expressions.print(loop.getInductionVar());
     // The bound is computed once.
     if (Operation *bound = loop.getUpperBound().getDefiningOp();
-        expressions.isInlined(bound) && !isa<LiteralOp>(bound)) {
+        expressions.isInlined(bound) && !isa<LiteralOp>(bound) &&
+        bound->hasOneUse()) {
       std::string name =
           expressions.declare(loop.getUpperBound(), counter + "_end");
       start += ", " + name + " = " + std::exchange(end, name);
@@ -273,6 +274,8 @@ LogicalResult printC(ModuleOp module, raw_ostream &os) {
       [&](Operation *op) -> WalkResult {
         if (auto call = dyn_cast<CallOpaqueOp>(op))
           globals.insert(call.getCallee());
+        if (auto literal = dyn_cast<LiteralOp>(op))
+          globals.insert(literal.getValue());
         if (isPrintable(op))
           return success();
         return op->emitOpError(

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 FLOATS = {b"<f2": "e", b"<f4": "f", b"<f8": "d"}
-FLAGS = "-std=c11", "-march=native", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror"
+FLAGS = "-std=c11", "-O3", "-march=native", "-ffp-contract=off", "-Wall", "-Wextra", "-Werror"
 
 
 def split(path):
@@ -46,9 +46,9 @@ def reuse_as_inputs(folder):
     return [f"--arg={path.stem[3:]}={path}" for path in paths]
 
 
-def build(folder, *more, compiler="cc", level="-O2"):
+def build(folder, *more, compiler="cc"):
     """Compiles program.c, which must give no warning."""
-    command = ["mpicc", *FLAGS, level, "program.c", *more, "-lm", "-o", "program"]
+    command = ["mpicc", *FLAGS, "program.c", *more, "-lm", "-o", "program"]
     subprocess.run(command, cwd=folder, env={**os.environ, "OMPI_CC": compiler}, check=True)
 
 

@@ -14,8 +14,6 @@ using fusion::Window;
 using llvm::divideCeilSigned;
 using llvm::divideFloorSigned;
 
-static double real(int64_t number) { return static_cast<double>(number); }
-
 namespace {
 /// What the tiles take of a box.
 struct Coverage {

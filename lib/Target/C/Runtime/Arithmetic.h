@@ -144,7 +144,8 @@ GRID_HELPER int64_t gridIntegerPower(int64_t base, int64_t exponent) {
 
 // Floats. As in <math.h>, a function on `float` has the suffix `f`. A maximum
 // counts -0 as less than +0. It is a NaN if either operand is, unless it takes
-// the maximum number.
+// the maximum number. `gridMath` hides a function from the compiler, which
+// would evaluate it on constants with another rounding than the library's.
 
 #define GRID_FLOATS(Real, Bits, f)                                             \
   GRID_HELPER Bits gridBits##f(Real a) {                                       \
@@ -174,6 +175,13 @@ GRID_HELPER int64_t gridIntegerPower(int64_t base, int64_t exponent) {
   }                                                                            \
   GRID_HELPER Real gridMinimumNumber##f(Real a, Real b) {                      \
     return -gridMaximumNumber##f(-a, -b);                                      \
+  }                                                                            \
+  GRID_HELPER Real gridMath##f(Real (*volatile function)(Real), Real a) {      \
+    return function(a);                                                        \
+  }                                                                            \
+  GRID_HELPER Real gridMath2##f(Real (*volatile function)(Real, Real), Real a, \
+                                Real b) {                                      \
+    return function(a, b);                                                     \
   }                                                                            \
   GRID_HELPER Real gridPower##f(Real base, int64_t exponent) {                 \
     Real power = 1;                                                            \
@@ -272,3 +280,14 @@ GRID_HELPER double gridOddFma(double a, double b, double c) {
     return sum;
   return gridFromBits((gridBits(sum) - ((lost < 0) != (sum < 0))) | 1);
 }
+
+// The program follows. Its source may well hold a comparison that is always
+// true, and gcc takes some loops that never run for accesses out of bounds.
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#elif defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wtype-limits"
+#endif

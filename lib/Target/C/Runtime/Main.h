@@ -66,8 +66,8 @@ static bool gridRead(GridArgument *argument) {
   const GridArray *array = block->array;
   FILE *file = gridLeads() ? fopen(argument->input, "rb") : NULL;
   if (gridLeads() && !file)
-    gridRefuse("cannot read %s from %s: %s", array->name, argument->input,
-               strerror(errno));
+    gridRefuse("cannot read %s from %s: %s; write it with numpy.save",
+               array->name, argument->input, strerror(errno));
   bool isFine = gridAgree(
       file && gridReadHeader(file, argument->input, array, &argument->format));
   MPI_Bcast(&argument->format, sizeof(GridFormat), MPI_BYTE, 0, MPI_COMM_WORLD);

@@ -169,8 +169,9 @@ GRID_HELPER void gridFetch(GridBuffer *source, const int64_t *from,
 }
 
 static int gridCountBytes(int64_t bytes) {
-  gridRequire(bytes <= INT_MAX, "two ranks exchange 2 GiB or more in one "
-                                "round; start more ranks");
+  if (bytes > INT_MAX)
+    gridAbort("two ranks exchange 2 GiB or more in one round",
+              "start more ranks");
   return (int)bytes;
 }
 

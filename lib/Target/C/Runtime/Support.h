@@ -1,24 +1,28 @@
 //===- Support.h - Errors and memory ------------------------------*- C -*-===//
 
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
+#endif
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static _Noreturn void gridAbort(const char *message) {
-  (void)fprintf(stderr, "%s: error: %s\n", gridProgram.name, message);
+static _Noreturn void gridAbort(const char *fault, const char *remedy) {
+  (void)fprintf(stderr, "%s: error: %s; %s\n", gridProgram.name, fault, remedy);
   MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
   abort();
 }
 
 GRID_HELPER void gridRequire(bool holds, const char *message) {
   if (!holds)
-    gridAbort(message);
+    gridAbort(message, "grid-run on the same inputs says where");
 }
 
 static void *gridAllocateZeros(int64_t count, int64_t size) {
   void *memory = calloc((size_t)gridMax(count, 1), (size_t)gridMax(size, 1));
   if (!memory)
-    gridAbort("a rank is out of memory; start more ranks, or on more hosts");
+    gridAbort("a rank is out of memory", "start more ranks, or on more hosts");
   return memory;
 }
 
