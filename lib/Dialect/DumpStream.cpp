@@ -138,8 +138,10 @@ static void printAffineOp(raw_ostream &os, StringRef line,
   os << line.drop_front(done);
 }
 
-/// Breaks before the attributes, and between the arguments if they are long.
-static void printSignature(raw_ostream &os, StringRef line, size_t columns) {
+/// Gives a line to each of a long list of arguments, and then to the
+/// attributes.
+static void printSignature(raw_ostream &os, StringRef line) {
+  constexpr size_t kColumns = 160;
   size_t indent = line.find_first_not_of(' ') + 4;
   SmallVector<size_t> breaks;
   int nesting = 0;
@@ -157,10 +159,10 @@ static void printSignature(raw_ostream &os, StringRef line, size_t columns) {
     if (nesting == 0 && line.substr(k).starts_with(" attributes {"))
       attributes = k;
   }
-  if (line.take_front(attributes).size() <= columns)
-    breaks.clear();
   if (attributes != StringRef::npos)
     breaks.push_back(attributes);
+  if (line.take_front(attributes).size() <= kColumns)
+    breaks.clear();
   size_t done = 0;
   for (size_t next : breaks) {
     os << line.slice(done, next) << '\n';
@@ -171,14 +173,13 @@ static void printSignature(raw_ostream &os, StringRef line, size_t columns) {
 }
 
 void DumpStream::writeLine(StringRef text) {
-  constexpr size_t kColumns = 120;
   StringRef op = text.ltrim(' ');
   if (op.starts_with("%"))
     op = op.split(" = ").second;
   if (op.starts_with("affine."))
     printAffineOp(target, text, context);
-  else if (op.starts_with("func.func ") && text.size() > kColumns)
-    printSignature(target, text, kColumns);
+  else if (op.starts_with("func.func "))
+    printSignature(target, text);
   else
     target << text;
 }

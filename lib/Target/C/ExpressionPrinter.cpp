@@ -12,7 +12,6 @@
 
 namespace mlir::grid::target {
 
-using namespace emitc;
 using llvm::formatv;
 
 std::optional<std::string> formatDeclaration(Type type, StringRef name,
@@ -33,10 +32,10 @@ std::optional<std::string> formatDeclaration(Type type, StringRef name,
       .Case([&](Float32Type) { return after("float"); })
       .Case([&](Float64Type) { return after("double"); })
       .Case([&](emitc::OpaqueType opaque) { return after(opaque.getValue()); })
-      .Case([&](LValueType place) {
+      .Case([&](emitc::LValueType place) {
         return formatDeclaration(place.getValueType(), name);
       })
-      .Case([&](PointerType pointer) {
+      .Case([&](emitc::PointerType pointer) {
         return formatDeclaration(pointer.getPointee(), "*" + name.str());
       })
       .Case([&](emitc::ArrayType array) {
@@ -49,31 +48,34 @@ std::optional<std::string> formatDeclaration(Type type, StringRef name,
       .Default(Result());
 }
 
-ExpressionPrinter::ExpressionPrinter(FuncOp function,
+ExpressionPrinter::ExpressionPrinter(emitc::FuncOp function,
                                      const llvm::StringSet<> &globals)
     : globals(globals) {
   function.walk([&](Block *block) { chooseInlined(*block); });
 }
 
 bool ExpressionPrinter::supports(Operation *op) {
-  if (auto call = dyn_cast<CallOpaqueOp>(op))
+  if (auto call = dyn_cast<emitc::CallOpaqueOp>(op))
     return op->getNumResults() <= 1 && !call.getArgs() &&
            !call.getTemplateArgs();
-  if (auto comparison = dyn_cast<CmpOp>(op))
-    return comparison.getPredicate() != CmpPredicate::three_way;
-  return isa<AddOp, BitwiseAndOp, BitwiseOrOp, BitwiseXorOp, CastOp,
-             ConditionalOp, DivOp, ExpressionOp, LiteralOp, LoadOp,
-             LogicalAndOp, LogicalNotOp, LogicalOrOp, MulOp, RemOp, SubOp,
-             SubscriptOp, UnaryMinusOp>(op);
+  if (auto comparison = dyn_cast<emitc::CmpOp>(op))
+    return comparison.getPredicate() != emitc::CmpPredicate::three_way;
+  return isa<emitc::AddOp, emitc::BitwiseAndOp, emitc::BitwiseOrOp,
+             emitc::BitwiseXorOp, emitc::CastOp, emitc::ConditionalOp,
+             emitc::DivOp, emitc::ExpressionOp, emitc::LiteralOp, emitc::LoadOp,
+             emitc::LogicalAndOp, emitc::LogicalNotOp, emitc::LogicalOrOp,
+             emitc::MulOp, emitc::RemOp, emitc::SubOp, emitc::SubscriptOp,
+             emitc::UnaryMinusOp>(op);
 }
 
 /// Whether `op` loads a variable of its block that does not change again.
 static bool readsFinalValue(Operation *op) {
-  auto variable =
-      isa<LoadOp>(op) ? op->getOperand(0).getDefiningOp<VariableOp>() : nullptr;
+  auto variable = isa<emitc::LoadOp>(op)
+                      ? op->getOperand(0).getDefiningOp<emitc::VariableOp>()
+                      : nullptr;
   return variable && variable->getBlock() == op->getBlock() &&
          llvm::all_of(variable->getUsers(), [&](Operation *user) {
-           return isa<LoadOp>(user) ||
+           return isa<emitc::LoadOp>(user) ||
                   op->getBlock()->findAncestorOpInBlock(*user)->isBeforeInBlock(
                       op);
          });
@@ -92,25 +94,26 @@ void ExpressionPrinter::chooseInlined(Block &block) {
   unsigned effects = 0;
   Operation *next = nullptr;
   for (Operation &op : llvm::reverse(block)) {
-    if (isa<LiteralOp>(op) || readsFinalValue(&op)) {
+    if (isa<emitc::LiteralOp>(op) || readsFinalValue(&op)) {
       inlined.insert(&op);
       continue;
     }
     Operation *user = op.hasOneUse() ? *op.user_begin() : nullptr;
-    auto loop = dyn_cast_if_present<ForOp>(user);
-    bool moves = places.contains(user) && !isa<VariableOp>(op) &&
+    auto loop = dyn_cast_if_present<emitc::ForOp>(user);
+    bool moves = places.contains(user) && !isa<emitc::VariableOp>(op) &&
                  getGivenName(op.getResult(0)).empty() &&
                  places[user].depth < kMaxDepth &&
                  !(loop && loop.getStep() == op.getResult(0));
-    if (moves && (isa<LoadOp>(op) || !isExpression(&op)))
+    if (moves && (isa<emitc::LoadOp>(op) || !isExpression(&op)))
       moves = places[user].laterEffects == effects &&
-              (isa<LoadOp>(op) || next == user);
-    if (!isExpression(&op) && !isa<VariableOp>(op))
+              (isa<emitc::LoadOp>(op) || next == user);
+    if (!isExpression(&op) && !isa<emitc::VariableOp>(op))
       ++effects;
     Place place{effects, 0};
-    if (moves || isa<SubscriptOp>(op) ||
-        isa<ExpressionOp>(block.getParentOp()) ||
-        (isa<DoOp>(block.getParentOp()) && isa<ExpressionOp>(op))) {
+    if (moves || isa<emitc::SubscriptOp>(op) ||
+        isa<emitc::ExpressionOp>(block.getParentOp()) ||
+        (isa<emitc::DoOp>(block.getParentOp()) &&
+         isa<emitc::ExpressionOp>(op))) {
       inlined.insert(&op);
       place = {places.lookup(user).laterEffects, places.lookup(user).depth + 1};
     }
@@ -173,49 +176,54 @@ ExpressionPrinter::Text ExpressionPrinter::printOp(Operation *op) const {
         formatv("{0} {1} {2}", operand(0, left), sign, operand(1, right)), own);
   };
   return TypeSwitch<Operation *, Text>(op)
-      .Case([&](LiteralOp literal) {
+      .Case([&](emitc::LiteralOp literal) {
         return Text(literal.getValue(),
                     literal.getValue().starts_with("-") ? Unary : Primary);
       })
-      .Case([&](LoadOp) { return Text(operand(0, Primary), Primary); })
-      .Case([&](SubscriptOp element) {
+      .Case([&](emitc::LoadOp) { return Text(operand(0, Primary), Primary); })
+      .Case([&](emitc::SubscriptOp element) {
         return Text(operand(0, Primary) + "[" +
                         printList(element.getIndices(), "][") + "]",
                     Primary);
       })
-      .Case([&](CallOpaqueOp call) {
+      .Case([&](emitc::CallOpaqueOp call) {
         return Text(call.getCallee().str() + "(" +
                         printList(op->getOperands(), ", ") + ")",
                     Primary);
       })
-      .Case([&](ExpressionOp whole) { return printOp(whole.getRootOp()); })
-      .Case([&](CastOp cast) {
+      .Case(
+          [&](emitc::ExpressionOp whole) { return printOp(whole.getRootOp()); })
+      .Case([&](emitc::CastOp cast) {
         return Text("(" + *formatDeclaration(cast.getType(), "") + ")" +
                         operand(0, Unary),
                     Unary);
       })
-      .Case(
-          [&](UnaryMinusOp) { return Text("-" + operand(0, Primary), Unary); })
-      .Case([&](LogicalNotOp) {
+      .Case([&](emitc::UnaryMinusOp) {
+        return Text("-" + operand(0, Primary), Unary);
+      })
+      .Case([&](emitc::LogicalNotOp) {
         return Text("!" + operand(0, Unary), Comparison);
       })
-      .Case([&](MulOp) { return infix("*", Product, Product, Unary); })
-      .Case([&](DivOp) { return infix("/", Product, Product, Unary); })
-      .Case([&](RemOp) { return infix("%", Product, Product, Unary); })
-      .Case([&](AddOp) { return infix("+", Sum, Sum, Product); })
-      .Case([&](SubOp) { return infix("-", Sum, Sum, Product); })
-      .Case([&](CmpOp comparison) {
+      .Case([&](emitc::MulOp) { return infix("*", Product, Product, Unary); })
+      .Case([&](emitc::DivOp) { return infix("/", Product, Product, Unary); })
+      .Case([&](emitc::RemOp) { return infix("%", Product, Product, Unary); })
+      .Case([&](emitc::AddOp) { return infix("+", Sum, Sum, Product); })
+      .Case([&](emitc::SubOp) { return infix("-", Sum, Sum, Product); })
+      .Case([&](emitc::CmpOp comparison) {
         static constexpr std::array kSigns = {"==", "!=", "<", "<=", ">", ">="};
         return infix(kSigns[llvm::to_underlying(comparison.getPredicate())],
                      Comparison, Sum, Sum);
       })
-      .Case([&](BitwiseAndOp) { return infix("&", Any, Unary, Unary); })
-      .Case([&](BitwiseOrOp) { return infix("|", Any, Unary, Unary); })
-      .Case([&](BitwiseXorOp) { return infix("^", Any, Unary, Unary); })
-      .Case([&](LogicalAndOp) { return infix("&&", And, And, Comparison); })
-      .Case(
-          [&](LogicalOrOp) { return infix("||", Any, Comparison, Comparison); })
-      .Case([&](ConditionalOp) {
+      .Case([&](emitc::BitwiseAndOp) { return infix("&", Any, Unary, Unary); })
+      .Case([&](emitc::BitwiseOrOp) { return infix("|", Any, Unary, Unary); })
+      .Case([&](emitc::BitwiseXorOp) { return infix("^", Any, Unary, Unary); })
+      .Case([&](emitc::LogicalAndOp) {
+        return infix("&&", And, And, Comparison);
+      })
+      .Case([&](emitc::LogicalOrOp) {
+        return infix("||", Any, Comparison, Comparison);
+      })
+      .Case([&](emitc::ConditionalOp) {
         return Text(operand(0, And) + " ? " + operand(1, And) + " : " +
                         operand(2, And),
                     Any);

@@ -12,7 +12,6 @@
 
 namespace mlir::grid {
 
-using namespace emitc;
 using namespace target;
 using llvm::formatv;
 
@@ -25,7 +24,7 @@ struct RuntimeFile {
 
 class FunctionPrinter {
 public:
-  FunctionPrinter(raw_ostream &os, FuncOp function,
+  FunctionPrinter(raw_ostream &os, emitc::FuncOp function,
                   const llvm::StringSet<> &globals)
       : os(os), function(function), expressions(function, globals) {}
 
@@ -38,12 +37,12 @@ private:
                               expressions.declare(value, otherwise));
   }
   void printBlock(Block &block);
-  void printFor(ForOp loop);
-  void printIf(IfOp branch);
+  void printFor(emitc::ForOp loop);
+  void printIf(emitc::IfOp branch);
   void printOp(Operation *op);
 
   raw_ostream &os;
-  FuncOp function;
+  emitc::FuncOp function;
   ExpressionPrinter expressions;
   unsigned depth = 0;
 };
@@ -119,7 +118,7 @@ void FunctionPrinter::printBlock(Block &block) {
   --depth;
 }
 
-void FunctionPrinter::printFor(ForOp loop) {
+void FunctionPrinter::printFor(emitc::ForOp loop) {
   expressions.inScope([&] {
     std::string start = expressions.print(loop.getLowerBound());
     std::string end = expressions.print(loop.getUpperBound());
@@ -127,7 +126,7 @@ void FunctionPrinter::printFor(ForOp loop) {
     std::string counter = expressions.print(loop.getInductionVar());
     // The bound is computed once.
     if (Operation *bound = loop.getUpperBound().getDefiningOp();
-        expressions.isInlined(bound) && !isa<LiteralOp>(bound) &&
+        expressions.isInlined(bound) && !isa<emitc::LiteralOp>(bound) &&
         bound->hasOneUse()) {
       std::string name =
           expressions.declare(loop.getUpperBound(), counter + "_end");
@@ -141,7 +140,7 @@ void FunctionPrinter::printFor(ForOp loop) {
   });
 }
 
-void FunctionPrinter::printIf(IfOp branch) {
+void FunctionPrinter::printIf(emitc::IfOp branch) {
   printLine("if (" + expressions.print(branch.getCondition()) + ") {");
   printBlock(branch.getThenRegion().front());
   if (Region &other = branch.getElseRegion();
@@ -154,29 +153,29 @@ void FunctionPrinter::printIf(IfOp branch) {
 
 /// Whether `op` gives the variable just before it its first value.
 static bool isInitializer(Operation *op) {
-  auto assignment = dyn_cast_if_present<AssignOp>(op);
-  return assignment && assignment.getVar().getDefiningOp<VariableOp>() &&
+  auto assignment = dyn_cast_if_present<emitc::AssignOp>(op);
+  return assignment && assignment.getVar().getDefiningOp<emitc::VariableOp>() &&
          assignment.getVar().getDefiningOp() == op->getPrevNode();
 }
 
 void FunctionPrinter::printOp(Operation *op) {
   TypeSwitch<Operation *>(op)
-      .Case([&](VerbatimOp text) {
+      .Case([&](emitc::VerbatimOp text) {
         os.indent(2 * depth) << text.getValue() << '\n';
       })
-      .Case([&](VariableOp variable) {
+      .Case([&](emitc::VariableOp variable) {
         if (!isInitializer(op->getNextNode()))
           printLine(declare(variable) + ";");
       })
-      .Case([&](AssignOp assignment) {
+      .Case([&](emitc::AssignOp assignment) {
         std::string value = expressions.print(assignment.getValue());
         printLine((isInitializer(op) ? declare(assignment.getVar())
                                      : expressions.print(assignment.getVar())) +
                   " = " + value + ";");
       })
-      .Case([&](ForOp loop) { printFor(loop); })
-      .Case([&](IfOp branch) { printIf(branch); })
-      .Case([&](DoOp loop) {
+      .Case([&](emitc::ForOp loop) { printFor(loop); })
+      .Case([&](emitc::IfOp branch) { printIf(branch); })
+      .Case([&](emitc::DoOp loop) {
         printLine("do {");
         printBlock(loop.getBodyRegion().front());
         printLine(
@@ -184,11 +183,11 @@ void FunctionPrinter::printOp(Operation *op) {
             expressions.print(&loop.getConditionRegion().front().front()) +
             ");");
       })
-      .Case([&](ReturnOp exit) {
+      .Case([&](emitc::ReturnOp exit) {
         if (exit.getOperand())
           printLine("return " + expressions.print(exit.getOperand()) + ";");
       })
-      .Case([&](YieldOp) {})
+      .Case([&](emitc::YieldOp) {})
       .Default([&](auto) {
         std::string text = expressions.print(op);
         printLine((op->use_empty() ? text
@@ -198,7 +197,7 @@ void FunctionPrinter::printOp(Operation *op) {
 }
 
 /// A compiler reads a string many times faster than a list of numbers.
-static void printGlobal(raw_ostream &os, GlobalOp global) {
+static void printGlobal(raw_ostream &os, emitc::GlobalOp global) {
   constexpr int64_t kBytesInLine = 24;
   os << (global.getStaticSpecifier() ? "static " : "")
      << (global.getConstSpecifier() ? "const " : "");
@@ -215,7 +214,7 @@ static void printGlobal(raw_ostream &os, GlobalOp global) {
   os << ";\n";
 }
 
-static void printInclude(raw_ostream &os, IncludeOp include) {
+static void printInclude(raw_ostream &os, emitc::IncludeOp include) {
   const auto *file =
       std::ranges::find(kRuntime, include.getInclude(), &RuntimeFile::name);
   if (include.getIsStandardInclude())
@@ -239,13 +238,13 @@ static bool isPrintable(Operation *op) {
     return false;
   bool isTop = isa<ModuleOp>(op->getParentOp());
   return TypeSwitch<Operation *, bool>(op)
-      .Case([&](VerbatimOp text) { return text.getFmtArgs().empty(); })
-      .Case([&](IncludeOp) { return isTop; })
-      .Case([&](FuncOp function) {
+      .Case([&](emitc::VerbatimOp text) { return text.getFmtArgs().empty(); })
+      .Case([&](emitc::IncludeOp) { return isTop; })
+      .Case([&](emitc::FuncOp function) {
         return isTop && function.getBody().hasOneBlock() &&
                llvm::all_of(function.getResultTypes(), isKnown);
       })
-      .Case([&](GlobalOp global) {
+      .Case([&](emitc::GlobalOp global) {
         Attribute value = global.getInitialValueAttr();
         auto data = dyn_cast_if_present<DenseElementsAttr>(value);
         return isTop && !global.getExternSpecifier() &&
@@ -254,17 +253,17 @@ static bool isPrintable(Operation *op) {
                            data.getElementType().isUnsignedInteger(8)
                      : isa_and_present<emitc::OpaqueAttr>(value));
       })
-      .Case([&](VariableOp variable) {
+      .Case([&](emitc::VariableOp variable) {
         auto text = dyn_cast<emitc::OpaqueAttr>(variable.getValue());
         return !isTop && text && text.getValue().empty();
       })
-      .Case<AssignOp, DoOp, ForOp, IfOp, ReturnOp, YieldOp>(
-          [&](auto) { return !isTop; })
+      .Case<emitc::AssignOp, emitc::DoOp, emitc::ForOp, emitc::IfOp,
+            emitc::ReturnOp, emitc::YieldOp>([&](auto) { return !isTop; })
       .Default([&](auto) { return !isTop && ExpressionPrinter::supports(op); });
 }
 
 static bool isComment(Operation *op) {
-  auto text = dyn_cast<VerbatimOp>(op);
+  auto text = dyn_cast<emitc::VerbatimOp>(op);
   return text && text.getValue().starts_with("//");
 }
 
@@ -272,9 +271,9 @@ LogicalResult printC(ModuleOp module, raw_ostream &os) {
   llvm::StringSet<> globals;
   WalkResult result = module.getBody()->walk<WalkOrder::PreOrder>(
       [&](Operation *op) -> WalkResult {
-        if (auto call = dyn_cast<CallOpaqueOp>(op))
+        if (auto call = dyn_cast<emitc::CallOpaqueOp>(op))
           globals.insert(call.getCallee());
-        if (auto literal = dyn_cast<LiteralOp>(op))
+        if (auto literal = dyn_cast<emitc::LiteralOp>(op))
           globals.insert(literal.getValue());
         if (isPrintable(op))
           return success();
@@ -287,13 +286,13 @@ LogicalResult printC(ModuleOp module, raw_ostream &os) {
   for (Operation &op : *module.getBody()) {
     Operation *before = op.getPrevNode();
     if (before && !isComment(before) &&
-        !(isa<VerbatimOp>(before) && isa<VerbatimOp>(op)))
+        !(isa<emitc::VerbatimOp>(before) && isa<emitc::VerbatimOp>(op)))
       os << '\n';
     TypeSwitch<Operation *>(&op)
-        .Case([&](VerbatimOp text) { os << text.getValue() << '\n'; })
-        .Case([&](IncludeOp include) { printInclude(os, include); })
-        .Case([&](GlobalOp global) { printGlobal(os, global); })
-        .Case([&](FuncOp function) {
+        .Case([&](emitc::VerbatimOp text) { os << text.getValue() << '\n'; })
+        .Case([&](emitc::IncludeOp include) { printInclude(os, include); })
+        .Case([&](emitc::GlobalOp global) { printGlobal(os, global); })
+        .Case([&](emitc::FuncOp function) {
           FunctionPrinter(os, function, globals).print();
         });
   }

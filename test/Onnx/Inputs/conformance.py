@@ -16,7 +16,9 @@ import numpy
 import onnx
 from onnx import numpy_helper
 
-EXCLUDED = re.compile("operators are not|expected opset|element type (has the )?number|training")
+MANUAL = (Path(__file__).parents[3] / "docs/front-ends.md").read_text()
+OPERATORS = set(re.findall(r"\w+", re.search(r"\| Family \|.*?\n\n", MANUAL, re.S)[0]))
+EXCLUDED = re.compile("expected opset|element type (has the )?number|training")
 # ONNX Runtime computes other values than the first hold, and NumPy lacks the type of the others.
 DISPUTED = re.compile("downsample_scales_.*align_corners|BFLOAT16")
 UNKNOWN = re.compile(r"expected '(.*)' to be known before the model runs")
@@ -40,11 +42,11 @@ def agrees(found, expected):
 def run(model, inputs, work):
     """An input that decides a shape becomes a constant, as it is in an exported model."""
     onnx.save(model, str(work / "model.onnx"))
-    flags = []
+    flags = ["--output-dir=out"]
     for number, array in enumerate(inputs.values()):
         numpy.save(work / f"{number}.npy", array)
         flags.append(f"--arg={number}={number}.npy")
-    command = ["grid-run", "model.onnx", "--grid=2x2", "--threads=1", "--output-dir=out", *flags]
+    command = ["grid-run", "model.onnx", "--grid=2x2", "--effort=0", "--threads=1", *flags]
     done = subprocess.run(command, cwd=work, capture_output=True, text=True)
     unknown = UNKNOWN.search(done.stderr)
     if not unknown or unknown[1] not in inputs:
@@ -55,14 +57,22 @@ def run(model, inputs, work):
 
 def judge(folder):
     model = onnx.load(str(folder / "model.onnx"))
-    probe = ["grid-translate", "--import-onnx", folder / "model.onnx"]
-    complaint = subprocess.run(probe, capture_output=True, text=True).stderr
-    if EXCLUDED.search(complaint) or DISPUTED.search(folder.name):
+    ends = *model.graph.input, *model.graph.output
+    if (
+        DISPUTED.search(folder.name)
+        or not all(node.op_type in OPERATORS for node in model.graph.node)
+        or not all(each.type.HasField("tensor_type") for each in ends)
+    ):
         return "excluded", ""
     weights = {tensor.name for tensor in model.graph.initializer}
     names = [each.name for each in model.graph.input if each.name not in weights]
     with tempfile.TemporaryDirectory() as work:
-        done = run(model, dict(zip(names, load(folder, "input"))), Path(work))
+        inputs = dict(zip(names, load(folder, "input")))
+        if any(array.dtype == object for array in inputs.values()):
+            return "excluded", ""
+        done = run(model, inputs, Path(work))
+        if EXCLUDED.search(done.stderr):
+            return "excluded", ""
         if done.returncode != 0:
             is_clean = done.returncode == 1 and not done.stdout
             return "refused" if is_clean else "wrong", done.stderr[:300].strip()
