@@ -44,24 +44,24 @@ LogicalResult checkPrimitive(Operation *op) {
 static bool emit(const OpBuilder &start, Operation *op, const Setting &setting,
                  int64_t batches) {
   op->getContext()->loadDialect<cf::ControlFlowDialect, math::MathDialect>();
-  Script script(start, op, setting);
+  PrimitiveCode code(start, op, setting);
   if (auto pram = dyn_cast<PramOp>(op))
-    return emitPram(script, pram, batches) > 1;
+    return emitPram(code, pram, batches) > 1;
   if (llvm::any_of(getPrimitiveArrays(op), [](Value array) {
         return cast<MemRefType>(array.getType()).getNumElements() == 0;
       }))
     return false;
   TypeSwitch<Operation *>(op)
-      .Case([&](SortOp sort) { emitSort(script, sort); })
-      .Case([&](SelectOp select) { emitSelect(script, select); })
-      .Case([&](FftOp fft) { emitFft(script, fft); })
+      .Case([&](SortOp sort) { emitSort(code, sort); })
+      .Case([&](SelectOp select) { emitSelect(code, select); })
+      .Case([&](FftOp fft) { emitFft(code, fft); })
       .Case([&](MatmulOp matmul) {
         if (matmul.getAlgorithm() == Algorithm::Cannon)
-          emitCannon(script, matmul);
+          emitCannon(code, matmul);
         else
-          emitStrassen(script, matmul);
+          emitStrassen(code, matmul);
       })
-      .Default([&](Operation *) { emitCombining(script, op); });
+      .Default([&](Operation *) { emitCombining(code, op); });
   return false;
 }
 
@@ -72,7 +72,8 @@ struct Fit {
 };
 } // namespace
 
-/// Emits the rounds aside, in ever more batches, until their buffers fit.
+/// Emits the rounds into a scratch block, and doubles the number of batches
+/// until their buffers fit.
 static Fit findFit(Operation *op, Setting setting) {
   for (Fit fit;; fit.batches *= 2) {
     WorkBudget budget(kWorkPerStatement);

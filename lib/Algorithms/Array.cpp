@@ -6,9 +6,9 @@
 
 namespace mlir::grid {
 
-Array::Array(Script &script, Value array)
-    : script(script), type(cast<MemRefType>(array.getType())),
-      home(script.setting.homes.at(array)), words(script, home.buffer) {}
+Array::Array(PrimitiveCode &code, Value array)
+    : code(code), type(cast<MemRefType>(array.getType())),
+      home(code.setting.homes.at(array)), words(code, home.buffer) {}
 
 Processor Array::getOwner(ArrayRef<Num> subscripts) const {
   return {home.layout.getCurve(), evaluate(home.layout.getMap(), subscripts)};
@@ -21,7 +21,7 @@ Nums Array::getSlot(ArrayRef<Num> subscripts) const {
 }
 
 void Array::round(function_ref<void(ArrayRef<Num>)> body) const {
-  script.round(home.layout.getCurve(), {}, body);
+  code.round(home.layout.getCurve(), {}, body);
 }
 
 void forEachWordAt(Code &code, const Home &home, ArrayRef<int64_t> shape,
@@ -53,7 +53,7 @@ void forEachWordAt(Code &code, const Home &home, ArrayRef<int64_t> shape,
 
 void Array::forEachOwn(ArrayRef<Num> here,
                        function_ref<void(ArrayRef<Num>, Num)> body) const {
-  forEachWordAt(script, home, getShape(), script.grid, here,
+  forEachWordAt(code, home, getShape(), code.grid, here,
                 [&](ArrayRef<Num> subscripts, ArrayRef<Num> slot) {
                   body(subscripts, words(slot));
                 });
@@ -61,7 +61,7 @@ void Array::forEachOwn(ArrayRef<Num> here,
 
 void Array::put(ArrayRef<Num> subscripts, Num word) const {
   Nums slot = getSlot(subscripts);
-  script.post(word, words, slot, getOwner(subscripts));
+  code.sendWord(word, words, slot, getOwner(subscripts));
 }
 
 } // namespace mlir::grid

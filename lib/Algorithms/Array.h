@@ -3,15 +3,15 @@
 #ifndef GRIDLOOM_LIB_ALGORITHMS_ARRAY_H
 #define GRIDLOOM_LIB_ALGORITHMS_ARRAY_H
 
-#include "Script.h"
+#include "PrimitiveCode.h"
 
 namespace mlir::grid {
 
-/// An algorithm takes words from their homes and puts them back through this,
-/// which costs nothing where the layout is the one that it works in.
+/// Lets an algorithm read words at their homes and send results back, whatever
+/// the layout. That costs nothing if the algorithm works in the same layout.
 class Array {
 public:
-  Array(Script &script, Value array);
+  Array(PrimitiveCode &code, Value array);
 
   ArrayRef<int64_t> getShape() const { return type.getShape(); }
   int64_t size() const { return type.getNumElements(); }
@@ -25,15 +25,15 @@ public:
 
   /// A round on the whole grid, in which processors are named as in the layout.
   void round(function_ref<void(ArrayRef<Num>)> body) const;
-  /// Gives `body` the subscripts and the value of each word that is at home on
-  /// `here`. It must stand directly in such a round.
+  /// Calls `body` with the subscripts and the value of each word whose home is
+  /// `here`. Call it directly inside `round`.
   void forEachOwn(ArrayRef<Num> here,
                   function_ref<void(ArrayRef<Num>, Num)> body) const;
   /// Sends a word home.
   void put(ArrayRef<Num> subscripts, Num word) const;
 
 private:
-  Script &script;
+  PrimitiveCode &code;
   MemRefType type;
   const Home &home;
   Words words;

@@ -14,10 +14,10 @@ gridloom_library(GridAlgorithms
   Num.cpp
   ParallelLoops.cpp
   Pram.cpp
+  PrimitiveCode.cpp
   QuadrantTree.cpp
   RoundCode.cpp
   ScanTree.cpp
-  Script.cpp
   Select.cpp
   Sequential.cpp
   SharedMemory.cpp

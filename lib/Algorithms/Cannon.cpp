@@ -40,17 +40,17 @@ struct Blocks {
 
 class Cannon {
 public:
-  Cannon(Script &script, MatmulOp op);
+  Cannon(PrimitiveCode &code, MatmulOp op);
 
   void emit();
 
 private:
-  /// Units are numbered on past the last, and so are their indices, so that a
-  /// window never wraps. It is a circular buffer.
+  /// A window is a circular buffer. Unit numbers and indices keep counting past
+  /// the last unit, so that a window is always a contiguous range.
   Num getFirstUnit(Num row, Num col) const {
     return row * (units.count / rows.count) + col * (units.count / cols.count);
   }
-  /// The number that index `k` has in the window from unit `first` on.
+  /// Index `k` in the unwrapped numbering of the window that starts at `first`.
   Num unwrap(Num k, Num first) const {
     Num unit = units.getBlock(k);
     return k + units.extent * divideUp(max(first - unit, 0), units.count);
@@ -63,7 +63,7 @@ private:
   void skew();
   void takeTurn(Num turn, Num row, Num col);
 
-  Script &script;
+  PrimitiveCode &code;
   MatmulOp op;
   Array sum;
   Blocks rows;
@@ -82,46 +82,45 @@ static Blocks cut(int64_t extent, int64_t processors) {
   return {extent, std::min(extent, processors)};
 }
 
-Cannon::Cannon(Script &script, MatmulOp op)
-    : script(script), op(op), sum(script, op.getSum()),
-      rows(cut(sum.getShape()[0], script.grid.rows)),
-      cols(cut(sum.getShape()[1], script.grid.cols)),
+Cannon::Cannon(PrimitiveCode &code, MatmulOp op)
+    : code(code), op(op), sum(code, op.getSum()),
+      rows(cut(sum.getShape()[0], code.grid.rows)),
+      cols(cut(sum.getShape()[1], code.grid.cols)),
       units{op.getLeft().getType().getDimSize(1),
             std::lcm(rows.count, cols.count)},
       width(llvm::divideCeilSigned(units.extent, cols.count)),
       height(llvm::divideCeilSigned(units.extent, rows.count)),
-      a(script.allocate("a", sum.getWordType(), {rows.getLargest(), width})),
-      b(script.allocate("b", sum.getWordType(), {height, cols.getLargest()})),
-      c(script.allocate("c", sum.getWordType(),
-                        {rows.getLargest(), cols.getLargest()})) {}
+      a(code.allocate("a", sum.getWordType(), {rows.getLargest(), width})),
+      b(code.allocate("b", sum.getWordType(), {height, cols.getLargest()})),
+      c(code.allocate("c", sum.getWordType(),
+                      {rows.getLargest(), cols.getLargest()})) {}
 
 void Cannon::skew() {
   sum.round([&](ArrayRef<Num> here) {
-    script.bookTo(op.getLeft());
-    Array(script, op.getLeft())
-        .forEachOwn(here, [&](ArrayRef<Num> ik, Num word) {
-          Num row = rows.getBlock(ik[0]);
-          Num col = findWindow(ik[1], getFirstUnit(row, 0), cols.count);
-          Num k = unwrap(ik[1], getFirstUnit(row, col));
-          script.post(word, a, {ik[0] - rows.getStart(row), k % width},
-                      at(row, col));
-        });
-    script.bookTo(op.getRight());
-    Array(script, op.getRight())
+    code.attributeTo(op.getLeft());
+    Array(code, op.getLeft()).forEachOwn(here, [&](ArrayRef<Num> ik, Num word) {
+      Num row = rows.getBlock(ik[0]);
+      Num col = findWindow(ik[1], getFirstUnit(row, 0), cols.count);
+      Num k = unwrap(ik[1], getFirstUnit(row, col));
+      code.sendWord(word, a, {ik[0] - rows.getStart(row), k % width},
+                    at(row, col));
+    });
+    code.attributeTo(op.getRight());
+    Array(code, op.getRight())
         .forEachOwn(here, [&](ArrayRef<Num> kj, Num word) {
           Num col = cols.getBlock(kj[1]);
           Num row = findWindow(kj[0], getFirstUnit(0, col), rows.count);
           Num k = unwrap(kj[0], getFirstUnit(row, col));
-          script.post(word, b, {k % height, kj[1] - cols.getStart(col)},
-                      at(row, col));
+          code.sendWord(word, b, {k % height, kj[1] - cols.getStart(col)},
+                        at(row, col));
         });
-    script.bookTo(op.getSum());
+    code.attributeTo(op.getSum());
     sum.forEachOwn(here, [&](ArrayRef<Num> ij, Num word) {
       Num row = rows.getBlock(ij[0]);
       Num col = cols.getBlock(ij[1]);
-      script.post(word, c,
-                  {ij[0] - rows.getStart(row), ij[1] - cols.getStart(col)},
-                  at(row, col));
+      code.sendWord(word, c,
+                    {ij[0] - rows.getStart(row), ij[1] - cols.getStart(col)},
+                    at(row, col));
     });
   });
 }
@@ -131,55 +130,56 @@ void Cannon::takeTurn(Num turn, Num row, Num col) {
   Num numRows = rows.getSize(row);
   Num numCols = cols.getSize(col);
   auto forEachIndex = [&](function_ref<void(Num)> body) {
-    script.loop("k", units.getSize(unit),
-                [&](Num k) { body(units.getStart(unit) + k); });
+    code.loop("k", units.getSize(unit),
+              [&](Num k) { body(units.getStart(unit) + k); });
   };
-  script.loop("i", numRows, [&](Num i) {
+  code.loop("i", numRows, [&](Num i) {
     forEachIndex([&](Num k) {
       Num factor = a(i, k % width);
       Num slot = k % height;
-      script.loop("j", numCols,
-                  [&](Num j) { c(i, j) = c(i, j) + factor * b(slot, j); });
+      code.loop("j", numCols,
+                [&](Num j) { c(i, j) = c(i, j) + factor * b(slot, j); });
     });
   });
 
-  // The last window that a processor gets is the last that it needs.
-  script.bookTo(op.getLeft());
-  script.when(turn < units.count - units.count / cols.count, [&] {
+  // Stop shifting once every processor has received all the units that it
+  // needs.
+  code.attributeTo(op.getLeft());
+  code.when(turn < units.count - units.count / cols.count, [&] {
     forEachIndex([&](Num k) {
       Num next = k + select(col == 0, units.extent, 0);
-      script.send(a, {0, k % width}, {numRows, 1}, a, {0, next % width},
-                  at(row, (col + cols.count - 1) % cols.count));
+      code.send(a, {0, k % width}, {numRows, 1}, a, {0, next % width},
+                at(row, (col + cols.count - 1) % cols.count));
     });
   });
-  script.bookTo(op.getRight());
-  script.when(turn < units.count - units.count / rows.count, [&] {
+  code.attributeTo(op.getRight());
+  code.when(turn < units.count - units.count / rows.count, [&] {
     forEachIndex([&](Num k) {
       Num next = k + select(row == 0, units.extent, 0);
-      script.send(b, {k % height, 0}, {1, numCols}, b, {next % height, 0},
-                  at((row + rows.count - 1) % rows.count, col));
+      code.send(b, {k % height, 0}, {1, numCols}, b, {next % height, 0},
+                at((row + rows.count - 1) % rows.count, col));
     });
   });
 }
 
 void Cannon::emit() {
   auto roundOnBlocks = [&](function_ref<void(Num, Num)> body) {
-    script.round({0, rows.count}, {0, cols.count}, body);
+    code.round({0, rows.count}, {0, cols.count}, body);
   };
   skew();
-  script.loop("turn", units.count, [&](Num turn) {
+  code.loop("turn", units.count, [&](Num turn) {
     roundOnBlocks([&](Num row, Num col) { takeTurn(turn, row, col); });
   });
-  script.bookTo(op.getSum());
+  code.attributeTo(op.getSum());
   roundOnBlocks([&](Num row, Num col) {
-    script.loop("i", rows.getSize(row), [&](Num i) {
-      script.loop("j", cols.getSize(col), [&](Num j) {
+    code.loop("i", rows.getSize(row), [&](Num i) {
+      code.loop("j", cols.getSize(col), [&](Num j) {
         sum.put({rows.getStart(row) + i, cols.getStart(col) + j}, c(i, j));
       });
     });
   });
 }
 
-void emitCannon(Script &script, MatmulOp op) { Cannon(script, op).emit(); }
+void emitCannon(PrimitiveCode &code, MatmulOp op) { Cannon(code, op).emit(); }
 
 } // namespace mlir::grid

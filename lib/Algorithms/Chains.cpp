@@ -1,8 +1,9 @@
 //===- Chains.cpp - Reductions and scans between neighbours ---------------===//
 //
-// A running result passes from each member of a line to the next. A subgrid is
-// reduced along its rows, and then along its first column. The payload travels
-// in slices, one behind the other, so that all members work at once.
+// A running result passes from each participating processor, or member, of a
+// line to the next. A subgrid is reduced along its rows, and then along its
+// first column. The payload is pipelined in slices, so that all members work at
+// once.
 //
 // Where each message has a latency, a long line is reduced in stages: by short
 // chains, and then by chains of their first members. See Luczynski et al.,
@@ -23,15 +24,16 @@ using Slice = std::optional<CombiningRounds::Slice>;
 /// With this many slices for each round that it takes to fill a chain, filling
 /// adds a quarter to its steps. More would mostly lengthen the simulation.
 static constexpr int64_t kSlicesPerRound = 4;
-/// The rounds by which a member follows the last, if transfers overlap the
-/// arithmetic: into a staging buffer, to the next member, and out again.
+/// How many rounds each member lags behind the previous one if transfers
+/// overlap arithmetic. A slice moves into a staging buffer, to the next member,
+/// and out of its staging buffer.
 static constexpr int64_t kOverlappedLag = 3;
 
 namespace {
 /// Chains of `length` members along `axis`, which lie `pitch` apart.
 struct Chains {
   int64_t getLag() const { return overlaps ? kOverlappedLag : 1; }
-  /// Whether one of them reaches along a whole line of the members.
+  /// Whether a single chain covers a whole line of members.
   bool isOneChain(const CombiningPlan &plan) const {
     return length * pitch >= plan.span[axis];
   }
@@ -87,18 +89,17 @@ static void roundOnPlaces(CombiningRounds &rounds, const Chains &chains,
     Num place = at[axis] / chains.pitch;
     if (!isOneChain)
       place = place % chains.length;
-    rounds.script.when(isOneChain ? 1 : (place >= first) & (place < end), [&] {
-      rounds.unlessMissing(at, [&] { body(at, place); });
-    });
+    rounds.code.when(isOneChain ? 1 : (place >= first) & (place < end),
+                     [&] { rounds.ifMember(at, [&] { body(at, place); }); });
   });
 }
 
-/// Emits `body` for each slice on each member, a round after the member before
-/// it, or going `backward` the one after it.
+/// Emits a pipeline in which each member runs `body` on a slice one round after
+/// its predecessor, or after its successor if `backward`.
 static void sweep(CombiningRounds &rounds, const Chains &chains, bool backward,
                   function_ref<void(Pair, Num, Slice)> body) {
   Slicing slices(rounds, chains);
-  rounds.script.pipeline(
+  rounds.code.pipeline(
       chains.length, slices.count, backward,
       [&](Num first, Num end, Code::SliceAt sliceAt) {
         roundOnPlaces(rounds, chains, first, end, [&](Pair at, Num place) {
@@ -119,43 +120,44 @@ static void reduceInTurns(CombiningRounds &rounds, const Chains &chains) {
   Payload received = rounds.allocate("received", 1);
   sweep(rounds, chains, /*backward=*/true,
         [&](Pair at, Num place, Slice slice) {
-          rounds.script.when(hasNext(rounds, chains, at, place), [&] {
+          rounds.code.when(hasNext(rounds, chains, at, place), [&] {
             rounds.combine(rounds.total, received, rounds.total, slice);
           });
-          rounds.script.when(place != 0, [&] {
+          rounds.code.when(place != 0, [&] {
             rounds.send(rounds.total, received, chains.getNeighbour(at, -1),
                         slice);
           });
         });
 }
 
-/// While a member combines one slice, it sends the last and receives the next.
+/// While a member combines one slice, it sends the previous one and receives
+/// the next.
 static void reduceOverlapped(CombiningRounds &rounds, const Chains &chains) {
-  Script &script = rounds.script;
+  PrimitiveCode &code = rounds.code;
   Slicing slices(rounds, chains);
   Payload received = rounds.allocateSlice("received", slices.width);
   Payload inbox = rounds.allocateSlice("inbox", slices.width);
   Payload outbox = rounds.allocateSlice("outbox", slices.width);
   for (const Payload *staging : {&inbox, &outbox})
     staging->words.getBuffer().getDefiningOp()->setAttr(
-        GridDialect::kStagingAttr, script.builder.getUnitAttr());
+        GridDialect::kStagingAttr, code.builder.getUnitAttr());
 
   int64_t fill = kOverlappedLag * (chains.length - 1);
-  script.loop("time", fill + slices.count, [&](Num time) {
+  code.loop("time", fill + slices.count, [&](Num time) {
     roundOnPlaces(rounds, chains, 0, chains.length, [&](Pair at, Num place) {
       auto onSlice = [&](int64_t ahead, function_ref<void(Slice)> body) {
         Num number = time + place * kOverlappedLag + (ahead - fill);
-        script.when((number >= 0) & (number < slices.count),
-                    [&] { body(slices[number]); });
+        code.when((number >= 0) & (number < slices.count),
+                  [&] { body(slices[number]); });
       };
-      script.when(hasNext(rounds, chains, at, place), [&] {
+      code.when(hasNext(rounds, chains, at, place), [&] {
         onSlice(0, [&](Slice slice) {
           rounds.combine(rounds.total, received, rounds.total, slice);
         });
         onSlice(1,
                 [&](Slice slice) { rounds.send(inbox, received, at, slice); });
       });
-      script.when(place != 0, [&] {
+      code.when(place != 0, [&] {
         onSlice(-1, [&](Slice slice) {
           rounds.send(outbox, inbox, chains.getNeighbour(at, -1), slice);
         });
@@ -167,9 +169,9 @@ static void reduceOverlapped(CombiningRounds &rounds, const Chains &chains) {
   });
 }
 
-/// The chains of the first stage, for which the function's objective is least.
-/// Each stage adds the payload's time and a line's worth of hops, and shortens
-/// the way through the members' latencies.
+/// Chooses the first stage's chains to minimise the objective. Each extra stage
+/// sends the payload along the line again, but shortens the chains, so fewer
+/// message latencies add up.
 static Chains chooseChains(const CombiningRounds &rounds, unsigned axis) {
   const CombiningPlan &plan = rounds.plan;
   Description machine = getMachine(plan.op).getDescription();
@@ -222,22 +224,22 @@ static void spreadAlong(CombiningRounds &rounds, unsigned axis) {
   Chains chains{axis, rounds.plan.span[axis]};
   sweep(rounds, chains, /*backward=*/false, [&](Pair at, Num, Slice slice) {
     Pair next = chains.getNeighbour(at, 1);
-    rounds.script.when(rounds.isMember(next), [&] {
+    rounds.code.when(rounds.isMember(next), [&] {
       rounds.send(rounds.home, rounds.home, next, slice);
     });
   });
 }
 
 static void scanAlong(CombiningRounds &rounds, unsigned axis) {
-  Script &script = rounds.script;
+  PrimitiveCode &code = rounds.code;
   Chains chains{axis, rounds.plan.span[axis]};
   Payload received = rounds.allocate("received", 1);
   sweep(rounds, chains, /*backward=*/false, [&](Pair at, Num, Slice slice) {
     Num hasPrefix = rounds.hasPrefix(at);
-    script.when(hasPrefix, [&] { rounds.copy(received, rounds.home, slice); });
+    code.when(hasPrefix, [&] { rounds.copy(received, rounds.home, slice); });
     Pair next = chains.getNeighbour(at, 1);
-    script.when(rounds.isMember(next), [&] {
-      script.when(hasPrefix, [&] {
+    code.when(rounds.isMember(next), [&] {
+      code.when(hasPrefix, [&] {
         rounds.combine(received, rounds.total, rounds.total, slice);
       });
       rounds.send(rounds.total, received, next, slice);

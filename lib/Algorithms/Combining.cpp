@@ -20,8 +20,8 @@ static std::array<int64_t, 2> getPrefixSpan(Geometry grid, int64_t count) {
   return {rows, cols};
 }
 
-/// Gives the tree a stage for each tier that divides its members, so that one
-/// message leaves each rectangle.
+/// Adds a stage to the tree for each tier that divides the members, so that
+/// only one message leaves each of the tier's rectangles.
 static void followTiers(CombiningPlan &plan, ArrayRef<Tier> tiers) {
   for (const Tier &tier : tiers) {
     std::array size = {plan.along[0] ? tier.size.rows : 1,
@@ -44,11 +44,12 @@ CombiningPlan::CombiningPlan(const Combining &combining)
              : getPrefixSpan(machine.getGeometry(), members[0]);
   along = {line != Line::Row && span[0] > 1, line != Line::Col && span[1] > 1};
   bool isSquare = along[0] && along[1];
-  // Neither chains along the rows and then a column nor tiers follow Z-order.
+  // A scan or a non-commutative reduction must combine in Z-order, which rules
+  // out both row-then-column chains and stages by tier.
   bool needsZOrder = isSquare && collects() && (isa<ScanOp>(op) || !commutes());
   if (!algorithm && !needsZOrder && !isa<ScanOp>(op))
     followTiers(*this, machine.getDescription().tiers);
-  // Those chains would cross the boundaries in every row.
+  // With tiers, chains on a square would cross a boundary in every row.
   bool prefersPipeline =
       machine.isSystolic() ||
       (getObjective(op->getParentOfType<func::FuncOp>()) == Objective::Energy &&
@@ -81,10 +82,10 @@ int64_t CombiningPlan::getNumSlots() const {
              : 1;
 }
 
-static void emitOnRectangle(Script &script, const CombiningPlan &plan) {
+static void emitOnRectangle(PrimitiveCode &code, const CombiningPlan &plan) {
   if (!plan.along[0] && !plan.along[1] && !plan.into)
     return;
-  CombiningRounds rounds(script, plan);
+  CombiningRounds rounds(code, plan);
   if (plan.form == CombiningPlan::Form::Chain)
     emitChains(rounds);
   else
@@ -96,57 +97,57 @@ static void emitOnRectangle(Script &script, const CombiningPlan &plan) {
         {1, 1}, [&](Pair) { rounds.copy(rounds.total, rounds.home); });
 }
 
-static void emitAlongCurve(Script &script, const Combining &combining) {
+static void emitAlongCurve(PrimitiveCode &code, const Combining &combining) {
   Operation *op = combining.op;
   Span span{combining.curve, combining.members.front()};
   SmallVector<Words> homes;
   SmallVector<Words> fields;
   for (Value array : op->getOperands()) {
-    homes.push_back(Array(script, array).getWords());
-    fields.push_back(script.allocate("total",
-                                     homes.back().getType().getElementType(),
-                                     combining.getPayloadWords()));
+    homes.push_back(Array(code, array).getWords());
+    fields.push_back(code.allocate("total",
+                                   homes.back().getType().getElementType(),
+                                   combining.getPayloadWords()));
   }
   auto forEachWord = [&](int64_t members,
                          function_ref<void(ArrayRef<Num>, Num)> body) {
     ArrayRef<int64_t> shape = homes.front().getType().getShape();
-    script.round(span, {0, members}, [&](Num) {
-      script.forEachPoint(
+    code.round(span, {0, members}, [&](Num) {
+      code.forEachPoint(
           shape, [&](ArrayRef<Num> slot) { body(slot, flatten(slot, shape)); });
     });
   };
   auto combine = [&](ArrayRef<Num> left, ArrayRef<Num> right) -> Nums {
-    return {{script, combining.combine(script.builder, script.get(left[0]),
-                                       script.get(right[0]))}};
+    return {{code, combining.combine(code.builder, code.get(left[0]),
+                                     code.get(right[0]))}};
   };
 
-  Records records(script, fields);
+  Records records(code, fields);
   Tree tree{.span = span, .bitsPerLevel = 1};
   forEachWord(span.count, [&](ArrayRef<Num> slot, Num flat) {
     for (auto [field, home] : llvm::zip_equal(fields, homes))
       field[flat] = home(slot);
   });
   if (isa<ScanOp>(op))
-    scanExclusive(script, span, records, [&](ArrayRef<Num> a, ArrayRef<Num> b) {
+    scanExclusive(code, span, records, [&](ArrayRef<Num> a, ArrayRef<Num> b) {
       return combining.heads ? combineSegments(combine, a, b) : combine(a, b);
     });
   if (isa<ReduceOp, AllReduceOp>(op))
-    tree.reduce(script, records, combine);
+    tree.reduce(code, records, combine);
   if (isa<ReplicateOp, AllReduceOp>(op))
-    tree.broadcast(script, records);
+    tree.broadcast(code, records);
   forEachWord(isa<ReduceOp>(op) ? 1 : span.count,
               [&](ArrayRef<Num> slot, Num flat) {
                 homes.front()(slot) = fields.front()[flat];
               });
 }
 
-void emitCombining(Script &script, Operation *op) {
+void emitCombining(PrimitiveCode &code, Operation *op) {
   Combining combining(
-      op, [&](Value array) { return script.setting.homes.at(array).layout; });
+      op, [&](Value array) { return code.setting.homes.at(array).layout; });
   if (combining.followsCurve())
-    emitAlongCurve(script, combining);
+    emitAlongCurve(code, combining);
   else
-    emitOnRectangle(script, CombiningPlan(combining));
+    emitOnRectangle(code, CombiningPlan(combining));
 }
 
 } // namespace mlir::grid

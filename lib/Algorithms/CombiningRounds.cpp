@@ -1,34 +1,34 @@
-//===- CombiningRounds.cpp - What trees and chains are built of -----------===//
+//===- CombiningRounds.cpp - Building blocks of trees and chains ----------===//
 
 #include "CombiningRounds.h"
 #include "Array.h"
 
 namespace mlir::grid {
 
-CombiningRounds::CombiningRounds(Script &script, const CombiningPlan &plan)
-    : script(script), plan(plan), home{Array(script, plan.array).getWords(), 0},
+CombiningRounds::CombiningRounds(PrimitiveCode &code, const CombiningPlan &plan)
+    : code(code), plan(plan), home{Array(code, plan.array).getWords(), 0},
       total(home) {
   // An op that overwrites every home may work in them.
   if (plan.spreads())
     return;
   // Every processor has the buffer of a home, whether or not words live there.
-  total = plan.into ? Payload{Array(script, plan.into).getWords(), 0}
+  total = plan.into ? Payload{Array(code, plan.into).getWords(), 0}
                     : allocate("total", 1);
   roundOnMembers([&](Pair at) {
-    script.when(
+    code.when(
         plan.into ? hasPrefix(at) : 1, [&] { copy(home, total); },
         [&] { combine(total, home, total); });
   });
 }
 
-// A send needs buffers of one rank, so all are shaped like the totals.
+// Both buffers of a send must have the same rank, so all copy that of `total`.
 CombiningRounds::Payload CombiningRounds::allocate(StringRef label,
                                                    int64_t slots) {
   BufferType type = total.words.getType();
   SmallVector<int64_t> shape(type.getShape());
   if (shape.size() > plan.payload.size())
     shape.front() = slots;
-  return {script.allocate(label, type.getElementType(), shape), 0};
+  return {code.allocate(label, type.getElementType(), shape), 0};
 }
 
 CombiningRounds::Payload CombiningRounds::allocateSlice(StringRef label,
@@ -37,15 +37,15 @@ CombiningRounds::Payload CombiningRounds::allocateSlice(StringRef label,
   SmallVector<int64_t> shape(type.getShape());
   if (!plan.payload.empty())
     shape[shape.size() - plan.payload.size() + getSlicedDim()] = width;
-  return {script.allocate(label, type.getElementType(), shape), 0,
+  return {code.allocate(label, type.getElementType(), shape), 0,
           /*holdsSlice=*/true};
 }
 
 Num CombiningRounds::isMember(Pair at) {
   if (!plan.isRagged())
     return (at[0] < plan.span[0]) & (at[1] < plan.span[1]);
-  Value row = script.get(at[0]);
-  Num position = script.make<PositionOp>(Curve::ZOrder, row, script.get(at[1]));
+  Value row = code.get(at[0]);
+  Num position = code.make<PositionOp>(Curve::ZOrder, row, code.get(at[1]));
   return (position >= 0) & (position < plan.members.front());
 }
 
@@ -53,8 +53,8 @@ Num CombiningRounds::hasPrefix(Pair at) {
   return (plan.along[0] ? at[0] : 0) + (plan.along[1] ? at[1] : 0) != 0;
 }
 
-void CombiningRounds::unlessMissing(Pair at, function_ref<void()> body) {
-  script.when(plan.isRagged() ? isMember(at) : 1, body);
+void CombiningRounds::ifMember(Pair at, function_ref<void()> body) {
+  code.when(plan.isRagged() ? isMember(at) : 1, body);
 }
 
 void CombiningRounds::round(Pair lower, Pair upper, Pair step,
@@ -62,13 +62,13 @@ void CombiningRounds::round(Pair lower, Pair upper, Pair step,
   Pair origin = {plan.origin.row, plan.origin.col};
   lower = lower + origin;
   upper = upper + origin;
-  script.round({lower[0], upper[0], step[0]}, {lower[1], upper[1], step[1]},
-               [&](Num row, Num col) { body(Pair{row, col} - origin); });
+  code.round({lower[0], upper[0], step[0]}, {lower[1], upper[1], step[1]},
+             [&](Num row, Num col) { body(Pair{row, col} - origin); });
 }
 
 void CombiningRounds::roundOnMembers(function_ref<void(Pair)> body) {
   round({0, 0}, {plan.span[0], plan.span[1]}, {1, 1},
-        [&](Pair at) { unlessMissing(at, [&] { body(at); }); });
+        [&](Pair at) { ifMember(at, [&] { body(at); }); });
 }
 
 int64_t CombiningRounds::getSlicedExtent() const {
@@ -95,7 +95,7 @@ void CombiningRounds::forEachWord(std::optional<Slice> slice,
   Nums sizes;
   for (const Slice &range : ranges)
     sizes.push_back(range.size);
-  script.forEachPoint(sizes, [&](ArrayRef<Num> point) {
+  code.forEachPoint(sizes, [&](ArrayRef<Num> point) {
     Nums word;
     for (auto [range, offset] : llvm::zip_equal(ranges, point))
       word.push_back(range.first + offset);
@@ -122,8 +122,7 @@ Word CombiningRounds::get(const Payload &payload, ArrayRef<Num> word,
 }
 
 Num CombiningRounds::combine(Num left, Num right) {
-  return {script,
-          plan.combine(script.builder, left.getValue(), right.getValue())};
+  return {code, plan.combine(code.builder, left.getValue(), right.getValue())};
 }
 
 void CombiningRounds::copy(const Payload &from, const Payload &to,
@@ -149,9 +148,9 @@ void CombiningRounds::send(const Payload &from, const Payload &to, Pair target,
     corner.push_back(range.first);
     sizes.push_back(range.size);
   }
-  script.send(from.words, getSubscripts(from, corner, slice), sizes, to.words,
-              getSubscripts(to, corner, slice),
-              at(target[0] + plan.origin.row, target[1] + plan.origin.col));
+  code.send(from.words, getSubscripts(from, corner, slice), sizes, to.words,
+            getSubscripts(to, corner, slice),
+            at(target[0] + plan.origin.row, target[1] + plan.origin.col));
 }
 
 } // namespace mlir::grid

@@ -1,9 +1,9 @@
-//===- CombiningRounds.h - What trees and chains are built of ---*- C++ -*-===//
+//===- CombiningRounds.h - Building blocks of trees and chains --*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_ALGORITHMS_COMBININGROUNDS_H
 #define GRIDLOOM_LIB_ALGORITHMS_COMBININGROUNDS_H
 
-#include "Script.h"
+#include "PrimitiveCode.h"
 
 #include "gridloom/Dialect/Combining.h"
 
@@ -22,8 +22,9 @@ struct CombiningPlan : Combining {
     Chain
   };
 
-  /// A part of a tree, which joins processors that lie `pitch` apart. All but
-  /// the last keep within the rectangles of a tier, of `count` such processors.
+  /// The levels of a tree that join processors `pitch` apart. Every stage but
+  /// the last stays within a tier's rectangles, which hold `count` such
+  /// processors.
   struct Stage {
     std::array<int64_t, 2> pitch = {1, 1};
     std::optional<std::array<int64_t, 2>> count;
@@ -35,18 +36,19 @@ struct CombiningPlan : Combining {
   bool isRagged() const {
     return ShapedType::getNumElements(members) != span[0] * span[1];
   }
-  /// Whether words are combined, and whether every member gets the first's.
+  /// Whether the op combines words, and whether it broadcasts the first
+  /// member's result.
   bool collects() const { return !isa<ReplicateOp>(op); }
   bool spreads() const { return isa<AllReduceOp, ReplicateOp>(op); }
   int64_t getNumLevels(const Stage &stage) const;
   /// The children that a parent has at one level of a tree.
   int64_t getFanIn() const;
-  /// The payloads from others that a processor keeps at once.
+  /// The number of received payloads that a processor must hold at once.
   int64_t getNumSlots() const;
 
   /// The smallest rectangle around the members.
   std::array<int64_t, 2> span = {};
-  /// Whether words that lie apart on the axis are combined.
+  /// For each axis, whether the op combines along it.
   std::array<bool, 2> along = {};
   Form form = Form::Tree;
   /// From the innermost outward.
@@ -60,11 +62,11 @@ inline Pair operator+(Pair a, Pair b) { return {a[0] + b[0], a[1] + b[1]}; }
 inline Pair operator-(Pair a, Pair b) { return {a[0] - b[0], a[1] - b[1]}; }
 inline Pair operator*(Pair a, Num b) { return {a[0] * b, a[1] * b}; }
 
-/// Emits the code of the members.
+/// Emits the rounds of the members, the processors that take part in the op.
 class CombiningRounds {
 public:
-  /// The words at one index of the first dimension of a buffer, or all of one
-  /// that has the payload's rank.
+  /// The words that one member contributes. They are at index `slot` of the
+  /// buffer's first dimension, or fill the buffer if it has the payload's rank.
   struct Payload {
     Words words;
     Num slot;
@@ -79,18 +81,18 @@ public:
   };
 
   /// Starts each total as the member's own words.
-  CombiningRounds(Script &script, const CombiningPlan &plan);
+  CombiningRounds(PrimitiveCode &code, const CombiningPlan &plan);
 
-  /// For some whole payloads, or for a slice of a `width`.
+  /// These allocate room for `slots` whole payloads, or for one slice.
   Payload allocate(StringRef label, int64_t slots);
   Payload allocateSlice(StringRef label, int64_t width);
 
   Num isMember(Pair at);
-  /// Whether `at` is not the first of those that it combines with.
+  /// Whether some member precedes `at` in its line or square.
   Num hasPrefix(Pair at);
 
-  /// Emits `body` under a test of `at`, if the span has others than members.
-  void unlessMissing(Pair at, function_ref<void()> body);
+  /// Emits `body`, guarded by `isMember(at)` if the span includes non-members.
+  void ifMember(Pair at, function_ref<void()> body);
   void round(Pair lower, Pair upper, Pair step, function_ref<void(Pair)> body);
   void roundOnMembers(function_ref<void(Pair)> body);
 
@@ -109,7 +111,7 @@ public:
            std::optional<Slice> slice = {});
   Num combine(Num left, Num right);
 
-  Script &script;
+  PrimitiveCode &code;
   const CombiningPlan &plan;
   Payload home;
   /// What the processor has combined so far.
@@ -123,8 +125,8 @@ private:
   SmallVector<Slice> getRanges(std::optional<Slice> slice);
 };
 
-/// These leave the results in the homes, but that of a reduction in the total
-/// of the first member.
+/// These leave their results in the homes, except that a reduction leaves its
+/// result in the first member's `total`.
 void emitQuadrantTree(CombiningRounds &rounds);
 void emitChains(CombiningRounds &rounds);
 

@@ -43,23 +43,23 @@ struct Level {
 };
 } // namespace
 
-void Tree::reduce(Script &script, const Records &records,
+void Tree::reduce(PrimitiveCode &code, const Records &records,
                   Combiner combine) const {
   int64_t size = records.size();
   Records inbox =
       records.allocateLike("received", ((1 << bitsPerLevel) - 1) * size);
-  script.loop("level", divideUp(blockBits, bitsPerLevel), [&](Num number) {
+  code.loop("level", divideUp(blockBits, bitsPerLevel), [&](Num number) {
     Level level(*this, number);
-    script.round(span, {level.part, span.count, level.part}, [&](Num position) {
+    code.round(span, {level.part, span.count, level.part}, [&](Num position) {
       Num offset = position % level.group;
-      script.when(offset != 0, [&] {
+      code.when(offset != 0, [&] {
         records.send(0, size, inbox, (offset / level.part - 1) * size,
                      span[position - offset]);
       });
     });
-    script.round(span, level.getParents(), [&](Num parent) {
-      script.loop("child", level.countParts(parent) - 1, [&](Num child) {
-        script.loop("i", size, [&](Num i) {
+    code.round(span, level.getParents(), [&](Num parent) {
+      code.loop("child", level.countParts(parent) - 1, [&](Num child) {
+        code.loop("i", size, [&](Num i) {
           records.store(i,
                         combine(records.load(i), inbox.load(child * size + i)));
         });
@@ -68,12 +68,12 @@ void Tree::reduce(Script &script, const Records &records,
   });
 }
 
-void Tree::broadcast(Script &script, const Records &records) const {
+void Tree::broadcast(PrimitiveCode &code, const Records &records) const {
   Num numLevels = divideUp(blockBits, bitsPerLevel);
-  script.loop("descent", numLevels, [&](Num descent) {
+  code.loop("descent", numLevels, [&](Num descent) {
     Level level(*this, numLevels - 1 - descent);
-    script.round(span, level.getParents(), [&](Num parent) {
-      script.loop("child", 1, level.countParts(parent), [&](Num child) {
+    code.round(span, level.getParents(), [&](Num parent) {
+      code.loop("child", 1, level.countParts(parent), [&](Num child) {
         records.send(0, records.size(), records, 0,
                      span[parent + child * level.part]);
       });

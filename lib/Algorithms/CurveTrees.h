@@ -1,6 +1,6 @@
 //===- CurveTrees.h - Trees over the positions of a curve -------*- C++ -*-===//
 //
-// Each works on all the records that a processor holds, one by one.
+// If a processor holds several records, each is combined independently.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,26 +11,28 @@
 
 namespace mlir::grid {
 
-/// An associative operator on records, which gets the earlier first.
+/// An associative operator on records. Its first operand is the earlier one.
 using Combiner = function_ref<Nums(ArrayRef<Num>, ArrayRef<Num>)>;
 
 /// The sum of each field.
 Nums addRecords(ArrayRef<Num> left, ArrayRef<Num> right);
 
-/// `combine` for records that end in a further field, which is set on the first
-/// of a segment.
+/// The segmented form of `combine`. Each record has an extra last field, which
+/// is set if the record starts a segment.
 Nums combineSegments(Combiner combine, ArrayRef<Num> left, ArrayRef<Num> right);
 
 /// A tree on each aligned block of positions, whose root is the block's first
 /// processor. Over Z-order, two bits a level give the quadrant tree.
 struct Tree {
-  /// Leaves the combination of each block at its root, and spoils the others.
-  void reduce(Script &script, const Records &records, Combiner combine) const;
-  void broadcast(Script &script, const Records &records) const;
-  void allReduce(Script &script, const Records &records,
+  /// Leaves each block's result at its root. The other processors' records may
+  /// be overwritten.
+  void reduce(PrimitiveCode &code, const Records &records,
+              Combiner combine) const;
+  void broadcast(PrimitiveCode &code, const Records &records) const;
+  void allReduce(PrimitiveCode &code, const Records &records,
                  Combiner combine) const {
-    reduce(script, records, combine);
-    broadcast(script, records);
+    reduce(code, records, combine);
+    broadcast(code, records);
   }
 
   Span span;
@@ -40,7 +42,7 @@ struct Tree {
 };
 
 /// Each processor but the first gets the combination of those before it.
-void scanExclusive(Script &script, Span span, const Records &records,
+void scanExclusive(PrimitiveCode &code, Span span, const Records &records,
                    Combiner combine);
 
 } // namespace mlir::grid

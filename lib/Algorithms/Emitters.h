@@ -1,26 +1,26 @@
 //===- Emitters.h - One function for each kind of primitive -----*- C++ -*-===//
 //
-// But for those of a `grid.pram`, the arrays that these get are not empty.
+// Except in `emitPram`, the op's arrays must not be empty.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef GRIDLOOM_LIB_ALGORITHMS_EMITTERS_H
 #define GRIDLOOM_LIB_ALGORITHMS_EMITTERS_H
 
-#include "Script.h"
+#include "PrimitiveCode.h"
 
 namespace mlir::grid {
 
-void emitCombining(Script &script, Operation *op);
-void emitSort(Script &script, SortOp op);
-void emitSelect(Script &script, SelectOp op);
-void emitFft(Script &script, FftOp op);
-void emitCannon(Script &script, MatmulOp op);
-void emitStrassen(Script &script, MatmulOp op);
+void emitCombining(PrimitiveCode &code, Operation *op);
+void emitSort(PrimitiveCode &code, SortOp op);
+void emitSelect(PrimitiveCode &code, SelectOp op);
+void emitFft(PrimitiveCode &code, FftOp op);
+void emitCannon(PrimitiveCode &code, MatmulOp op);
+void emitStrassen(PrimitiveCode &code, MatmulOp op);
 
-/// A processor runs its iterations of a loop in at most `batches` batches, and
-/// needs memory for one. Returns the most iterations in any.
-int64_t emitPram(Script &script, PramOp op, int64_t batches);
+/// Each processor runs its iterations of a loop in at most `batches` batches,
+/// and needs memory for only one. Returns the size of the largest batch.
+int64_t emitPram(PrimitiveCode &code, PramOp op, int64_t batches);
 
 } // namespace mlir::grid
 

@@ -1,4 +1,4 @@
-//===- Num.cpp - Arithmetic that emits itself -----------------------------===//
+//===- Num.cpp - Operators that emit arithmetic ops -----------------------===//
 
 #include "gridloom/Algorithms/Code.h"
 

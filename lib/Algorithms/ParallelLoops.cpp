@@ -1,4 +1,4 @@
-//===- ParallelLoops.cpp - Which iterations may run side by side ----------===//
+//===- ParallelLoops.cpp - Which iterations may run in parallel -----------===//
 
 #include "ParallelLoops.h"
 
@@ -82,7 +82,7 @@ static Operation *getOnlyCombiner(ArrayRef<Operation *> accesses) {
   return accesses.empty() ? combiner : nullptr;
 }
 
-/// `accesses` are all of `array` in the loops, in order.
+/// `accesses` lists every access to `array` in the loops, in program order.
 static std::optional<Role> findRole(ParallelLoop &parallel, Value array,
                                     ArrayRef<Operation *> accesses) {
   if (array.getDefiningOp<memref::AllocaOp>())
@@ -95,7 +95,7 @@ static std::optional<Role> findRole(ParallelLoop &parallel, Value array,
   if (combiner &&
       mayReorder(combiner, first->getParentOfType<PramOp>().getReassociate()))
     return Role::Updated;
-  // Lock step keeps the order only of what each iteration does once.
+  // Lock step preserves the order of writes only if each iteration makes one.
   if (accesses.size() > (combiner ? 2 : 1) ||
       first->getParentOfType<scf::ForOp>() != parallel.loops.back())
     return std::nullopt;
@@ -103,7 +103,8 @@ static std::optional<Role> findRole(ParallelLoop &parallel, Value array,
   return combiner ? Role::Updated : Role::Scattered;
 }
 
-/// Finds the roles, or else returns an array that has none.
+/// Gives each array a role. Returns an array that fits none, or null on
+/// success.
 static Value assignRoles(ParallelLoop &parallel) {
   llvm::MapVector<Value, SmallVector<Operation *>> accesses;
   parallel.getBody().walk([&](Operation *op) {
@@ -154,7 +155,7 @@ llvm::Expected<ParallelLoop> ParallelLoop::get(scf::ForOp outermost) {
           : "the bounds of an outer loop are not constants");
 }
 
-/// Each loop must be parallel, or else repeat parallel loops.
+/// Each loop must be parallel, or be a sequential loop around parallel ones.
 static std::optional<std::string> findObstacle(Block &block) {
   for (Operation &op : block) {
     if (isMemoryEffectFree(&op))

@@ -1,4 +1,4 @@
-//===- ParallelLoops.h - Which iterations may run side by side --*- C++ -*-===//
+//===- ParallelLoops.h - Which iterations may run in parallel ---*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_ALGORITHMS_PARALLELLOOPS_H
 #define GRIDLOOM_LIB_ALGORITHMS_PARALLELLOOPS_H
@@ -11,25 +11,26 @@
 namespace mlir::grid {
 
 /// Perfectly nested loops of a `grid.pram` with constant bounds, whose
-/// iterations can run in lock step and still give the result of their order.
+/// iterations give the sequential result when they run in lock step.
 struct ParallelLoop {
   /// How the iterations share an array.
   enum class Role : uint8_t {
-    /// None writes it, or each has words of its own.
+    /// No iteration writes it, or each accesses its own words.
     Plain,
     /// One store writes it, and nothing reads it. The last iteration wins.
     Scattered,
-    /// Its words are only combined with other values, where they lie.
+    /// It is only updated in place, as in `A[f(i)] += x`.
     Updated,
     /// It is one word that each iteration allocates.
     Scratch
   };
 
-  /// As many loops from `outermost` inward as are parallel; or why none is.
+  /// Takes as many loops from `outermost` inward as are parallel. If none is,
+  /// the error says why.
   static llvm::Expected<ParallelLoop> get(scf::ForOp outermost);
 
   Block &getBody() const { return *scf::ForOp(loops.back()).getBody(); }
-  /// Whether these subscripts name another word in each iteration.
+  /// Whether these subscripts name a different word in each iteration.
   bool isExclusive(ValueRange subscripts) const;
 
   SmallVector<scf::ForOp, 2> loops;
@@ -49,7 +50,7 @@ struct Update {
   Value term;
 };
 
-/// The trips of a loop with constant bounds.
+/// The trip count of a loop with constant bounds.
 std::optional<int64_t> countTrips(scf::ForOp loop);
 
 } // namespace mlir::grid

@@ -1,10 +1,10 @@
 //===- Pram.cpp - Parallel loops in lock step -----------------------------===//
 //
 // Each iteration is a lane, and all lanes go through the body together. A load
-// or a store is a step on the shared memory. A lane has a register for each
-// word that it has loaded or carries through a loop, and computes all else
-// where that is used. It sits out the branches that it does not take, and the
-// rest of an inner loop that it has finished.
+// or a store is one step of the shared memory. A lane has a register for each
+// word that it has loaded or carries through a loop, and recomputes other
+// values where they are used. It is masked off in the branches that it does not
+// take, and once it has finished an inner loop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,7 +37,7 @@ struct Lane {
 
 class LockStep {
 public:
-  LockStep(Script &script, const ParallelLoop &parallel, Uniforms uniforms,
+  LockStep(PrimitiveCode &code, const ParallelLoop &parallel, Uniforms uniforms,
            int64_t batches);
 
   void emit();
@@ -60,12 +60,12 @@ private:
   void emitIf(scf::IfOp op);
   void emitFor(scf::ForOp op);
 
-  Script &script;
+  PrimitiveCode &code;
   const ParallelLoop &parallel;
   PramOp pram;
   Uniforms uniforms;
   int64_t numIterations;
-  /// The iterations of a processor, and those that it runs at once.
+  /// The number of iterations per processor, in all and in one batch.
   int64_t share;
   int64_t width;
   Span span;
@@ -76,15 +76,15 @@ private:
 };
 } // namespace
 
-LockStep::LockStep(Script &script, const ParallelLoop &parallel,
+LockStep::LockStep(PrimitiveCode &code, const ParallelLoop &parallel,
                    Uniforms uniforms, int64_t batches)
-    : script(script), parallel(parallel),
+    : code(code), parallel(parallel),
       pram(parallel.loops.front()->getParentOfType<PramOp>()),
       uniforms(std::move(uniforms)),
       numIterations(ShapedType::getNumElements(parallel.trips)),
-      share(llvm::divideCeilSigned(numIterations, script.grid.size())),
+      share(llvm::divideCeilSigned(numIterations, code.grid.size())),
       width(llvm::divideCeilSigned(share, batches)),
-      span{Curve::ZOrder, std::min(numIterations, script.grid.size())} {}
+      span{Curve::ZOrder, std::min(numIterations, code.grid.size())} {}
 
 Num LockStep::get(Lane &lane, Value value) {
   for (const Uniforms *known : {&lane.known, &uniforms})
@@ -94,31 +94,32 @@ Num LockStep::get(Lane &lane, Value value) {
     return lane.known[value] = found->second[lane.slot];
   Operation *op = value.getDefiningOp();
   if (!op || !pram->isAncestor(op))
-    return {script, value};
+    return {code, value};
 
   SetVector<Value> inputs(llvm::from_range, op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), inputs);
   IRMapping values;
   for (Value input : inputs)
-    values.map(input, script.get(get(lane, input), input.getType()));
-  Operation *copy = script.builder.clone(*op, values);
+    values.map(input, code.get(get(lane, input), input.getType()));
+  Operation *copy = code.builder.clone(*op, values);
   for (auto [result, copied] :
        llvm::zip_equal(op->getResults(), copy->getResults()))
-    lane.known[result] = {script, copied};
+    lane.known[result] = {code, copied};
   return lane.known.at(value);
 }
 
-/// Where order matters, each batch has the next iterations. Otherwise a
-/// processor has a block of them, as it has of an array that they run through.
+/// If order matters, each batch takes the next consecutive iterations.
+/// Otherwise each processor takes one block of them, to match an array in a
+/// block layout.
 void LockStep::forEachLane(function_ref<void(Lane &)> body) {
-  script.round(span, [&](Num position) {
+  code.round(span, [&](Num position) {
     auto getStart = [&](Num at) {
       return divideUp(at * numIterations, span.count);
     };
     Num first = parallel.isOrdered ? (batch * span.count + position) * width
                                    : getStart(position) + batch * width;
     Num end = parallel.isOrdered ? numIterations : getStart(position + 1);
-    script.loop("lane", min(width, end - first), [&](Num slot) {
+    code.loop("lane", min(width, end - first), [&](Num slot) {
       Lane lane{position * width + slot, slot, Uniforms()};
       for (auto [each, trip] : llvm::zip_equal(
                parallel.loops, unflatten(first + slot, parallel.trips))) {
@@ -129,7 +130,7 @@ void LockStep::forEachLane(function_ref<void(Lane &)> body) {
       std::function<void(size_t)> enter = [&](size_t depth) {
         if (depth == guards.size())
           return body(lane);
-        script.when(guards[depth](lane), [&] { enter(depth + 1); });
+        code.when(guards[depth](lane), [&] { enter(depth + 1); });
       };
       enter(0);
     });
@@ -138,8 +139,8 @@ void LockStep::forEachLane(function_ref<void(Lane &)> body) {
 
 const Words &LockStep::addRegister(Value value) {
   StringRef name = getGivenName(value);
-  return registers[value] = script.allocate(name.empty() ? "register" : name,
-                                            getElementTypeOrSelf(value), width);
+  return registers[value] = code.allocate(name.empty() ? "register" : name,
+                                          getElementTypeOrSelf(value), width);
 }
 
 void LockStep::assign(ValueRange targets, ValueRange sources) {
@@ -155,16 +156,16 @@ void LockStep::assign(ValueRange targets, ValueRange sources) {
 
 void LockStep::emitAccess(Value array, ValueRange subscripts, Value word,
                           function_ref<void(SharedMemory &, Requests)> step) {
-  SharedMemory memory(script, array, span, width);
+  SharedMemory memory(code, array, span, width);
   step(memory, [&](function_ref<void(const Request &)> make) {
     forEachLane([&](Lane &lane) {
       Request request{lane.number, {}, word ? get(lane, word) : 0};
       for (auto [subscript, extent] : llvm::zip_equal(
                subscripts, cast<MemRefType>(array.getType()).getShape())) {
         Num index = request.subscripts.emplace_back(get(lane, subscript));
-        script.require((index >= 0) & (index < extent),
-                       "a subscript of " + getName(array) +
-                           " must be from 0 to " + Twine(extent - 1));
+        code.require((index >= 0) & (index < extent),
+                     "a subscript of " + getName(array) +
+                         " must be from 0 to " + Twine(extent - 1));
       }
       make(request);
     });
@@ -204,10 +205,10 @@ void LockStep::emitStore(memref::StoreOp op) {
   Update update = *Update::match(op);
   auto combine = [&](Num old, Num term) {
     IRMapping values;
-    values.map(update.load.getResult(), script.get(old));
-    values.map(update.term, script.get(term));
-    return Num(script,
-               script.builder.clone(*update.combiner, values)->getResult(0));
+    values.map(update.load.getResult(), code.get(old));
+    values.map(update.term, code.get(term));
+    return Num(code,
+               code.builder.clone(*update.combiner, values)->getResult(0));
   };
   emitAccess(array, op.getIndices(), update.term,
              [&](SharedMemory &memory, Requests requests) {
@@ -249,7 +250,7 @@ void LockStep::emitFor(scf::ForOp op) {
   assign(carried, op.getInitArgs());
   Value variable = op.getInductionVar();
   if (std::optional<int64_t> trips = countTrips(op)) {
-    script.loop("trip", *trips, [&](Num trip) {
+    code.loop("trip", *trips, [&](Num trip) {
       Lane any;
       uniforms[variable] =
           get(any, op.getLowerBound()) + trip * get(any, op.getStep());
@@ -260,23 +261,23 @@ void LockStep::emitFor(scf::ForOp op) {
 
   // The loop goes on while any lane has iterations left.
   Words counter = addRegister(variable);
-  Words again = script.allocate("again", script.builder.getI1Type(), 1);
-  Tree everyone{{Curve::ZOrder, script.grid.size()}};
+  Words again = code.allocate("again", code.builder.getI1Type(), 1);
+  Tree everyone{{Curve::ZOrder, code.grid.size()}};
   auto goesOn = [&](Lane &lane) {
     return counter[lane.slot] < get(lane, op.getUpperBound());
   };
   assign(variable, op.getLowerBound());
-  script.repeat(again, [&] {
+  code.repeat(again, [&] {
     emitBlock(*op.getBody(), goesOn, carried);
-    script.round(everyone.span, [&](Num) { again[0] = 0; });
+    code.round(everyone.span, [&](Num) { again[0] = 0; });
     forEachLane([&](Lane &lane) {
       Num step = get(lane, op.getStep());
-      script.require(step > 0, "the step of a loop must be at least 1");
+      code.require(step > 0, "the step of a loop must be at least 1");
       counter[lane.slot] = counter[lane.slot] + step;
       again[0] = again[0] | goesOn(lane);
     });
     everyone.allReduce(
-        script, {script, again},
+        code, {code, again},
         [](ArrayRef<Num> a, ArrayRef<Num> b) -> Nums { return {a[0] | b[0]}; });
   });
 }
@@ -285,8 +286,8 @@ void LockStep::emitOps(Block &block) {
   for (Operation &op : block) {
     if (isMemoryEffectFree(&op))
       continue;
-    Location outer = script.builder.getLoc();
-    script.builder.setLoc(dropNames(op.getLoc()));
+    Location outer = code.builder.getLoc();
+    code.builder.setLoc(dropNames(op.getLoc()));
     TypeSwitch<Operation *>(&op)
         .Case([&](memref::LoadOp load) { emitLoad(load); })
         .Case([&](memref::StoreOp store) { emitStore(store); })
@@ -295,23 +296,23 @@ void LockStep::emitOps(Block &block) {
         .Case([&](scf::ForOp loop) { emitFor(loop); })
         .Case([&](cf::AssertOp check) {
           forEachLane([&](Lane &lane) {
-            script.require(get(lane, check.getArg()), check.getMsg());
+            code.require(get(lane, check.getArg()), check.getMsg());
           });
         });
-    script.builder.setLoc(outer);
+    code.builder.setLoc(outer);
   }
 }
 
 void LockStep::emit() {
-  script.loop("batch", divideUp(share, width), [&](Num number) {
+  code.loop("batch", divideUp(share, width), [&](Num number) {
     batch = number;
     emitOps(parallel.getBody());
   });
 }
 
 /// Returns the most lanes that a processor has in any of the loops.
-static int64_t emitLoops(Script &script, Block &block, const Uniforms &uniforms,
-                         int64_t batches) {
+static int64_t emitLoops(PrimitiveCode &code, Block &block,
+                         const Uniforms &uniforms, int64_t batches) {
   int64_t widest = 0;
   for (scf::ForOp loop : block.getOps<scf::ForOp>()) {
     if (isMemoryEffectFree(loop))
@@ -319,25 +320,25 @@ static int64_t emitLoops(Script &script, Block &block, const Uniforms &uniforms,
     if (auto parallel = llvm::expectedToOptional(ParallelLoop::get(loop))) {
       if (llvm::is_contained(parallel->trips, 0))
         continue;
-      LockStep lanes(script, *parallel, uniforms, batches);
+      LockStep lanes(code, *parallel, uniforms, batches);
       lanes.emit();
       widest = std::max(widest, lanes.getWidth());
       continue;
     }
-    script.loop("trip", *countTrips(loop), [&](Num trip) {
+    code.loop("trip", *countTrips(loop), [&](Num trip) {
       Uniforms inner = uniforms;
       inner[loop.getInductionVar()] =
           *getConstantIntValue(loop.getLowerBound()) +
           trip * *getConstantIntValue(loop.getStep());
       widest =
-          std::max(widest, emitLoops(script, *loop.getBody(), inner, batches));
+          std::max(widest, emitLoops(code, *loop.getBody(), inner, batches));
     });
   }
   return widest;
 }
 
-int64_t emitPram(Script &script, PramOp op, int64_t batches) {
-  return emitLoops(script, *op.getBody(), Uniforms(), batches);
+int64_t emitPram(PrimitiveCode &code, PramOp op, int64_t batches) {
+  return emitLoops(code, *op.getBody(), Uniforms(), batches);
 }
 
 } // namespace mlir::grid

@@ -1,10 +1,11 @@
 //===- QuadrantTree.cpp - Reductions and scans as trees -------------------===//
 //
 // At each level, the north-west processor of a square collects the totals of
-// the other quadrants, one after another. A scan keeps what precedes each, and
-// on the way down sends it back along the same wires, behind its own prefix.
-// The north-west corner exists in every rectangle and in every prefix of
-// Z-order, so a missing quadrant is simply skipped.
+// the other quadrants, one after another. In a scan it also keeps the partial
+// total before each quadrant. On the way down it combines its own prefix with
+// that, and sends the result to the quadrant. The north-west corner exists in
+// every rectangle and in every prefix of Z-order, so a missing quadrant is
+// simply skipped.
 //
 // A relayed tree joins west and east, and then north and south. That keeps
 // Z-order too, and every wire runs along an axis.
@@ -24,7 +25,7 @@ struct Link {
   Pair direction;
   Num length;
   Pair offset;
-  /// The distance between those that may be parents.
+  /// The distance between possible parents.
   Pair stride;
   /// Where a parent keeps the child's words. No processor on a wire is a parent
   /// of the same link, so a relay may use this too.
@@ -34,7 +35,7 @@ struct Link {
 class TreeEmitter {
 public:
   explicit TreeEmitter(CombiningRounds &rounds)
-      : rounds(rounds), script(rounds.script), plan(rounds.plan),
+      : rounds(rounds), code(rounds.code), plan(rounds.plan),
         isScan(isa<ScanOp>(plan.op)),
         isRelayed(plan.form == CombiningPlan::Form::RelayedTree),
         received(plan.collects()
@@ -55,7 +56,7 @@ private:
   void handDownPrefix(const Link &link);
 
   CombiningRounds &rounds;
-  Script &script;
+  PrimitiveCode &code;
   const CombiningPlan &plan;
   bool isScan;
   bool isRelayed;
@@ -85,7 +86,7 @@ void TreeEmitter::forEachLink(bool upward,
   for (const CombiningPlan::Stage &stage :
        llvm::reverse_conditionally(plan.stages, !upward)) {
     int64_t count = plan.getNumLevels(stage);
-    script.loop(upward ? "level" : "descent", count, [&](Num turn) {
+    code.loop(upward ? "level" : "descent", count, [&](Num turn) {
       Num level = upward ? turn : count - 1 - turn;
       Num half = 1 << level;
       Num side = half << 1;
@@ -113,8 +114,8 @@ void TreeEmitter::roundAt(const Link &link, Pair shift,
   Pair toChild = link.offset - shift;
   Pair upper = Pair{plan.span[0], plan.span[1]} - toChild;
   rounds.round(shift, upper, link.stride, [&](Pair at) {
-    script.when(isParent(link, at - shift),
-                [&] { rounds.unlessMissing(at + toChild, [&] { body(at); }); });
+    code.when(isParent(link, at - shift),
+              [&] { rounds.ifMember(at + toChild, [&] { body(at); }); });
   });
 }
 
@@ -132,7 +133,7 @@ void TreeEmitter::carry(const Link &link, bool upward, const Payload &from,
   }
   if (&from != &link.slot)
     roundAt(link, start, [&](Pair) { rounds.copy(from, link.slot); });
-  script.loop("hop", link.length, [&](Num hop) {
+  code.loop("hop", link.length, [&](Num hop) {
     roundAt(link, advance(start, link.direction * hop), [&](Pair at) {
       rounds.send(link.slot, link.slot, advance(at, link.direction));
     });
@@ -154,11 +155,11 @@ void TreeEmitter::collect(const Link &link) {
   });
 }
 
-/// On the way down, a total is all that precedes the processor.
+/// On the way down, `total` holds the processor's exclusive prefix.
 void TreeEmitter::handDownPrefix(const Link &link) {
   roundAt(link, {0, 0}, [&](Pair at) {
-    script.when(rounds.hasPrefix(at),
-                [&] { rounds.combine(rounds.total, link.slot, link.slot); });
+    code.when(rounds.hasPrefix(at),
+              [&] { rounds.combine(rounds.total, link.slot, link.slot); });
   });
   carry(link, /*upward=*/false, link.slot, rounds.total);
 }
@@ -175,8 +176,8 @@ void TreeEmitter::emit() {
   forEachLink(/*upward=*/false,
               [&](const Link &link) { handDownPrefix(link); });
   rounds.roundOnMembers([&](Pair at) {
-    script.when(rounds.hasPrefix(at),
-                [&] { rounds.copy(rounds.total, rounds.home); });
+    code.when(rounds.hasPrefix(at),
+              [&] { rounds.copy(rounds.total, rounds.home); });
   });
 }
 

@@ -1,26 +1,26 @@
-//===- Records.h - Buffers whose words belong together ----------*- C++ -*-===//
+//===- Records.h - Records, stored as a buffer for each field ---*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_ALGORITHMS_RECORDS_H
 #define GRIDLOOM_LIB_ALGORITHMS_RECORDS_H
 
-#include "Script.h"
+#include "PrimitiveCode.h"
 
 namespace mlir::grid {
 
 /// A list of records on every processor, with a flat buffer for each field.
 class Records {
 public:
-  Records(Script &script, ArrayRef<Words> fields)
-      : script(script), fields(fields) {}
+  Records(PrimitiveCode &code, ArrayRef<Words> fields)
+      : code(code), fields(fields) {}
 
   int64_t size() const { return fields.front().getType().getNumWords(); }
   const Words &getField(unsigned number) const { return fields[number]; }
 
   /// Room for `count` records with the same fields.
   Records allocateLike(StringRef label, int64_t count) const {
-    return {script, llvm::map_to_vector(fields, [&](const Words &field) {
-              return script.allocate(label, field.getType().getElementType(),
-                                     count);
+    return {code, llvm::map_to_vector(fields, [&](const Words &field) {
+              return code.allocate(label, field.getType().getElementType(),
+                                   count);
             })};
   }
 
@@ -36,17 +36,17 @@ public:
 
   /// Copies `count` records within the running processor.
   void copy(Num from, Num count, const Records &dest, Num to) const {
-    script.loop("i", count, [&](Num i) { dest.store(to + i, load(from + i)); });
+    code.loop("i", count, [&](Num i) { dest.store(to + i, load(from + i)); });
   }
 
   void send(Num from, Num count, const Records &dest, Num to,
             const Processor &target) const {
     for (auto [field, other] : llvm::zip_equal(fields, dest.fields))
-      script.send(field, from, count, other, to, target);
+      code.send(field, from, count, other, to, target);
   }
 
 private:
-  Script &script;
+  PrimitiveCode &code;
   SmallVector<Words, 3> fields;
 };
 

@@ -1,14 +1,14 @@
 //===- ScanTree.cpp - A scan in constant memory ---------------------------===//
 //
-// A node of height h covers 4^h positions, and lives on the one that is h past
-// its first. Totals go up, and each node keeps the running sums of its four
+// A node of height h covers 4^h positions, and is stored at offset h from the
+// first of them. Totals go up, and each node keeps the running sums of its four
 // quarters. On the way down, along the same wires, it passes each quarter the
 // sum of all that precedes it.
 //
-// Two nodes share a processor only if their heights agree modulo 4 to the lower
-// one, so a processor has its leaf, one node of height 1 and one higher node.
-// Where the span ends, a node with one quarter is left out, and a quarter that
-// is not full keeps its total, which nothing needs.
+// Nodes of heights g < h share a processor only if g = h modulo 4^g. So a
+// processor holds at most its leaf, one node of height 1 and one higher node.
+// At the end of the span, a node with one quarter is left out, and a partial
+// quarter does not send its total, which nothing needs.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +19,9 @@ namespace mlir::grid {
 namespace {
 class ScanTree {
 public:
-  ScanTree(Script &script, Span span, const Records &records, Combiner combine)
-      : script(script), span(span), records(records), combine(combine),
+  ScanTree(PrimitiveCode &code, Span span, const Records &records,
+           Combiner combine)
+      : code(code), span(span), records(records), combine(combine),
         size(records.size()), nodes(records.allocateLike("nodes", 11 * size)) {}
 
   void emit();
@@ -39,7 +40,7 @@ private:
   void goUp(Num height);
   void goDown(Num height);
 
-  Script &script;
+  PrimitiveCode &code;
   Span span;
   const Records &records;
   Combiner combine;
@@ -49,7 +50,7 @@ private:
 } // namespace
 
 void ScanTree::accumulate(Num height, Num from, Num into) {
-  script.loop("i", size, [&](Num i) {
+  code.loop("i", size, [&](Num i) {
     Num slot = getSlot(height, into) + i;
     nodes.store(
         slot, combine(nodes.load(getSlot(height, from) + i), nodes.load(slot)));
@@ -58,42 +59,42 @@ void ScanTree::accumulate(Num height, Num from, Num into) {
 
 void ScanTree::roundOnNodes(Num height, function_ref<void(Num)> body) {
   Num end = span.count - getWidth(height - 1) + height;
-  script.round(span, {height, end, getWidth(height)},
-               [&](Num position) { body(position - height); });
+  code.round(span, {height, end, getWidth(height)},
+             [&](Num position) { body(position - height); });
 }
 
 void ScanTree::goUp(Num height) {
   Num quarter = getWidth(height - 1);
   Range full{height - 1, span.count - quarter + height, quarter};
-  script.round(span, full, [&](Num position) {
+  code.round(span, full, [&](Num position) {
     Num first = position - (height - 1);
     Num parent = first - first % getWidth(height);
-    script.when(parent + quarter < span.count, [&] {
+    code.when(parent + quarter < span.count, [&] {
       nodes.send(getSlot(height - 1, 4), size, nodes,
                  getSlot(height, (first - parent) / quarter + 1),
                  span[parent + height]);
     });
   });
   roundOnNodes(height, [&](Num first) {
-    script.loop("k", 1, min(4, (span.count - first) / quarter),
-                [&](Num k) { accumulate(height, k, k + 1); });
+    code.loop("k", 1, min(4, (span.count - first) / quarter),
+              [&](Num k) { accumulate(height, k, k + 1); });
   });
 }
 
 void ScanTree::goDown(Num height) {
   Num quarter = getWidth(height - 1);
   auto forEachQuarter = [&](Num first, Num from, function_ref<void(Num)> body) {
-    script.loop("k", from, min(4, divideUp(span.count - first, quarter)), body);
+    code.loop("k", from, min(4, divideUp(span.count - first, quarter)), body);
   };
   roundOnNodes(height, [&](Num first) {
-    script.when(first > 0, [&] {
+    code.when(first > 0, [&] {
       forEachQuarter(first, 1, [&](Num k) { accumulate(height, 0, k); });
     });
   });
   roundOnNodes(height, [&](Num first) {
     forEachQuarter(first, 0, [&](Num k) {
       Num child = first + k * quarter;
-      Num childHeight = script.fold(
+      Num childHeight = code.fold(
           "h", 0, height - 1, Num(0), [&](Num h, ArrayRef<Num> found) -> Nums {
             return {select(child + getWidth(h) < span.count, h + 1, found[0])};
           })[0];
@@ -105,17 +106,17 @@ void ScanTree::goDown(Num height) {
 
 void ScanTree::emit() {
   int64_t top = (llvm::Log2_64_Ceil(span.count) + 1) / 2;
-  script.round(span, [&](Num) { records.copy(0, size, nodes, 0); });
-  script.loop("height", 1, top + 1, [&](Num height) { goUp(height); });
-  script.loop("descent", top, [&](Num descent) { goDown(top - descent); });
-  script.round(span, {1, span.count},
-               [&](Num) { nodes.copy(0, size, records, 0); });
+  code.round(span, [&](Num) { records.copy(0, size, nodes, 0); });
+  code.loop("height", 1, top + 1, [&](Num height) { goUp(height); });
+  code.loop("descent", top, [&](Num descent) { goDown(top - descent); });
+  code.round(span, {1, span.count},
+             [&](Num) { nodes.copy(0, size, records, 0); });
 }
 
-void scanExclusive(Script &script, Span span, const Records &records,
+void scanExclusive(PrimitiveCode &code, Span span, const Records &records,
                    Combiner combine) {
   if (span.count > 1)
-    ScanTree(script, span, records, combine).emit();
+    ScanTree(code, span, records, combine).emit();
 }
 
 } // namespace mlir::grid

@@ -21,7 +21,7 @@ namespace mlir::grid {
 namespace {
 class Selection {
 public:
-  Selection(Script &script, SelectOp op);
+  Selection(PrimitiveCode &code, SelectOp op);
 
   void emit();
 
@@ -37,13 +37,13 @@ private:
   void count(const Words &pivots, const Words &counts);
   void narrow(const Words &pivots, const Words &counts);
 
-  Script &script;
+  PrimitiveCode &code;
   SelectOp op;
   Array array;
   Keys keys;
   Type index;
   Tree tree;
-  /// The size that a sample is expected to have, and the most that it may.
+  /// The expected and the maximum size of a sample.
   int64_t expected;
   int64_t capacity;
   /// The least and the greatest key that a candidate may have.
@@ -60,33 +60,33 @@ static int64_t getRoot(int64_t number) {
 /// Smaller samples would narrow the search too little.
 static constexpr int64_t kLeastSample = 64;
 
-Selection::Selection(Script &script, SelectOp op)
-    : script(script), op(op), array(script, op.getArray()),
-      keys(script, array.getWordType()), index(script.builder.getIndexType()),
-      tree{{Curve::ZOrder, script.grid.size()}},
+Selection::Selection(PrimitiveCode &code, SelectOp op)
+    : code(code), op(op), array(code, op.getArray()),
+      keys(code, array.getWordType()), index(code.builder.getIndexType()),
+      tree{{Curve::ZOrder, code.grid.size()}},
       expected(std::max(kLeastSample, getRoot(array.size()))),
       capacity(std::min(2 * expected, array.size())),
-      bounds(script.allocate("bounds", keys.getType(), 2)),
-      state(script.allocate("state", index, 3)),
-      again(script.allocate("again", script.builder.getI1Type(), 1)) {}
+      bounds(code.allocate("bounds", keys.getType(), 2)),
+      state(code.allocate("state", index, 3)),
+      again(code.allocate("again", code.builder.getI1Type(), 1)) {}
 
 void Selection::start() {
   bool isStored = isa<MemRefType>(op.getRank().getType());
-  Words rank = script.allocate("rank", index, 1);
+  Words rank = code.allocate("rank", index, 1);
   if (isStored) {
-    Array cell(script, op.getRank());
+    Array cell(code, op.getRank());
     cell.round([&](ArrayRef<Num> here) {
       cell.forEachOwn(here, [&](ArrayRef<Num>, Num word) {
-        script.post(word, rank, Num(0), tree.span[0]);
+        code.sendWord(word, rank, Num(0), tree.span[0]);
       });
     });
-    tree.broadcast(script, {script, rank});
+    tree.broadcast(code, {code, rank});
   }
-  script.round(tree.span, [&](Num) {
-    Num wanted = isStored ? Num(rank[0]) : Num(script, op.getRank());
-    script.require((wanted >= 0) & (wanted < array.size()),
-                   "the rank to select must be from 0 to " +
-                       Twine(array.size() - 1));
+  code.round(tree.span, [&](Num) {
+    Num wanted = isStored ? Num(rank[0]) : Num(code, op.getRank());
+    code.require((wanted >= 0) & (wanted < array.size()),
+                 "the rank to select must be from 0 to " +
+                     Twine(array.size() - 1));
     bounds[0] = keys.getLeast();
     bounds[1] = keys.getGreatest();
     state[Size] = array.size();
@@ -95,17 +95,17 @@ void Selection::start() {
   });
 }
 
-/// Gives `body` the subscript and the key of each.
+/// Calls `body` with the subscript and the key of each local candidate.
 void Selection::forEachCandidate(ArrayRef<Num> here,
                                  function_ref<void(Num, Num)> body) {
   array.forEachOwn(here, [&](ArrayRef<Num> i, Num word) {
     Num key = keys.encode(word);
-    script.when((bounds[0] <= key) & (key <= bounds[1]),
-                [&] { body(i[0], key); });
+    code.when((bounds[0] <= key) & (key <= bounds[1]),
+              [&] { body(i[0], key); });
   });
 }
 
-/// A number that looks random, and is not negative.
+/// A non-negative hash.
 static Num scramble(Num number) {
   constexpr int64_t kMultiplier = 0x2545f4914f6cdd1d;
   for (int pass = 0; pass < 3; ++pass)
@@ -118,29 +118,29 @@ void Selection::forEachSampled(ArrayRef<Num> here,
   forEachCandidate(here, [&](Num i, Num key) {
     Num size = state[Size];
     Num draw = scramble(state[Seed] * array.size() + i + 1) % size;
-    script.when((size <= capacity) | (draw < expected), [&] { body(key); });
+    code.when((size <= capacity) | (draw < expected), [&] { body(key); });
   });
 }
 
-/// A scan gives each sampled word a place. Those that find none are dropped.
+/// A scan numbers the sampled words. Those beyond `capacity` are dropped.
 void Selection::gather(const Sequence &sample) {
   int64_t size = sample.records.size();
   const Words &sampled = sample.records.getField(0);
-  Words place = script.allocate("place", index, 1);
+  Words place = code.allocate("place", index, 1);
   array.round([&](ArrayRef<Num> here) {
     place[0] = 0;
     forEachSampled(here, [&](Num) { place[0] = place[0] + 1; });
   });
-  scanExclusive(script, tree.span, {script, place}, addRecords);
-  script.round(sample.span, [&](Num position) {
-    script.loop("i", size, [&](Num i) { sampled[i] = bounds[1]; });
-    script.when(position == 0, [&] { place[0] = 0; });
+  scanExclusive(code, tree.span, {code, place}, addRecords);
+  code.round(sample.span, [&](Num position) {
+    code.loop("i", size, [&](Num i) { sampled[i] = bounds[1]; });
+    code.when(position == 0, [&] { place[0] = 0; });
   });
   array.round([&](ArrayRef<Num> here) {
     forEachSampled(here, [&](Num key) {
       Num next = place[0];
-      script.when(next < capacity, [&] {
-        script.post(key, sampled, next % size, sample.span[next / size]);
+      code.when(next < capacity, [&] {
+        code.sendWord(key, sampled, next % size, sample.span[next / size]);
       });
       place[0] = next + 1;
     });
@@ -152,27 +152,27 @@ void Selection::spreadPivots(const Sequence &sample, const Words &pivots) {
   // The wanted word's rank in the sample varies by at most the root of its
   // size.
   int64_t margin = getRoot(expected) * 5 / 4;
-  script.round(sample.span, [&](Num position) {
-    script.loop("side", 2, [&](Num side) {
+  code.round(sample.span, [&](Num position) {
+    code.loop("side", 2, [&](Num side) {
       Num likely =
           state[Rank] * expected / state[Size] + (2 * side - 1) * margin;
       Num rank = select(state[Size] <= capacity, state[Rank],
                         max(0, min(likely, capacity - 1)));
-      script.when(rank / size == position, [&] {
-        script.send(sample.records.getField(0), rank % size, Num(1), pivots,
-                    side, tree.span[0]);
+      code.when(rank / size == position, [&] {
+        code.send(sample.records.getField(0), rank % size, Num(1), pivots, side,
+                  tree.span[0]);
       });
     });
   });
-  tree.broadcast(script, {script, pivots});
+  tree.broadcast(code, {code, pivots});
 }
 
 /// Counts the candidates below each pivot, and those up to it.
 void Selection::count(const Words &pivots, const Words &counts) {
   array.round([&](ArrayRef<Num> here) {
-    script.loop("k", 4, [&](Num k) { counts[k] = 0; });
+    code.loop("k", 4, [&](Num k) { counts[k] = 0; });
     forEachCandidate(here, [&](Num, Num key) {
-      script.loop("side", 2, [&](Num side) {
+      code.loop("side", 2, [&](Num side) {
         Num below = 2 * side;
         counts[below] = counts[below] + select(key < pivots[side], 1, 0);
         counts[below + 1] =
@@ -180,14 +180,14 @@ void Selection::count(const Words &pivots, const Words &counts) {
       });
     });
   });
-  tree.allReduce(script, {script, counts}, addRecords);
+  tree.allReduce(code, {code, counts}, addRecords);
 }
 
 /// The pivots cut the candidates in five. Keeps the part that has the rank.
 void Selection::narrow(const Words &pivots, const Words &counts) {
-  script.round(tree.span, [&](Num) {
+  code.round(tree.span, [&](Num) {
     Num rank = state[Rank];
-    // A part is its bounds, and the first and the end of its ranks.
+    // A part is its least and greatest key, and its half-open range of ranks.
     Nums part = {pivots[1] + 1, bounds[1], counts[3], state[Size]};
     for (int64_t side : {1, 0}) {
       Num pivot = pivots[side];
@@ -210,23 +210,25 @@ void Selection::narrow(const Words &pivots, const Words &counts) {
 
 void Selection::emit() {
   start();
-  script.repeat(again, [&] {
+  code.repeat(again, [&] {
     int64_t size = llvm::divideCeilSigned(capacity, tree.span.count);
     Sequence sample{{Curve::ZOrder, llvm::divideCeilSigned(capacity, size)},
-                    {script, script.allocate("sample", keys.getType(), size)}};
-    Words pivots = script.allocate("pivots", keys.getType(), 2);
-    Words counts = script.allocate("counts", index, 4);
+                    {code, code.allocate("sample", keys.getType(), size)}};
+    Words pivots = code.allocate("pivots", keys.getType(), 2);
+    Words counts = code.allocate("counts", index, 4);
     gather(sample);
-    bitonicSort(script, sample);
+    bitonicSort(code, sample);
     spreadPivots(sample, pivots);
     count(pivots, counts);
     narrow(pivots, counts);
   });
-  script.round(tree.span, {0, 1}, [&](Num) {
-    Array(script, op.getOut()).put(Num(0), keys.decode(bounds[0]));
+  code.round(tree.span, {0, 1}, [&](Num) {
+    Array(code, op.getOut()).put(Num(0), keys.decode(bounds[0]));
   });
 }
 
-void emitSelect(Script &script, SelectOp op) { Selection(script, op).emit(); }
+void emitSelect(PrimitiveCode &code, SelectOp op) {
+  Selection(code, op).emit();
+}
 
 } // namespace mlir::grid

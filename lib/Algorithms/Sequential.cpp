@@ -47,7 +47,7 @@ static Num comesBefore(Code &code, Num a, Num b) {
          (test(OEQ, a, b) & test(OLT, one / a, one / b));
 }
 
-/// How many passes of doubling reach `length`.
+/// The ceiling of log2(`length`).
 static Num countDoublings(Code &code, Num length) {
   return code.fold("bit", 0, 62, Num(0),
                    [&](Num bit, ArrayRef<Num> count) -> Nums {
@@ -133,7 +133,7 @@ static void expand(Code &code, FftOp op) {
     own = word == wide ? narrow
                        : code.make<arith::ExtFOp>(wide, narrow.getValue());
   });
-  // Below the least normal number, a rounding no longer shrinks with its value.
+  // The rounding error of a subnormal is absolute, not relative.
   Num least =
       code.real(wide, APFloat::getSmallestNormalized(word.getFloatSemantics())
                           .convertToDouble());
@@ -214,7 +214,7 @@ static void moveRows(Code &code, Lookup op) {
 void expandSequentially(Operation *op) {
   op->getContext()->loadDialect<math::MathDialect>();
   if (auto pram = dyn_cast<PramOp>(op)) {
-    // In a loop these would fill the stack.
+    // Hoist the allocas, which would overflow the stack inside a loop.
     pram.walk([&](memref::AllocaOp word) { word->moveBefore(op); });
     op->getBlock()->getOperations().splice(op->getIterator(),
                                            pram.getBody()->getOperations());

@@ -6,20 +6,20 @@
 
 namespace mlir::grid {
 
-/// Requests in the order of their addresses, and then of their lanes. A run is
-/// those of one address.
+/// The requests, sorted by address and then by lane. A run is all requests for
+/// one address.
 class SharedMemory::Runs {
 public:
   Runs(SharedMemory &memory, Requests requests, bool hasWords);
 
-  /// Makes the requests of the first, or of the last, of each run.
+  /// These issue only the first, or only the last, request of each run.
   void requestForFirsts(function_ref<void(const Request &)> make);
   void requestForLasts(function_ref<void(const Request &)> make);
   void forEachRequest(function_ref<void(Num, Num)> body);
-  /// Replaces each word by the combination of its run up to there.
+  /// An inclusive scan of the words within each run.
   void accumulate(Operator combine, bool isAssociative);
 
-  Script &script;
+  PrimitiveCode &code;
   SharedMemory &memory;
   Words addresses;
   Words lanes;
@@ -43,17 +43,16 @@ private:
 };
 
 SharedMemory::Runs::Runs(SharedMemory &memory, Requests requests, bool hasWords)
-    : script(memory.script), memory(memory), span(memory.span),
-      width(memory.width), idle(memory.array.size()) {
-  Type index = script.builder.getIndexType();
-  addresses = script.allocate("addresses", index, width);
-  lanes = script.allocate("lanes", index, width);
-  words = script.allocate("words", memory.array.getWordType(), width);
-  neighbours = script.allocate("neighbours", index, 2);
-  Records all(script, {addresses, lanes, words});
-  script.round(span, [&](Num) {
-    script.loop("slot", width,
-                [&](Num slot) { all.store(slot, {idle, 0, 0}); });
+    : code(memory.code), memory(memory), span(memory.span), width(memory.width),
+      idle(memory.array.size()) {
+  Type index = code.builder.getIndexType();
+  addresses = code.allocate("addresses", index, width);
+  lanes = code.allocate("lanes", index, width);
+  words = code.allocate("words", memory.array.getWordType(), width);
+  neighbours = code.allocate("neighbours", index, 2);
+  Records all(code, {addresses, lanes, words});
+  code.round(span, [&](Num) {
+    code.loop("slot", width, [&](Num slot) { all.store(slot, {idle, 0, 0}); });
     neighbours[0] = -1;
     neighbours[1] = -1;
   });
@@ -62,14 +61,15 @@ SharedMemory::Runs::Runs(SharedMemory &memory, Requests requests, bool hasWords)
               {flatten(request.subscripts, memory.array.getShape()),
                request.lane, request.word});
   });
-  bitonicSort(script,
-              {span, hasWords ? all : Records(script, {addresses, lanes}), 2});
-  script.round(span, [&](Num position) {
-    script.when(position + 1 < span.count, [&] {
-      script.post(addresses[width - 1], neighbours, Num(0), span[position + 1]);
+  bitonicSort(code,
+              {span, hasWords ? all : Records(code, {addresses, lanes}), 2});
+  code.round(span, [&](Num position) {
+    code.when(position + 1 < span.count, [&] {
+      code.sendWord(addresses[width - 1], neighbours, Num(0),
+                    span[position + 1]);
     });
-    script.when(position > 0, [&] {
-      script.post(addresses[0], neighbours, Num(1), span[position - 1]);
+    code.when(position > 0, [&] {
+      code.sendWord(addresses[0], neighbours, Num(1), span[position - 1]);
     });
   });
 }
@@ -85,11 +85,11 @@ Num SharedMemory::Runs::isLast(Num slot) const {
   return (addresses[slot] != after) | (addresses[slot] == idle);
 }
 
-/// Gives `body` the position and the slot of each.
+/// Calls `body` with the position and the slot of each request.
 void SharedMemory::Runs::forEachRequest(function_ref<void(Num, Num)> body) {
-  script.round(span, [&](Num position) {
-    script.loop("slot", width, [&](Num slot) {
-      script.when(addresses[slot] != idle, [&] { body(position, slot); });
+  code.round(span, [&](Num position) {
+    code.loop("slot", width, [&](Num slot) {
+      code.when(addresses[slot] != idle, [&] { body(position, slot); });
     });
   });
 }
@@ -102,22 +102,22 @@ Request SharedMemory::Runs::getRequest(Num position, Num slot) const {
 void SharedMemory::Runs::requestForFirsts(
     function_ref<void(const Request &)> make) {
   forEachRequest([&](Num position, Num slot) {
-    script.when(isFirst(slot), [&] { make(getRequest(position, slot)); });
+    code.when(isFirst(slot), [&] { make(getRequest(position, slot)); });
   });
 }
 
 void SharedMemory::Runs::requestForLasts(
     function_ref<void(const Request &)> make) {
   forEachRequest([&](Num position, Num slot) {
-    script.when(isLast(slot), [&] { make(getRequest(position, slot)); });
+    code.when(isLast(slot), [&] { make(getRequest(position, slot)); });
   });
 }
 
-/// Takes `running` through the processor's own words.
+/// Folds the processor's own words into `running`, restarting at each run.
 void SharedMemory::Runs::sweep(const Words &running, Operator combine,
                                bool startsAfresh, bool stores) {
-  script.loop("slot", width, [&](Num slot) {
-    script.when(
+  code.loop("slot", width, [&](Num slot) {
+    code.when(
         isFirst(slot) | (startsAfresh ? slot == 0 : Num(0)),
         [&] { running[0] = words[slot]; },
         [&] { running[0] = combine(running[0], words[slot]); });
@@ -126,23 +126,23 @@ void SharedMemory::Runs::sweep(const Words &running, Operator combine,
   });
 }
 
-/// A run that starts on a processor leaves it at once. Only a processor in the
-/// middle of one has to wait for its turn.
+/// A processor on which a run starts can send its total at once. One that lies
+/// wholly inside a run must wait for its predecessor.
 void SharedMemory::Runs::passAlongChain(const Words &total,
                                         const Words &hasFirst,
                                         const Words &running,
                                         Operator combine) {
   auto passOn = [&](Num position) {
-    script.when(!isLast(width - 1), [&] {
-      script.post(total[0], running, Num(0), span[position + 1]);
+    code.when(!isLast(width - 1), [&] {
+      code.sendWord(total[0], running, Num(0), span[position + 1]);
     });
   };
-  script.round(span, [&](Num position) {
-    script.when(hasFirst[0], [&] { passOn(position); });
+  code.round(span, [&](Num position) {
+    code.when(hasFirst[0], [&] { passOn(position); });
   });
-  script.loop("turn", 1, span.count - 1, [&](Num turn) {
-    script.round(span, {turn, turn + 1}, [&](Num position) {
-      script.when(!hasFirst[0], [&] {
+  code.loop("turn", 1, span.count - 1, [&](Num turn) {
+    code.round(span, {turn, turn + 1}, [&](Num position) {
+      code.when(!hasFirst[0], [&] {
         total[0] = running[0];
         sweep(total, combine, /*startsAfresh=*/false, /*stores=*/false);
         passOn(position);
@@ -153,16 +153,17 @@ void SharedMemory::Runs::passAlongChain(const Words &total,
 
 void SharedMemory::Runs::accumulate(Operator combine, bool isAssociative) {
   Type word = memory.array.getWordType();
-  Words total = script.allocate("total", word, 1);
-  Words hasFirst = script.allocate("has_first", script.builder.getI1Type(), 1);
-  script.round(span, [&](Num) {
+  Words total = code.allocate("total", word, 1);
+  Words hasFirst = code.allocate("has_first", code.builder.getI1Type(), 1);
+  code.round(span, [&](Num) {
     sweep(total, combine, /*startsAfresh=*/true, /*stores=*/false);
     hasFirst[0] = isFirst(0) | (addresses[0] != addresses[width - 1]);
   });
-  // What each processor needs is the combination of its first run so far.
-  Words running = isAssociative ? total : script.allocate("running", word, 1);
+  // Each processor needs the total that its first run has on earlier
+  // processors.
+  Words running = isAssociative ? total : code.allocate("running", word, 1);
   if (isAssociative)
-    scanExclusive(script, span, {script, {total, hasFirst}},
+    scanExclusive(code, span, {code, {total, hasFirst}},
                   [&](ArrayRef<Num> left, ArrayRef<Num> right) {
                     return combineSegments(
                         [&](ArrayRef<Num> a, ArrayRef<Num> b) -> Nums {
@@ -172,29 +173,30 @@ void SharedMemory::Runs::accumulate(Operator combine, bool isAssociative) {
                   });
   else
     passAlongChain(total, hasFirst, running, combine);
-  script.round(span, [&](Num) {
+  code.round(span, [&](Num) {
     sweep(running, combine, /*startsAfresh=*/false, /*stores=*/true);
   });
 }
 
-/// Beside each word of the array lies the lane that asks for it, if one does.
+/// Each lane writes its number to `askers` at the word's home, which then
+/// replies.
 void SharedMemory::readExclusive(Requests requests, const Words &into) {
   const Words &held = array.getWords();
   ArrayRef<int64_t> shape = held.getType().getShape();
-  Words askers =
-      script.allocate("askers", script.builder.getIndexType(), shape);
+  Words askers = code.allocate("askers", code.builder.getIndexType(), shape);
   auto forEachSlot = [&](function_ref<void(ArrayRef<Num>)> body) {
-    array.round([&](ArrayRef<Num>) { script.forEachPoint(shape, body); });
+    array.round([&](ArrayRef<Num>) { code.forEachPoint(shape, body); });
   };
   forEachSlot([&](ArrayRef<Num> slot) { askers(slot) = -1; });
   requests([&](const Request &request) {
     Nums slot = array.getSlot(request.subscripts);
-    script.post(request.lane, askers, slot, array.getOwner(request.subscripts));
+    code.sendWord(request.lane, askers, slot,
+                  array.getOwner(request.subscripts));
   });
   forEachSlot([&](ArrayRef<Num> slot) {
     Num lane = askers(slot);
-    script.when(lane >= 0, [&] {
-      script.post(held(slot), into, lane % width, span[lane / width]);
+    code.when(lane >= 0, [&] {
+      code.sendWord(held(slot), into, lane % width, span[lane / width]);
     });
   });
 }
@@ -211,7 +213,7 @@ void SharedMemory::readConcurrent(Requests requests, const Words &into) {
   runs.accumulate([](Num first, Num) { return first; }, /*isAssociative=*/true);
   runs.forEachRequest([&](Num, Num slot) {
     Num lane = runs.lanes[slot];
-    script.post(runs.words[slot], into, lane % width, span[lane / width]);
+    code.sendWord(runs.words[slot], into, lane % width, span[lane / width]);
   });
 }
 
@@ -223,7 +225,7 @@ void SharedMemory::writeConcurrent(Requests requests) {
 void SharedMemory::update(Requests requests, Operator combine,
                           bool isAssociative) {
   Runs runs(*this, requests, /*hasWords=*/true);
-  Words old = script.allocate("old", array.getWordType(), width);
+  Words old = code.allocate("old", array.getWordType(), width);
   readExclusive([&](auto make) { runs.requestForFirsts(make); }, old);
   runs.requestForFirsts([&](const Request &request) {
     Num slot = request.lane % width;

@@ -7,8 +7,8 @@
 
 namespace mlir::grid {
 
-/// What one lane asks of an array. A processor has `width` lanes, and lane
-/// `position * width + slot` is its own.
+/// One lane's access to an array. The processor at `position` runs the `width`
+/// lanes `position * width + slot`.
 struct Request {
   Num lane;
   Nums subscripts;
@@ -19,15 +19,15 @@ struct Request {
 /// Emits a round in which each lane that takes part makes its request.
 using Requests = function_ref<void(function_ref<void(const Request &)>)>;
 
-/// Exclusive accesses take a message or two. The others are sorted by address
-/// and combined first, which leaves exclusive ones.
+/// An exclusive access takes one or two messages. Concurrent accesses are first
+/// sorted by address and combined, which makes them exclusive.
 class SharedMemory {
 public:
   using Operator = function_ref<Num(Num, Num)>;
 
-  SharedMemory(Script &script, Value array, Span span, int64_t width)
-      : script(script), array(script, array), span(span), width(width) {
-    script.bookTo(array);
+  SharedMemory(PrimitiveCode &code, Value array, Span span, int64_t width)
+      : code(code), array(code, array), span(span), width(width) {
+    code.attributeTo(array);
   }
 
   /// The reads leave each lane's word in its slot of `into`.
@@ -36,15 +36,15 @@ public:
   void writeExclusive(Requests requests);
   /// The last lane wins.
   void writeConcurrent(Requests requests);
-  /// Combines the words of the lanes, in their order, into the array's. Unless
-  /// `combine` is associative, that takes a message for each processor whose
-  /// lanes all have one address.
+  /// Combines the lanes' words into the array, in lane order. If `combine` is
+  /// not associative, the running value passes serially through each processor
+  /// whose requests all have the same address.
   void update(Requests requests, Operator combine, bool isAssociative);
 
 private:
   class Runs;
 
-  Script &script;
+  PrimitiveCode &code;
   Array array;
   Span span;
   int64_t width;

@@ -17,7 +17,7 @@ Keys::Keys(Code &code, Type word)
       key(word.isIndex() ? word : code.builder.getIntegerType(getWidth(word))),
       least(llvm::minIntN(getWidth(word))) {}
 
-/// The bits of negative floats run the other way. This is its own inverse.
+/// As integers, negative floats sort in reverse. This flip is its own inverse.
 Num Keys::flipNegative(Num bits) const {
   return bits ^ (bits >> (getWidth(word) - 1) & getGreatest());
 }
@@ -48,32 +48,31 @@ Num Sequence::isLess(ArrayRef<Num> a, ArrayRef<Num> b) const {
   return less;
 }
 
-void mergeRuns(Script &script, const Sequence &sequence, Num first, Num middle,
-               Num end, const Records &dest) {
-  script.fold("slot", first, end, {first, middle},
-              [&](Num slot, ArrayRef<Num> heads) -> Nums {
-                Num i = heads[0];
-                Num j = heads[1];
-                Nums a = sequence.records.load(i);
-                Nums b = sequence.records.load(min(j, end - 1));
-                Num takesB =
-                    (j < end) & ((i == middle) | sequence.isLess(b, a));
-                dest.store(slot, select(takesB, b, a));
-                return select(takesB, {i, j + 1}, {i + 1, j});
-              });
+void mergeRuns(PrimitiveCode &code, const Sequence &sequence, Num first,
+               Num middle, Num end, const Records &dest) {
+  code.fold("slot", first, end, {first, middle},
+            [&](Num slot, ArrayRef<Num> heads) -> Nums {
+              Num i = heads[0];
+              Num j = heads[1];
+              Nums a = sequence.records.load(i);
+              Nums b = sequence.records.load(min(j, end - 1));
+              Num takesB = (j < end) & ((i == middle) | sequence.isLess(b, a));
+              dest.store(slot, select(takesB, b, a));
+              return select(takesB, {i, j + 1}, {i + 1, j});
+            });
 }
 
-void sortLocally(Script &script, const Sequence &sequence) {
+void sortLocally(PrimitiveCode &code, const Sequence &sequence) {
   int64_t size = sequence.records.size();
   if (size == 1)
     return;
   Records merged = sequence.records.allocateLike("merged", size);
-  script.round(sequence.span, [&](Num) {
-    script.loop("pass", llvm::Log2_64_Ceil(size), [&](Num pass) {
+  code.round(sequence.span, [&](Num) {
+    code.loop("pass", llvm::Log2_64_Ceil(size), [&](Num pass) {
       Num run = 1 << pass;
-      script.loop("pair", divideUp(size, 2 * run), [&](Num pair) {
+      code.loop("pair", divideUp(size, 2 * run), [&](Num pair) {
         Num first = pair * 2 * run;
-        mergeRuns(script, sequence, first, min(first + run, size),
+        mergeRuns(code, sequence, first, min(first + run, size),
                   min(first + 2 * run, size), merged);
       });
       merged.copy(0, size, sequence.records, 0);
@@ -81,35 +80,35 @@ void sortLocally(Script &script, const Sequence &sequence) {
   });
 }
 
-void emitSort(Script &script, SortOp op) {
-  Array array(script, op.getArray());
+void emitSort(PrimitiveCode &code, SortOp op) {
+  Array array(code, op.getArray());
   Algorithm algorithm = *getAlgorithm(op);
   int64_t length = array.size();
-  int64_t size = llvm::divideCeilSigned(length, script.grid.size());
+  int64_t size = llvm::divideCeilSigned(length, code.grid.size());
   Span span{getCurve(algorithm), llvm::divideCeilSigned(length, size)};
-  Keys keys(script, array.getWordType());
-  Words work = script.allocate("keys", keys.getType(), size);
+  Keys keys(code, array.getWordType());
+  Words work = code.allocate("keys", keys.getType(), size);
 
-  // The last processor makes up its share with keys that sort last.
+  // Pad the last processor's share with keys that sort last.
   if (length % size != 0)
-    script.round(span, {span.count - 1, span.count}, [&](Num) {
-      script.loop("i", length % size, size,
-                  [&](Num i) { work[i] = keys.getGreatest(); });
+    code.round(span, {span.count - 1, span.count}, [&](Num) {
+      code.loop("i", length % size, size,
+                [&](Num i) { work[i] = keys.getGreatest(); });
     });
   array.round([&](ArrayRef<Num> here) {
     array.forEachOwn(here, [&](ArrayRef<Num> i, Num word) {
-      script.post(keys.encode(word), work, i[0] % size, span[i[0] / size]);
+      code.sendWord(keys.encode(word), work, i[0] % size, span[i[0] / size]);
     });
   });
-  Sequence sequence{span, {script, work}};
+  Sequence sequence{span, {code, work}};
   if (algorithm == Algorithm::Mergesort)
-    mergesort(script, sequence);
+    mergesort(code, sequence);
   else
-    bitonicSort(script, sequence);
-  script.round(span, [&](Num position) {
+    bitonicSort(code, sequence);
+  code.round(span, [&](Num position) {
     Num first = position * size;
-    script.loop("i", min(size, length - first),
-                [&](Num i) { array.put(first + i, keys.decode(work[i])); });
+    code.loop("i", min(size, length - first),
+              [&](Num i) { array.put(first + i, keys.decode(work[i])); });
   });
 }
 

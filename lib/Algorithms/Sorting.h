@@ -28,8 +28,8 @@ private:
   int64_t least;
 };
 
-/// Equally many records on each processor of a span. They are ordered by their
-/// first `numKeys` fields, and any that tie must be the same.
+/// The same number of records on each processor of a span. They are ordered by
+/// their first `numKeys` fields, and records with equal keys must be identical.
 struct Sequence {
   Num isLess(ArrayRef<Num> a, ArrayRef<Num> b) const;
 
@@ -40,15 +40,15 @@ struct Sequence {
 
 /// Merges the running processor's sorted records from `first` to `middle` with
 /// those from there to `end`, into the same slots of `dest`.
-void mergeRuns(Script &script, const Sequence &sequence, Num first, Num middle,
-               Num end, const Records &dest);
+void mergeRuns(PrimitiveCode &code, const Sequence &sequence, Num first,
+               Num middle, Num end, const Records &dest);
 
 /// Sorts the records of each processor, in a number of operations that does not
 /// depend on them.
-void sortLocally(Script &script, const Sequence &sequence);
+void sortLocally(PrimitiveCode &code, const Sequence &sequence);
 
-void bitonicSort(Script &script, const Sequence &sequence);
-void mergesort(Script &script, const Sequence &sequence);
+void bitonicSort(PrimitiveCode &code, const Sequence &sequence);
+void mergesort(PrimitiveCode &code, const Sequence &sequence);
 
 } // namespace mlir::grid
 

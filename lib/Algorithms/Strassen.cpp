@@ -1,17 +1,19 @@
 //===- Strassen.cpp - S3MM, Strassen's matmul on a square -----------------===//
 //
-// A level halves the matrices three times, which gives 343 products of blocks
-// of an eighth the side. The square is cut into seats, 8×8 by default, each of
-// which takes one product at a time: it collects the two sums of blocks,
-// multiplies them by the same method, and hands the result to the blocks that
-// it is a term of. So depth grows 6-fold as the side grows 8-fold. More seats
-// take fewer batches and a larger square, which trades energy for depth.
+// One level of the recursion halves the matrices three times, which gives 343
+// products of blocks with an eighth of the side. The square is divided into
+// subgrids, 8×8 by default, and each computes one product at a time: it
+// collects the two sums of blocks, multiplies them recursively, and adds the
+// result to the blocks of C that need it. So depth grows 6-fold as the side
+// grows 8-fold. More subgrids need fewer batches but a larger square, which
+// trades energy for depth.
 //
-// A cell holds a tile of each matrix, which at the finest is one word. Its row
-// and its column have a digit for each level. At one level, the digits above
-// name the product that is being split, and those below the tile in a block.
-// The level's own digit is a block for the parent and a seat for the child, and
-// only it changes in a message.
+// A cell holds one tile of each matrix; the smallest tile is one word. A cell's
+// row and column are mixed-radix numbers with a digit for each level. Seen from
+// one level, the higher digits identify the product that is being split, and
+// the lower digits the tile within a block. The level's own digit selects a
+// block in the parent and a subgrid in the child. A message changes only that
+// digit.
 //
 // Each level has its own three matrices. Where the grid has room, a cell is a
 // little square with a processor for each level, so that memory is constant.
@@ -45,10 +47,10 @@ struct Term {
   Num isSubtracted;
 };
 
-struct Recursion {
+struct RecursionLevel {
   int64_t halvings;
-  /// The seats on a side, and the cells on the side of one.
-  int64_t seats;
+  /// The number of subgrids along a side, and of cells along a subgrid's side.
+  int64_t subgrids;
   int64_t stride;
 
   int64_t getBlocks() const { return int64_t{1} << halvings; }
@@ -56,14 +58,14 @@ struct Recursion {
 };
 
 /// The levels, from the top down.
-struct Plan {
-  Plan(int64_t halvings, int64_t batches);
+struct StrassenPlan {
+  StrassenPlan(int64_t halvings, int64_t batches);
 
   int64_t getCellSide() const {
     return std::lround(std::ceil(std::sqrt(levels.size() + 1)));
   }
 
-  SmallVector<Recursion> levels;
+  SmallVector<RecursionLevel> levels;
   /// The cells on a side.
   int64_t side = 1;
 };
@@ -73,7 +75,7 @@ using Matrices = std::array<Words, 3>;
 
 class Strassen {
 public:
-  Strassen(Script &script, MatmulOp op);
+  Strassen(PrimitiveCode &code, MatmulOp op);
 
   void emit();
 
@@ -91,15 +93,15 @@ private:
   void transfer(size_t depth, unsigned matrix);
   void multiply(size_t depth);
 
-  Script &script;
+  PrimitiveCode &code;
   MatmulOp op;
-  Plan plan;
+  StrassenPlan plan;
   /// The processors on the side of a cell.
   int64_t pitch;
   /// For each depth of the recursion, from the whole problem to the tiles.
   SmallVector<Matrices> matrices;
   Words inbox;
-  /// The batch in which each level above the current one is.
+  /// The current batch of each enclosing level.
   Nums batches;
 };
 } // namespace
@@ -112,19 +114,19 @@ static constexpr unsigned kSum = 2;
 static constexpr int64_t kDefaultBatches = 6;
 
 /// The top level takes the halvings that are left over.
-Plan::Plan(int64_t halvings, int64_t batches) {
+StrassenPlan::StrassenPlan(int64_t halvings, int64_t batches) {
   for (; halvings > 0; halvings -= 3) {
-    Recursion level{std::min<int64_t>(halvings, 3), 0, side};
+    RecursionLevel level{std::min<int64_t>(halvings, 3), 0, side};
     double atOnce = llvm::divideCeilSigned(level.getProducts(), batches);
-    level.seats = std::max<int64_t>(level.getBlocks(),
-                                    std::lround(std::ceil(std::sqrt(atOnce))));
-    side *= level.seats;
+    level.subgrids = std::max<int64_t>(
+        level.getBlocks(), std::lround(std::ceil(std::sqrt(atOnce))));
+    side *= level.subgrids;
     levels.insert(levels.begin(), level);
   }
 }
 
 /// The plan with the smallest tiles that fits in a square of `side` cells.
-static Plan choosePlan(MatmulOp op, int64_t side) {
+static StrassenPlan choosePlan(MatmulOp op, int64_t side) {
   int64_t longest =
       std::max(*llvm::max_element(op.getLeft().getType().getShape()),
                op.getRight().getType().getDimSize(1));
@@ -132,24 +134,24 @@ static Plan choosePlan(MatmulOp op, int64_t side) {
       static_cast<int64_t>(op.getBatches().value_or(kDefaultBatches));
   int64_t halvings = 0;
   while (halvings < llvm::Log2_64_Ceil(longest) &&
-         Plan(halvings + 1, batches).side <= side)
+         StrassenPlan(halvings + 1, batches).side <= side)
     ++halvings;
   return {halvings, batches};
 }
 
 int64_t getStrassenSide(MatmulOp op) {
-  Plan plan = choosePlan(op, Geometry::kMaxSide);
+  StrassenPlan plan = choosePlan(op, Geometry::kMaxSide);
   return plan.side * plan.getCellSide();
 }
 
-Strassen::Strassen(Script &script, MatmulOp op)
-    : script(script), op(op),
-      plan(choosePlan(op, std::min(script.grid.rows, script.grid.cols))),
+Strassen::Strassen(PrimitiveCode &code, MatmulOp op)
+    : code(code), op(op),
+      plan(choosePlan(op, std::min(code.grid.rows, code.grid.cols))),
       pitch(plan.getCellSide()) {
-  if (plan.side * pitch > std::min(script.grid.rows, script.grid.cols))
+  if (plan.side * pitch > std::min(code.grid.rows, code.grid.cols))
     pitch = 1;
   int64_t tiles = 1;
-  for (const Recursion &level : plan.levels)
+  for (const RecursionLevel &level : plan.levels)
     tiles *= level.getBlocks();
   Type word = op.getSum().getType().getElementType();
   std::array<int64_t, 2> largest = {0, 0};
@@ -158,7 +160,7 @@ Strassen::Strassen(Script &script, MatmulOp op)
     for (auto [extent, whole, most] :
          llvm::zip(shape, array.getType().getShape(), largest))
       most = std::max(most, extent = llvm::divideCeilSigned(whole, tiles));
-    return script.allocate(label, word, shape);
+    return code.allocate(label, word, shape);
   };
   for (size_t depth = 0; depth <= plan.levels.size(); ++depth)
     matrices.push_back(pitch > 1 && depth > 0
@@ -167,13 +169,13 @@ Strassen::Strassen(Script &script, MatmulOp op)
                                       allocate("b", op.getRight()),
                                       allocate("c", op.getSum())});
   if (!plan.levels.empty())
-    inbox = script.allocate("received", word, largest);
+    inbox = code.allocate("received", word, largest);
 }
 
 /// The row or column of the cell that starts with a tile.
 Num Strassen::getCell(Num tile) const {
   Num cell = 0;
-  for (const Recursion &level : llvm::reverse(plan.levels)) {
+  for (const RecursionLevel &level : llvm::reverse(plan.levels)) {
     cell = cell + tile % level.getBlocks() * level.stride;
     tile = tile / level.getBlocks();
   }
@@ -183,8 +185,8 @@ Num Strassen::getCell(Num tile) const {
 /// The inverse of `getCell`.
 Num Strassen::getTile(Num cell) const {
   Num tile = 0;
-  for (const Recursion &level : plan.levels)
-    tile = tile * level.getBlocks() + cell / level.stride % level.seats;
+  for (const RecursionLevel &level : plan.levels)
+    tile = tile * level.getBlocks() + cell / level.stride % level.subgrids;
   return tile;
 }
 
@@ -194,17 +196,18 @@ Processor Strassen::locate(size_t depth, Num row, Num col) const {
   return at(row * pitch + layer / pitch, col * pitch + layer % pitch);
 }
 
-/// Whether a cell has a product at each level above `depth`, and a block at
-/// each of the others.
+/// Whether a cell has work at `depth`: its digits select an existing product at
+/// each level above, and an existing block at the others.
 Num Strassen::isBusy(size_t depth, Num row, Num col) const {
   Num busy = 1;
   for (auto [index, level] : llvm::enumerate(plan.levels)) {
-    Num r = row / level.stride % level.seats;
-    Num c = col / level.stride % level.seats;
+    Num r = row / level.stride % level.subgrids;
+    Num c = col / level.stride % level.subgrids;
     if (index < depth)
-      busy = busy & ((batches[index] * level.seats + r) * level.seats + c <
-                     level.getProducts());
-    else if (level.seats > level.getBlocks())
+      busy =
+          busy & ((batches[index] * level.subgrids + r) * level.subgrids + c <
+                  level.getProducts());
+    else if (level.subgrids > level.getBlocks())
       busy = busy & (max(r, c) < level.getBlocks());
   }
   return busy;
@@ -213,48 +216,46 @@ Num Strassen::isBusy(size_t depth, Num row, Num col) const {
 void Strassen::roundOnCells(size_t depth, function_ref<void(Num, Num)> body) {
   Nums first = locate(depth, 0, 0).coordinates;
   int64_t end = plan.side * pitch;
-  script.round({first[0], end, pitch}, {first[1], end, pitch},
-               [&](Num r, Num c) {
-                 Num row = r / pitch;
-                 Num col = c / pitch;
-                 script.when(isBusy(depth, row, col), [&] { body(row, col); });
-               });
+  code.round({first[0], end, pitch}, {first[1], end, pitch}, [&](Num r, Num c) {
+    Num row = r / pitch;
+    Num col = c / pitch;
+    code.when(isBusy(depth, row, col), [&] { body(row, col); });
+  });
 }
 
 /// A round on the parents or the children of a level that have these digits.
 void Strassen::roundOnDigit(size_t depth, bool isChild, Num rowDigit,
                             Num colDigit, function_ref<void(Num, Num)> body) {
-  const Recursion &level = plan.levels[depth];
+  const RecursionLevel &level = plan.levels[depth];
   size_t holder = depth + (isChild ? 1 : 0);
   Nums first = locate(holder, rowDigit * level.stride, colDigit * level.stride)
                    .coordinates;
-  int64_t reach = (plan.side - (level.seats - 1) * level.stride) * pitch;
-  int64_t step = (level.stride == 1 ? level.seats : 1) * pitch;
-  script.round({first[0], first[0] + reach, step},
-               {first[1], first[1] + reach, step}, [&](Num r, Num c) {
-                 Num row = r / pitch;
-                 Num col = c / pitch;
-                 script.when(
-                     (row / level.stride % level.seats == rowDigit) &
-                         (col / level.stride % level.seats == colDigit) &
-                         isBusy(holder, row, col),
-                     [&] { body(row, col); });
-               });
+  int64_t reach = (plan.side - (level.subgrids - 1) * level.stride) * pitch;
+  int64_t step = (level.stride == 1 ? level.subgrids : 1) * pitch;
+  code.round({first[0], first[0] + reach, step},
+             {first[1], first[1] + reach, step}, [&](Num r, Num c) {
+               Num row = r / pitch;
+               Num col = c / pitch;
+               code.when((row / level.stride % level.subgrids == rowDigit) &
+                             (col / level.stride % level.subgrids == colDigit) &
+                             isBusy(holder, row, col),
+                         [&] { body(row, col); });
+             });
 }
 
-/// Gives `body` the seat of each product of the batch, with the number of each
-/// of its terms and that term.
+/// For each term of each product in the batch, calls `body` with the row and
+/// column of the product's subgrid, the term's number, and the term.
 void Strassen::forEachTerm(
     size_t depth, unsigned matrix,
     function_ref<void(Num, Num, Num, const Term &)> body) {
-  const Recursion &level = plan.levels[depth];
+  const RecursionLevel &level = plan.levels[depth];
   const Terms &terms = kTerms[matrix];
-  int64_t atOnce = level.seats * level.seats;
+  int64_t atOnce = level.subgrids * level.subgrids;
   Num first = batches[depth] * atOnce;
-  script.loop("seat", min(atOnce, level.getProducts() - first), [&](Num seat) {
-    script.loop("term", level.getBlocks(), [&](Num number) {
+  code.loop("seat", min(atOnce, level.getProducts() - first), [&](Num subgrid) {
+    code.loop("term", level.getBlocks(), [&](Num number) {
       Term term{1, 0, 0, 0};
-      Num product = first + seat;
+      Num product = first + subgrid;
       for (int64_t halving = 0; halving < level.halvings; ++halving) {
         Num which = product % 7;
         Num isSecond = (number >> halving & 1) == 1;
@@ -266,8 +267,8 @@ void Strassen::forEachTerm(
                     (isSecond & (lookUp(terms.isSubtracted, which) == 1))};
         product = product / 7;
       }
-      script.when(term.exists, [&] {
-        body(seat / level.seats, seat % level.seats, number, term);
+      code.when(term.exists, [&] {
+        body(subgrid / level.subgrids, subgrid % level.subgrids, number, term);
       });
     });
   });
@@ -275,10 +276,11 @@ void Strassen::forEachTerm(
 
 void Strassen::forEachWord(unsigned matrix,
                            function_ref<void(ArrayRef<Num>)> body) {
-  script.forEachPoint(matrices.front()[matrix].getType().getShape(), body);
+  code.forEachPoint(matrices.front()[matrix].getType().getShape(), body);
 }
 
-/// Sums the blocks of A or B at the seats, or adds the seats' C to its blocks.
+/// Sums the blocks of A or B on the subgrids, or adds the subgrids' products to
+/// the blocks of C.
 void Strassen::transfer(size_t depth, unsigned matrix) {
   bool goesUp = matrix == kSum;
   int64_t stride = plan.levels[depth].stride;
@@ -286,25 +288,25 @@ void Strassen::transfer(size_t depth, unsigned matrix) {
   const Words &source = matrices[goesUp ? depth + 1 : depth][matrix];
   const Words &dest = matrices[receiver][matrix];
   ArrayRef<int64_t> shape = source.getType().getShape();
-  script.bookTo(op->getOperand(matrix));
+  code.attributeTo(op->getOperand(matrix));
   forEachTerm(
       depth, matrix,
-      [&](Num seatRow, Num seatCol, Num number, const Term &term) {
+      [&](Num subgridRow, Num subgridCol, Num number, const Term &term) {
         Nums from = {term.row, term.col};
-        Nums to = {seatRow, seatCol};
+        Nums to = {subgridRow, subgridCol};
         if (goesUp)
           std::swap(from, to);
         roundOnDigit(depth, goesUp, from[0], from[1], [&](Num row, Num col) {
-          script.send(source, {0, 0}, {shape[0], shape[1]}, inbox, {0, 0},
-                      locate(receiver, row + (to[0] - from[0]) * stride,
-                             col + (to[1] - from[1]) * stride));
+          code.send(source, {0, 0}, {shape[0], shape[1]}, inbox, {0, 0},
+                    locate(receiver, row + (to[0] - from[0]) * stride,
+                           col + (to[1] - from[1]) * stride));
         });
         roundOnDigit(depth, !goesUp, to[0], to[1], [&](Num, Num) {
           auto update = [&](function_ref<Num(ArrayRef<Num>)> next) {
             forEachWord(matrix, [&](ArrayRef<Num> i) { dest(i) = next(i); });
           };
           auto accumulate = [&] {
-            script.when(
+            code.when(
                 term.isSubtracted,
                 [&] {
                   update([&](ArrayRef<Num> i) { return dest(i) - inbox(i); });
@@ -313,7 +315,7 @@ void Strassen::transfer(size_t depth, unsigned matrix) {
                   update([&](ArrayRef<Num> i) { return dest(i) + inbox(i); });
                 });
           };
-          script.when(
+          code.when(
               goesUp ? Num(0) : number == 0,
               [&] { update([&](ArrayRef<Num> i) -> Num { return inbox(i); }); },
               accumulate);
@@ -328,28 +330,29 @@ void Strassen::multiply(size_t depth) {
     roundOnCells(depth, [&](Num, Num) {
       forEachWord(0, [&](ArrayRef<Num> ik) {
         Num factor = a(ik);
-        script.loop("n", c.getType().getShape()[1], [&](Num j) {
+        code.loop("n", c.getType().getShape()[1], [&](Num j) {
           c(ik[0], j) = c(ik[0], j) + factor * b(ik[1], j);
         });
       });
     });
     return;
   }
-  const Recursion &level = plan.levels[depth];
-  script.loop("batch", divideUp(level.getProducts(), level.seats * level.seats),
-              [&](Num batch) {
-                batches.push_back(batch);
-                transfer(depth, 0);
-                transfer(depth, 1);
-                roundOnCells(depth + 1, [&](Num, Num) {
-                  forEachWord(kSum, [&](ArrayRef<Num> i) {
-                    matrices[depth + 1][kSum](i) = 0;
-                  });
+  const RecursionLevel &level = plan.levels[depth];
+  code.loop("batch",
+            divideUp(level.getProducts(), level.subgrids * level.subgrids),
+            [&](Num batch) {
+              batches.push_back(batch);
+              transfer(depth, 0);
+              transfer(depth, 1);
+              roundOnCells(depth + 1, [&](Num, Num) {
+                forEachWord(kSum, [&](ArrayRef<Num> i) {
+                  matrices[depth + 1][kSum](i) = 0;
                 });
-                multiply(depth + 1);
-                transfer(depth, kSum);
-                batches.pop_back();
               });
+              multiply(depth + 1);
+              transfer(depth, kSum);
+              batches.pop_back();
+            });
 }
 
 void Strassen::emit() {
@@ -359,13 +362,13 @@ void Strassen::emit() {
     for (unsigned matrix : llvm::seq(3U))
       forEachWord(matrix, [&](ArrayRef<Num> i) { top[matrix](i) = 0; });
   });
-  Array sum(script, op.getSum());
+  Array sum(code, op.getSum());
   sum.round([&](ArrayRef<Num> here) {
     for (auto [array, tile] : llvm::zip_equal(op->getOperands(), top)) {
       ArrayRef<int64_t> shape = tile.getType().getShape();
-      script.bookTo(array);
-      Array(script, array).forEachOwn(here, [&](ArrayRef<Num> i, Num word) {
-        script.post(
+      code.attributeTo(array);
+      Array(code, array).forEachOwn(here, [&](ArrayRef<Num> i, Num word) {
+        code.sendWord(
             word, tile, {i[0] % shape[0], i[1] % shape[1]},
             locate(0, getCell(i[0] / shape[0]), getCell(i[1] / shape[1])));
       });
@@ -377,15 +380,15 @@ void Strassen::emit() {
     forEachWord(kSum, [&](ArrayRef<Num> slot) {
       Num i = getTile(row) * shape[0] + slot[0];
       Num j = getTile(col) * shape[1] + slot[1];
-      script.when((i < sum.getShape()[0]) & (j < sum.getShape()[1]),
-                  [&] { sum.put({i, j}, top[kSum](slot)); });
+      code.when((i < sum.getShape()[0]) & (j < sum.getShape()[1]),
+                [&] { sum.put({i, j}, top[kSum](slot)); });
     });
   });
 }
 
-void emitStrassen(Script &script, MatmulOp op) {
+void emitStrassen(PrimitiveCode &code, MatmulOp op) {
   markStrassen(op);
-  Strassen(script, op).emit();
+  Strassen(code, op).emit();
 }
 
 } // namespace mlir::grid

@@ -1,7 +1,8 @@
 //===- Delinearize.cpp - Flat arrays and fused loops, split ---------------===//
 //
-// `A[40 i + k]` becomes `A[i, k]` if k stays below 40. A loop that runs over
-// all of such an array then takes a quotient and a remainder, and becomes two.
+// `A[40 i + k]` becomes `A[i, k]` if k stays below 40. An access `A[n]` to the
+// same array becomes `A[n floordiv 40, n mod 40]`, and the loop over n is then
+// split in two.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,8 +22,8 @@
 
 namespace mlir::grid {
 
-/// Whether `loop` runs over whole rows of `length`, and only one-dimensional
-/// arrays take it undivided. Those can be split along with it.
+/// Whether `loop` covers whole rows of `length`, and appears outside a division
+/// only in subscripts of flat arrays, which can be split along with it.
 static bool canSplit(affine::AffineForOp loop, int64_t length) {
   if (!loop.hasConstantBounds() || loop.getConstantLowerBound() % length != 0 ||
       loop.getConstantUpperBound() % length != 0 ||
@@ -38,7 +39,7 @@ static bool canSplit(affine::AffineForOp loop, int64_t length) {
   });
 }
 
-/// The greatest length by which subscripts take both the quotient and the
+/// The greatest row length for which subscripts use both the quotient and the
 /// remainder of `loop`, or 0.
 static int64_t findRowLength(affine::AffineForOp loop) {
   AffineExpr dim =
@@ -100,7 +101,7 @@ bool splitFusedLoop(NestOp nest) {
 }
 
 namespace {
-/// An access to a flat array, on its way to several subscripts.
+/// An access to a flat array, with the subscripts found so far.
 struct FlatAccess {
   Operation *op;
   IntSet domain;
@@ -121,8 +122,8 @@ static bool isFused(Operation *access, AffineExpr atom, int64_t length) {
                   length * divisor);
 }
 
-/// Replaces the first subscript of each access by a row and a column, unless
-/// one may run over the end of a row of `length`, or none moves both ways.
+/// Splits the first subscript of each access into a row and a column. Fails if
+/// a column may exceed `length`, or if no access varies in both row and column.
 static bool splitRows(SmallVector<FlatAccess, 0> &accesses, int64_t length) {
   SmallVector<FlatAccess, 0> result = accesses;
   bool movesBothWays = false;

@@ -1,8 +1,9 @@
 //===- JoinLoops.cpp - Tiled loops, joined again --------------------------===//
 //
-// A loop is over tiles if the statements in it can tell its value from an inner
-// loop's, or use it only together with that. The two become one loop, if the
-// order that results keeps every dependence.
+// Undoes tiling, such as `for t: for i in 0..4: A[4 t + i]`. Loop t is a tile
+// loop if its statements use it only in such a combination with an inner point
+// loop, or if the point loop's value determines it. The two become one loop if
+// the new order keeps every dependence.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +20,8 @@
 namespace mlir::grid {
 
 namespace {
-/// How a statement sees a loop over tiles: its subscripts name only
-/// `size * tile + point`. A size of 0 means that they name only the point.
+/// How a statement uses a tile loop: its subscripts contain only `size * tile +
+/// point`. A size of 0 means that they contain only the point.
 struct Tile {
   unsigned point = 0;
   int64_t size = 0;
@@ -79,8 +80,8 @@ static std::optional<Tile> findTile(StmtOp statement, unsigned loop) {
   return std::nullopt;
 }
 
-/// For each statement in `loop`, unless its text shows that it is over no
-/// tiles.
+/// The `Tile` of each statement in `loop`. Empty if the subscripts show that it
+/// is not a tile loop.
 static Tiles findTiles(affine::AffineForOp loop) {
   bool boundsOthers = llvm::any_of(loop.getInductionVar().getUsers(),
                                    llvm::IsaPred<affine::AffineForOp>);

@@ -29,12 +29,13 @@ bool Match::pair(Value first, Value second) {
   Operation *b = second.getDefiningOp();
   if (!a || !b || !isa<StmtOp>(a->getParentOp()) ||
       !isa<StmtOp>(b->getParentOp()))
-    return twins.lookup_or(first, first) == second;
-  auto [twin, isNew] = twins.try_emplace(first, second);
+    return counterparts.lookup_or(first, first) == second;
+  auto [counterpart, isNew] = counterparts.try_emplace(first, second);
   if (isNew)
     pending.emplace_back(a, b);
-  return twin->second == second && cast<OpResult>(first).getResultNumber() ==
-                                       cast<OpResult>(second).getResultNumber();
+  return counterpart->second == second &&
+         cast<OpResult>(first).getResultNumber() ==
+             cast<OpResult>(second).getResultNumber();
 }
 
 bool Match::matchAccess(Operation *first, Operation *second) {
@@ -101,7 +102,7 @@ bool Match::matchControl(Operation *first, Operation *second) {
                          return a.empty() && b.empty();
                        for (auto [from, to] :
                             llvm::zip_equal(a.getArguments(), b.getArguments()))
-                         twins[from] = to;
+                         counterparts[from] = to;
                        return matches(getOps(a.front()), getOps(b.front()));
                      });
 }
@@ -113,7 +114,7 @@ bool Match::matches(ArrayRef<Operation *> firsts,
     auto b = dyn_cast<StmtOp>(second);
     if (!a || !b)
       return matchControl(first, second);
-    // All else in a statement serves its last op.
+    // Every other op of a statement feeds its last, so matching that suffices.
     pending.emplace_back(&a.getBody()->back(), &b.getBody()->back());
     return matchPending();
   });

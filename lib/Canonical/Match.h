@@ -9,7 +9,8 @@
 
 namespace mlir::grid {
 
-/// By each access of some code, what another adds to its subscripts.
+/// For each access in one piece of code, the constants that the matching access
+/// in another adds to its subscripts.
 using Shifts = llvm::MapVector<Operation *, SmallVector<int64_t, 4>>;
 
 /// Compares two pieces of a plain nest.
@@ -34,15 +35,15 @@ private:
   bool pair(Value first, Value second);
 
   std::optional<unsigned> peeled;
-  DenseMap<Value, Value> twins;
+  DenseMap<Value, Value> counterparts;
   SmallVector<std::pair<Operation *, Operation *>> pending;
 };
 
 /// The ops of a block of a nest, without any terminator.
 SmallVector<Operation *> getOps(Block &block);
 
-/// The iterations of `loop` that make up `count` times `shifts`, if a whole
-/// number does.
+/// The number of iterations of `loop` that move the subscripts by `count` times
+/// `shifts`, if that is a whole number.
 std::optional<int64_t> getAdvance(const Shifts &shifts, unsigned loop,
                                   int64_t count = 1);
 

@@ -1,4 +1,4 @@
-//===- Reindex.cpp - A nest under other loops -----------------------------===//
+//===- Reindex.cpp - Rebuilds a nest with new loops -----------------------===//
 
 #include "Reindex.h"
 
@@ -54,7 +54,7 @@ static void emitStatement(const Cursor &cursor, const Reindexed &item) {
       index->erase();
 }
 
-/// Emits the first loop or statement of `items`, and drops what that holds.
+/// Emits the first loop or statement, and removes what it covers from `items`.
 static void emitFirst(const Cursor &cursor, ArrayRef<Reindexed> &items) {
   OpBuilder::InsertionGuard restore(*cursor.builder);
   unsigned depth = cursor.values.size();

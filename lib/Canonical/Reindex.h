@@ -1,4 +1,4 @@
-//===- Reindex.h - A nest under other loops ---------------------*- C++ -*-===//
+//===- Reindex.h - Rebuilds a nest with new loops ---------------*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_CANONICAL_REINDEX_H
 #define GRIDLOOM_LIB_CANONICAL_REINDEX_H
@@ -9,7 +9,7 @@ namespace mlir::grid {
 
 /// A statement with new coordinates.
 struct Reindexed {
-  /// The statement as it is.
+  /// Starts with the statement's current coordinates.
   explicit Reindexed(const Statement &statement);
 
   const Statement *statement;

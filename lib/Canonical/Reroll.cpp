@@ -1,7 +1,7 @@
 //===- Reroll.cpp - Unrolled code as loops --------------------------------===//
 //
-// Copies of a body become an inner loop, which changes no order. To join that
-// with the loop that was unrolled is then a case of tiling.
+// The copies of an unrolled body become an inner loop, which keeps their order.
+// `joinTiles` then merges that loop with the one that was unrolled.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +19,9 @@ namespace mlir::grid {
 /// The most statements or loops in one copy of an unrolled body.
 static constexpr size_t kLongestCopy = 16;
 
-/// How many copies, of at most `most`, are each shifted as far from the one
-/// before as the second is. `compare` matches the first with another.
+/// Counts the leading copies, up to `most`, whose subscripts advance by a
+/// constant shift, and returns that shift too. `compare` matches the first copy
+/// with another.
 static std::pair<int64_t, Shifts>
 countCopies(size_t most, function_ref<bool(Match &, size_t)> compare) {
   Shifts step;
@@ -41,7 +42,8 @@ countCopies(size_t most, function_ref<bool(Match &, size_t)> compare) {
   return {count, std::move(step)};
 }
 
-/// Whether the copies divide an iteration of one of the `depth` loops around.
+/// Whether the copies together advance as far as one iteration of one of the
+/// `depth` enclosing loops.
 static bool fillsIteration(const Shifts &step, int64_t count, unsigned depth) {
   return llvm::any_of(llvm::seq(depth), [&](unsigned loop) {
     return getAdvance(step, loop, count) == 1;
@@ -120,8 +122,8 @@ static size_t foldCopies(ArrayRef<Operation *> ops) {
   return 0;
 }
 
-/// The ops, from the first, by which `store` adds terms to what its word held,
-/// each taking the sum so far as operand `side`.
+/// The chain of ops, in order, that adds terms to the old value of the word
+/// that `store` writes. Each takes the running sum as operand `side`.
 static SmallVector<Operation *> getChain(const Access &store, unsigned side) {
   SmallVector<Operation *> chain;
   Operation *op = store.op->getOperand(0).getDefiningOp();
@@ -192,9 +194,9 @@ bool foldRepeats(NestOp nest) {
 }
 
 /// Up to `count` ops that run right after `op`, which may be in the next nests.
-static SmallVector<Operation *> getFollowers(Operation *op, size_t count) {
-  SmallVector<Operation *> followers;
-  while (followers.size() < count) {
+static SmallVector<Operation *> getNextOps(Operation *op, size_t count) {
+  SmallVector<Operation *> nextOps;
+  while (nextOps.size() < count) {
     auto nest = dyn_cast<NestOp>(op->getParentOp());
     op = op->getNextNode();
     if (auto next = nest && !op
@@ -204,28 +206,29 @@ static SmallVector<Operation *> getFollowers(Operation *op, size_t count) {
       op = &next.getBody()->front();
     if (!op)
       break;
-    followers.push_back(op);
+    nextOps.push_back(op);
   }
-  return followers;
+  return nextOps;
 }
 
-/// The ops that do the iterations of `loop` up to `end`, which it then sets.
+/// Finds the ops after `loop` that run its next iterations, and advances `end`
+/// past those iterations.
 static SmallVector<Operation *> findRemainder(affine::AffineForOp loop,
                                               int64_t &end) {
   unsigned depth = affine::getNestingDepth(loop);
   SmallVector<Operation *> body = getOps(*loop.getBody());
-  SmallVector<Operation *> followers = getFollowers(loop, body.size());
-  if (followers.empty() ||
+  SmallVector<Operation *> nextOps = getNextOps(loop, body.size());
+  if (nextOps.empty() ||
       !llvm::all_of(loop.getInductionVar().getUsers(), [&](Operation *user) {
         return isa<StmtOp>(user) && !isUsedAsValue(cast<StmtOp>(user), depth);
       }))
     return {};
-  if (Match peeled(depth); peeled.matches(body, followers) &&
+  if (Match peeled(depth); peeled.matches(body, nextOps) &&
                            getAdvance(peeled.shifts, depth) == end) {
     ++end;
-    return followers;
+    return nextOps;
   }
-  auto next = dyn_cast<affine::AffineForOp>(followers.front());
+  auto next = dyn_cast<affine::AffineForOp>(nextOps.front());
   Match match;
   if (!next || !next.hasConstantBounds() ||
       next.getConstantUpperBound() < next.getConstantLowerBound() ||

@@ -13,7 +13,7 @@ namespace mlir::grid {
 /// Makes a loop of some code that repeats with shifted subscripts.
 bool foldRepeats(NestOp nest);
 
-/// Lets loops take over the code after them that does their next iterations.
+/// Extends a loop over the peeled iteration or remainder loop that follows it.
 bool absorbRemainders(func::FuncOp function);
 
 /// Joins a loop over tiles with the loops over their points.

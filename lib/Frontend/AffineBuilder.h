@@ -1,4 +1,4 @@
-//===- AffineBuilder.h - Affine code wherever it can be ---------*- C++ -*-===//
+//===- AffineBuilder.h - Builds affine code wherever possible ---*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_FRONTEND_AFFINEBUILDER_H
 #define GRIDLOOM_LIB_FRONTEND_AFFINEBUILDER_H
@@ -43,7 +43,8 @@ public:
     return getLiteral(loc, builder.getIndexAttr(value));
   }
 
-  /// The value to use for the result of a scalar op that was just built.
+  /// Records the formula of a scalar op that was just built. Returns its
+  /// result, or a literal if it folds.
   Value analyse(Value result);
   template <typename Op, typename... Args>
   Value create(Location loc, Args... args) {
@@ -69,7 +70,8 @@ public:
   Occurs findOutside(Value index, Value extent) const;
   /// Whether this point is reached with `condition` false.
   Occurs findFalse(Value condition) const;
-  /// Refuses a value that would be affine if an argument were specialised.
+  /// Fails if a value is not affine only because an argument was not given with
+  /// `--arg`.
   LogicalResult checkGiven(Location loc, ValueRange values,
                            StringRef role) const;
 
@@ -116,7 +118,7 @@ private:
                                 LoopBody body);
   FailureOr<Values> emitOpaqueFor(Location loc, const Bounds &bounds,
                                   ValueRange initial, LoopBody body);
-  void markObstacle(Operation *op, ValueRange culprits, StringRef role);
+  void markObstacle(Operation *op, ValueRange causes, StringRef role);
 
   OpBuilder builder;
   Block &entry;
@@ -124,8 +126,8 @@ private:
   Formulas formulas{domain};
   SmallVector<Value> variables;
   DenseMap<Attribute, Value> literals;
-  /// Whether data decide if this point is reached, so that the domain may hold
-  /// iterations that never run.
+  /// Whether a condition on data encloses this point. The domain may then
+  /// include iterations that never run.
   bool isGuarded = false;
   unsigned nesting = 0;
   int64_t numBlocks = 0;

@@ -11,13 +11,13 @@ using namespace mlir::affine;
 using namespace mlir::grid;
 using namespace mlir::grid::frontend;
 
-/// How far apart, in ops of one block, a loop and the load or store of its
-/// accumulator may be. The bound keeps the searches linear in all.
+/// How many ops may separate a loop from the load or store of its accumulator.
+/// The bound keeps the total time of the searches linear.
 static constexpr unsigned kReach = 256;
 
 namespace {
 /// The word in which a value is kept.
-struct Home {
+struct Storage {
   Value array;
   AffineMap map;
   SmallVector<Value> operands;
@@ -71,22 +71,23 @@ static bool isCurrent(AffineLoadOp load, Operation *op) {
 }
 
 /// Keeps `result` in the word that `store` is about to overwrite or, without a
-/// store, in a new cell.
-static Home settle(OpResult result, AffineStoreOp store) {
+/// store, in a new rank-0 array.
+static Storage assignStorage(OpResult result, AffineStoreOp store) {
   Operation *op = result.getOwner();
-  Home home = store ? Home{store.getMemref(), store.getMap(),
-                           store.getIndices(), store.getLoc()}
-                    : Home{createCell(op, op->getLoc(), result.getType()),
-                           AffineMap::get(op->getContext()),
-                           {},
-                           op->getLoc()};
+  Storage storage =
+      store ? Storage{store.getMemref(), store.getMap(), store.getIndices(),
+                      store.getLoc()}
+            : Storage{createCell(op, op->getLoc(), result.getType()),
+                      AffineMap::get(op->getContext()),
+                      {},
+                      op->getLoc()};
   if (store && store.getValue() == result)
     store.erase();
   OpBuilder builder(op->getContext());
   builder.setInsertionPointAfter(op);
   if (!result.use_empty())
-    result.replaceAllUsesWith(home.load(builder));
-  return home;
+    result.replaceAllUsesWith(storage.load(builder));
+  return storage;
 }
 
 /// Where to store `next`, the new value of `carried`: as soon as it is known,
@@ -116,17 +117,17 @@ static void storeCarried(AffineForOp loop, unsigned index) {
     store = {};
   bool isInPlace =
       store && load && isSameWord(load, store) && isCurrent(load, loop);
-  Home home = settle(result, store);
+  Storage storage = assignStorage(result, store);
 
   OpBuilder builder(loop);
   if (!isInPlace)
-    home.store(builder, initial);
+    storage.store(builder, initial);
   BlockArgument carried = loop.getRegionIterArgs()[index];
   OpOperand &next = loop.getBody()->getTerminator()->getOpOperand(index);
   builder.setInsertionPoint(findUpdatePoint(carried, next.get()));
-  home.store(builder, next.get());
+  storage.store(builder, next.get());
   builder.setInsertionPointToStart(loop.getBody());
-  carried.replaceAllUsesWith(home.load(builder));
+  carried.replaceAllUsesWith(storage.load(builder));
 }
 
 static void storeResults(AffineForOp loop) {
@@ -145,11 +146,11 @@ static void storeResults(AffineForOp loop) {
 
 static void storeResults(AffineIfOp op) {
   for (OpResult result : op->getResults()) {
-    Home home = settle(result, findFinalStore(result));
+    Storage storage = assignStorage(result, findFinalStore(result));
     for (Region &region : op->getRegions()) {
       Operation *yield = region.front().getTerminator();
       OpBuilder builder(yield);
-      home.store(builder, yield->getOperand(result.getResultNumber()));
+      storage.store(builder, yield->getOperand(result.getResultNumber()));
     }
   }
   OpBuilder builder(op);

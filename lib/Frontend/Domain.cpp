@@ -10,7 +10,7 @@ namespace mlir::grid::frontend {
 /// Leaves room to add and subtract a few values within 64 bits.
 static constexpr double kMaxMagnitude = 0x1p60;
 static constexpr int kMaxNodes = 512;
-/// The most integer programs that one question may pose.
+/// The most integer programs that one query may solve.
 static constexpr unsigned kMaxSystems = 32;
 
 Disjunction negate(const Conjunction &conjunction) {
@@ -90,7 +90,7 @@ static double getMagnitude(AffineExpr expr, ArrayRef<Interval> intervals,
   return expr.getKind() == AffineExprKind::Mul ? lhs * rhs : lhs + rhs;
 }
 
-bool Domain::isTame(AffineExpr expr) const {
+bool Domain::isSafeToAnalyse(AffineExpr expr) const {
   int nodesLeft = kMaxNodes;
   return getMagnitude(expr, intervals, nodesLeft) < kMaxMagnitude;
 }
@@ -193,7 +193,7 @@ Occurs Domain::find(const Conjunction &conjunction) const {
     if (highest < 0 || (isEquality && lowest > 0))
       return Occurs::Never;
   }
-  // Code that no iteration reaches is not entered.
+  // The domain is not empty, since unreachable code is never entered.
   if (chosen.empty())
     return Occurs::Sometimes;
   unsigned budget = kMaxSystems;

@@ -49,15 +49,16 @@ public:
   unsigned getDepth() const { return intervals.size(); }
 
   /// Whether `expr` is short, and no part of it comes near overflow. The
-  /// queries below take only such expressions, and sums of a few.
-  bool isTame(AffineExpr expr) const;
+  /// queries below accept only such expressions, and sums of a few of them.
+  bool isSafeToAnalyse(AffineExpr expr) const;
 
   /// Bounds on `expr` that follow from the loops alone.
   Interval getInterval(AffineExpr expr) const {
     return grid::getInterval(expr, intervals);
   }
 
-  /// `expr` in canonical form, less the divisions that the loops decide.
+  /// `expr` in canonical form, without the divisions that the loop bounds
+  /// resolve.
   AffineExpr simplify(AffineExpr expr) const;
 
   /// `conjunction` without the constraints that the loops guarantee.

@@ -11,8 +11,8 @@
 
 namespace mlir::grid::frontend {
 
-/// Makes the code of `body`, and a terminator for its results, the contents of
-/// `block`.
+/// Replaces the contents of `block` by the code of `body`, and a terminator for
+/// its results.
 template <typename Terminator>
 FailureOr<Values> AffineBuilder::fill(Location loc, Block *block, Body body) {
   llvm::SaveAndRestore deeper(nesting, nesting + 1);

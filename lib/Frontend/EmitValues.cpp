@@ -26,8 +26,8 @@ Value AffineBuilder::getLiteral(Location loc, TypedAttr value) {
   return literal;
 }
 
-/// The integer that `op` makes of integer literals. Floating-point ops are left
-/// to run, since folding them need not give the machine's result.
+/// Folds `op` if its operands are integer literals. Floating-point ops are not
+/// folded, since that might not give the machine's result.
 static IntegerAttr foldIntegers(Operation *op) {
   SmallVector<Attribute> operands;
   for (Value operand : op->getOperands()) {
@@ -196,10 +196,10 @@ LogicalResult AffineBuilder::checkGiven(Location loc, ValueRange values,
   return success();
 }
 
-void AffineBuilder::markObstacle(Operation *op, ValueRange culprits,
+void AffineBuilder::markObstacle(Operation *op, ValueRange causes,
                                  StringRef role) {
   op->setAttr(kObstacleAttr,
-              builder.getStringAttr(role + (findOrigin(culprits).isLoaded
+              builder.getStringAttr(role + (findOrigin(causes).isLoaded
                                                 ? " is read from memory"
                                                 : " is not affine")));
 }
@@ -213,7 +213,8 @@ FailureOr<Values> AffineBuilder::emitAccess(Location loc, Value array,
     return findOutside(subscript, getIndex(loc, extent)) == Occurs::Never;
   };
   bool allAffine = llvm::all_of(subscripts, affine);
-  // An affine access will run whatever the data say, so it must be safe to.
+  // Predication runs an affine access even where a condition on data is false,
+  // so it must be in bounds there too.
   if (allAffine &&
       (!isGuarded || llvm::equal(subscripts, type.getShape(), inside))) {
     SmallVector<Formula> cases = llvm::map_to_vector(

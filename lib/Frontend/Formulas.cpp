@@ -72,7 +72,7 @@ static Formula compare(arith::CmpIPredicate predicate, AffineExpr lhs,
   }
 }
 
-/// What `op` makes of two integers that are too small to overflow.
+/// The formula of a binary `op` whose operands are too small to overflow.
 static Formula applyOp(Operation *op, AffineExpr lhs, AffineExpr rhs) {
   using Kind = AffineExprKind;
   int64_t constant = getConstant(rhs).value_or(-1);
@@ -139,7 +139,7 @@ void Formulas::set(Value value, Formula formula) {
   auto fits = [&](const Piece &piece) {
     if (type.isInteger(1))
       return piece.value == 0 || piece.value == 1;
-    if (!domain.isTame(piece.value))
+    if (!domain.isSafeToAnalyse(piece.value))
       return false;
     auto [lowest, highest] = domain.getInterval(piece.value);
     return type.isIndex() ||
@@ -153,7 +153,7 @@ void Formulas::set(Value value, Formula formula) {
 Formula Formulas::prune(const Formula &formula) const {
   Formula kept;
   for (const auto &[guard, value] : formula) {
-    if (!domain.isTame(value))
+    if (!domain.isSafeToAnalyse(value))
       return {};
     if (domain.excludes(guard))
       continue;
@@ -239,8 +239,8 @@ Formula Formulas::deriveBinary(Operation *op) const {
       return everywhere((left + right) % 2);
     });
   }
-  // Reading a number as unsigned adds a multiple of every power of two in
-  // range.
+  // Reading a negative number as unsigned adds 2^width, which does not change
+  // its remainder by a power of two.
   auto isPowerOfTwo = [](const Piece &piece) {
     int64_t divisor = getConstant(piece.value).value_or(0);
     return divisor > 0 && llvm::isPowerOf2_64(divisor);

@@ -37,7 +37,8 @@ public:
   Formula select(const Disjunction &holds, const Formula &onTrue,
                  const Disjunction &fails, const Formula &onFalse) const;
 
-  /// Expressions whose minimum or maximum `formula` is, or none.
+  /// If `formula` is the minimum (or maximum) of some affine expressions,
+  /// returns those. Otherwise returns none.
   SmallVector<AffineExpr> getExtrema(const Formula &formula,
                                      bool minimum) const;
 

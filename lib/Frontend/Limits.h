@@ -7,7 +7,7 @@
 
 namespace mlir::grid::frontend {
 
-/// Brackets in the text, and regions and calls in the program.
+/// The depth of brackets in the text, and of regions and calls in the program.
 inline constexpr unsigned kMaxNesting = 256;
 /// Operators in one affine expression, on each of which the parser recurses.
 inline constexpr unsigned kMaxOperators = 1000;

@@ -70,9 +70,9 @@ StringRef NameReader::read(Operation *op) const {
 
 void readNames(Operation *root, llvm::MemoryBufferRef source) {
   NameReader reader(source);
-  llvm::Regex madeUp("^alloca?(_[0-9]+)?$");
+  llvm::Regex generated("^alloca?(_[0-9]+)?$");
   auto give = [&](Value value, StringRef name) {
-    if (!name.empty() && !isNumbered(name) && !madeUp.match(name))
+    if (!name.empty() && !isNumbered(name) && !generated.match(name))
       setGivenName(value, name);
   };
   root->walk([&](Operation *op) {
@@ -91,7 +91,7 @@ static Value getLoopVariable(Operation *op) {
   return loop ? loop.getSingleInductionVar().value_or(Value()) : Value();
 }
 
-/// Names the loops in `block` apart from those around them.
+/// Gives the loops in `block` names that differ from those of enclosing loops.
 static void nameLoopsIn(Block &block, const NameScope &outer, unsigned depth) {
   for (Operation &op : block) {
     if (op.getNumRegions() == 0)
@@ -100,10 +100,10 @@ static void nameLoopsIn(Block &block, const NameScope &outer, unsigned depth) {
     Value variable = getLoopVariable(&op);
     if (variable) {
       // A loop that stands for another op has only that op's location.
-      std::string wish = getGivenName(variable).str();
-      if (wish.empty() || variable.getLoc() == op.getLoc())
-        wish = "d" + std::to_string(depth);
-      setGivenName(variable, scope.claim(wish));
+      std::string preferred = getGivenName(variable).str();
+      if (preferred.empty() || variable.getLoc() == op.getLoc())
+        preferred = "d" + std::to_string(depth);
+      setGivenName(variable, scope.claim(preferred));
     }
     for (Region &region : op.getRegions())
       for (Block &nested : region)
@@ -118,8 +118,8 @@ void frontend::nameLoops(func::FuncOp function) {
   nameLoopsIn(function.front(), scope, 0);
 }
 
-/// A name was copied, with its location, to all the ops that stand for one of
-/// the source. A scalar keeps it only if no other value has a claim to it.
+/// Lowering copies a source op's location, and so its name, to every op that
+/// replaces it. A scalar keeps the name only if no other value has it.
 static void dropStrayNames(Block &block, const NameScope &taken) {
   DenseMap<Location, unsigned> numValues;
   for (Operation &op : block)
@@ -139,10 +139,10 @@ static SmallVector<std::string> claimArgumentNames(func::FuncOp function,
                                                    NameScope &scope) {
   SmallVector<std::string> names;
   for (BlockArgument argument : function.getArguments()) {
-    std::string wish = getGivenName(argument).str();
+    std::string preferred = getGivenName(argument).str();
     if (function.getArgAttr(argument.getArgNumber(), GridDialect::kResultAttr))
-      wish = getIdentifier(argument);
-    names.push_back(wish.empty() ? "" : scope.claim(wish));
+      preferred = getIdentifier(argument);
+    names.push_back(preferred.empty() ? "" : scope.claim(preferred));
   }
   return names;
 }
@@ -195,9 +195,10 @@ void frontend::nameArrays(func::FuncOp function) {
   unsigned count = 0;
   for (auto array : function.getOps<memref::AllocOp>()) {
     std::string identifier = "tmp" + std::to_string(count++);
-    StringRef wish = getGivenName(array);
-    array->setLoc(getArrayLoc(scope.claim(wish.empty() ? identifier : wish),
-                              identifier, array.getLoc()));
+    StringRef preferred = getGivenName(array);
+    array->setLoc(
+        getArrayLoc(scope.claim(preferred.empty() ? identifier : preferred),
+                    identifier, array.getLoc()));
   }
   function.walk([&](Block *block) { dropStrayNames(*block, scope); });
 }

@@ -38,7 +38,7 @@ static void markDeclared(func::FuncOp function) {
 }
 
 /// Puts `op` in a statement and a nest, if it is opaque. Its results leave the
-/// statement through cells.
+/// statement through rank-0 arrays.
 static void isolateIfOpaque(Operation *op) {
   Operation *first = nullptr;
   Attribute reason;
@@ -92,7 +92,8 @@ static void groupIntoNests(func::FuncOp function) {
   }
 }
 
-/// Lists the arrays before the first work, in order of first use.
+/// Moves the arrays' definitions before the first nest or primitive, in order
+/// of first use.
 static void arrangeArrays(func::FuncOp function) {
   auto work = llvm::make_filter_range(function.getOps(), [](Operation &op) {
     return isa<NestOp>(op) || isPrimitive(&op);
@@ -136,7 +137,7 @@ LogicalResult formNests(func::FuncOp function) {
     return failure();
 
   nameLoops(function);
-  // An obstacle that nothing needs must not make its nest opaque.
+  // A dead obstacle must not make its nest opaque.
   removeDeadCode(function);
   for (Operation &op : llvm::make_early_inc_range(function.front()))
     isolateIfOpaque(&op);

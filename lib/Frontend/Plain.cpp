@@ -1,4 +1,4 @@
-//===- Plain.cpp - Questions about plain code, and its dead parts ---------===//
+//===- Plain.cpp - Queries on plain code, and dead code removal -----------===//
 
 #include "Plain.h"
 #include "Source.h"
@@ -45,8 +45,9 @@ static bool isObserved(Value array) {
                          allocation.getType().getRank() > 0);
 }
 
-/// Whether `op` stores what the word holds already, or nothing in particular.
-static bool isIdleStore(Operation *op) {
+/// Whether `op` stores the value that the word already holds, or an undefined
+/// one.
+static bool isRedundantStore(Operation *op) {
   auto store = dyn_cast<affine::AffineStoreOp>(op);
   if (!store)
     return false;
@@ -60,7 +61,7 @@ void removeDeadCode(func::FuncOp function) {
   SetVector<Operation *> live;
   live.insert(function);
   function.walk([&](Operation *op) {
-    if (isIdleStore(op))
+    if (isRedundantStore(op))
       op->erase();
     else if (isa<cf::AssertOp>(op) || isPrimitive(op) ||
              (isStore(op) && isObserved(getAccessedArray(op))))

@@ -1,8 +1,8 @@
 //===- Plain.h - From plain loops to nests of statements --------*- C++ -*-===//
 //
-// Plain code is what raising gives: loops, conditions, scalar arithmetic, and
-// loads and stores of whole arrays, in valid IR. An op at the top of the
-// function is opaque if it is or holds an obstacle.
+// Plain code is the output of raising: valid IR with only loops, conditions,
+// scalar arithmetic, and loads and stores that go through no views. An op at
+// the top of the function is opaque if it contains an op with `kObstacleAttr`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,8 +25,8 @@ LogicalResult raise(func::FuncOp function);
 /// Removes the work that has no effect on any array of the source.
 void removeDeadCode(func::FuncOp function);
 
-/// Outside statements, runs both sides of each condition on data, and lets the
-/// condition choose only what is stored.
+/// If-conversion, outside statements: both sides of a condition on data run,
+/// and the condition selects what is stored.
 void predicateConditions(func::FuncOp function);
 
 /// Outside statements, keeps the results of loops and conditions in memory.
@@ -44,8 +44,8 @@ bool isUndefined(Value value);
 /// A new array of one word, for the function that holds `user`.
 Value createCell(Operation *user, Location loc, Type type);
 
-/// Gives each loop the source's name for it, if that has one, made different
-/// from those of the arguments and of the loops around it.
+/// Names each loop as in the source, but distinctly from the arguments and the
+/// enclosing loops.
 void nameLoops(func::FuncOp function);
 
 /// Gives each array a name of its own, and the temporaries their identifiers.

@@ -1,4 +1,4 @@
-//===- Predicate.cpp - Conditions on data as choices of values ------------===//
+//===- Predicate.cpp - If-conversion of conditions on data ----------------===//
 
 #include "Plain.h"
 #include "gridloom/Dialect/Arithmetic.h"

@@ -109,7 +109,8 @@ LogicalResult Raiser::bindGlobals() {
   return success();
 }
 
-/// If `returned` is all of an allocation, lets `result` take its place.
+/// If `returned` is a whole allocation, records that the argument `result`
+/// replaces it, which saves a copy.
 void Raiser::claimAllocation(Value returned, BlockArgument result) {
   returned = stripCasts(returned);
   auto type = dyn_cast<MemRefType>(returned.getType());
@@ -138,7 +139,7 @@ LogicalResult Raiser::raiseAllocation(Operation *op, ValueRange dynamicSizes) {
   if (failed(emitter.checkGiven(loc, dynamicSizes, "the size of this array")))
     return failure();
 
-  // An extent that changes from one iteration to the next gets its greatest.
+  // An extent that varies between iterations is allocated at its maximum.
   Values extents;
   SmallVector<int64_t> shape;
   auto next = dynamicSizes.begin();

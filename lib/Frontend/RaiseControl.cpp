@@ -162,9 +162,9 @@ static std::optional<unsigned> findSwapped(LoopLikeOpInterface loop,
   return other;
 }
 
-/// Binds `target` to what the loop carries at `index` after `trips` iterations,
-/// if that has a closed form: a value that stays, a counter, or one of two
-/// arrays that swap.
+/// Binds `target` to the value that the loop carries at `index` after `trips`
+/// iterations, if that has a closed form: an invariant, a counter, or one of
+/// two arrays that swap.
 bool Raiser::bindClosedForm(LoopLikeOpInterface loop, unsigned index,
                             function_ref<Value()> trips, Value target) {
   Location loc = loop.getLoc();
@@ -196,15 +196,15 @@ bool Raiser::bindClosedForm(LoopLikeOpInterface loop, unsigned index,
   return true;
 }
 
-/// Passes on the location, and so the name, of a loop's variable. The builder
-/// is in the body of the loop that stands for it, unless that is unrolled.
-void Raiser::inherit(Value variable) {
+/// Copies the location, and so the name, of a source loop's variable to the new
+/// loop, in whose body the builder must be. An unrolled loop has no variable.
+void Raiser::copyVariableName(Value variable) {
   if (!primitiveHolders.contains(variable.getParentBlock()->getParentOp()))
     emitter.getBuilder().getInsertionBlock()->getArgument(0).setLoc(
         variable.getLoc());
 }
 
-/// A primitive stands outside all loops, so one that holds any is unrolled.
+/// A primitive cannot be inside a loop, so a loop that holds one is unrolled.
 FailureOr<Values> Raiser::emitLoop(Operation *loop,
                                    const AffineBuilder::Bounds &bounds,
                                    Values carried, Iteration body) {
@@ -267,7 +267,7 @@ LogicalResult Raiser::raiseFor(LoopLikeOpInterface loop,
   };
 
   auto body = [&](Value at, ValueRange values) -> FailureOr<Values> {
-    inherit(variable);
+    copyVariableName(variable);
     scalars[variable] = emitter.castIndex(loc, at, variable.getType());
     bind(pick(carried), values);
     for (auto [index, value] : llvm::enumerate(carried))
@@ -333,7 +333,7 @@ FailureOr<Values> Raiser::raiseParallel(Location loc, ValueRange variables,
     return body(totals);
   return emitLoop(variables.front().getParentBlock()->getParentOp(),
                   bounds.front(), totals, [&](Value at, ValueRange carried) {
-                    inherit(variables.front());
+                    copyVariableName(variables.front());
                     scalars[variables.front()] = at;
                     return raiseParallel(loc, variables.drop_front(),
                                          bounds.drop_front(), carried, body);
@@ -404,7 +404,7 @@ LogicalResult Raiser::raise(scf::WhileOp op) {
   if (Value trips = passesArrays(op) ? Value() : countTrips(op))
     return raiseCounted(op, trips);
 
-  // Each array must go round the loop in its own place.
+  // Each carried array must be passed on unchanged, at the same position.
   auto bindArrays = [&](ValueRange from, ValueRange to) {
     for (auto [value, given] : llvm::zip_equal(from, to))
       if (const View *view = getView(given))

@@ -5,8 +5,8 @@
 
 namespace mlir::grid::frontend {
 
-/// A primitive gets a constant or a whole array. Anything else is copied into a
-/// new array, and if the op writes that it joins `copiesOut`.
+/// A primitive takes only constants and whole arrays. Any other operand is
+/// copied into a new array, which is added to `copiesOut` if the op writes it.
 FailureOr<Value> Raiser::raiseOperand(
     OpOperand &operand,
     SmallVectorImpl<std::pair<const View *, Value>> &copiesOut) {

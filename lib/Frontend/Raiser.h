@@ -16,7 +16,7 @@ namespace mlir::grid::frontend {
 Value stripCasts(Value memref);
 
 /// Walks a source function once, and emits a new body for it. Each scalar of
-/// the source stands for a new value, and each memref for a view.
+/// the source maps to a new value, and each memref to a `View`.
 class Raiser {
 public:
   /// The function's old body has been moved to `source`.
@@ -56,7 +56,7 @@ private:
   FailureOr<Values> emitLoop(Operation *loop,
                              const AffineBuilder::Bounds &bounds,
                              Values carried, Iteration body);
-  void inherit(Value variable);
+  void copyVariableName(Value variable);
   LogicalResult raiseFor(LoopLikeOpInterface loop,
                          const AffineBuilder::Bounds &bounds);
   bool bindClosedForm(LoopLikeOpInterface loop, unsigned index,
@@ -134,11 +134,11 @@ private:
   DenseMap<Value, Value> cells;
   /// The iteration of the `linalg` op that is being raised.
   Values iteration;
-  /// The words of each array that the source declares.
+  /// The size in words of each array that the source declares.
   DenseMap<const void *, int64_t> words;
   /// How often each block has been raised.
   DenseMap<Block *, unsigned> copies;
-  /// The ops around primitives.
+  /// The ops that contain a primitive.
   DenseSet<Operation *> primitiveHolders;
   int64_t numUnrolled = 0;
   int64_t numRaised = 0;

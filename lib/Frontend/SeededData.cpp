@@ -1,9 +1,10 @@
 //===- SeededData.cpp - Data that suits a program -------------------------===//
 //
-// Integers that end up as subscripts or divisors, or in assertions, get the
-// widest range that interval arithmetic proves safe. They stay small where it
-// proves none, where they say how long a loop runs, and where wide ones would
-// never be equal or would overflow a float.
+// Random integers would crash a program that uses them as subscripts or
+// divisors, or in assertions. So such arguments get the widest range that
+// interval arithmetic proves safe. They get small values if no range is proved,
+// if they are trip counts, or if wide values would never compare equal or would
+// overflow a float.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,15 +31,15 @@ using Contents = DenseMap<Value, ConstantIntRanges>;
 static constexpr int64_t kSmall = 8;
 
 namespace {
-/// What becomes of the integers of one argument.
+/// How the program uses the integers of one argument.
 struct Uses {
   explicit Uses(Value argument);
 
   /// Values that must lie in a range. A true `i1` is -1.
   SmallVector<std::pair<Value, Range>> limits;
-  /// Whether they steer something whose limits are unknown, such as a send.
+  /// Whether they reach an op whose valid range is unknown, such as a send.
   bool areUnclear = false;
-  /// Whether they say how often something is repeated.
+  /// Whether they are trip counts or exponents.
   bool areTripCounts = false;
   /// Whether they give both ends of one loop.
   bool areLoopEnds = false;
@@ -88,7 +89,8 @@ void Uses::followAccess(OpOperand &use, Value array) {
                                 .getDimSize(position - firstSubscript));
 }
 
-/// A comparison passes on no magnitude, but may end a loop or the program.
+/// A comparison's result has no range to track, but may end a loop or fail an
+/// assertion.
 void Uses::followCondition(Value condition) {
   if (!conditions.insert(condition).second)
     return;
@@ -155,8 +157,8 @@ static ConstantIntRanges toInterval(Value value, Range range) {
                                        APInt(64, range.most).trunc(width));
 }
 
-/// The ranges in `function` if its arrays start with `contents`. An array that
-/// stores keep widening, such as one of counters, may hold anything.
+/// The ranges in `function` if its arrays start with `contents`. An array whose
+/// range keeps growing, such as one of counters, is taken to be unbounded.
 static Ranges findRanges(func::FuncOp function, Contents contents) {
   constexpr int kPassesToSettle = 4;
   for (int pass = 0;; ++pass) {
@@ -250,13 +252,15 @@ void chooseDistributions(func::FuncOp function) {
     if (holdsIntegers(array))
       contents.insert({array, toInterval(array, {0, 0})});
   });
-  // Until its turn, an argument holds what suits most subscripts.
+  // Until its own range is chosen, assume that an argument holds 1, which suits
+  // most subscripts.
   for (Value argument : function.getArguments())
     if (holdsIntegers(argument))
       contents.insert({argument, toInterval(argument, {1, 1})});
 
-  // The rounds of a sort or of a gather keep words and addresses in the same
-  // buffers. At that stage only a recorded range could tell them apart.
+  // Once lowered, a sort or a gather keeps data and addresses in the same
+  // buffers, and this analysis could not tell them apart. So record even a
+  // default range now.
   bool mixesWords = function
                         .walk([](Operation *op) {
                           return isa<SortOp, SelectOp, memref::LoadOp,

@@ -8,8 +8,8 @@
 
 namespace mlir::grid::frontend {
 
-/// How a program with ops of `dialect` can reach Gridloom.
-static StringRef getWayIn(StringRef dialect) {
+/// Advice on converting a program with ops of `dialect` to supported input.
+static StringRef getConversionHint(StringRef dialect) {
   return llvm::StringSwitch<StringRef>(dialect)
       .Cases({"torch", "torch_c", "tm_tensor"},
              "export the model with torch.onnx.export, and run the .onnx file")
@@ -26,7 +26,7 @@ InFlightDiagnostic refuseOperation(Operation *op) {
   return emitError(op->getLoc())
          << "'" << op->getName() << "' is "
          << (op->isRegistered() ? "not supported" : "an unknown operation")
-         << "; " << getWayIn(op->getName().getDialectNamespace());
+         << "; " << getConversionHint(op->getName().getDialectNamespace());
 }
 
 bool isGridAttribute(NamedAttribute attribute) {

@@ -14,10 +14,10 @@
 
 namespace mlir::grid::frontend {
 
-/// Marks an allocation that counts among the words of the source.
+/// Marks an allocation that counts toward the size of the source's arrays.
 inline constexpr StringLiteral kDeclaredAttr = "declared";
 
-/// Reports that Gridloom has no meaning for `op`.
+/// Reports that `op` is not supported, and how to avoid it.
 InFlightDiagnostic refuseOperation(Operation *op);
 
 bool isGridAttribute(NamedAttribute attribute);
@@ -44,22 +44,23 @@ LogicalResult inlineCalls(func::FuncOp function);
 /// Replaces the branches between blocks with `scf` ops.
 LogicalResult liftBranches(func::FuncOp function);
 
-/// Replaces the `index` dialect, LLVM's intrinsics for `math`, and the only
-/// view of some bytes, with the ops that raising knows.
+/// Rewrites some ops as equivalents that raising knows: the `index` dialect,
+/// LLVM's math intrinsics, and a `memref.view` that is its allocation's only
+/// use.
 void replaceSynonyms(func::FuncOp function);
 
-/// Computes the positions that a gather reads in its own body, where they come
-/// from tensors that depend on no data.
+/// If a gather's index tensors depend on no data, computes the indices in its
+/// body instead.
 void inlineIndexTensors(func::FuncOp function);
 
 /// Replaces tensors with memrefs. No argument that was a tensor is written.
 LogicalResult bufferize(func::FuncOp function);
 
-/// The words of a constant, however it stores them. Null if they were elided,
-/// are too few for its type, or are too many to spell out.
+/// The data of a constant in any encoding. Null if it was elided, is too short
+/// for its type, or is too large to expand.
 DenseElementsAttr getDenseData(ElementsAttr data);
 
-/// Whether `data` is a resource without its words.
+/// Whether `data` is a resource whose contents are missing.
 bool isElided(Attribute data);
 
 } // namespace mlir::grid::frontend

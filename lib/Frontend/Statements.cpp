@@ -19,8 +19,8 @@ using namespace mlir::grid;
 using namespace mlir::grid::frontend;
 
 namespace {
-/// Works backward through the code, so that all the users of an op are in
-/// statements by the time that it needs a place.
+/// Works backward through the code, so that all users of an op are already in
+/// statements when the op is placed.
 class StatementFormer {
 public:
   explicit StatementFormer(func::FuncOp function) : function(function) {}
@@ -30,12 +30,12 @@ public:
 private:
   using Statements = llvm::SmallSetVector<StmtOp, 4>;
 
-  void survey(Block &block);
+  void numberOps(Block &block);
   void classify(Operation *op);
   void divide(Block &block);
   StmtOp enclose(Operation *sink, unsigned position);
   void distribute(Operation *op);
-  void spill(Value value, function_ref<bool(StmtOp)> isServed);
+  void spill(Value value, function_ref<bool(StmtOp)> shouldReload);
   bool mayChange(AffineLoadOp load, StmtOp statement) const;
   void placeLoad(AffineLoadOp load);
   bool reloadFromStore(Operation *op, const Statements &users);
@@ -61,7 +61,7 @@ static StmtOp getStatement(OpOperand &use) {
   return use.getOwner()->getParentOfType<StmtOp>();
 }
 
-/// The users of `op`, of which the operands of loops and conditions are none.
+/// The statements that use `op`. No loop or condition may use it.
 static llvm::SmallSetVector<StmtOp, 4> getStatements(Operation *op) {
   return {llvm::from_range, llvm::map_range(op->getUses(), getStatement)};
 }
@@ -83,12 +83,12 @@ void StatementFormer::classify(Operation *op) {
     invariant.insert(op);
 }
 
-void StatementFormer::survey(Block &block) {
+void StatementFormer::numberOps(Block &block) {
   for (Operation &op : block.without_terminator()) {
     positions[&op] = ++numPositions;
     if (isa<AffineForOp, AffineIfOp>(op)) {
       for (Region &region : op.getRegions())
-        survey(region.front());
+        numberOps(region.front());
       positions[&op] = ++numPositions;
     } else if (isa<NestOp>(op) || isStore(&op)) {
       op.walk([&](Operation *nested) {
@@ -130,8 +130,10 @@ void StatementFormer::distribute(Operation *op) {
   op->erase();
 }
 
-/// Stores `value` in a new cell, from which the statements served load it.
-void StatementFormer::spill(Value value, function_ref<bool(StmtOp)> isServed) {
+/// Stores `value` in a new rank-0 array. The statements for which
+/// `shouldReload` holds load it from there.
+void StatementFormer::spill(Value value,
+                            function_ref<bool(StmtOp)> shouldReload) {
   Operation *op = value.getDefiningOp();
   Location loc = op->getLoc();
   Value cell = createCell(op, loc, value.getType());
@@ -140,7 +142,7 @@ void StatementFormer::spill(Value value, function_ref<bool(StmtOp)> isServed) {
   auto store = AffineStoreOp::create(builder, loc, value, cell, ValueRange());
   auto load = AffineLoadOp::create(builder, loc, cell, ValueRange());
   value.replaceUsesWithIf(load, [&](OpOperand &use) {
-    return use.getOwner() != store && isServed(getStatement(use));
+    return use.getOwner() != store && shouldReload(getStatement(use));
   });
   enclose(store, positions.lookup(op));
   distribute(load);
@@ -148,7 +150,8 @@ void StatementFormer::spill(Value value, function_ref<bool(StmtOp)> isServed) {
 
 /// Whether a store to the array can run between `load` and `statement`.
 bool StatementFormer::mayChange(AffineLoadOp load, StmtOp statement) const {
-  // In a loop that does not hold the load, later stores come between too.
+  // If the statement is in a loop that the load is outside, later stores in
+  // that loop run between them too.
   Operation *last = statement;
   for (Operation *op = statement; op->getBlock() != load->getBlock();) {
     op = op->getParentOp();
@@ -226,7 +229,7 @@ void StatementFormer::divide(Block &block) {
 
 void StatementFormer::run() {
   Block &entry = function.front();
-  survey(entry);
+  numberOps(entry);
   for (Operation *op : llvm::reverse(invariant))
     op->moveBefore(&entry, entry.begin());
   divide(entry);

@@ -80,7 +80,8 @@ std::optional<int64_t> Slice::evaluate(int64_t at) const {
 }
 
 /// The least `offset` for which `(slope * k + offset) floordiv divisor` is
-/// `table[k]`. With `isClamped`, it may pass the table's ends.
+/// `table[k]`. With `isClamped`, the line is first clamped to the range between
+/// the table's first and last values.
 static std::optional<int64_t> findOffset(ArrayRef<int64_t> table, int64_t slope,
                                          int64_t divisor, bool isClamped) {
   auto [lowest, highest] = std::minmax(table.front(), table.back());

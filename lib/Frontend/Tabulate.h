@@ -7,9 +7,9 @@
 
 namespace mlir::grid::frontend {
 
-/// The formula of `op`, which makes an integer of a float, if that float
-/// depends on one affine integer alone and the results lie on a line. The line
-/// is rounded down, and may be clamped at either end.
+/// The formula of a float-to-integer cast `op`, if its operand depends on only
+/// one affine integer and the results lie on a line. The line is rounded down,
+/// and may be clamped at either end.
 Formula tabulate(Operation *op, const Formulas &formulas, const Domain &domain);
 
 } // namespace mlir::grid::frontend

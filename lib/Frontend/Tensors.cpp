@@ -82,8 +82,8 @@ static LogicalResult forwardGlobals(func::FuncOp function) {
   return failure(result.wasInterrupted());
 }
 
-/// The cost model counts each result of a tensor op as an array, however the
-/// results come to share buffers. An unused allocation stands for it.
+/// The cost model counts each result of a tensor op as an array, even if
+/// results later share buffers. An unused allocation records its size.
 static void declareResults(Operation *op) {
   // Constants are counted as globals, and `specialize` casts the arguments.
   if (isa<arith::ConstantOp>(op) ||
@@ -224,8 +224,9 @@ static void markCarriedTensors(scf::ForOp loop) {
                 DenseI64ArrayAttr::get(loop.getContext(), positions));
 }
 
-/// Where a loop yields a new tensor, bufferization yields a new allocation. The
-/// loop owns the buffer that it started with, so that can take the new words.
+/// If a loop yields a new tensor, bufferization makes it yield a new
+/// allocation. The loop owns its initial buffer, so the result can be copied
+/// into that.
 static void carryInPlace(scf::ForOp loop) {
   auto positions = loop->getAttrOfType<DenseI64ArrayAttr>(kTensorsAttr);
   if (!positions)

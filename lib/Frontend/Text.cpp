@@ -14,8 +14,8 @@ static constexpr StringLiteral kDataLayout = "#dlti.dl_spec<";
 static constexpr StringLiteral kExpandShape = ".expand_shape %";
 
 /// Overwrites with spaces the entries of the data layout that starts at
-/// `start`. Older front ends write entries that the verifier rejects, and none
-/// bears on a machine of words. Bytecode holds the attribute as text too, so
+/// `start`. Older front ends write entries that the verifier rejects, and
+/// Gridloom needs none of them. Bytecode holds the attribute as text too, so
 /// its length must not change.
 static void blankDataLayout(std::string &text, size_t start) {
   start += kDataLayout.size();
@@ -30,9 +30,8 @@ static void blankDataLayout(std::string &text, size_t start) {
         &text[start], &text[end], [](char c) { return c != '\n'; }, ' ');
 }
 
-/// Older front ends give `expand_shape` no `output_shape`. If a line that
-/// starts with that op lacks one, and its result is static, gives the line with
-/// it.
+/// Older front ends give `expand_shape` no `output_shape`. Returns `line` with
+/// one added, if it is missing and the result's shape is static.
 static std::optional<std::string> addOutputShape(StringRef line) {
   size_t colon = line.find(" : ");
   StringRef extents = line.rsplit(" into ").second.split('<').second;
@@ -118,8 +117,8 @@ static std::string updateNames(StringRef text) {
 }
 
 namespace {
-/// Follows the brackets and operators on which the parser would recurse.
-class NestingGauge {
+/// Counts the brackets and operators on which the parser would recurse.
+class NestingCounter {
 public:
   void read(StringRef rest) {
     char c = rest.front();
@@ -154,7 +153,7 @@ private:
 
 static LogicalResult cleanText(std::string &text, StringRef name,
                                MLIRContext &context) {
-  NestingGauge gauge;
+  NestingCounter nesting;
   SmallVector<size_t> expansions;
   for (size_t at = 0; at < text.size();) {
     StringRef rest = StringRef(text).substr(at);
@@ -164,14 +163,14 @@ static LogicalResult cleanText(std::string &text, StringRef name,
     }
     if (rest.starts_with(kDataLayout))
       blankDataLayout(text, at);
-    gauge.read(rest);
+    nesting.read(rest);
     if (rest.starts_with(kExpandShape))
       expansions.push_back(at);
-    if (gauge.isTooDeep() || gauge.isTooLong()) {
+    if (nesting.isTooDeep() || nesting.isTooLong()) {
       StringRef before = StringRef(text).take_front(at);
       InFlightDiagnostic error = emitError(FileLineColLoc::get(
           &context, name, before.count('\n') + 1, at - before.rfind('\n')));
-      if (gauge.isTooDeep())
+      if (nesting.isTooDeep())
         return error << "expected brackets nested at most " << kMaxNesting
                      << " deep, but found more; flatten the program";
       return error << "expected at most " << kMaxOperators

@@ -14,8 +14,8 @@ namespace mlir::grid::frontend {
 
 /// Where the words of a source memref are.
 struct View {
-  /// All of an array. `data` is set if the array is a constant, and `array` is
-  /// null if all its words are the same.
+  /// A whole array. For a constant, `data` is set, and `array` is null if it is
+  /// a splat.
   struct Whole {
     Value array;
     DenseElementsAttr data;
@@ -52,13 +52,13 @@ public:
                        View::Whole whole);
   const View *getPart(Values extents, View::Part part);
   const View *getChoice(Location loc, View::Choice choice);
-  /// The words of `parent` in row-major order, with other extents. Each pair of
-  /// groups holds the same words: so many dimensions of `parent`, and so many
-  /// of the result.
+  /// The words of `parent` in row-major order, with other extents. Each entry
+  /// of `groups` is a number of dimensions of `parent`, and the number of the
+  /// result's dimensions that hold the same words.
   const View *reshape(const View *parent, Values extents,
                       ArrayRef<std::pair<unsigned, unsigned>> groups);
 
-  /// Whether the values that locate `view` are visible where code goes now.
+  /// Whether the values that define `view` are in scope at the insertion point.
   bool isInScope(const View *view) const;
 
   /// Stores `stored` in a word of `view` or, if it is null, loads the word.

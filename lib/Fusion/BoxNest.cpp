@@ -33,7 +33,8 @@ Box getWords(Value array) {
   return toRanges(cast<MemRefType>(array.getType()).getShape());
 }
 
-/// Whether each subscript is a number, plus at most a loop that no other has.
+/// Whether each subscript is a constant plus at most one loop variable, and no
+/// variable appears twice.
 static bool isBox(AffineMap subscripts) {
   llvm::SmallDenseSet<AffineExpr> loops;
   return llvm::all_of(subscripts.getResults(), [&](AffineExpr subscript) {

@@ -1,4 +1,4 @@
-//===- Copies.cpp - Temporaries that live where they are copied -----------===//
+//===- Copies.cpp - Temporaries computed in the array they are copied to --===//
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Fusion/BoxNest.h"
@@ -6,7 +6,7 @@
 
 namespace mlir::grid::fusion {
 
-/// Whether the copy reads all of its source, a loop to each subscript.
+/// Whether the copy reads all of its source, with one loop per subscript.
 static bool readsWhole(const BoxNest &copy) {
   const Access &read = copy.reads.front();
   return copy.isElementwise() &&
@@ -31,9 +31,9 @@ static std::optional<SmallVector<Access>> findAccesses(const BoxNest &copy) {
   return accesses;
 }
 
-/// Whether nothing else needs the words that `copy` writes, while its source
-/// lives. A statement that reads and writes different words of one array is no
-/// box nest, so none may come to do that.
+/// Whether the words that `copy` writes are unused while its source is live.
+/// Merging the two arrays must also not make a statement read and write
+/// different words of one array, since that is no longer a box nest.
 static bool isFree(const BoxNest &copy) {
   Value source = copy.reads.front().array;
   auto [first, last] = getLifetime(source);
@@ -57,8 +57,8 @@ static bool isFree(const BoxNest &copy) {
   });
 }
 
-/// Moves the fills of a border up to the first writer of what they surround, so
-/// that no statement comes between an array's writers.
+/// Moves the fills of a border up to the first writer of the interior, so that
+/// no statement comes between the array's writers.
 static void gatherBorders(const BoxNest &copy, Operation *first) {
   SmallVector<Operation *> borders;
   for (Operation *op = copy.nest->getPrevNode(); op != first;

@@ -18,7 +18,7 @@ static Operation *findNextUser(Value array, NestOp nest) {
   return next;
 }
 
-/// Fills what `hole` leaves of the words of `fill`, a side at a time.
+/// Fills the words of `fill` outside `hole`, with one nest for each side.
 static void emitBorders(OpBuilder &builder, const BoxNest &fill,
                         ArrayRef<Interval> hole) {
   Box rest = fill.getWords(fill.write);

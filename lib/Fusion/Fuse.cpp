@@ -34,7 +34,7 @@ private:
     const Access &write = get(member).write;
     return body.load(write.array, write.subscripts.getResults());
   }
-  /// Fills the output of a reduction that goes on over the innermost tiles.
+  /// Initialises the output of a reduction that spans the innermost tiles.
   void addStart(unsigned member, TypedAttr value);
   void addMember(unsigned member);
   void addOnline(unsigned member, const Group::Softmax &online);
@@ -51,7 +51,8 @@ private:
   unsigned last = group.members.size() - 1;
   unsigned innermost = tiles.counts.size();
   std::optional<Group::Softmax> softmax;
-  /// For each row of that: the last maximum, and then the factor.
+  /// For each row of the softmax: first the previous maximum, and then the
+  /// factor that rescales the sums.
   Value factors;
 };
 } // namespace
@@ -110,17 +111,18 @@ void Fuser::addMember(unsigned member) {
   const Group::Member &own = group.members[member];
   unsigned depth = tiles.depths[member];
   TypedAttr initial = getInitialValue(own.box.op);
-  bool goesOn =
+  bool spansTiles =
       llvm::any_of(llvm::enumerate(tiles.loops[member]), [&](const auto &loop) {
         return loop.value().moves() && !own.box.movesOutput(loop.index());
       });
-  // From minus infinity or NaN, the first factor would be no number.
+  // With a maximum that starts at minus infinity or NaN, the first factor could
+  // be NaN.
   if (auto start = dyn_cast_if_present<FloatAttr>(initial);
       softmax && member == softmax->max && !start.getValue().isFinite())
     initial = FloatAttr::get(
         start.getType(), APFloat::getLargest(start.getValue().getSemantics(),
                                              /*Negative=*/true));
-  if (initial && goesOn)
+  if (initial && spansTiles)
     addStart(member, initial);
   StmtOp copy = nest.addCopy(
       own.box.op, {depth},
@@ -130,7 +132,7 @@ void Fuser::addMember(unsigned member) {
           return get(softmax->exp).write.array;
         return own.isAside ? nullptr : access.array;
       });
-  if (goesOn)
+  if (spansTiles)
     copy->removeAttr(GridDialect::kInitialAttr);
 }
 

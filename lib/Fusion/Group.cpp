@@ -11,7 +11,8 @@ namespace mlir::grid::fusion {
 
 using llvm::divideCeilSigned;
 
-static Group::Subscript digest(AffineExpr expr, ArrayRef<Interval> ranges) {
+static Group::Subscript linearizeSubscript(AffineExpr expr,
+                                           ArrayRef<Interval> ranges) {
   AffineTerms terms(expr);
   Group::Subscript subscript{{}, {terms.constant, terms.constant}};
   for (auto [atom, factor] : terms.factors) {
@@ -38,7 +39,8 @@ Group::Group(ArrayRef<BoxNest> nests, function_ref<Role(Value)> getRole) {
       (isWrite ? array.writers : array.readers).push_back(index);
       Reference reference{number->second};
       for (AffineExpr subscript : access.subscripts.getResults())
-        reference.subscripts.push_back(digest(subscript, box.ranges));
+        reference.subscripts.push_back(
+            linearizeSubscript(subscript, box.ranges));
       return reference;
     };
     Member &member = members.emplace_back(box);
@@ -54,7 +56,7 @@ Group::Group(ArrayRef<BoxNest> nests, function_ref<Role(Value)> getRole) {
                      arrays[getOutput()].readers.empty() &&
                      !meets(member.box.getWords(member.box.write),
                             last.getWords(last.write));
-  // Words that are overwritten before any is read need not come in.
+  // An array that is overwritten before it is read need not be loaded.
   for (auto [number, array] : llvm::enumerate(arrays)) {
     const auto *first = llvm::find_if(
         array.writers, [&](unsigned each) { return !members[each].isAside; });
@@ -101,7 +103,8 @@ SmallVector<unsigned> Group::getLoops() const {
   return loops;
 }
 
-/// The values of `subscript`, in an array that has `words` there.
+/// The values that `subscript` takes in a tile. `words` is the array's range in
+/// that dimension.
 static Span getSpan(const Group::Subscript &subscript, ArrayRef<Span> loops,
                     Interval words) {
   Span sum = Span::get(subscript.constant);
@@ -137,8 +140,8 @@ static void addNeed(std::optional<Spans> &need,
   }
 }
 
-/// Widens `need` until its tiles leave none of `words` out. A span that stands
-/// still takes them all, since a writer's loop then runs in full.
+/// Widens `need` until its tiles cover `words`. A span that no tile loop moves
+/// gets the whole range, since the writer's loop then runs in full.
 static void cover(Spans &need, ArrayRef<Interval> words,
                   ArrayRef<int64_t> counts, bool isLiveOut) {
   for (auto [span, range] : llvm::zip_equal(need, words)) {
@@ -185,8 +188,8 @@ static LogicalResult narrow(Spans &loops, const Group::Member &writer,
   return success(isSeparable(made));
 }
 
-// Backwards, so that all the readers of an array have said what they need by
-// the time that its writers come.
+// Visits the members backward, so that the needs of all readers of an array are
+// known before its writers are reached.
 LogicalResult Group::findSpans(const GroupTiling &tiling,
                                GroupTiles &tiles) const {
   std::optional<Softmax> softmax =
@@ -241,7 +244,8 @@ LogicalResult Group::addWindow(unsigned number, const GroupTiling &tiling,
   const std::optional<Spans> &need = tiles.needs[number];
   if (array.writers.empty() || !need)
     return success();
-  // A tile that computes a word again must be able to start from nothing.
+  // Overlapping tiles recompute words, which is wrong if that needs the array's
+  // earlier contents.
   bool isRewritten =
       !array.readers.empty() && array.readers.front() < array.writers.back();
   if ((isRewritten || array.isLiveIn) &&
@@ -279,7 +283,7 @@ void Group::shareWindows(GroupTiles &tiles) const {
                           return tiles.depths[user] == getDepth(window->spans);
                         });
   };
-  auto canLend = [&](unsigned lender, unsigned borrower) {
+  auto canReuse = [&](unsigned lender, unsigned borrower) {
     const Window &old = *tiles.windows[lender];
     const Window &own = *tiles.windows[borrower];
     unsigned end =
@@ -305,7 +309,7 @@ void Group::shareWindows(GroupTiles &tiles) const {
     auto *lender = !isScratch(number)
                        ? latest.end()
                        : llvm::find_if(latest, [&](unsigned other) {
-                           return canLend(other, number);
+                           return canReuse(other, number);
                          });
     if (lender != latest.end()) {
       tiles.lenders[number] = std::exchange(*lender, number);
@@ -317,7 +321,8 @@ void Group::shareWindows(GroupTiles &tiles) const {
   }
 }
 
-/// Starts the innermost tiles so much earlier that the first has no halo.
+/// Adds iterations at the start of the innermost tile loop, which fill the
+/// sliding windows before the first real tile.
 static void addLeadIn(const GroupTiling &tiling, GroupTiles &tiles) {
   int64_t lead = 0;
   for (const std::optional<Spans> &need : tiles.needs)
@@ -356,7 +361,7 @@ std::optional<GroupTiles> Group::tile(const GroupTiling &tiling) const {
     if (failed(addWindow(array, tiling, tiles)))
       return std::nullopt;
   if (auto softmax = tiling.isOnline ? findSoftmax() : std::nullopt) {
-    // The weights are never formed, and the last maximum is kept too.
+    // The normalised weights are never stored, but the previous maxima are.
     tiles.windows[members[softmax->divide].write.array].reset();
     if (const auto &most = tiles.windows[members[softmax->max].write.array])
       tiles.footprint += most->getFootprint();

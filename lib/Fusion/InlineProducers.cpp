@@ -18,22 +18,23 @@ public:
   bool run(const BoxNest &producer) const;
 
 private:
-  /// The loads of the output of `producer`, if all may become its computation.
+  /// The loads of the output of `producer`, if it can be inlined at all of
+  /// them.
   std::optional<SmallVector<Access>> findUses(const BoxNest &producer) const;
   bool suitsAnyUser(AffineExpr subscript) const;
-  bool pays(const BoxNest &producer, ArrayRef<Access> uses) const;
+  bool isProfitable(const BoxNest &producer, ArrayRef<Access> uses) const;
 
   Description machine;
-  /// A statement's smallest tiles have a word for each load, and on a systolic
-  /// machine one more in transit.
-  int64_t mostLoads = 8;
+  /// The most loads that a statement may have. Its smallest tiles need a word
+  /// of memory for each, and on a systolic machine another in transit.
+  int64_t maxLoads = 8;
 };
 } // namespace
 
 Inliner::Inliner(func::FuncOp function)
     : machine(getMachine(function).getDescription()) {
   auto limit = [&](Capacity memory) {
-    mostLoads = std::min(mostLoads, memory.countWords(sizeof(int64_t)) / 2 - 1);
+    maxLoads = std::min(maxLoads, memory.countWords(sizeof(int64_t)) / 2 - 1);
   };
   limit(getMemory(function));
   for (const LocalMemory &memory : machine.memories)
@@ -97,9 +98,10 @@ bool Inliner::suitsAnyUser(AffineExpr subscript) const {
          });
 }
 
-bool Inliner::pays(const BoxNest &producer, ArrayRef<Access> uses) const {
-  // A dataflow finds the roles of the operands by the loops in their
-  // subscripts.
+bool Inliner::isProfitable(const BoxNest &producer,
+                           ArrayRef<Access> uses) const {
+  // A dataflow identifies each operand's role by the loops in its subscripts,
+  // which inlining a broadcast would change.
   auto hasDataflow = [](const Access &use) {
     return !!cast<StmtOp>(use.op->getParentOp()).getTiling();
   };
@@ -117,12 +119,13 @@ bool Inliner::pays(const BoxNest &producer, ArrayRef<Access> uses) const {
     return false;
   Attribute group = producer.op->getAttr(GridDialect::kGroupAttr);
   Attribute other = user->op->getAttr(GridDialect::kGroupAttr);
-  // The terms of a narrow sum would be computed on its few processors.
+  // A reduction with few outputs runs on few processors, so inlining into it
+  // would lose parallelism.
   return (!group || !other || group == other) &&
          readsOnce(*user, uses.front()) &&
          std::ssize(user->reads) + std::ssize(producer.reads) -
                  std::ssize(uses) <=
-             mostLoads &&
+             maxLoads &&
          (user->isElementwise() ||
           getVolume(user->getWords(user->write)) >=
               static_cast<double>(machine.grid.size()));
@@ -155,9 +158,9 @@ static Value emitWord(const BoxNest &producer, const Access &use) {
 
 bool Inliner::run(const BoxNest &producer) const {
   std::optional<SmallVector<Access>> uses = findUses(producer);
-  if (!uses || !pays(producer, *uses))
+  if (!uses || !isProfitable(producer, *uses))
     return false;
-  // Of equal loads in one statement, the first serves the others.
+  // Equal loads in one statement share the computation at the first of them.
   DenseMap<std::pair<Block *, AffineMap>, std::pair<Access, Value>> words;
   for (const Access &use : *uses)
     if (Access &first = words[{use.op->getBlock(), use.subscripts}].first;

@@ -50,8 +50,8 @@ public:
   std::optional<Group::Softmax> run(const Access &weight) const;
 
 private:
-  /// The one statement that writes the array, if `numReaders` loads are all
-  /// else that uses it.
+  /// The only writer of the array that `load` reads, if the array has no other
+  /// uses than `numReaders` loads.
   std::optional<unsigned> getWriter(const std::optional<Access> &load,
                                     size_t numReaders) const;
   const BoxNest &get(unsigned member) const {
@@ -77,8 +77,8 @@ SoftmaxFinder::getWriter(const std::optional<Access> &load,
   return array.writers.front();
 }
 
-/// Whether the four statements name the words of a row alike, and the last
-/// statement sums along that row.
+/// Whether the four statements index a row in the same way, and the group's
+/// last statement sums along that row.
 bool SoftmaxFinder::followsRows(const Group::Softmax &softmax,
                                 const Access &weight) const {
   AffineMap row = get(softmax.max).write.subscripts;

@@ -36,8 +36,8 @@ public:
   void run();
 
 private:
-  /// Emits a nest over `loops` that computes `values`. `finish` gets them, and
-  /// the loops' counts from 0.
+  /// Emits a nest over `loops` that computes `values`. `finish` gets the cloned
+  /// values, the loop variables shifted to start at 0, and the coordinates.
   void emitNest(ArrayRef<AffineForOp> loops, ValueRange values,
                 function_ref<void(IRMapping &, Exprs, ValueRange)> finish);
   void splitAccess(Operation *access, Value table, ValueRange subscripts);

@@ -53,7 +53,7 @@ void TiledNest::open(const Window &window, Value lender) {
   buffers[window.array] = {buffer, window.spans};
 }
 
-/// Over the coordinates of an instance.
+/// The start of `span`, in terms of an instance's coordinates.
 static AffineExpr getFirst(const Span &span, MLIRContext *context) {
   return getAffineDimExpr(span.loop, context) * span.step + span.first;
 }

@@ -29,8 +29,8 @@ public:
     unsigned depth;
     bool isAfter = false;
   };
-  /// Emits the loads and stores of a new statement, by subscripts of arrays
-  /// over its own loops.
+  /// Emits the loads and stores of a new statement. Subscripts refer to the
+  /// original arrays, in terms of the statement's own loops.
   struct Body {
     Value load(Value array, ArrayRef<AffineExpr> subscripts) const;
     void store(Value word, Value array, ArrayRef<AffineExpr> subscripts) const;
@@ -40,26 +40,27 @@ public:
     unsigned depth;
     ValueRange coordinates;
   };
-  /// Gives the array that an access reaches through its window, or null if it
-  /// reaches its own array around that.
+  /// Returns the array whose window an access should use, or null if the access
+  /// bypasses the windows.
   using Route = std::function<Value(const Access &)>;
 
   /// The new nest will stand before `last`. Windows lie in `store`.
   TiledNest(NestOp last, ArrayRef<TileLoop> loops, StringAttr store);
 
-  /// Gives `window` a buffer, or else that of the window on `lender`. From now
-  /// on the array stands for it.
+  /// Allocates a buffer for `window`, or reuses that of the window on `lender`.
+  /// Later accesses to the array go to that buffer.
   void open(const Window &window, Value lender = {});
-  /// These add the moves that come before the users of an open window, and
-  /// after them. They run only for `tiles`, if those are given.
+  /// These add the copies into an open window before its users, and out of it
+  /// after them. If `tiles` is given, they run only in those tiles.
   void addLoad(const Window &window, const IntSet &tiles = {});
   void addStore(const Window &window, const IntSet &tiles = {});
 
-  /// The points of a box, of which each tile has the `spans`.
+  /// The instances of a statement that runs over `box`, restricted in each tile
+  /// to `spans`.
   IntSet getPoints(unsigned depth, ArrayRef<Interval> box,
                    ArrayRef<Span> spans) const;
-  /// Adds a copy of `statement`. Of those that share loops, each gives its
-  /// `path`, and all but the first `continues`.
+  /// Adds a copy of `statement`. Statements that share loops each pass their
+  /// `path`, and all but the first set `continues`.
   StmtOp addCopy(StmtOp statement, Position position, const IntSet &points,
                  const Route &route, ArrayRef<int64_t> path = {},
                  bool continues = false);
@@ -81,7 +82,8 @@ private:
     Spans spans;
   };
 
-  /// The word of a window, or of an array without one, over the coordinates.
+  /// Translates an access into one of the array's window, if it has one, in
+  /// terms of the instance's coordinates.
   std::pair<Value, Exprs> locate(Value array, ArrayRef<AffineExpr> subscripts,
                                  unsigned depth) const;
   void addMove(const Window &window, bool isStore, const IntSet &tiles);
@@ -90,7 +92,7 @@ private:
   NestOp nest;
   SmallVector<TileLoop> loops;
   StringAttr store;
-  /// That of the last nest's last statement.
+  /// The label of the last nest's last statement.
   std::string label;
   NameScope labels;
   DenseMap<Value, Buffer> buffers;

@@ -15,19 +15,20 @@ using llvm::divideCeilSigned;
 
 /// A read that lies further than this from the written word is not a neighbour.
 static constexpr int64_t kMaxReach = 16;
-/// The parts into which the statements may be split, in all.
+/// The most parts into which all statements together may be split.
 static constexpr int64_t kMaxParts = 64;
 
 namespace {
-/// A dimension along which the arrays are cut. An instance lies at
-/// `subscript + slope * sweep + offset`, and no dependence goes back in that.
+/// A dimension along which the arrays are cut. An instance's position is
+/// `subscript + slope * sweep + offset`, which never decreases along a
+/// dependence.
 struct Direction {
   /// Counted from the last dimension of each array.
   unsigned fromLast = 0;
   int64_t slope = 0;
-  /// For each statement. The least position is 0.
+  /// The offset of each statement, chosen so that the least position is 0.
   SmallVector<int64_t> offsets;
-  /// The positions of one sweep.
+  /// The number of positions in one sweep.
   int64_t length = 0;
 };
 
@@ -39,7 +40,7 @@ struct BlockSizes {
 
 struct Blocks {
   SmallVector<TileLoop> loops;
-  /// For each direction; nothing where one block takes it all.
+  /// The span of a block in each direction, unless one block covers it all.
   SmallVector<std::optional<Span>> cuts;
   llvm::MapVector<Value, Window> windows;
   Footprint footprint;
@@ -74,7 +75,7 @@ private:
   SmallVector<Direction> directions;
   /// For an access near the written word, how far it lies in each direction.
   DenseMap<Operation *, Box> reaches;
-  /// Those that get a window.
+  /// The arrays that get a window.
   SetVector<Value> arrays;
 };
 } // namespace
@@ -93,7 +94,8 @@ std::optional<Direction> TimeTiler::findDirection(unsigned fromLast,
     AffineExpr word = getSubscript(statement.writes.front(), fromLast);
     return word + getAffineDimExpr(0, word.getContext()) * slope;
   };
-  // How much further on each sink must be set than its source.
+  // For each dependence, the least amount by which the sink's offset must
+  // exceed the source's.
   SmallVector<std::tuple<unsigned, unsigned, int64_t>> lags;
   for (const Dependence &each :
        llvm::concat<const Dependence>(model.flows, model.overwrites)) {
@@ -233,11 +235,11 @@ Blocks TimeTiler::getBlocks(BlockSizes sizes) const {
 
 // More sweeps in a block mean fewer passes over the arrays, but wider halos.
 std::optional<BlockSizes> TimeTiler::chooseSizes(Capacity room) const {
-  bool leans = llvm::any_of(
+  bool isSkewed = llvm::any_of(
       directions, [](const Direction &each) { return each.slope > 0; });
   std::optional<BlockSizes> best;
   double least = std::numeric_limits<double>::infinity();
-  for (int64_t passes = 1; passes == 1 || (leans && passes < sweeps.size());
+  for (int64_t passes = 1; passes == 1 || (isSkewed && passes < sweeps.size());
        passes = std::max(passes + 1, passes * 3 / 2)) {
     BlockSizes sizes{divideCeilSigned(sweeps.size(), passes), 0};
     for (int64_t bit = llvm::bit_floor<uint64_t>(room.amount); bit > 0;
@@ -288,8 +290,8 @@ IntSet TimeTiler::getPoints(unsigned index, const Blocks &blocks,
   return points;
 }
 
-// A window has the only current copy of its words, so a distant read that falls
-// in there must go there.
+// A window holds the only current copy of its words. So a statement is split by
+// whether each distant read falls inside the window.
 SmallVector<TimeTiler::Part, 0> TimeTiler::split(const Statement &statement,
                                                  const IntSet &points,
                                                  const Blocks &blocks) const {
@@ -336,7 +338,8 @@ NestOp TimeTiler::emit(BlockSizes sizes, StringAttr store) const {
   if (numParts > kMaxParts || WorkBudget::isSpent())
     return {};
 
-  // From here on no set may act as empty.
+  // An exhausted budget makes sets act as empty, which must not happen once the
+  // IR is being changed.
   WorkBudget unlimited(std::numeric_limits<uint64_t>::max());
   TiledNest nest(model.nest, blocks.loops, store);
   for (const Window &window : llvm::make_second_range(blocks.windows)) {

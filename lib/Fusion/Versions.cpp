@@ -1,7 +1,8 @@
 //===- Versions.cpp - An array for each value that one array holds --------===//
 //
 // Bufferisation lets many tensors share an array, and people write `x =
-// relu(x)`. Windows and residences share room again where that is possible.
+// relu(x)`. Fusion needs one producer for each array, so such versions are
+// separated. Windows and residences later share memory again where they can.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,7 +38,7 @@ static void rename(Value array) {
   SmallVector<Operation *> stores = findOverwrites(array);
   if (stores.size() < 2)
     return;
-  // A use belongs to the last of those stores that is it, or comes before it.
+  // A use belongs to the version of the latest overwrite at or before it.
   SmallVector<SmallVector<OpOperand *>> uses(stores.size() + 1);
   for (OpOperand &use : array.getUses()) {
     Operation *top = getTop(use.getOwner());

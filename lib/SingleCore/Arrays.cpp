@@ -1,4 +1,4 @@
-//===- Arrays.cpp - The symbols in a function's arrays --------------------===//
+//===- Arrays.cpp - The symbolic contents of a function's arrays ----------===//
 
 #include "Arrays.h"
 
@@ -70,23 +70,23 @@ LogicalResult Arrays::add(Operation *op) {
   return success();
 }
 
-Id Arrays::load(Value array, int64_t place) {
+Id Arrays::load(Value array, int64_t offset) {
   Array &own = arrays[array];
-  Id word = own.words[place];
-  own.isRead |= own.firstInput != kNone && word == own.firstInput + place;
+  Id word = own.words[offset];
+  own.isRead |= own.firstInput != kNone && word == own.firstInput + offset;
   return word;
 }
 
-void Arrays::store(Value array, int64_t place, Id value) {
+void Arrays::store(Value array, int64_t offset, Id value) {
   Array &own = arrays[array];
   own.isWritten = true;
-  own.words[place] = value;
+  own.words[offset] = value;
 }
 
 FailureOr<Words> Arrays::take(Value array, bool writes, Operation *user) {
   Array &own = arrays[array];
-  for (int64_t place : llvm::seq(std::ssize(own.words)))
-    if (load(array, place) == kNone)
+  for (int64_t offset : llvm::seq(std::ssize(own.words)))
+    if (load(array, offset) == kNone)
       return emitError(user->getLoc(), "this reads words of '")
              << getName(array) << "' that were never written";
   own.isWritten |= writes;
@@ -103,10 +103,10 @@ void Arrays::finish(func::FuncOp function) {
     Array &array = arrays[argument];
     if (array.isWritten)
       kernel.outputs.push_back(argument);
-    // An output that keeps some words has to start with them.
-    for (int64_t place :
+    // Loading an unwritten word of an output marks the array as an input too.
+    for (int64_t offset :
          llvm::seq(array.isWritten ? std::ssize(array.words) : 0)) {
-      Id word = load(argument, place);
+      Id word = load(argument, offset);
       if (word == kNone)
         word = kernel.getLiteral(
             Builder(function).getZeroAttr(getElementTypeOrSelf(argument)));

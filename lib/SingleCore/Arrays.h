@@ -1,4 +1,4 @@
-//===- Arrays.h - The symbols in a function's arrays ------------*- C++ -*-===//
+//===- Arrays.h - The symbolic contents of a function's arrays --*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_SINGLECORE_ARRAYS_H
 #define GRIDLOOM_LIB_SINGLECORE_ARRAYS_H
@@ -7,28 +7,30 @@
 
 namespace mlir::grid::core {
 
-/// A word that was never written is `kNone`.
+/// Tracks which step's value each word holds while a function is traced. A word
+/// that was never written holds `kNone`.
 class Arrays {
 public:
   explicit Arrays(Kernel &kernel) : kernel(kernel) {}
 
-  /// Makes every word of the arguments an input, until `finish` knows better.
+  /// Treats every word of the arguments as an input. `finish` drops the arrays
+  /// whose initial contents were never read.
   LogicalResult start(func::FuncOp function);
   /// Adds an allocation or a constant.
   LogicalResult add(Operation *op);
 
-  Id load(Value array, int64_t place);
-  void store(Value array, int64_t place, Id value);
+  Id load(Value array, int64_t offset);
+  void store(Value array, int64_t offset, Id value);
   /// The words of an array that a primitive reads whole, and may write.
   FailureOr<Words> take(Value array, bool writes, Operation *user);
 
-  /// Settles the inputs and the outputs.
+  /// Determines which arguments are the kernel's inputs and outputs.
   void finish(func::FuncOp function);
 
 private:
   struct Array {
     std::vector<Id> words;
-    /// The input that its first word started as.
+    /// The input step that word 0 held initially. The other words' follow it.
     Id firstInput = kNone;
     bool isRead = false;
     bool isWritten = false;
@@ -41,7 +43,7 @@ private:
   int64_t numWords = 0;
 };
 
-/// Reports that `what` is past `limit`.
+/// Reports that the kernel has more than `limit` of `what`.
 LogicalResult refuseSize(Location location, const Twine &what, int64_t limit);
 
 } // namespace mlir::grid::core

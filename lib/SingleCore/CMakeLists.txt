@@ -6,13 +6,13 @@ gridloom_library(GridSingleCore
   Graph.cpp
   Kernel.cpp
   Optimizer/Cells.cpp
+  Optimizer/CopyInserter.cpp
   Optimizer/Exchange.cpp
   Optimizer/Optimizer.cpp
   Optimizer/Order.cpp
   Optimizer/Refine.cpp
   Optimizer/Scheduler.cpp
-  Optimizer/Stager.cpp
-  Optimizer/Tournament.cpp
+  Optimizer/TilingSearch.cpp
   Published/Arithmetic.cpp
   Published/Fft.cpp
   Published/Matmul.cpp

@@ -29,7 +29,7 @@ static bool isForChains(const NamedAlgorithm &named) {
                             getProblem(named.algorithm));
 }
 
-/// Gives an algorithm to the ops that it is for.
+/// Selects `named` for every primitive that it can implement.
 static LogicalResult assign(func::FuncOp function, const NamedAlgorithm &named,
                             bool reassociate) {
   Problem problem = getProblem(named.algorithm);
@@ -56,7 +56,8 @@ static LogicalResult assign(func::FuncOp function, const NamedAlgorithm &named,
                     !extractMatmuls(function, named.algorithm, true).empty());
 }
 
-/// Regroups the chains that an algorithm is for, or keeps their order.
+/// Applies a reduction or scan algorithm: a tree algorithm rebalances the
+/// chains, and a serial one pins the source's order.
 static LogicalResult regroup(func::FuncOp function, const NamedAlgorithm &named,
                              bool reassociate, Kernel &kernel) {
   Chain chain = getProblem(named.algorithm) == Problem::Scan ? Chain::Scan
@@ -75,7 +76,7 @@ static LogicalResult regroup(func::FuncOp function, const NamedAlgorithm &named,
   return success();
 }
 
-/// The algorithms that run, each with what it is for.
+/// The algorithms in use, each as "by <name>".
 static SmallVector<std::string> listAlgorithms(func::FuncOp function,
                                                const Request &request) {
   SetVector<StringRef> names;
@@ -93,7 +94,7 @@ static SmallVector<std::string> listAlgorithms(func::FuncOp function,
                              [](StringRef name) { return "by " + name.str(); });
 }
 
-/// The tiling of the group with the most instances.
+/// Describes the search, and the tiling of the group with the most instances.
 static std::string describeSearch(const Kernel &kernel,
                                   const Solution &solution) {
   ArrayRef<Group> groups = kernel.graph.groups;
@@ -104,16 +105,19 @@ static std::string describeSearch(const Kernel &kernel,
                                }) -
       groups.begin();
   std::string text =
-      llvm::formatv("the best of {0} programs", solution.numTrials);
+      llvm::formatv("the best of {0} programs", solution.numEvaluated);
   const GroupOrder &order = solution.order[heaviest];
-  if (order.role != GroupOrder::Role::Leads || order.cuts.empty())
+  if (order.role != GroupOrder::Role::Tiled || order.tileLoops.empty())
     return text;
-  auto loops = llvm::map_to_vector(order.cuts, [&](const Cut &cut) {
-    ArrayRef<std::string> names = kernel.loopNames[heaviest];
-    return (cut.loop < names.size() ? names[cut.loop] : "a loop") +
-           (cut.size > 1 ? " by " + std::to_string(cut.size) : "") +
-           (cut.snakes ? " snaking" : "");
-  });
+  auto loops =
+      llvm::map_to_vector(order.tileLoops, [&](const TileLoop &tileLoop) {
+        ArrayRef<std::string> names = kernel.loopNames[heaviest];
+        return (tileLoop.loop < names.size() ? names[tileLoop.loop]
+                                             : "a loop") +
+               (tileLoop.size > 1 ? " by " + std::to_string(tileLoop.size)
+                                  : "") +
+               (tileLoop.snakes ? " snaking" : "");
+      });
   return text + ", from the loops " + llvm::join(loops, ", ");
 }
 
@@ -134,7 +138,7 @@ LogicalResult compile(func::FuncOp function, const Request &request) {
 
   Solution solution = optimize(kernel.graph, request.effort, request.seed);
   SmallVector<std::string> notes = listAlgorithms(function, request);
-  if (solution.numTrials > 0)
+  if (solution.numEvaluated > 0)
     notes.push_back(describeSearch(kernel, solution));
   std::string note =
       notes.empty() ? "in the source's order" : llvm::join(notes, "; ");

@@ -1,7 +1,8 @@
 //===- Cost.cpp - What three-address code costs, without data -------------===//
 //
-// It walks the code backward, and so finds the longest path out of each value.
-// The simulator finds those into each, and shares nothing with this.
+// The analysis walks the code backward, and finds the longest path out of each
+// value. The simulator finds the longest path into each. They share no code, so
+// each checks the other.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,7 +23,7 @@ struct Path {
   int64_t wire = 0;
 };
 
-class Walker {
+class CostWalker {
 public:
   void visit(Operation *op);
 
@@ -37,18 +38,18 @@ private:
     addInstruction(ArrayRef(static_cast<int32_t>(dest)), sources);
   }
 
-  /// The cells whose values are still to be read.
-  DenseMap<int32_t, Path> wanted;
+  /// The live cells, each with the longest path that starts by reading it.
+  DenseMap<int32_t, Path> live;
 };
 
 } // namespace
 
-void Walker::addInstruction(ArrayRef<int32_t> dests,
-                            ArrayRef<int32_t> sources) {
+void CostWalker::addInstruction(ArrayRef<int32_t> dests,
+                                ArrayRef<int32_t> sources) {
   Path path;
   for (int32_t dest : dests) {
-    path.extendTo(wanted.lookup(dest));
-    wanted.erase(dest);
+    path.extendTo(live.lookup(dest));
+    live.erase(dest);
     figures.cells = std::max<int64_t>(figures.cells, dest);
   }
   int64_t reach =
@@ -56,24 +57,24 @@ void Walker::addInstruction(ArrayRef<int32_t> dests,
   path = {path.instructions + 1, path.wire + reach};
   longest.extendTo(path);
   for (int32_t source : sources) {
-    wanted[source].extendTo(path);
+    live[source].extendTo(path);
     figures.energy += getDistance(source);
   }
   ++figures.work;
   figures.serialWireDepth += reach;
 }
 
-void Walker::visit(Operation *op) {
+void CostWalker::visit(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case([&](OutputOp output) {
         for (int32_t cell : output.getCells()) {
-          wanted.try_emplace(cell);
+          live.try_emplace(cell);
           figures.outputEnergy += getDistance(cell);
         }
       })
       .Case([&](InputOp input) {
         for (int32_t cell : input.getCells()) {
-          numTouched += wanted.count(cell);
+          numTouched += live.count(cell);
           figures.cells = std::max<int64_t>(figures.cells, cell);
         }
       })
@@ -91,7 +92,7 @@ void Walker::visit(Operation *op) {
 }
 
 Analysis analyze(CoreOp code) {
-  Walker walker;
+  CostWalker walker;
   for (Operation &op : llvm::reverse(*code.getBody()))
     walker.visit(&op);
   Figures &figures = walker.figures;

@@ -18,20 +18,22 @@ struct Group {
     return ArrayRef(points).slice(instance * getDepth(), getDepth());
   }
 
-  /// The groups of a nest follow one another, and share this many outer loops.
+  /// The groups of a nest are consecutive. The first of them records how many
+  /// outer loops they all share.
   unsigned nest = 0;
   unsigned numSharedLoops = 0;
-  /// Whether an algorithm has set the order of its steps.
+  /// Whether the search must keep the order of its steps.
   bool isFixed = false;
-  /// Loops count from 0.
+  /// The extent of each loop, shifted to start at 0.
   SmallVector<uint32_t> extents;
   /// For each instance: the step that it stores, and the values of its loops.
   std::vector<Id> steps;
   std::vector<uint32_t> points;
 };
 
-/// Only the flow of values orders its steps, so any order of the instances is
-/// legal once each is preceded by the steps that it needs.
+/// A program whose steps are grouped by the loops that they came from. Only
+/// true dependences remain, so the instances may run in any order, provided
+/// that missing operands are computed first.
 struct Graph {
   /// Whether `operand` of `step` is an earlier part of the same sum.
   bool continuesSum(Id step, Id operand) const {
@@ -40,15 +42,16 @@ struct Graph {
 
   Program program;
   std::vector<Group> groups;
-  /// A sum is a tree of one operation, whose terms may be combined in any
-  /// order. For each step of one, its last step; for any other, `kNone`.
+  /// A sum is a tree of steps with one opcode, whose terms may be combined in
+  /// any order. Maps each step of a sum to the sum's last step, and any other
+  /// step to `kNone`.
   std::vector<Id> sums;
 };
 
-/// How often each step is read by the outputs, and by the steps that they need.
+/// The number of uses of each step, not counting uses by dead steps.
 std::vector<uint32_t> countUses(const Program &program);
 
-/// Makes sums of the instances whose opcodes are `reorderable`.
+/// Fills in `graph.sums`, for the opcodes that are `reorderable`.
 void findSums(Graph &graph, const BitVector &reorderable);
 
 } // namespace mlir::grid::core

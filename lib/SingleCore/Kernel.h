@@ -16,7 +16,7 @@ struct Call {
 
 /// A graph, and what its actions mean.
 struct Kernel {
-  /// Adds an opcode, or a constant or a scalar argument, unless it is known.
+  /// These intern an opcode, and a constant or scalar argument.
   Action getAction(const Opcode &opcode, Location location);
   Id getLiteral(OpFoldResult value);
   /// Null unless `step` is a constant.
@@ -25,7 +25,7 @@ struct Kernel {
   Id compute(Action action, ArrayRef<Id> operands) {
     return graph.program.add(action, operands);
   }
-  /// Whether the graph has outgrown the limit, and so is to be dropped.
+  /// Whether the graph exceeds `kMaxOperations`, so that compilation will fail.
   bool isTooLarge() const;
   /// The opcodes whose chains may be regrouped.
   BitVector getReorderable(bool reassociate) const;
@@ -38,8 +38,8 @@ struct Kernel {
   SmallVector<Value> outputs;
 
   SmallVector<OpFoldResult> literals;
-  /// An op for each opcode, at the location of its first use, or null for one
-  /// that is no op of MLIR's.
+  /// Each opcode with a prototype op, at the location of its first use. The op
+  /// is null if MLIR has none for the opcode.
   SmallVector<std::pair<Opcode, Operation *>> opcodes;
   SmallVector<Location> locations;
   SmallVector<Call> calls;
@@ -50,14 +50,13 @@ private:
   DenseMap<void *, Id> literalSteps;
 };
 
-/// Runs a function in normal form on symbols. Fails, with an error, unless it
-/// is affine and within the limits.
+/// Executes a function in normal form symbolically. Fails, with an error,
+/// unless it is affine and within the size limits.
 LogicalResult trace(func::FuncOp function, bool reassociate, Kernel &kernel);
 
-/// Replaces the program by one in which `visit` gives the value of each step
-/// after the inputs. It gets the step's operands in the new program, and gives
-/// `kNone` to keep the step. `inputs` lists those of the old inputs that
-/// remain.
+/// Rebuilds the program. `visit` is called for each step after the inputs, with
+/// its operands in the new program. It returns the step's replacement, or
+/// `kNone` to keep the step. `inputs` lists the old inputs that remain.
 void rewrite(Kernel &kernel, ArrayRef<Id> inputs,
              function_ref<Id(const Program &old, Id step, ArrayRef<Id>)> visit);
 

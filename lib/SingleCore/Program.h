@@ -11,14 +11,14 @@
 
 namespace mlir::grid::core {
 
-/// A step, and the value that it gives.
+/// Identifies a step, which is one operation of a program, and its result.
 using Id = uint32_t;
 inline constexpr Id kNone = ~Id{0};
 
 struct Action {
   enum class Kind : uint8_t {
     Input,
-    /// It has no operands, and is made anew for each use.
+    /// A constant or scalar argument, which is rematerialised for each use.
     Literal,
     Copy,
     Compute,
@@ -33,12 +33,12 @@ struct Action {
   bool operator==(const Action &) const = default;
 
   Kind kind;
-  /// Into a table of literals, opcodes or calls, which the optimiser never
-  /// sees.
+  /// An index into the kernel's literals, opcodes or calls. The optimiser does
+  /// not need those tables.
   uint32_t index = 0;
 };
 
-/// Steps in an order in which each follows its operands, the inputs first.
+/// A list of steps in topological order, with the inputs first.
 class Program {
 public:
   Id size() const { return actions.size(); }
@@ -55,7 +55,7 @@ public:
     starts.push_back(operands.size());
     return size() - 1;
   }
-  /// Leaves only `count` inputs, and keeps the memory.
+  /// Resets the program to `count` inputs, and keeps the allocated capacity.
   void restart(Id count) {
     numInputs = count;
     actions.assign(count, {Action::Kind::Input});
@@ -65,7 +65,7 @@ public:
   }
 
   Id numInputs = 0;
-  /// No two are the same.
+  /// Distinct, since each output needs a cell of its own.
   std::vector<Id> outputs;
 
 private:

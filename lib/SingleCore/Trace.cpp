@@ -1,4 +1,4 @@
-//===- Trace.cpp - Runs a function in normal form on symbols --------------===//
+//===- Trace.cpp - Executes a function in normal form symbolically --------===//
 
 #include "Arrays.h"
 #include "Values.h"
@@ -18,12 +18,12 @@
 
 namespace mlir::grid::core {
 
-/// Iterations that add no operation take time all the same.
+/// Bounds the compile time of loops that add few operations to the graph.
 static constexpr int64_t kMaxIterations = 4 * kMaxOperations;
 
 namespace {
-/// The instances of a group, as they are met.
-struct Recording {
+/// The loops around a group, and their values at each instance traced so far.
+struct GroupTrace {
   SmallVector<Operation *> loops;
   std::vector<int64_t> points;
 };
@@ -39,8 +39,8 @@ private:
   int64_t evaluate(AffineExpr expr, ValueRange operands, unsigned numDims);
   SmallVector<int64_t, 4> evaluate(AffineMap map, ValueRange operands);
   Id get(Value value);
-  FailureOr<int64_t> getPlace(Operation *op, Value array, AffineMap map,
-                              ValueRange operands);
+  FailureOr<int64_t> getOffset(Operation *op, Value array, AffineMap map,
+                               ValueRange operands);
   Group &addGroup(SmallVector<std::string> names);
   void finishGroups();
 
@@ -61,7 +61,8 @@ private:
   Kernel &kernel;
   Values values;
   Arrays arrays;
-  /// A value is a step of the graph, or a number that the loops give.
+  /// An SSA value maps to a step of the graph, or to an integer if the loop
+  /// indices determine it.
   DenseMap<Value, Id> steps;
   DenseMap<Value, int64_t> numbers;
   DenseMap<Value, Action> actions;
@@ -72,9 +73,9 @@ private:
   SmallVector<Operation *> loops;
   SmallVector<int64_t> point;
   Id lastStored = kNone;
-  /// By the innermost loop, or the nest.
+  /// The group of each innermost loop, or of the nest if there is no loop.
   DenseMap<Operation *, size_t> groupNumbers;
-  std::vector<Recording> recordings;
+  std::vector<GroupTrace> groupTraces;
 };
 } // namespace
 
@@ -116,24 +117,24 @@ Id Tracer::get(Value value) {
       IntegerAttr::get(value.getType(), numbers.at(value)));
 }
 
-FailureOr<int64_t> Tracer::getPlace(Operation *op, Value array, AffineMap map,
-                                    ValueRange operands) {
+FailureOr<int64_t> Tracer::getOffset(Operation *op, Value array, AffineMap map,
+                                     ValueRange operands) {
   SmallVector<int64_t, 4> subscripts = evaluate(map, operands);
-  int64_t place = 0;
+  int64_t offset = 0;
   for (auto [subscript, extent] : llvm::zip_equal(
            subscripts, cast<MemRefType>(array.getType()).getShape())) {
     if (subscript < 0 || subscript >= extent)
       return emitError(op->getLoc(), "the subscripts [")
              << ArrayRef(subscripts) << "] lie outside '" << getName(array)
              << "', which is " << array.getType();
-    place = place * extent + subscript;
+    offset = offset * extent + subscript;
   }
-  return place;
+  return offset;
 }
 
 Group &Tracer::addGroup(SmallVector<std::string> names) {
   kernel.loopNames.push_back(std::move(names));
-  recordings.push_back({loops});
+  groupTraces.push_back({loops});
   return kernel.graph.groups.emplace_back(Group{.nest = nest});
 }
 
@@ -209,28 +210,28 @@ LogicalResult Tracer::visit(StmtOp op) {
 
   auto [entry, isNew] = groupNumbers.try_emplace(
       loops.empty() ? op->getParentOfType<NestOp>() : loops.back(),
-      recordings.size());
+      groupTraces.size());
   if (isNew)
     addGroup(getLoopNames(op));
   kernel.graph.groups[entry->second].steps.push_back(lastStored);
-  llvm::append_range(recordings[entry->second].points, point);
+  llvm::append_range(groupTraces[entry->second].points, point);
   return success();
 }
 
 LogicalResult Tracer::visit(affine::AffineLoadOp op) {
-  FailureOr<int64_t> place =
-      getPlace(op, op.getMemRef(), op.getMap(), op.getMapOperands());
-  if (succeeded(place))
-    steps[op] = arrays.load(op.getMemRef(), *place);
-  return place;
+  FailureOr<int64_t> offset =
+      getOffset(op, op.getMemRef(), op.getMap(), op.getMapOperands());
+  if (succeeded(offset))
+    steps[op] = arrays.load(op.getMemRef(), *offset);
+  return offset;
 }
 
 LogicalResult Tracer::visit(affine::AffineStoreOp op) {
-  FailureOr<int64_t> place =
-      getPlace(op, op.getMemRef(), op.getMap(), op.getMapOperands());
-  if (succeeded(place))
-    arrays.store(op.getMemRef(), *place, lastStored = get(op.getValue()));
-  return place;
+  FailureOr<int64_t> offset =
+      getOffset(op, op.getMemRef(), op.getMap(), op.getMapOperands());
+  if (succeeded(offset))
+    arrays.store(op.getMemRef(), *offset, lastStored = get(op.getValue()));
+  return offset;
 }
 
 static LogicalResult refuseUnwritten(Operation *op) {
@@ -364,37 +365,38 @@ LogicalResult Tracer::visit(Block &block) {
   return success();
 }
 
-/// Counts each loop from 0. One whose values are very sparse is left as it is.
-static void setPoints(Group &group, const Recording &recording) {
-  size_t depth = recording.loops.size();
-  group.points.resize(recording.points.size());
+/// Shifts each loop to start at 0. A loop whose values are very sparse gets an
+/// extent of 1, so it is never tiled.
+static void setPoints(Group &group, const GroupTrace &groupTrace) {
+  size_t depth = groupTrace.loops.size();
+  group.points.resize(groupTrace.points.size());
   for (size_t loop = 0; loop < depth; ++loop) {
     auto places = llvm::seq(group.steps.size());
-    auto get = [&](size_t place) {
-      return recording.points[place * depth + loop];
+    auto get = [&](size_t offset) {
+      return groupTrace.points[offset * depth + loop];
     };
     int64_t least = get(0);
     int64_t most = least;
-    for (size_t place : places)
+    for (size_t offset : places)
       std::tie(least, most) =
-          std::pair(std::min(least, get(place)), std::max(most, get(place)));
+          std::pair(std::min(least, get(offset)), std::max(most, get(offset)));
     bool isSparse =
         static_cast<uint64_t>(most) - least > 16 * group.steps.size();
     group.extents.push_back(isSparse ? 1 : most - least + 1);
-    for (size_t place : places)
-      group.points[place * depth + loop] = isSparse ? 0 : get(place) - least;
+    for (size_t offset : places)
+      group.points[offset * depth + loop] = isSparse ? 0 : get(offset) - least;
   }
 }
 
 void Tracer::finishGroups() {
   MutableArrayRef<Group> groups = kernel.graph.groups;
-  for (auto [group, recording] : llvm::zip_equal(groups, recordings))
-    setPoints(group, recording);
+  for (auto [group, groupTrace] : llvm::zip_equal(groups, groupTraces))
+    setPoints(group, groupTrace);
   for (size_t first = 0, end = 0; first < groups.size(); first = end) {
-    ArrayRef<Operation *> shared = recordings[first].loops;
+    ArrayRef<Operation *> shared = groupTraces[first].loops;
     for (; end < groups.size() && groups[end].nest == groups[first].nest; ++end)
       shared = shared.take_front(
-          std::ranges::mismatch(shared, recordings[end].loops).in1 -
+          std::ranges::mismatch(shared, groupTraces[end].loops).in1 -
           shared.begin());
     groups[first].numSharedLoops = end - first > 1 ? shared.size() : 0;
   }

@@ -1,4 +1,4 @@
-//===- Values.cpp - Scalar ops, applied to symbols ------------------------===//
+//===- Values.cpp - Folding and value numbering of scalar ops -------------===//
 
 #include "Values.h"
 

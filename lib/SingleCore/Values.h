@@ -1,4 +1,4 @@
-//===- Values.h - Scalar ops, applied to symbols ----------------*- C++ -*-===//
+//===- Values.h - Folding and value numbering of scalar ops -----*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_SINGLECORE_VALUES_H
 #define GRIDLOOM_LIB_SINGLECORE_VALUES_H
@@ -23,7 +23,7 @@ private:
 
   Kernel &kernel;
   bool reassociate;
-  /// By opcode: the operand that changes nothing, or null.
+  /// The identity element of each opcode, or null.
   SmallVector<Attribute> identities;
   DenseMap<std::tuple<uint32_t, Id, Id, Id>, Id> known;
 };

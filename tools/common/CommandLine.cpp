@@ -35,8 +35,8 @@ SmallVector<StringRef> CommandLine::getFlagValues(StringRef name) const {
   return values;
 }
 
-/// Takes a value of a pass's option off the front of `text`, without the quotes
-/// or braces that keep it together. Otherwise it ends at one of `ends`.
+/// Removes a pass option's value from the front of `text`, and returns it
+/// without its quotes or braces. An unquoted value ends at any of `ends`.
 static StringRef takeValue(StringRef &text, StringRef ends) {
   for (StringRef pair : {"''", "\"\"", "{}"}) {
     if (text.consume_front(pair.take_front())) {

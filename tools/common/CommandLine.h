@@ -11,11 +11,11 @@
 
 namespace mlir::grid {
 
-/// Finds the values of options without knowing them all, which a tool does not
-/// if it hands them to MLIR or to another tool.
+/// Finds the values of options without a full parse. A tool that forwards its
+/// options to MLIR or to another tool does not know them all.
 class CommandLine {
 public:
-  /// A word `@FILE` is followed by the words in that file.
+  /// Keeps each `@FILE`, and inserts the words of that file after it.
   explicit CommandLine(ArrayRef<std::string> given);
   CommandLine(int argc, char **argv)
       : CommandLine(std::vector<std::string>(argv + 1, argv + argc)) {}

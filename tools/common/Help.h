@@ -12,7 +12,7 @@
 
 namespace mlir::grid {
 
-/// Leaves to --help-hidden the options registered so far, apart from `shown`.
+/// Moves the options registered so far, except `shown`, to --help-hidden.
 void hideLibraryOptions(ArrayRef<StringRef> shown);
 
 /// Removes the options registered so far, apart from --help and --version, so

@@ -43,7 +43,7 @@ void Inputs::addFile(StringRef path, StringLiteral role) {
   fs::file_status status;
   std::error_code code =
       path == "-" ? fs::status(STDIN_FILENO, status) : fs::status(path, status);
-  // A terminal or the null device loses nothing by being written too.
+  // A terminal or the null device can safely be both input and output.
   if (!code && status.type() != fs::file_type::character_file)
     roles.try_emplace(status.getUniqueID(), role);
 }
@@ -77,8 +77,8 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> readSource(StringRef path) {
     return refuse(file.getError().message());
   StringRef bytes = (*file)->getBuffer();
   StringRef name = (*file)->getBufferIdentifier();
-  // Bytecode may cite lines of the text that it was made from, which could have
-  // had this name too. A diagnostic would then quote the bytes.
+  // Locations in bytecode refer to the original text, which may also have been
+  // standard input. Rename the buffer, or a diagnostic would quote its bytes.
   if (isBytecode(**file))
     return llvm::MemoryBuffer::getMemBufferCopy(
         bytes, path == "-" ? "<bytecode>" : name);

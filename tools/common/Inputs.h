@@ -13,21 +13,21 @@
 
 namespace mlir::grid {
 
-/// The files that no output may replace. Each is known by its device and inode,
-/// so no link and no other spelling of its path hides it.
+/// The files that no output may replace. They are identified by device and
+/// inode, so links and other spellings of a path are recognised.
 class Inputs {
 public:
   /// Adds the program at `source`, which may be `-`, and every file that an
   /// option in `command` names to be read.
   void add(StringRef source, const CommandLine &command);
 
-  /// `role` is such as "the machine file".
+  /// `role` describes the file in errors, as in "the machine file".
   void addFile(StringRef path, StringLiteral role);
   void addMachine(StringRef nameOrPath);
   /// The files that hold the weights of a model.
   void addData(ArrayRef<std::string> paths);
 
-  /// What the file at `path` is to the run, if it is an input.
+  /// The role of the file at `path`, if it is an input.
   std::optional<StringRef> findRole(StringRef path) const;
 
 private:

@@ -38,7 +38,7 @@ static bool isIgnored(int number) {
   sigset_t set = toSet(number);
   pthread_sigmask(SIG_UNBLOCK, &set, nullptr);
   std::raise(number);
-  // The first process of a container outlives its own signals.
+  // Process 1 of a container is not killed by a signal that it raises.
   _exit(128 + number);
 }
 
@@ -58,7 +58,8 @@ static void handleInterrupt(int number) {
 InitTool::InitTool(StringLiteral name, int &argc, char **&argv) {
   InterruptGuard guard;
   toolName = name;
-  // LLVM installs its handlers once, and over ignored signals too.
+  // LLVM installs its handlers only once, and even for ignored signals. So note
+  // which are ignored, let it install them, and then replace them.
   SmallVector<int> ignored = llvm::filter_to_vector(kInterrupts, isIgnored);
   init.emplace(argc, argv);
   llvm::setBugReportMsg("This is a bug in Gridloom. Please report it with the "

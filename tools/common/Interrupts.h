@@ -1,8 +1,8 @@
 //===- Interrupts.h - Ctrl-C, SIGTERM and SIGHUP ----------------*- C++ -*-===//
 //
-// An interrupt runs the cleanups, says so, and ends the process by the same
-// signal, so that a shell can tell. All that happens in the signal's handler:
-// isl and compiled kernels cannot be asked to stop.
+// An interrupt runs the cleanups, prints a message, and ends the process with
+// the same signal, so that the shell sees the cause. All of this happens in the
+// signal handler, since isl and compiled kernels cannot be asked to stop.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,15 +23,15 @@ namespace mlir::grid {
 class InitTool {
 public:
   InitTool(StringLiteral name, int &argc, char **&argv);
-  /// Ends the process by an interrupt that was deferred.
+  /// Ends the process with the deferred signal, if there is one.
   ~InitTool();
 
 private:
   std::optional<llvm::InitLLVM> init;
 };
 
-/// Holds interrupts back while it lives, so that a cleanup sees no half-made
-/// change. A thread that starts meanwhile never gets one.
+/// Blocks interrupts in its scope, so that a cleanup never sees a partial
+/// update. A thread that starts in that scope blocks them permanently.
 class InterruptGuard {
 public:
   InterruptGuard();
@@ -43,7 +43,7 @@ private:
   sigset_t before = {};
 };
 
-/// Has an interrupt call `action`, which must be safe in a signal handler.
+/// Registers `action` to run on an interrupt. It must be async-signal-safe.
 /// Cleanups nest like scopes, and the innermost runs first.
 class InterruptCleanup {
 public:
@@ -59,9 +59,10 @@ private:
   const InterruptCleanup *outer = nullptr;
 };
 
-/// From now on an interrupt is only noted, for a tool that winds down itself.
+/// From now on an interrupt is only recorded, for a tool that shuts down by
+/// itself.
 void deferInterrupts();
-/// The signal that was noted, or 0.
+/// The signal that was recorded, or 0.
 int getDeferredInterrupt();
 
 /// Writes a short text to standard error, unless that would block, as on a

@@ -18,9 +18,9 @@ static std::optional<Launch> read(StringRef variable) {
 }
 
 std::optional<Launch> Launch::find() {
-  // An MPI's own count decides, since it starts its daemons through Slurm, and
-  // the ranks inherit the variables of those. PMI_SIZE is that of Hydra (MPICH
-  // and Intel MPI), Flux, and srun --mpi=pmi2.
+  // MPI's variables take precedence over Slurm's: MPI starts its daemons
+  // through Slurm, and the ranks inherit the daemons' environment. PMI_SIZE is
+  // set by Hydra (MPICH and Intel MPI), Flux, and srun --mpi=pmi2.
   for (StringRef name :
        {StringRef(kOwnSize), StringRef(kOpenMpiSize), StringRef("PMI_SIZE"),
         StringRef("MV2_COMM_WORLD_SIZE")})
@@ -31,8 +31,8 @@ std::optional<Launch> Launch::find() {
   if (std::optional<Launch> size = read("SLURM_STEP_NUM_TASKS");
       size && size->value > 1 && !read("SLURM_PTY_PORT"))
     return size;
-  // Some launchers give only a rank. The first cannot tell that it has company,
-  // and so is the one that does the work.
+  // Some launchers set only a rank. Rank 0 then looks like a lone process, so
+  // it does the work.
   for (StringRef name : {"PMIX_RANK", "PMI_RANK", "PMI_ID", "SLURM_PROCID",
                          "FLUX_TASK_RANK", "PALS_RANKID", "ALPS_APP_PE"})
     if (std::optional<Launch> rank = read(name); rank && rank->value > 0)

@@ -11,7 +11,7 @@
 
 namespace mlir::grid {
 
-/// The sign that a launcher such as `mpirun` or `srun` has started several
+/// Evidence that a launcher such as `mpirun` or `srun` has started several
 /// copies of this command.
 struct Launch {
   /// Nothing for a process on its own, even within a batch job's allocation.
@@ -22,7 +22,8 @@ struct Launch {
   /// The error for copies that cannot share the work.
   llvm::Error refuse(const Twine &remedy) const;
 
-  /// The environment variable, which holds the number of tasks or this one's.
+  /// The environment variable that was found. It holds the number of tasks, or
+  /// this task's rank.
   StringRef variable;
   int value = 0;
 };

@@ -107,7 +107,7 @@ llvm::Error Outputs::reserve(StringRef path) { return claim(path).takeError(); }
 
 llvm::Error Outputs::reserveMatching(StringRef directory, StringRef pattern) {
   llvm::Regex names(pattern);
-  // What is not there yet cannot be lost.
+  // Only existing files can be overwritten, so errors in listing are ignored.
   std::error_code code;
   for (fs::recursive_directory_iterator entry(directory, code), end;
        !code && entry != end; entry.increment(code)) {
@@ -135,7 +135,8 @@ llvm::Error Outputs::addFile(StringRef path) {
     return llvm::Error::success();
   }
 
-  // The directory stays out of the model, in which each % is replaced.
+  // createUniquePath replaces every %, so the directory must not be in its
+  // pattern.
   SmallString<16> name;
   fs::createUniquePath(".gridloom-%%%%%%%%%%%%", name, /*MakeAbsolute=*/false);
   std::string temporary =
@@ -163,7 +164,7 @@ llvm::Error Outputs::addFiles(ArrayRef<StringRef> paths) {
 llvm::Expected<raw_ostream &> Outputs::open(StringRef path) {
   File &file = files.at(path.str());
   std::error_code code;
-  // Opening that file again would truncate what the shell is appending to.
+  // Reopening standard output's file would truncate it, even under `>>`.
   auto stream =
       isStandardOutput(path)
           ? std::make_unique<llvm::raw_fd_ostream>(dup(STDOUT_FILENO),

@@ -63,8 +63,8 @@ private:
     std::error_code close();
   };
 
-  /// Fails if `path` is an input, or is claimed. Gives it without symbolic
-  /// links.
+  /// Returns `path` with symbolic links resolved. Fails if it is an input, or
+  /// is already claimed.
   llvm::Expected<std::string> claim(StringRef path);
 
   /// Removes what is not committed. Safe in a signal handler.
@@ -73,7 +73,7 @@ private:
   Inputs inputs;
   llvm::StringSet<> claimed;
   std::map<std::string, File> files;
-  /// Those that did not exist before, innermost first.
+  /// The directories that this run created, innermost first.
   SmallVector<std::string> directories;
   InterruptCleanup cleanup{[this] { discard(); }};
 };

@@ -91,10 +91,10 @@ void StatusLine::erase() {
 }
 
 void StatusLine::eraseOnInterrupt() {
-  // Only the ticker can have the flag now, and it never gets it again.
+  // Wait for the ticker's write to end, and keep the flag so that none follows.
   while (isWriting.test_and_set()) {
   }
-  // Even without a line, there is the terminal's echo of Ctrl-C.
+  // Erase even if no line is shown, to remove the terminal's echo of Ctrl-C.
   if (!isInBackground())
     tryWriteError(kErase);
 }

@@ -13,8 +13,8 @@
 
 namespace mlir::grid {
 
-/// A line on standard error, if that is a terminal, from a second after its
-/// construction. A thread keeps it current while the caller is busy.
+/// A progress line on standard error, if that is a terminal. It appears after
+/// one second, and a thread updates it while the caller is busy.
 class StatusLine {
 public:
   explicit StatusLine(StringRef tool);
@@ -54,7 +54,7 @@ private:
   bool isOpen;
   std::condition_variable closed;
 
-  /// Taken for the write alone, since a signal handler cannot wait for `mutex`.
+  /// Held only while writing, since a signal handler cannot wait for `mutex`.
   std::atomic_flag isWriting;
   std::optional<InterruptCleanup> cleanup;
   std::thread ticker;

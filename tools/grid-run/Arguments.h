@@ -15,8 +15,8 @@ namespace mlir::grid {
 /// generated until `load`.
 class Arguments {
 public:
-  /// Checks each of `given` against its argument. Only with `checksData` does
-  /// that go past the header of an array's file.
+  /// Checks each of `given` against its argument. Unless `checksData`, only the
+  /// header of an array's file is checked.
   static FailureOr<Arguments>
   parse(func::FuncOp function, ArrayRef<GivenArgument> given, bool checksData);
 
@@ -29,7 +29,7 @@ public:
   FailureOr<SmallVector<HostArray>> load(func::FuncOp function, unsigned count,
                                          bool hasArrays = true) const;
 
-  /// `count` words of one of them, from word `first` on.
+  /// Reads `count` words of `argument`, starting at word `first`.
   FailureOr<HostArray> read(BlockArgument argument, int64_t first,
                             int64_t count) const;
 

@@ -19,8 +19,8 @@ static LogicalResult finish(Job &job, raw_ostream &os, const auto &...reports) {
   return failure(job.isWrong);
 }
 
-/// Each machine gets the flags that are for it, and its own form of each
-/// algorithm. The files are those of the grid.
+/// Runs on both machines. Each gets the flags that apply to it, and its own
+/// form of each algorithm. Only the grid's run writes files.
 static LogicalResult compare(Job &job, llvm::MemoryBufferRef input,
                              raw_ostream &os) {
   const RunOptions &options = job.options;
@@ -70,7 +70,8 @@ LogicalResult run(ModuleOp module, ModuleOp source, llvm::MemoryBufferRef input,
       Arguments::parse(*function, options.arguments, options.simulate);
   if (failed(arguments) || failed(specialize(*function, arguments->getFacts())))
     return failure();
-  // Normalisation does this for a source, but not for what a user has written.
+  // Normalisation chooses the distributions of seeded data, but hand-written IR
+  // of a later stage skips it.
   if (getStage(*function) != Stage::Source)
     chooseDistributions(*function);
 

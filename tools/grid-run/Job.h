@@ -13,7 +13,7 @@
 
 namespace mlir::grid {
 
-/// A specialised function, and what is wanted of it.
+/// A specialised function, with the options and state of its run.
 class Job {
 public:
   Job(func::FuncOp function, const Arguments &arguments,
@@ -21,17 +21,18 @@ public:
       : function(function), arguments(arguments), options(options),
         outputs(outputs), status(status) {}
 
-  /// Keeps the function as it is now for the check, if it can be run in order
-  /// and no source is named.
+  /// Copies the function for the check, unless it has no sequential run or
+  /// `--source` is given.
   void keepReference();
-  /// Finds the reasons why a simulation would be in vain.
+  /// Loads the `--source` reference, checks that the arrays fit in memory, and
+  /// claims their output files. These errors should come before a simulation.
   LogicalResult prepareArrays();
-  /// Lets `simulate` read the arguments, and checks and writes what it gives
-  /// back.
+  /// Calls `simulate` with access to the arguments, and then checks and writes
+  /// its results.
   LogicalResult
   execute(function_ref<LogicalResult(const ArgumentAccess &)> simulate);
 
-  /// What was made up of the compiled function's data.
+  /// The inputs of the compiled function that hold seeded data.
   SeededData getSeededData();
 
   /// Turns a failure to write into a diagnostic.
@@ -41,7 +42,7 @@ public:
     return success();
   }
 
-  /// Whether the figures of the two witnesses are the same. If not, says so.
+  /// Whether the analysis and the simulation agree. If not, reports how.
   template <typename Figures>
   bool agree(const Figures &analysis, const Figures &simulation) {
     return succeeded(checkAgreement(function.getLoc(), analysis, simulation));
@@ -53,12 +54,12 @@ public:
   Outputs &outputs;
   StatusLine &status;
 
-  /// That of `--source`, or null.
+  /// The module that `--source` names, or null.
   ModuleOp source;
   bool hasSeededConstants = false;
 
   Check check;
-  /// Whether the values or the figures are wrong, which still gives a report.
+  /// Whether the values or the figures are wrong. The report is still printed.
   bool isWrong = false;
 
 private:

@@ -187,7 +187,7 @@ static llvm::Error checkSource(const Flags &flags) {
   return llvm::Error::success();
 }
 
-/// A trace is only priced.
+/// A trace is neither compiled nor checked, so most flags do not apply.
 static llvm::Error checkTraceFlags(const Flags &flags) {
   for (const cl::Option *flag : std::initializer_list<const cl::Option *>{
            &flags.memory,

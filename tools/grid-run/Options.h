@@ -18,7 +18,7 @@ struct GivenArgument {
 };
 
 struct RunOptions {
-  /// Whether the words of large constants matter to the run.
+  /// Whether the run needs the contents of large constants.
   bool needsData() const {
     return simulate || compare || !emit.empty() || !emitC.empty() ||
            (compile.machine && compile.machine->isSingleCore);

@@ -1,7 +1,7 @@
 //===- Ranks.cpp - The processes that mpirun starts -----------------------===//
 //
-// Every exchange starts with the sizes of the payloads. A rank that fails sends
-// a negative size there, so none waits for it.
+// Every exchange starts with the sizes of the payloads. A rank that has failed
+// sends a negative size, so that the others do not wait for it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -32,22 +32,22 @@ public:
   FailureOr<std::vector<Payload>>
   exchange(std::vector<Payload> payloads) override;
   bool leave(LogicalResult result) override {
-    if (!culprit)
-      announce(std::vector<int64_t>(size, failed(result) ? -1 : 0));
-    return culprit == rank;
+    if (!firstFailedRank)
+      exchangeSizes(std::vector<int64_t>(size, failed(result) ? -1 : 0));
+    return firstFailedRank == rank;
   }
 
 private:
-  std::vector<int64_t> announce(const std::vector<int64_t> &sizes) {
-    std::vector<int64_t> heard(size);
-    MPI_Alltoall(sizes.data(), 1, MPI_INT64_T, heard.data(), 1, MPI_INT64_T,
+  std::vector<int64_t> exchangeSizes(const std::vector<int64_t> &sizes) {
+    std::vector<int64_t> incoming(size);
+    MPI_Alltoall(sizes.data(), 1, MPI_INT64_T, incoming.data(), 1, MPI_INT64_T,
                  MPI_COMM_WORLD);
-    if (auto first = std::ranges::find(heard, -1); first != heard.end())
-      culprit = first - heard.begin();
-    return heard;
+    if (auto first = std::ranges::find(incoming, -1); first != incoming.end())
+      firstFailedRank = first - incoming.begin();
+    return incoming;
   }
 
-  std::optional<int64_t> culprit;
+  std::optional<int64_t> firstFailedRank;
 };
 } // namespace
 
@@ -57,8 +57,8 @@ MpiRanks::exchange(std::vector<Payload> payloads) {
   sizes.reserve(size);
   for (const Payload &payload : payloads)
     sizes.push_back(std::ssize(payload));
-  sizes = announce(sizes);
-  if (culprit)
+  sizes = exchangeSizes(sizes);
+  if (firstFailedRank)
     return failure();
 
   // MPI counts in `int`.

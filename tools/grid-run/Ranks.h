@@ -15,8 +15,8 @@ public:
   /// they cannot reach one another.
   static llvm::Expected<std::unique_ptr<Ranks>> join();
 
-  /// Every rank ends with this. Returns whether it is the first that failed,
-  /// and so the one to say why.
+  /// Every rank must call this last. Returns whether this is the first rank
+  /// that failed, which should print its errors.
   virtual bool leave(LogicalResult result) = 0;
 };
 

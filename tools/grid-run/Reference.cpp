@@ -74,18 +74,18 @@ FailureOr<ReferenceRun> ReferenceRun::fromSource(ModuleOp module,
 
 namespace {
 /// Decides whether an array that differs from the sequential run's is right.
-class Judge {
+class ToleranceChecker {
 public:
-  using Bounder = function_ref<FailureOr<ErrorBounds>(SumError)>;
+  using ComputeBounds = function_ref<FailureOr<ErrorBounds>(SumError)>;
 
-  Judge(func::FuncOp compiled, Bounder bound)
+  ToleranceChecker(func::FuncOp compiled, ComputeBounds bound)
       : bound(bound), hasStrassen(compiled->hasAttr(kStrassenAttr)) {}
 
-  FailureOr<Check> judge(BlockArgument array, const HostArray &expected,
+  FailureOr<Check> check(BlockArgument array, const HostArray &expected,
                          const HostArray &found);
 
 private:
-  /// Bounds take several times as long as values, so each waits for its use.
+  /// Bounds take several times as long as values, so they are computed lazily.
   const ErrorBounds *getBounds(SumError rule) {
     std::optional<ErrorBounds> &bounds = known[rule];
     if (!bounds)
@@ -93,14 +93,15 @@ private:
     return bounds ? &*bounds : nullptr;
   }
 
-  Bounder bound;
+  ComputeBounds bound;
   bool hasStrassen;
   std::map<SumError, std::optional<ErrorBounds>> known;
 };
 } // namespace
 
-FailureOr<Check> Judge::judge(BlockArgument array, const HostArray &expected,
-                              const HostArray &found) {
+FailureOr<Check> ToleranceChecker::check(BlockArgument array,
+                                         const HostArray &expected,
+                                         const HostArray &found) {
   unsigned index = array.getArgNumber();
   auto compareWithin = [&](const ErrorBounds &bounds, Limit limit) {
     auto enclosure = bounds.arrays.find(index);
@@ -120,20 +121,21 @@ FailureOr<Check> Judge::judge(BlockArgument array, const HostArray &expected,
   const ErrorBounds *worst = getBounds(SumError::WorstCase);
   if (!worst)
     return failure();
-  auto doubt = [&](StringRef why) {
+  auto inconclusive = [&](StringRef why) {
     check.verdict = Verdict::Inconclusive;
     check.reason =
         why.str() + ": " + describe(check.array, check.comparison.wrong);
     return check;
   };
   if (worst->divergent.contains(index))
-    return doubt("a reordered sum may have tipped a close comparison or cast");
+    return inconclusive(
+        "a reordered sum may have tipped a close comparison or cast");
   if (hasStrassen && worst->arrays.contains(index))
-    return doubt("Strassen's method can lose this many digits");
+    return inconclusive("Strassen's method can lose this many digits");
   check.verdict = Verdict::Mismatch;
   Comparison beyond = compareWithin(*worst, Limit::Error);
   if (beyond.wrong.count == 0)
-    return doubt("either rounding or a fault could explain this");
+    return inconclusive("either rounding or a fault could explain this");
   check.comparison = std::move(beyond);
   return check;
 }
@@ -151,11 +153,11 @@ static bool mayBeWritten(Value array) {
          llvm::any_of(array.getUsers(), mayWrite);
 }
 
-/// An inconclusive check if the values are such that a faulty computation would
-/// likely have given them too.
+/// Returns an inconclusive check if a faulty computation would probably have
+/// given the same values: mostly zeros, NaNs or infinities.
 static FailureOr<std::optional<Check>>
-findBlindSpot(func::FuncOp compiled, const Arguments &arguments,
-              ArrayRef<bool> areWritable, ArrayRef<HostArray> found) {
+findVacuousMatch(func::FuncOp compiled, const Arguments &arguments,
+                 ArrayRef<bool> areWritable, ArrayRef<HostArray> found) {
   bool hasWork = false;
   for (auto [array, after] : llvm::zip_equal(compiled.getArguments(), found)) {
     if (!isa<MemRefType>(array.getType()))
@@ -189,7 +191,7 @@ findBlindSpot(func::FuncOp compiled, const Arguments &arguments,
                 "results; return what it computes, or pass other data"}};
 }
 
-/// The worse verdict and, of two that tolerate, the larger difference.
+/// Orders by verdict and, if both are within tolerance, by largest difference.
 static bool isWorse(const Check &a, const Check &b) {
   return a.verdict == Verdict::WithinTolerance && a.verdict == b.verdict
              ? a.comparison.largestDifference > b.comparison.largestDifference
@@ -253,14 +255,14 @@ FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
       return failure();
     return boundErrors(source, std::move(*inputs), reassociate, rule);
   };
-  Judge judge(compiled, bound);
+  ToleranceChecker checker(compiled, bound);
   Check worst{.verdict = Verdict::Identical};
   for (auto [array, wanted, actual] :
        llvm::zip_equal(compiled.getArguments(), *expected, found)) {
     if (!isa<MemRefType>(array.getType()) ||
         compare(wanted, actual).wrong.count == 0)
       continue;
-    FailureOr<Check> check = judge.judge(array, wanted, actual);
+    FailureOr<Check> check = checker.check(array, wanted, actual);
     if (failed(check))
       return failure();
     if (isWorse(*check, worst))
@@ -268,10 +270,10 @@ FailureOr<Check> ReferenceRun::check(func::FuncOp compiled,
   }
   if (worst.verdict >= Verdict::Inconclusive)
     return report(compiled, worst);
-  auto blindSpot = findBlindSpot(compiled, arguments, areWritable, found);
-  if (failed(blindSpot))
+  auto vacuous = findVacuousMatch(compiled, arguments, areWritable, found);
+  if (failed(vacuous))
     return failure();
-  return report(compiled, blindSpot->value_or(worst));
+  return report(compiled, vacuous->value_or(worst));
 }
 
 } // namespace mlir::grid

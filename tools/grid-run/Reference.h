@@ -12,11 +12,11 @@ namespace mlir::grid {
 /// values are checked.
 class ReferenceRun {
 public:
-  /// `function` is specialised, and `isSequential`.
+  /// `function` must be specialised, and satisfy `isSequential`.
   explicit ReferenceRun(func::FuncOp function);
 
-  /// The function of `module` that `compiled` came from, specialised as that
-  /// is. Fails if it has none, or if their arguments differ.
+  /// Finds the source of `compiled` in `module`, and specialises it in the same
+  /// way. Fails if there is none, or if their arguments differ.
   static FailureOr<ReferenceRun> fromSource(ModuleOp module,
                                             func::FuncOp compiled);
 

@@ -12,7 +12,7 @@ inline bool isTrace(StringRef path) {
   return path.ends_with_insensitive(".csv");
 }
 
-/// Reports on the trace that is the main file of `sources`, or on its mistake.
+/// Prints the cost of the trace in the main file of `sources`, or an error.
 LogicalResult runTrace(const llvm::SourceMgr &sources,
                        const RunOptions &options, raw_ostream &os,
                        raw_ostream &errors);

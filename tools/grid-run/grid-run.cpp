@@ -26,14 +26,14 @@ public:
                     StatusLine &status, raw_ostream &errors)
       : SourceMgrDiagnosticHandler(sources, &context, errors) {
     setHandler([this, &status](Diagnostic &diagnostic) {
-      // The report says what the mapper's remarks do.
+      // Remarks are dropped, since the report has the same information.
       if (diagnostic.getSeverity() != DiagnosticSeverity::Remark)
         status.suspend([&] { print(diagnostic); });
     });
   }
 
 private:
-  /// A model has no lines, but its nodes have names.
+  /// An ONNX model has no source lines, so its diagnostics cite node names.
   void print(Diagnostic &diagnostic) {
     Location location = diagnostic.getLocation();
     auto node = location->findInstanceOf<NameLoc>();
@@ -53,7 +53,7 @@ private:
 
 } // namespace
 
-/// Reports an error that has no place in the input.
+/// Reports an error that has no source location.
 static LogicalResult refuse(raw_ostream &errors, const Twine &message) {
   llvm::WithColor::error(errors, "grid-run") << message << '\n';
   return failure();
@@ -90,7 +90,8 @@ static void startThreads(llvm::ThreadPoolInterface &pool) {
   pool.wait();
 }
 
-/// Takes from `options` the arguments that name a dimension.
+/// Opens an ONNX model. Any `--arg` that names one of its dimensions is
+/// applied, and removed from `options`.
 static llvm::Expected<OnnxModel> openModel(RunOptions &options) {
   llvm::Expected<OnnxModel> model = OnnxModel::open(options.input);
   if (!model)
@@ -114,14 +115,14 @@ static LogicalResult runFile(RunOptions options, const CommandLine &command,
   std::optional<OnnxModel> model;
   auto file = llvm::MemoryBuffer::getMemBuffer("", options.input);
   std::unique_ptr<llvm::MemoryBuffer> sourceFile;
-  llvm::Error unread = isOnnxPath(options.input)
-                           ? openModel(options).moveInto(model)
-                           : readSource(options.input).moveInto(file);
-  if (!unread && !options.source.empty())
-    unread = readSource(options.source).moveInto(sourceFile);
-  if (unread) {
+  llvm::Error readError = isOnnxPath(options.input)
+                              ? openModel(options).moveInto(model)
+                              : readSource(options.input).moveInto(file);
+  if (!readError && !options.source.empty())
+    readError = readSource(options.source).moveInto(sourceFile);
+  if (readError) {
     status.close();
-    return refuse(errors, std::move(unread));
+    return refuse(errors, std::move(readError));
   }
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(file), SMLoc());
@@ -203,8 +204,9 @@ static llvm::Error joinRanks(RunOptions &options, Communicator &communicator) {
   return llvm::Error::success();
 }
 
-static LogicalResult respond(int argc, char **argv, Communicator *communicator,
-                             raw_ostream &errors) {
+static LogicalResult runCommand(int argc, char **argv,
+                                Communicator *communicator,
+                                raw_ostream &errors) {
   llvm::Expected<RunOptions> options = parseOptions(argc, argv);
   if (!options)
     return refuse(errors, options.takeError());
@@ -228,15 +230,15 @@ static LogicalResult start(int argc, char **argv) {
   std::unique_ptr<Ranks> ranks;
   if (llvm::Error error = Ranks::join().moveInto(ranks))
     return refuse(llvm::errs(), std::move(error));
-  // The other ranks keep their diagnostics, which the first mostly has too.
-  std::string kept;
-  llvm::raw_string_ostream keeper(kept);
+  // Ranks other than 0 buffer their diagnostics, which mostly repeat rank 0's.
+  std::string buffered;
+  llvm::raw_string_ostream buffer(buffered);
   raw_ostream *errors = &llvm::errs();
   if (ranks && ranks->rank > 0)
-    errors = &keeper;
-  LogicalResult result = respond(argc, argv, ranks.get(), *errors);
+    errors = &buffer;
+  LogicalResult result = runCommand(argc, argv, ranks.get(), *errors);
   if (ranks && ranks->leave(result))
-    llvm::errs() << kept;
+    llvm::errs() << buffered;
   return result;
 }
 

@@ -17,39 +17,40 @@ struct Home {
   Value buffer;
 };
 
-/// Gives `body` the subscripts and the slot of each word, of an array of
-/// `shape`, that is at home on the processor `here`. It must stand in a round.
+/// Calls `body` with the subscripts and the buffer slot of each word whose home
+/// is processor `here`, for an array of `shape`. Call it inside a round.
 void forEachWordAt(Code &code, const Home &home, ArrayRef<int64_t> shape,
                    Geometry grid, ArrayRef<Num> here,
                    function_ref<void(ArrayRef<Num>, ArrayRef<Num>)> body);
 
-/// What a primitive finds on the processors.
+/// The state of the processors' memories when a primitive starts.
 struct Setting {
-  /// By array.
+  /// The home of each array.
   DenseMap<Value, Home> homes;
-  /// What each processor has free.
+  /// The free memory of each processor.
   Capacity room;
 };
 
 /// Checks that the algorithm of `op` can run on its machine and its layouts.
 LogicalResult checkPrimitive(Operation *op);
 
-/// What each processor needs for a checked primitive, besides homes.
+/// The memory that each processor needs besides the homes. `op` must have
+/// passed `checkPrimitive`.
 Footprint getScratch(Operation *op, const Setting &setting);
 
 /// Replaces a checked primitive by rounds.
 LogicalResult lowerPrimitive(Operation *op, const Setting &setting);
 
-/// Why the loops of `op` cannot run side by side; nothing if they can.
+/// The reason why the loops of `op` cannot run in parallel, if there is one.
 std::optional<std::string> findObstacle(PramOp op);
 
-/// The side of the square grid on which `op`, by S3MM, has one word of each
-/// matrix on a processor.
+/// The side of the square grid on which S3MM runs `op` with one word of each
+/// matrix per processor.
 int64_t getStrassenSide(MatmulOp op);
 
-/// Replaces a primitive that does not combine, or an op that moves rows, by
-/// plain loops for one core. They share no logic with the rounds, which they
-/// check.
+/// Replaces a sort, selection, FFT, matmul, PRAM or row lookup by sequential
+/// loops. These are the reference for the rounds, so they share no logic with
+/// them.
 void expandSequentially(Operation *op);
 
 } // namespace mlir::grid

@@ -14,8 +14,8 @@ namespace mlir::grid {
 
 class Code;
 
-/// A scalar of the generated program. A literal takes the type of what it
-/// meets, or else is an index. Integers are signed, and division truncates.
+/// A scalar of the generated program. A literal takes the type of the other
+/// operand, or else is an index. Integers are signed, and division truncates.
 class Num {
 public:
   Num(int64_t literal = 0) : literal(literal) {}
@@ -90,7 +90,7 @@ private:
   Nums subscripts;
 };
 
-/// Emits scalar code. What nothing uses is erased when this is destroyed.
+/// Emits scalar code. The destructor erases the emitted ops that are dead.
 class Code {
 public:
   using Body = function_ref<void()>;
@@ -128,9 +128,10 @@ public:
                     function_ref<void(ArrayRef<Num>)> body) {
     forEachPoint(Nums(extents.begin(), extents.end()), body);
   }
-  /// A loop in which `slices` pass along a line of `length` places, or
-  /// `backward`, each a place behind the last. `body` gets the places that have
-  /// one, from the first up to but excluding the second, and which each has.
+  /// Emits the time loop of a pipeline, in which `slices` slices move along
+  /// `length` positions, one position per iteration. `body` gets the half-open
+  /// range of positions that hold a slice, and a function from a position to
+  /// its slice.
   using SliceAt = function_ref<Num(Num)>;
   void pipeline(int64_t length, int64_t slices, bool backward,
                 function_ref<void(Num, Num, SliceAt)> body);
@@ -141,8 +142,8 @@ public:
   ImplicitLocOpBuilder builder;
 
 protected:
-  /// The op of the starting block that holds the builder's position, or null if
-  /// that is in the block itself.
+  /// The op in the starting block that encloses the insertion point, or null if
+  /// the insertion point is directly in that block.
   Operation *getOutermost() const;
 
 private:

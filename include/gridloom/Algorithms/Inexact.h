@@ -1,8 +1,8 @@
-//===- Inexact.h - Where the grid may round otherwise -----------*- C++ -*-===//
+//===- Inexact.h - Marks where the grid may round differently ---*- C++ -*-===//
 //
-// The plain loops that stand for grid ops carry these marks, from which the
-// check learns how far a right result may lie from theirs. Neither changes what
-// the loops compute.
+// The sequential loops that replace grid ops carry these attributes. They tell
+// the check how far a correct result may be from the sequential one, and do not
+// change what the loops compute.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,11 +16,11 @@ namespace mlir::grid {
 /// Marks an op whose sum or product the grid may take in any order.
 inline constexpr StringLiteral kReorderableAttr = "reorderable";
 
-/// Marks an `arith.select` that always gives its first value, from which the
-/// grid's may differ by as much as the second.
+/// Marks an `arith.select` with a true condition. Its true value is the result,
+/// and its false value bounds the grid's difference from that result.
 inline constexpr StringLiteral kInexactAttr = "inexact";
 
-/// Marks the arithmetic that `root` is or holds as reorderable.
+/// Marks every scalar op in `root`, or `root` itself, as reorderable.
 inline void markReorderable(Operation *root) {
   root->walk([](Operation *op) {
     if (isScalarOp(op))

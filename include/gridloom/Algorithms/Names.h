@@ -11,15 +11,15 @@ struct NamedAlgorithm {
   /// Reads a list such as `mergesort,s3mm:batches=3`.
   static llvm::Expected<SmallVector<NamedAlgorithm, 0>> parse(StringRef text);
 
-  /// What runs on a single core for this name.
+  /// The name of the corresponding algorithm on a single core.
   StringRef getCoreName() const;
 
-  /// For a name of the single core, its counterpart on the grid.
+  /// A single-core name is stored as its counterpart on the grid.
   Algorithm algorithm;
   /// The one option that some algorithms have; 1 for a flag that is set.
   std::optional<int64_t> option;
-  /// Whether the name was one of the single core's, and whether it stands for
-  /// the plain loop, which has no counterpart.
+  /// Whether the user gave a single-core name, and whether that name means the
+  /// source's serial loop, which has no counterpart on the grid.
   bool isForCore = false;
   bool isSerial = false;
 };

@@ -8,7 +8,7 @@
 
 namespace mlir::grid {
 
-/// Without coordinates, it stands for the store that a send goes to.
+/// The target of a send. It has no coordinates if the target is a store.
 struct Processor {
   Curve curve = Curve::None;
   Nums coordinates;
@@ -32,11 +32,12 @@ public:
              function_ref<void(ArrayRef<Num>)> body);
   void round(Range rows, Range cols, function_ref<void(Num, Num)> body);
 
-  /// Sends a box of words, which may land where the receiver's own just left.
+  /// Sends a box of words. It may overwrite words that the receiver sends in
+  /// the same round.
   void send(Value source, ArrayRef<Num> from, ArrayRef<Num> sizes, Value dest,
             ArrayRef<Num> to, const Processor &target);
-  /// Reports book the sends from now on as, say, a "halo" of `array`, and to
-  /// the line of the builder.
+  /// Labels later sends for reports, as in "halo of A", at the builder's
+  /// current location.
   void bookAs(StringRef kind, StringRef array);
 
   /// The running processor's part of `buffer`.
@@ -44,7 +45,7 @@ public:
 
 private:
   Location sendLocation;
-  /// The code of the round that is being emitted, and the parts that it uses.
+  /// The body of the current round, and its `grid.local` of each buffer.
   Block *processorCode = nullptr;
   DenseMap<Value, Value> locals;
 };

@@ -7,9 +7,9 @@
 
 namespace mlir::grid {
 
-/// Replaces `nest` by what its outermost loop runs in each iteration, so that
-/// primitives can stand in between. Returns the new nests. Returns none, and
-/// changes nothing, if that takes more than `most` iterations.
+/// Unrolls the outermost loop of `nest` into separate nests, so that primitives
+/// can be placed between them. Returns the new nests. If the loop has more than
+/// `most` iterations, returns none and changes nothing.
 SmallVector<NestOp> unrollOutermost(NestOp nest, int64_t most);
 
 } // namespace mlir::grid

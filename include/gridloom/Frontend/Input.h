@@ -19,9 +19,9 @@ namespace mlir::grid {
 std::unique_ptr<llvm::MemoryBuffer> cleanInput(llvm::MemoryBufferRef input,
                                                MLIRContext &context);
 
-/// Puts into the location of each value under `root` the name that it has in
-/// `source`, from which it was parsed. MLIR's parser drops these. A value that
-/// the text gives a location of its own keeps that.
+/// MLIR's parser drops SSA names. This reads them back from `source`, and
+/// records each in the location of its value under `root`. A value with an
+/// explicit location in the text keeps that.
 void readNames(Operation *root, llvm::MemoryBufferRef source);
 
 /// Parses and verifies the main buffer of `sources`, as text or bytecode, in
@@ -29,8 +29,8 @@ void readNames(Operation *root, llvm::MemoryBufferRef source);
 OwningOpRef<ModuleOp> parseInput(llvm::SourceMgr &sources,
                                  MLIRContext &context);
 
-/// The functions with a body that no other calls. Fails if there are none
-/// because functions call each other.
+/// The defined functions that no other function calls. Fails if recursion
+/// leaves none.
 FailureOr<SmallVector<func::FuncOp>> findUncalled(ModuleOp module);
 
 /// The function called `entry` or, if that is empty, the only one with a body
@@ -41,12 +41,12 @@ FailureOr<func::FuncOp> findEntry(ModuleOp module, StringRef entry);
 /// attributes of other dialects.
 void removeUnused(ModuleOp module, ArrayRef<func::FuncOp> roots);
 
-/// Gives seeded random data, with one warning, to the constants whose data was
-/// elided. Returns whether there was one. If it `sparesLarge` ones, the program
-/// can be analysed but not run.
+/// Fills the constants whose data was elided with seeded random data, and warns
+/// once. Returns whether any was filled. With `sparesLarge`, large constants
+/// stay elided, so the program can be analysed but not run.
 bool fillElidedConstants(ModuleOp module, bool sparesLarge = false);
 
-/// Spells out the data of sparse constants and of resources.
+/// Converts sparse constants and resources to dense attributes.
 void makeConstantsDense(ModuleOp module);
 
 /// Replaces the ops of TOSA with those of `linalg`, `tensor`, `scf` and

@@ -24,7 +24,7 @@ struct BoxNest {
 
   /// The box around the words that `access` reaches.
   Box getWords(const Access &access) const;
-  /// The loop that moves a subscript of the output, and by what it is offset.
+  /// The loop and the constant offset in subscript `dimension` of the output.
   std::optional<unsigned> getLoop(unsigned dimension) const;
   int64_t getOffset(unsigned dimension) const;
   bool movesOutput(unsigned loop) const {
@@ -32,8 +32,8 @@ struct BoxNest {
   }
   /// Whether it writes each word once.
   bool isElementwise() const;
-  /// Whether it reads the word that it writes, and whether that value comes
-  /// from before the nest.
+  /// `isUpdate` tells whether it reads the word that it writes, and
+  /// `needsOutput` whether that value also comes from before the nest.
   bool isUpdate() const;
   bool needsOutput() const;
   /// Whether it stores a word that it has loaded, and does nothing else.
@@ -52,14 +52,16 @@ struct BoxNest {
   Access write;
 };
 
-/// Whether the user has said how `statement` runs, or that it stays apart.
+/// Whether the user has fixed the mapping or tiling of `statement`, or excluded
+/// it from fusion.
 bool isPinned(StmtOp statement);
 
-/// Whether the user has said where `array` lives, or the machine holds it by
-/// name. No other array may then take its place.
+/// Whether the user has fixed where `array` lives, or the machine file names
+/// it. Such an array must not be replaced by another.
 bool isPinned(Value array, const Description &machine);
 
-/// The op at the top of the function that is or holds `op`.
+/// The ancestor of `op`, or `op` itself, that is directly in the function's
+/// body.
 Operation *getTop(Operation *op);
 
 } // namespace mlir::grid::fusion

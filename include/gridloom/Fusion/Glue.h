@@ -1,7 +1,8 @@
 //===- Glue.h - Statements that need no traffic of their own ----*- C++ -*-===//
 //
-// Exporters write each transpose, pad and activation as an op of its own. All
-// these rewrites keep every value bit for bit.
+// Exporters write each transpose, pad and activation as a separate op. These
+// rewrites merge such glue into the statements around it, and keep every value
+// bit for bit.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,21 +13,22 @@
 
 namespace mlir::grid::fusion {
 
-/// Where an array is overwritten whole, word by word, gives the values that it
-/// held before a temporary of their own. Each then has one producer.
+/// If an array is overwritten whole several times, moves each version but the
+/// last to a temporary, so that each version has one producer.
 void renameVersions(func::FuncOp function);
 
-/// Computes a temporary where it is used, in place of storing it: a transpose,
-/// slice or reshape in all its users, and an elementwise statement in a user
-/// that reads each word once. Returns whether there was any.
+/// Computes a temporary where it is used, instead of storing it. A transpose,
+/// slice or reshape is inlined into all its users, and an elementwise statement
+/// into a user that reads each word once. Returns whether anything changed.
 bool inlineProducers(func::FuncOp function);
 
-/// Takes from each fill the box that the next statement writes. If that updates
-/// its words, it starts from the constant. Only for a machine with stores.
+/// Shrinks each constant fill to the words that the next statement does not
+/// write. If that statement is an update, it gets the constant as its initial
+/// value. Only for a machine with stores.
 void foldFills(func::FuncOp function);
 
-/// Where a temporary is copied whole into another array, as by a pad or a
-/// concatenation, lets it live there from the start.
+/// If a temporary is copied whole into another array, as by a pad or a
+/// concatenation, computes it directly in that array.
 void eliminateCopies(func::FuncOp function);
 
 } // namespace mlir::grid::fusion

@@ -7,9 +7,9 @@
 
 namespace mlir::grid::fusion {
 
-/// What the rest of the function asks of an array that a group uses.
+/// What the rest of the function requires of an array that a group uses.
 struct Role {
-  /// Whether its words matter before the group, and after it.
+  /// Whether its contents are live before the group, and after it.
   bool isLiveIn = false;
   bool isLiveOut = false;
   /// Whether it is used where it resides, and gets no window.
@@ -19,11 +19,11 @@ struct Role {
 /// How a group is cut into tiles, as a plain value.
 struct GroupTiling {
   struct Cut {
-    /// Of the last statement.
+    /// A loop of the group's last statement.
     unsigned loop;
     int64_t size;
   };
-  /// An input, and how many tile loops are around its window.
+  /// An input that is kept in a window, and the number of tile loops around it.
   struct Kept {
     unsigned array;
     unsigned depth;
@@ -34,12 +34,12 @@ struct GroupTiling {
   /// Whether the innermost tiles keep their halos. Otherwise they compute or
   /// load them again.
   bool slides = false;
-  /// Whether a softmax sees its row a tile at a time.
+  /// Whether a softmax is computed online, one tile of its row at a time.
   bool isOnline = false;
   SmallVector<Kept, 4> kept;
 };
 
-/// What follows from a tiling.
+/// The tiles and windows that a `GroupTiling` implies.
 struct GroupTiles {
   /// The iterations of each tile loop.
   SmallVector<int64_t, 3> counts;
@@ -48,15 +48,16 @@ struct GroupTiles {
   SmallVector<unsigned, 8> depths;
   /// For each array, the words that a tile reaches.
   SmallVector<std::optional<Spans>, 12> needs;
-  /// Those that the tiling cannot do without, by array.
+  /// For each array, its window if the tiling requires one.
   SmallVector<std::optional<Window>, 12> windows;
-  /// For each array, another whose window is dead and serves it too.
+  /// For each array, another whose window is dead by then and whose buffer it
+  /// reuses.
   SmallVector<std::optional<unsigned>, 12> lenders;
   Footprint footprint;
 };
 
-/// Consecutive box nests. A tile of the last statement's loops decides what the
-/// others must compute for it.
+/// Consecutive box nests that may be fused. The last statement's loops are
+/// tiled, and each earlier statement computes what a tile needs from it.
 class Group {
 public:
   /// `constant + the sum of factor * loop`. Terms that are not linear are part
@@ -72,21 +73,21 @@ public:
   struct Member {
     BoxNest box;
     Reference write;
-    /// Those of other arrays.
+    /// The reads of arrays other than the one that it writes.
     SmallVector<Reference, 3> reads;
-    /// Whether it fills words beside those of the last statement, and so runs
-    /// before all tiles.
+    /// Whether it only fills words of the output that the last statement does
+    /// not write, such as padding. It then runs once, before all tiles.
     bool isAside = false;
     bool isBorder = box.isBorder();
   };
   struct Array : Role {
     Value value;
     Box words;
-    /// The statements, in their order. An update is only a writer.
+    /// The members that access it, in order. An update counts only as a writer.
     SmallVector<unsigned, 2> writers;
     SmallVector<unsigned, 2> readers;
   };
-  /// The statements of `softmax(x) @ v`, but for the last.
+  /// The members that compute the softmax in `softmax(x) @ v`.
   struct Softmax {
     unsigned max;
     unsigned exp;
@@ -98,7 +99,7 @@ public:
 
   Group(ArrayRef<BoxNest> nests, function_ref<Role(Value)> getRole);
 
-  /// Whether all statements work for the last, so that any cut is possible.
+  /// Whether every statement feeds the last, so that any cut is possible.
   bool isConnected() const;
   /// The loops of the last statement that may be cut: those of its output, and
   /// then the first of a reduction.

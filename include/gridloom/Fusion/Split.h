@@ -10,8 +10,9 @@ namespace mlir::grid::fusion {
 /// Gives each of the `tasks` of `nest` a nest of its own.
 void splitNest(NestOp nest, ArrayRef<tiling::Task> tasks);
 
-/// Rewrites each nest whose only fault is subscripts from memory as affine
-/// nests, with `grid.read_rows` and `grid.write_rows` between them.
+/// Rewrites each nest that is affine except for subscripts loaded from memory.
+/// It becomes affine nests, with `grid.read_rows` and `grid.write_rows` between
+/// them.
 void splitLookups(func::FuncOp function);
 
 } // namespace mlir::grid::fusion

@@ -30,8 +30,8 @@ using Spans = SmallVector<Span, 6>;
 /// How many tile loops, from the outermost, must be around `spans`.
 unsigned getDepth(ArrayRef<Span> spans);
 
-/// A box of an array that is kept in an inner store while the tile loops around
-/// it stand still.
+/// A box of an array that is kept in an inner store for one iteration of the
+/// tile loops around it.
 struct Window {
   SmallVector<int64_t> getShape() const;
   Footprint getFootprint() const;
@@ -40,12 +40,13 @@ struct Window {
 
   Value array;
   Spans spans;
-  /// Whether it is filled from the array, and whether it is written back. Only
-  /// the words in `limits` are.
+  /// Whether it is loaded from the array, and whether it is written back. Both
+  /// apply only to the words within `limits`.
   bool isLoaded = false;
   bool isStored = false;
   Box limits;
-  /// The dimension along which it keeps what it shares with the last tile.
+  /// The dimension along which it slides, keeping its overlap with the previous
+  /// tile.
   std::optional<unsigned> slide;
 };
 

@@ -9,9 +9,9 @@
 namespace mlir::grid::core {
 
 struct Analysis {
-  /// Nothing if the code picks addresses from the data.
+  /// Absent if the code picks addresses from the data.
   std::optional<Figures> figures;
-  /// The input words that are read, which the touch bound counts.
+  /// The number of input words that are read: the n of the touch bound.
   int64_t numTouched = 0;
 };
 

@@ -1,7 +1,9 @@
 //===- Steering.h - Algorithms that pick addresses from data ----*- C++ -*-===//
 //
-// They see no word, and only issue instructions to a core. Working out an
-// address is free, as it is in straight-line code.
+// Such an algorithm cannot be unrolled, so the simulator runs it. It never
+// reads data itself: it issues copies and comparisons to a `Steerable` core,
+// which charges for them. Computing an address is free, as it is in
+// straight-line code.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,15 +21,15 @@ public:
   virtual ~Steerable() = default;
 
   virtual void copy(Cell dest, Cell source) = 0;
-  /// Compares two words into `flag`, in the order of `grid.sort`, and branches
-  /// on that cell.
+  /// Returns whether the word in `a` precedes that in `b`, in the order of
+  /// `grid.sort`. Costs a comparison into `flag`, and a branch on that cell.
   virtual bool precedes(Cell a, Cell b, Cell flag) = 0;
-  /// Branches on an index.
+  /// Returns the index in `cell`, at the cost of a branch.
   virtual int64_t readIndex(Cell cell) = 0;
 };
 
-/// The cells that an algorithm needs: some that it reads often, and some that
-/// it reads once.
+/// The number of scratch cells that an algorithm needs. It reads the `near`
+/// ones often, and the `far` ones once.
 struct Scratch {
   int64_t near = 0;
   int64_t far = 0;

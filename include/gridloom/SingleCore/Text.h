@@ -10,11 +10,11 @@
 
 namespace mlir::grid::core {
 
-/// What a reader of the text must know.
+/// The instructions that a program uses, and so that a consumer must support.
 struct InstructionSet {
   /// From 0 to 3, for the public sets v0 to v3.
   int version = 0;
-  /// The instructions and literals that none of those has.
+  /// The instructions and literals that are in no public set.
   SmallVector<std::string> extensions;
 };
 

@@ -2,7 +2,7 @@
 
 #include "Cells.h"
 
-#include "Stager.h"
+#include "CopyInserter.h"
 #include "gridloom/Machine/Core.h"
 
 #include "llvm/ADT/Sequence.h"
@@ -68,7 +68,7 @@ double estimateEnergy(ArrayRef<Lifetime> lifetimes) {
     if (reads > 0)
       occupancy.add(end - start, reads);
   }
-  // The distances of the first cells, added up.
+  // The sum of the distances of the first `cells` cells, interpolated.
   auto getTotal = [](double cells) {
     auto whole = static_cast<int64_t>(cells);
     return static_cast<double>(getTouchBound(whole)) +
@@ -87,16 +87,18 @@ double estimateEnergy(ArrayRef<Lifetime> lifetimes) {
   return energy;
 }
 
-/// Gives the cells from 1 on their best lifetimes exactly, for as long as that
-/// is quick. Returns the first cell that is left, and leaves the rest in `ids`.
+/// Solves weighted interval scheduling for cell 1, then cell 2 and so on, until
+/// a budget of work is spent. Returns the first unused cell, and leaves the
+/// unassigned lifetimes in `ids`.
 static uint32_t fillExactly(ArrayRef<Lifetime> lifetimes, std::vector<Id> &ids,
                             Cells &cells) {
   constexpr int64_t kPasses = 256;
-  struct Candidate {
-    /// Of equal reads, the longer lifetimes leave more room for the others.
-    uint64_t worth;
+  struct Item {
+    /// The reads, with ties broken by length: taking a longer lifetime leaves
+    /// more room in the other cells.
+    uint64_t weight;
     Id id;
-    /// How many candidates end by its start.
+    /// The number of items that end no later than this one starts.
     uint32_t earlier;
   };
   uint32_t duration = 0;
@@ -106,49 +108,47 @@ static uint32_t fillExactly(ArrayRef<Lifetime> lifetimes, std::vector<Id> &ids,
   for (Id id : ids)
     ++ended[lifetimes[id].end + 1];
   std::partial_sum(ended.begin(), ended.end(), ended.begin());
-  std::vector<Candidate> candidates(ids.size());
+  std::vector<Item> items(ids.size());
   for (Id id : ids)
-    candidates[ended[lifetimes[id].end]++].id = id;
-  for (auto &[worth, id, earlier] : candidates) {
+    items[ended[lifetimes[id].end]++].id = id;
+  for (auto &[weight, id, earlier] : items) {
     auto [start, end, reads] = lifetimes[id];
-    worth = (uint64_t{reads} << 32) + end - start;
+    weight = (uint64_t{reads} << 32) + end - start;
     earlier = ended[start];
   }
 
   std::vector<uint64_t> best(ids.size() + 1);
   std::vector<uint32_t> kept(ids.size() + 1);
   uint32_t cell = 1;
-  for (int64_t work = kPasses * std::ssize(ids);
-       !candidates.empty() && work > 0;
-       work -= std::ssize(candidates), ++cell) {
-    for (auto [index, candidate] : llvm::enumerate(candidates))
-      best[index + 1] =
-          std::max(best[index], best[candidate.earlier] + candidate.worth);
-    for (size_t count = candidates.size(); count > 0;) {
+  for (int64_t work = kPasses * std::ssize(ids); !items.empty() && work > 0;
+       work -= std::ssize(items), ++cell) {
+    for (auto [index, item] : llvm::enumerate(items))
+      best[index + 1] = std::max(best[index], best[item.earlier] + item.weight);
+    for (size_t count = items.size(); count > 0;) {
       if (best[count] == best[count - 1]) {
         --count;
         continue;
       }
-      Candidate &taken = candidates[count - 1];
+      Item &taken = items[count - 1];
       cells[taken.id] = cell;
-      taken.worth = 0;
+      taken.weight = 0;
       count = taken.earlier;
     }
     uint32_t numKept = 0;
-    for (auto [index, slot] : llvm::enumerate(candidates)) {
-      Candidate candidate = slot;
-      candidate.earlier = kept[candidate.earlier];
-      candidates[numKept] = candidate;
-      kept[index + 1] = numKept += candidate.worth > 0 ? 1 : 0;
+    for (auto [index, slot] : llvm::enumerate(items)) {
+      Item item = slot;
+      item.earlier = kept[item.earlier];
+      items[numKept] = item;
+      kept[index + 1] = numKept += item.weight > 0 ? 1 : 0;
     }
-    candidates.resize(numKept);
+    items.resize(numKept);
   }
   llvm::erase_if(ids, [&](Id id) { return cells[id] != 0; });
   return cell;
 }
 
-/// Calls `enter` for each of `ids`, which are sorted by their starts, after
-/// `leave` for those that have ended by then.
+/// Visits `ids`, which are sorted by start, in time order. Calls `enter` as a
+/// lifetime starts and `leave` once it has ended.
 static void sweep(ArrayRef<Lifetime> lifetimes, ArrayRef<Id> ids, auto enter,
                   auto leave) {
   using Ending = std::pair<uint32_t, Id>;
@@ -162,11 +162,12 @@ static void sweep(ArrayRef<Lifetime> lifetimes, ArrayRef<Id> ids, auto enter,
   }
 }
 
-/// Gives `ids` as few cells as possible from `first` on, the busiest nearest,
-/// and returns the next.
+/// Packs `ids` into as few cells as possible from `first` on, with the most
+/// read cells nearest. Returns the first unused cell.
 static uint32_t fillTightly(ArrayRef<Lifetime> lifetimes, ArrayRef<Id> ids,
                             uint32_t first, Cells &cells) {
-  // The reads of each track, and its number.
+  // A track is a set of disjoint lifetimes that will share a cell. Each entry
+  // holds its reads and its number.
   std::vector<std::pair<int64_t, uint32_t>> tracks;
   SmallVector<uint32_t> free;
   sweep(
@@ -187,8 +188,8 @@ static uint32_t fillTightly(ArrayRef<Lifetime> lifetimes, ArrayRef<Id> ids,
   return first;
 }
 
-/// The same, unless it is cheaper to give the nearer half to the lifetimes that
-/// are read most for their length, and so on.
+/// Like `fillTightly`, but also tries giving the nearer half of the cells to
+/// the lifetimes with the most reads per step, recursively. Keeps the cheaper.
 static uint32_t fillByHalves(ArrayRef<Lifetime> lifetimes, ArrayRef<Id> ids,
                              uint32_t first, Cells &cells) {
   auto measure = [&] {

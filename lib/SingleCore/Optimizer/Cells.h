@@ -7,29 +7,32 @@
 
 namespace mlir::grid::core {
 
-/// A value needs a cell from `start` up to but excluding `end`, since a step
-/// may write where it reads.
+/// The live range of a value. It excludes `end`, since a step may write its
+/// result to a cell that it reads.
 struct Lifetime {
   uint32_t start = 0;
   uint32_t end = 0;
   uint32_t reads = 0;
 };
 
-/// For each step. That of a call is empty, and gets no cell.
+/// The lifetime of each step. A call's is empty, and gets no cell.
 std::vector<Lifetime> getLifetimes(const Program &program);
 
-/// The energy if cells could be shared out as finely as time.
+/// A quick estimate that assigns no cells. It lets each lifetime take a
+/// fraction of a cell, and puts the most frequently read nearest.
 double estimateEnergy(ArrayRef<Lifetime> lifetimes);
 
 /// The cell of each lifetime, counted from 1.
 using Cells = std::vector<uint32_t>;
 
-/// Fills each cell in turn with the lifetimes that are read most in all.
+/// Gives each cell in turn, nearest first, the disjoint lifetimes with the most
+/// reads in total.
 Cells assignCells(ArrayRef<Lifetime> lifetimes);
 
-/// Exchanges lifetimes between cells, for about `work` steps of each.
+/// Anneals the assignment by swapping lifetimes between cells. `work` is
+/// roughly the number of lifetimes to visit.
 void improveCells(ArrayRef<Lifetime> lifetimes, Cells &cells, int64_t work,
-                  Dice &dice);
+                  Random &random);
 
 int64_t getEnergy(ArrayRef<Lifetime> lifetimes, const Cells &cells);
 

@@ -1,7 +1,8 @@
-//===- Exchange.cpp - Trades lifetimes between two cells ------------------===//
+//===- Exchange.cpp - Swaps lifetimes between two cells -------------------===//
 //
-// The lifetimes of two cells fall into stretches that overlap no other. The two
-// sides of a stretch can change places, which is Kempe's move for colourings.
+// The lifetimes in two cells form chains of overlapping ranges. Within one
+// chain the two cells can swap their lifetimes without a conflict. In graph
+// colouring this is a Kempe chain interchange.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,19 +13,19 @@
 namespace mlir::grid::core {
 namespace {
 
-struct Tenant : Lifetime {
+struct LiveValue : Lifetime {
   Id id;
 };
-/// By time.
-using Tenants = std::vector<Tenant>;
+/// The lifetimes in one cell, sorted by start.
+using LiveValues = std::vector<LiveValue>;
 
 } // namespace
 
-/// `saving` is what a read costs less in `near` than in `far`.
-static void exchange(Tenants &near, Tenants &far, int64_t saving,
-                     double temperature, std::array<Tenants, 2> &next,
-                     Dice &dice) {
-  std::array<ArrayRef<Tenant>, 2> rest = {near, far};
+/// `saving` is how much cheaper a read of `near` is than one of `far`.
+static void exchange(LiveValues &near, LiveValues &far, int64_t saving,
+                     double temperature, std::array<LiveValues, 2> &next,
+                     Random &random) {
+  std::array<ArrayRef<LiveValue>, 2> rest = {near, far};
   next[0].clear();
   next[1].clear();
   while (!rest[0].empty() || !rest[1].empty()) {
@@ -38,58 +39,60 @@ static void exchange(Tenants &near, Tenants &far, int64_t saving,
       size_t side = getStart(1) < getStart(0) ? 1 : 0;
       if (getStart(side) >= end)
         break;
-      const Tenant &tenant = rest[side][counts[side]++];
-      end = std::max(end, tenant.end);
-      loss += (side == 0 ? saving : -saving) * tenant.reads;
+      const LiveValue &value = rest[side][counts[side]++];
+      end = std::max(end, value.end);
+      loss += (side == 0 ? saving : -saving) * value.reads;
     }
     bool flips = loss == 0
-                     ? dice.flip()
-                     : dice.accepts(static_cast<double>(loss), temperature);
+                     ? random.flip()
+                     : random.accepts(static_cast<double>(loss), temperature);
     for (size_t side : {0, 1}) {
       llvm::append_range(next[flips ? 1 - side : side],
                          rest[side].take_front(counts[side]));
       rest[side] = rest[side].drop_front(counts[side]);
     }
   }
-  // A swap would leave every cell with room for the longest list.
+  // Copy, since swapping vectors would spread the largest capacity to all
+  // cells.
   near = next[0];
   far = next[1];
 }
 
 void improveCells(ArrayRef<Lifetime> lifetimes, Cells &cells, int64_t work,
-                  Dice &dice) {
+                  Random &random) {
   constexpr double kHot = 0.2;
   constexpr int64_t kOverhead = 4;
-  std::vector<Tenants> tenants(cells.empty() ? 0
-                                             : *llvm::max_element(cells) + 1);
-  if (tenants.size() < 3)
+  std::vector<LiveValues> valuesByCell(
+      cells.empty() ? 0 : *llvm::max_element(cells) + 1);
+  if (valuesByCell.size() < 3)
     return;
   for (auto [id, lifetime, cell] : llvm::enumerate(lifetimes, cells))
-    tenants[cell].push_back({lifetime, static_cast<Id>(id)});
-  for (Tenants &own : tenants)
-    std::ranges::sort(own, {}, &Tenant::start);
+    valuesByCell[cell].push_back({lifetime, static_cast<Id>(id)});
+  for (LiveValues &own : valuesByCell)
+    std::ranges::sort(own, {}, &LiveValue::start);
 
-  std::array<Tenants, 2> spare;
+  std::array<LiveValues, 2> spare;
   for (int64_t left = work; left > 0;) {
-    // Each distance is as likely as any other, and so is each order of
-    // magnitude of the gap.
-    int64_t distance = 1 + dice.roll(getDistance(std::ssize(tenants) - 1));
-    int64_t near = distance * distance - dice.roll(2 * distance - 1);
-    int64_t far =
-        near + 1 +
-        dice.roll(4 * distance << dice.roll(llvm::Log2_64(tenants.size()) / 2));
+    // The near cell's distance is uniform, and the gap to the far cell is
+    // roughly log-uniform.
+    int64_t distance =
+        1 + random.below(getDistance(std::ssize(valuesByCell) - 1));
+    int64_t near = distance * distance - random.below(2 * distance - 1);
+    int64_t far = near + 1 +
+                  random.below(4 * distance << random.below(
+                                   llvm::Log2_64(valuesByCell.size()) / 2));
     left -= kOverhead;
-    if (far >= std::ssize(tenants))
+    if (far >= std::ssize(valuesByCell))
       continue;
-    left -= std::ssize(tenants[near]) + std::ssize(tenants[far]);
+    left -= std::ssize(valuesByCell[near]) + std::ssize(valuesByCell[far]);
     double progress = static_cast<double>(left) / static_cast<double>(work);
-    exchange(tenants[near], tenants[far], getDistance(far) - distance,
-             kHot * std::max(progress - 0.2, 0.001), spare, dice);
+    exchange(valuesByCell[near], valuesByCell[far], getDistance(far) - distance,
+             kHot * std::max(progress - 0.2, 0.001), spare, random);
   }
   Cells improved(cells.size());
-  for (auto [cell, own] : llvm::enumerate(tenants))
-    for (const Tenant &tenant : own)
-      improved[tenant.id] = cell;
+  for (auto [cell, own] : llvm::enumerate(valuesByCell))
+    for (const LiveValue &value : own)
+      improved[value.id] = cell;
   if (getEnergy(lifetimes, improved) < getEnergy(lifetimes, cells))
     cells = std::move(improved);
 }

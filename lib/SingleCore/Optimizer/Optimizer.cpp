@@ -8,12 +8,12 @@
 
 #include "Optimizer.h"
 
-#include "Trials.h"
+#include "Search.h"
 
 namespace mlir::grid::core {
 
-/// The trials at an effort of 1. A large graph gets more time than a small one,
-/// or it would have too few.
+/// The number of candidates that each phase evaluates at an effort of 1. A
+/// large graph is allowed more time in total, or it would get too few.
 static double countTilings(double size) {
   return std::min({1400.0, 1.3e5 / std::sqrt(size), 1e8 / size});
 }
@@ -21,46 +21,49 @@ static double countRefinements(double size) {
   return std::min(5 * size * size, 7e6 / size);
 }
 
-static Draft search(Trials &trials, double effort) {
+static Candidate findBest(SearchContext &search, double effort) {
   // Past this many steps, assigning cells takes much longer than an estimate.
   constexpr double kLarge = 40'000;
-  constexpr int64_t kRefinementsPerDraft = 8000;
-  double size = trials.graph.program.size() + 1;
-  std::vector<Draft> field = searchTilings(
-      trials, std::lround(effort * countTilings(size)),
-      size > kLarge ? Trials::Judge::Estimate : Trials::Judge::Cells);
+  constexpr int64_t kRefinementsPerCandidate = 8000;
+  double size = search.graph.program.size() + 1;
+  std::vector<Candidate> candidates =
+      searchTilings(search, std::lround(effort * countTilings(size)),
+                    size > kLarge ? SearchContext::Fidelity::Estimate
+                                  : SearchContext::Fidelity::Exact);
   if (size > kLarge)
-    return std::move(field.front());
+    return std::move(candidates.front());
 
-  // Half of the trials go to finding the draft that refines best.
+  // Half of the budget goes to finding the candidate that refines best.
   int64_t budget = std::lround(effort * countRefinements(size));
-  field.resize(
-      std::clamp<int64_t>(budget / kRefinementsPerDraft, 1, std::ssize(field)));
-  for (Draft &each : field)
-    refine(trials, each, budget / 2 / std::ssize(field));
-  Draft &best = *std::ranges::min_element(field, {}, &Draft::energy);
-  refine(trials, best, budget / 2);
+  candidates.resize(std::clamp<int64_t>(budget / kRefinementsPerCandidate, 1,
+                                        std::ssize(candidates)));
+  for (Candidate &each : candidates)
+    refine(search, each, budget / 2 / std::ssize(candidates));
+  Candidate &best =
+      *std::ranges::min_element(candidates, {}, &Candidate::energy);
+  refine(search, best, budget / 2);
   return std::move(best);
 }
 
 Solution optimize(const Graph &graph, double effort, uint64_t seed) {
   constexpr double kExchangesPerStep = 2000;
   constexpr double kMostExchanges = 2e7;
-  Trials trials(graph, seed);
-  Draft draft{getSourceOrder(graph)};
-  if (trials.free.empty() || effort == 0)
-    draft.agenda = getAgenda(graph, draft.order);
+  SearchContext search(graph, seed);
+  Candidate candidate{getSourceOrder(graph)};
+  if (search.freeGroups.empty() || effort == 0)
+    candidate.sequence = getSequence(graph, candidate.order);
   else
-    draft = search(trials, effort);
+    candidate = findBest(search, effort);
 
-  Solution solution{trials.getProgram(draft), {}, draft.order, trials.count};
+  Solution solution{
+      search.getProgram(candidate), {}, candidate.order, search.numEvaluated};
   std::vector<Lifetime> lifetimes = getLifetimes(solution.program);
   solution.cells = assignCells(lifetimes);
   improveCells(
       lifetimes, solution.cells,
       std::lround(effort * std::min(kExchangesPerStep * graph.program.size(),
                                     kMostExchanges)),
-      trials.dice);
+      search.random);
   return solution;
 }
 

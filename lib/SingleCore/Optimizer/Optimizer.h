@@ -10,9 +10,10 @@ namespace mlir::grid::core {
 struct Solution {
   Program program;
   Cells cells;
-  /// The order of the loops from which it grew, and the programs tried.
+  /// The tiling that the program was derived from, and the number of candidates
+  /// that were evaluated.
   Order order;
-  int64_t numTrials = 0;
+  int64_t numEvaluated = 0;
 };
 
 Solution optimize(const Graph &graph, double effort, uint64_t seed);

@@ -9,58 +9,67 @@
 
 namespace mlir::grid::core {
 
-/// Seeded, and the same with every standard library.
-class Dice {
+/// Seeded random numbers. The standard distributions are avoided, since their
+/// results differ between libraries.
+class Random {
 public:
-  explicit Dice(uint64_t seed) : engine(seed) {}
+  explicit Random(uint64_t seed) : engine(seed) {}
 
-  /// From 0 up to but excluding `end`.
-  uint32_t roll(size_t end) { return (engine() >> 32) * end >> 32; }
-  bool flip() { return roll(2) == 1; }
-  /// Whether to accept a loss, where one of `temperature` has a chance of 1/e.
+  /// A uniform integer in [0, `end`).
+  uint32_t below(size_t end) { return (engine() >> 32) * end >> 32; }
+  bool flip() { return below(2) == 1; }
+  /// The Metropolis rule: accepts with probability exp(-loss / temperature).
   bool accepts(double loss, double temperature) {
     constexpr size_t kResolution = size_t{1} << 30;
     return loss <= 0 ||
-           roll(kResolution) < kResolution * std::exp(-loss / temperature);
+           below(kResolution) < kResolution * std::exp(-loss / temperature);
   }
 
 private:
   std::mt19937_64 engine;
 };
 
-/// A loop over tiles of one loop, within the tile that the cuts before it give.
-struct Cut {
-  /// How a range that `size` does not divide is shared out.
-  enum class Rest : uint8_t { LargerFirst, LargerLast, ShortLast, ShortFirst };
+/// One loop of a tiled nest. It steps through source loop `loop` in tiles of
+/// `size`, within the tile that the enclosing `TileLoop`s select.
+struct TileLoop {
+  /// How to split a range that `size` does not divide. For 10 in tiles of 4,
+  /// these give 4+3+3, 3+3+4, 4+4+2 and 2+4+4.
+  enum class Remainder : uint8_t {
+    LargerFirst,
+    LargerLast,
+    ShortLast,
+    ShortFirst
+  };
 
-  bool operator==(const Cut &) const = default;
+  bool operator==(const TileLoop &) const = default;
 
   unsigned loop = 0;
   uint32_t size = 1;
-  Rest rest = Rest::LargerFirst;
+  Remainder remainder = Remainder::LargerFirst;
   /// Whether it runs backward every other time.
   bool snakes = false;
 };
 
 struct GroupOrder {
   enum class Role : uint8_t {
-    /// Its instances run in the order of its cuts.
-    Leads,
-    /// They run among those of the leader before it, by that one's cuts.
-    Joins,
-    /// Each runs when another needs its value, or as soon as it has operands.
+    /// The instances run in the order of the group's own tile loops.
+    Tiled,
+    /// The instances are fused into the tile loops of the last `Tiled` group.
+    Fused,
+    /// An instance runs when its value is needed (`Lazy`), or as soon as its
+    /// operands are ready (`Eager`).
     Lazy,
     Eager
   };
 
   bool operator==(const GroupOrder &) const = default;
 
-  Role role = Role::Leads;
-  /// The outer loops that stay around all groups of the nest. Only the first
-  /// group's counts.
+  Role role = Role::Tiled;
+  /// The number of outer loops that stay around all groups of the nest. It is
+  /// read only from the nest's first group.
   unsigned numKept = 0;
-  /// From the outermost inward. Each loop has a cut of size 1.
-  SmallVector<Cut, 8> cuts;
+  /// Outermost first. The last tile loop of each source loop has size 1.
+  SmallVector<TileLoop, 8> tileLoops;
 };
 
 using Order = SmallVector<GroupOrder, 2>;
@@ -69,13 +78,14 @@ using Order = SmallVector<GroupOrder, 2>;
 Order getSourceOrder(const Graph &graph);
 
 /// Gives a group one level of tiles, at random.
-void redraw(const Group &group, GroupOrder &order, Dice &dice);
+void randomizeTiling(const Group &group, GroupOrder &order, Random &random);
 
 /// Makes a small change to the order of a group.
-void mutate(const Group &group, GroupOrder &order, Dice &dice);
+void mutate(const Group &group, GroupOrder &order, Random &random);
 
-/// The steps of the instances that are not lazy, in their order.
-std::vector<Id> getAgenda(const Graph &graph, const Order &order);
+/// The steps of all instances that are not lazy, in the order that `order`
+/// gives them. `Scheduler` turns such a sequence into a program.
+std::vector<Id> getSequence(const Graph &graph, const Order &order);
 
 } // namespace mlir::grid::core
 

@@ -1,4 +1,4 @@
-//===- Scheduler.cpp - A graph's steps, in the order of an agenda ---------===//
+//===- Scheduler.cpp - From a sequence of instances to a program ----------===//
 
 #include "Scheduler.h"
 
@@ -22,24 +22,25 @@ Id Scheduler::use(Id step) {
   return program.add(graph.program.getAction(step));
 }
 
-void Scheduler::closeBurst() {
-  if (burst == kNone)
+void Scheduler::flushPartial() {
+  if (partial == kNone)
     return;
-  Id &total = values[burstSum];
-  total = total == kNone
-              ? burst
-              : program.add(graph.program.getAction(burstSum), {total, burst});
-  burst = kNone;
+  Id &total = values[currentSum];
+  total = total == kNone ? partial
+                         : program.add(graph.program.getAction(currentSum),
+                                       {total, partial});
+  partial = kNone;
 }
 
 void Scheduler::addTerms(Id step) {
   Id sum = graph.sums[step];
-  if (sum != burstSum)
-    closeBurst();
-  burstSum = sum;
+  if (sum != currentSum)
+    flushPartial();
+  currentSum = sum;
   ArrayRef<Id> operands = graph.program.getOperands(step);
   auto [older, newer] = std::minmax(operands[0], operands[1]);
-  // The value from which a sum starts is the last that a burst should wait for.
+  // A sum's initial value goes straight into the total, so that the partial sum
+  // does not have to wait for it.
   bool starts = !graph.continuesSum(step, newer) && values[sum] == kNone;
   for (Id term : {older, newer}) {
     if (graph.continuesSum(step, term))
@@ -47,14 +48,14 @@ void Scheduler::addTerms(Id step) {
     Id value = use(term);
     if (std::exchange(starts, false) && term == older)
       values[sum] = value;
-    else if (burst == kNone)
-      burst = value;
+    else if (partial == kNone)
+      partial = value;
     else
-      burst = program.add(graph.program.getAction(sum), {burst, value});
+      partial = program.add(graph.program.getAction(sum), {partial, value});
   }
   states[step] = State::Added;
   if (--missing[sum] == 0)
-    closeBurst();
+    flushPartial();
 }
 
 void Scheduler::emit(Id step) {
@@ -71,7 +72,7 @@ void Scheduler::emit(Id step) {
   }
 }
 
-void Scheduler::take(Id step, bool isWhole) {
+void Scheduler::schedule(Id step, bool isWhole) {
   tasks.push_back({step, isWhole});
   while (!tasks.empty()) {
     Task &task = tasks.back();
@@ -97,22 +98,22 @@ void Scheduler::take(Id step, bool isWhole) {
   }
 }
 
-const Program &Scheduler::run(ArrayRef<Id> agenda) {
+const Program &Scheduler::run(ArrayRef<Id> sequence) {
   const Program &source = graph.program;
   program.restart(source.numInputs);
   values.assign(source.size(), kNone);
   std::iota(values.begin(), values.begin() + source.numInputs, 0);
   states.assign(source.size(), State::Waiting);
   missing = sizes;
-  for (Id step : agenda) {
+  for (Id step : sequence) {
     if (uses[step] == 0)
       continue;
-    if (graph.sums[step] != burstSum)
-      closeBurst();
-    take(step, /*isWhole=*/false);
+    if (graph.sums[step] != currentSum)
+      flushPartial();
+    schedule(step, /*isWhole=*/false);
   }
   for (Id output : source.outputs)
-    take(output, /*isWhole=*/true);
+    schedule(output, /*isWhole=*/true);
   for (Id output : source.outputs)
     program.outputs.push_back(use(output));
   return program;

@@ -1,4 +1,4 @@
-//===- Scheduler.h - A graph's steps, in the order of an agenda -*- C++ -*-===//
+//===- Scheduler.h - From a sequence of instances to a program --*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_SCHEDULER_H
 #define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_SCHEDULER_H
@@ -11,24 +11,24 @@ class Scheduler {
 public:
   explicit Scheduler(const Graph &graph);
 
-  /// Takes the steps of `agenda` in turn and then the outputs, each after what
-  /// it needs. Terms of one sum that follow one another are combined first, so
-  /// that the running total is read once for them all.
-  const Program &run(ArrayRef<Id> agenda);
+  /// Emits the steps of `sequence` and then the outputs, each after its
+  /// operands. Consecutive terms of one sum are first combined into a partial
+  /// sum, so that the running total is read once for them all.
+  const Program &run(ArrayRef<Id> sequence);
 
 private:
-  /// A step to take. If `isWhole`, so is all of its sum that comes before it.
+  /// A step to emit. If `isWhole`, the earlier steps of its sum are needed too.
   struct Task {
     Id step;
     bool isWhole;
     uint32_t numReady = 0;
   };
 
-  void take(Id step, bool isWhole);
+  void schedule(Id step, bool isWhole);
   Id use(Id step);
   void emit(Id step);
   void addTerms(Id step);
-  void closeBurst();
+  void flushPartial();
 
   const Graph &graph;
   std::vector<uint32_t> uses;
@@ -37,14 +37,15 @@ private:
 
   Program program;
   std::vector<Task> tasks;
-  /// For each step of the graph, its value. That of a sum is its total so far.
+  /// The new value of each step of the graph. For a sum, its running total.
   std::vector<Id> values;
   enum class State : uint8_t { Waiting, Added, Whole };
   std::vector<State> states;
   std::vector<uint32_t> missing;
-  /// The sum that got the latest terms, and those of them not in its total.
-  Id burstSum = kNone;
-  Id burst = kNone;
+  /// The sum that received the latest terms, and the partial sum of those that
+  /// are not yet in its total.
+  Id currentSum = kNone;
+  Id partial = kNone;
 };
 
 } // namespace mlir::grid::core

@@ -19,18 +19,18 @@ public:
   void run(MutableArrayRef<Complex> words);
 
 private:
-  /// Multiplies by the `turn`-th power of the `length`-th root of unity.
-  Complex twiddle(Complex word, size_t turn, size_t length);
+  /// Multiplies by the `power`-th power of the `length`-th root of unity.
+  Complex twiddle(Complex word, size_t power, size_t length);
 };
 
 } // namespace
 
-Complex Transformer::twiddle(Complex word, size_t turn, size_t length) {
-  if (turn == 0)
+Complex Transformer::twiddle(Complex word, size_t power, size_t length) {
+  if (power == 0)
     return word;
-  if (4 * turn == length)
+  if (4 * power == length)
     return {word.imaginary, subtract(kNone, word.real)};
-  double angle = -2 * std::numbers::pi * static_cast<double>(turn) /
+  double angle = -2 * std::numbers::pi * static_cast<double>(power) /
                  static_cast<double>(length);
   Id cosine = getReal(std::cos(angle));
   Id sine = getReal(std::sin(angle));

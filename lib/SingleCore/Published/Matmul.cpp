@@ -13,7 +13,8 @@ struct Block {
     return row < rows && col < cols ? at(row, col) : kNone;
   }
   Id &at(int64_t row, int64_t col) const { return words[row * pitch + col]; }
-  /// Quadrant 0 has the larger halves, and quadrant 1 lies beside it.
+  /// Quadrants are numbered row-major. For an odd extent, the top or left half
+  /// is the larger.
   Block getQuadrant(int number) const {
     int64_t top = (rows + 1) / 2;
     int64_t left = (cols + 1) / 2;
@@ -90,7 +91,8 @@ void Multiplier::accumulate(const Block &sum, const Block &term, int sign) {
 void Multiplier::byStrassen(const Block &a, const Block &b, const Block &c) {
   if (std::min({a.rows, a.cols, b.cols}) <= 1 || kernel.isTooLarge())
     return byBlocks(a, b, c);
-  // For each product: its two factors, and where it goes.
+  // For each product: the quadrants of A and of B that form its factors, and
+  // those of C to which it is added.
   static constexpr std::array<std::array<Signs, 3>, 7> kProducts = {
       {{{{1, 0, 0, 1}, {1, 0, 0, 1}, {1, 0, 0, 1}}},
        {{{0, 0, 1, 1}, {1, 0, 0, 0}, {0, 0, 1, -1}}},

@@ -16,7 +16,7 @@ namespace mlir::grid::core {
 using Words = MutableArrayRef<Id>;
 
 /// Arithmetic on words of one type, in which `kNone` is a zero that costs
-/// nothing. It gives up once the kernel is too large.
+/// nothing. Once the kernel is too large, it adds no more sums or products.
 class Arithmetic {
 public:
   Arithmetic(Kernel &kernel, Type type, Location location)

@@ -11,11 +11,12 @@ namespace mlir::grid::core {
 using Kind = Action::Kind;
 
 namespace {
-/// All comparators point the same way, so those that reach past the end can be
-/// left out. It goes depth first, and small blocks stay near the core.
-class Network {
+/// A bitonic network in which all comparators point the same way, so those that
+/// reach past the end can be left out. It is emitted depth first, so that small
+/// blocks stay near the core.
+class BitonicNetwork {
 public:
-  Network(Kernel &kernel, Type type, Location location, Words words)
+  BitonicNetwork(Kernel &kernel, Type type, Location location, Words words)
       : kernel(kernel), words(words) {
     Type flag = IntegerType::get(type.getContext(), 1);
     less = kernel.getAction(
@@ -84,7 +85,7 @@ void sort(Kernel &kernel, SortOp op, Words words) {
   if (words.size() < 2)
     return;
   if (op.getAlgorithm().value_or(Algorithm::Mergesort) != Algorithm::Mergesort)
-    return Network(kernel, type, op.getLoc(), words)
+    return BitonicNetwork(kernel, type, op.getLoc(), words)
         .sort(0, llvm::bit_ceil(words.size()));
   addCall(kernel, {Algorithm::Mergesort, type}, std::ssize(words),
           SmallVector<Id>(words), words);

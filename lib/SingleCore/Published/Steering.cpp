@@ -18,7 +18,8 @@ static int64_t getRunLength(int64_t length) {
   return length < 2 ? 1 : llvm::divideCeilSigned(length, countWays(length));
 }
 
-/// The sorted runs of each level of the recursion, from the outermost.
+/// The scratch cells for the sorted runs at each level of the recursion, from
+/// the outermost.
 static SmallVector<int64_t> getLevelSizes(int64_t length) {
   SmallVector<int64_t> sizes;
   for (; getRunLength(length) > 1; length = getRunLength(length))
@@ -29,8 +30,8 @@ static SmallVector<int64_t> getLevelSizes(int64_t length) {
 namespace {
 class Mergesort {
 public:
-  /// The nearest cells hold a word, a flag and a tournament, and the next ones
-  /// the runs of the deepest level.
+  /// The nearest cells hold a word, a flag and the loser tree. The runs follow,
+  /// those of the deepest level first.
   Mergesort(Steerable &core, Cells scratch, int64_t length)
       : core(core), word(scratch[0]), flag(scratch[1]),
         nodes(scratch.slice(2, countWays(length))) {
@@ -58,8 +59,9 @@ public:
   }
 
 private:
-  /// Each node of a tournament keeps the loser of its game, and the root lies
-  /// nearest. The next word of the winner's run plays its way up.
+  /// Merges with a loser tree: each node keeps the loser of its comparison, and
+  /// the root lies nearest the core. The winner is output, and the next word of
+  /// its run is compared on the way from its leaf to the root.
   void merge(MutableArrayRef<Cells> runs, Cells dests) {
     size_t ways = runs.size();
     SmallVector<std::optional<size_t>> losers(ways);
@@ -69,19 +71,20 @@ private:
         core.copy(word, runs[run].front());
       for (size_t node = (ways + run) / 2; node > 0; node /= 2) {
         std::optional<size_t> other = std::exchange(losers[node], run);
-        bool isOver = runs[run].empty();
-        if (other && (runs[*other].empty() ||
-                      (!isOver && !core.precedes(nodes[node], word, flag)))) {
+        bool isExhausted = runs[run].empty();
+        if (other &&
+            (runs[*other].empty() ||
+             (!isExhausted && !core.precedes(nodes[node], word, flag)))) {
           losers[node] = other;
           continue;
         }
         if (other)
-          core.copy(isOver ? word : spare, nodes[node]);
-        if (!isOver)
+          core.copy(isExhausted ? word : spare, nodes[node]);
+        if (!isExhausted)
           core.copy(nodes[node], word);
         if (!other)
           break;
-        if (!isOver)
+        if (!isExhausted)
           core.copy(word, spare);
         run = *other;
       }
@@ -112,19 +115,19 @@ public:
   static int64_t getSampleSize(int64_t length) {
     return std::lround(std::pow(static_cast<double>(length), 2.0 / 3));
   }
-  static int64_t getRoom(int64_t length) {
+  static int64_t getWorkspaceSize(int64_t length) {
     return std::min(length, 9 * getSampleSize(length) / 2);
   }
 
   Selection(Steerable &core, Cells scratch, uint64_t seed)
       : core(core), word(scratch[0]), flag(scratch[1]), low(scratch[2]),
         high(scratch[3]), pivot(scratch[4]),
-        room(scratch.drop_front(kRegisters)), random(seed) {}
+        workspace(scratch.drop_front(kRegisters)), random(seed) {}
 
   /// The cell that holds the word of `rank`.
   Cell find(Cells words, int64_t rank) {
-    if (words.size() <= room.size()) {
-      for (auto [dest, source] : llvm::zip(room, words))
+    if (words.size() <= workspace.size()) {
+      for (auto [dest, source] : llvm::zip(workspace, words))
         core.copy(dest, source);
       return findNear(std::ssize(words), rank);
     }
@@ -147,36 +150,36 @@ private:
 
   Steerable &core;
   Cell word, flag, low, high, pivot;
-  Cells room;
+  Cells workspace;
   std::mt19937_64 random;
 };
 } // namespace
 
-/// Hoare's selection among the first `count` cells of the room.
+/// Quickselect among the first `count` cells of `workspace`.
 Cell Selection::findNear(int64_t count, int64_t rank) {
   for (int64_t first = 0, last = count - 1; first < last;) {
-    core.copy(pivot, room[first + random() % (last - first + 1)]);
+    core.copy(pivot, workspace[first + random() % (last - first + 1)]);
     int64_t up = first;
     int64_t down = last;
     while (up <= down) {
-      while (less(room[up], pivot))
+      while (less(workspace[up], pivot))
         ++up;
-      while (less(pivot, room[down]))
+      while (less(pivot, workspace[down]))
         --down;
       if (up <= down)
-        swap(room[up++], room[down--]);
+        swap(workspace[up++], workspace[down--]);
     }
     first = down < rank ? up : first;
     last = rank < up ? down : last;
   }
-  return room[rank];
+  return workspace[rank];
 }
 
 /// Reads each word once, and keeps those between two pivots from a sample.
 /// Fails if they miss the rank, or keep too many.
 std::optional<Cell> Selection::attempt(Cells words, int64_t rank) {
   int64_t size = getSampleSize(std::ssize(words));
-  for (Cell cell : room.take_front(size))
+  for (Cell cell : workspace.take_front(size))
     core.copy(cell, words[random() % words.size()]);
   int64_t middle = rank * size / std::ssize(words);
   int64_t margin = std::lround(1.5 * std::sqrt(static_cast<double>(size)));
@@ -199,14 +202,14 @@ std::optional<Cell> Selection::attempt(Cells words, int64_t rank) {
   for (Cell source : words) {
     core.copy(word, source);
     Class own = classify();
-    if (own == Between && counts[own] < std::ssize(room))
-      core.copy(room[counts[own]], word);
+    if (own == Between && counts[own] < std::ssize(workspace))
+      core.copy(workspace[counts[own]], word);
     ++counts[own];
   }
   size_t own = Below;
   for (; rank >= counts[own]; ++own)
     rank -= counts[own];
-  if (own == Between && counts[own] <= std::ssize(room))
+  if (own == Between && counts[own] <= std::ssize(workspace))
     return findNear(counts[own], rank);
   if (own == AtLow || own == AtHigh)
     return own == AtLow ? low : high;
@@ -215,7 +218,7 @@ std::optional<Cell> Selection::attempt(Cells words, int64_t rank) {
 
 Scratch getScratch(Algorithm algorithm, int64_t numWords) {
   if (algorithm == Algorithm::Sampling)
-    return {Selection::kRegisters + Selection::getRoom(numWords)};
+    return {Selection::kRegisters + Selection::getWorkspaceSize(numWords)};
   SmallVector<int64_t> sizes = getLevelSizes(numWords);
   int64_t far = sizes.empty() ? 0 : sizes.front();
   return {2 + countWays(numWords) + llvm::sum_of(sizes) - far, far};

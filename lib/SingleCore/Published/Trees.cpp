@@ -1,8 +1,9 @@
 //===- Trees.cpp - Reductions and scans as balanced trees -----------------===//
 //
-// The terms so far form complete trees, one for each bit of their number. That
-// is the way up of Blelloch's scan. A prefix is the prefix before the last tree
-// and that tree's total, which is the way down.
+// The terms seen so far form complete binary trees, one for each set bit of
+// their count: six terms form trees of four and two. Building the trees is the
+// up-sweep of Blelloch's scan. The down-sweep computes each prefix as the
+// prefix before the last tree plus that tree's total.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,7 +44,7 @@ bool hasChain(const Kernel &kernel, Chain chain, bool reassociate) {
 namespace {
 struct Tree {
   Id total;
-  /// Of all the terms up to its last.
+  /// The total of all terms of the chain, up to this tree's last.
   Id prefix;
   uint32_t numTerms;
 };
@@ -57,7 +58,7 @@ void growTrees(Kernel &kernel, Chain chain, bool reassociate) {
     if (link)
       isContinued.set(source.getOperands(step)[*link]);
 
-  // The trees go by no instance, and so run as their values are needed.
+  // The new steps belong to no instance, so they are scheduled on demand.
   for (Group &group : kernel.graph.groups)
     if (llvm::any_of(group.steps, [&](Id step) { return !!links[step]; }))
       group = {.nest = group.nest, .isFixed = true};

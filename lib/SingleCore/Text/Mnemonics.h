@@ -12,7 +12,8 @@ struct Mnemonic {
   /// The first set that has it.
   int version;
   unsigned numSources;
-  /// Its op on integers and on floats. It converts to the kind that has one.
+  /// The op for integers and for floats. If one is empty, the operands are
+  /// converted to suit the other.
   StringRef integerOp;
   StringRef floatOp;
 };

@@ -1,7 +1,7 @@
 //===- Parse.cpp - Reads three-address code from text ---------------------===//
 //
-// The text has no types. A cell holds an integer until a float, a division or a
-// function such as `sqrt` gets into its value.
+// The text has no types. A value is an integer unless it derives from a float,
+// a division or a function such as `sqrt`.
 //
 //===----------------------------------------------------------------------===//
 
@@ -41,10 +41,10 @@ private:
   }
   InFlightDiagnostic refuse() const { return emitError(location); }
   FailureOr<int32_t> parseCell(StringRef text) const;
-  /// Fails for one that is empty.
+  /// Fails if a cell has not been written.
   LogicalResult parseSources(ArrayRef<StringRef> fields,
                              SmallVectorImpl<int32_t> &cells) const;
-  /// The list of the inputs or of the outputs.
+  /// Splits the line that lists the cells of the inputs or of the outputs.
   FailureOr<SmallVector<StringRef>> split(const Line &line, StringRef what);
   Value addArray(Type word, size_t count);
   LogicalResult parseInputs(const Line &line, Type type);
@@ -234,7 +234,7 @@ std::optional<Opcode> Parser::findPublic(const Mnemonic &mnemonic,
                      inputs, type);
 }
 
-/// Tries the types on which the op of that name might work.
+/// Finds the MLIR op called `name`, by trying signatures until one is valid.
 std::optional<Opcode> Parser::findExtension(StringRef name, size_t numSources,
                                             Type type) const {
   auto [stem, suffix] = name.split('.');

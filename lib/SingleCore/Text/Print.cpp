@@ -18,7 +18,8 @@ struct Spelling {
   std::string name;
   /// What follows the cells, if anything.
   std::string last;
-  /// The first public set that has it. If none does, what it needs.
+  /// The first public set that has the instruction, and the extension that it
+  /// needs, if any.
   int version = 0;
   std::string extension;
 };

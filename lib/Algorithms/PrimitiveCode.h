@@ -1,14 +1,14 @@
-//===- Script.h - The rounds of a primitive, written as C++ -----*- C++ -*-===//
+//===- PrimitiveCode.h - A primitive's rounds, written as C++ ---*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_ALGORITHMS_SCRIPT_H
-#define GRIDLOOM_LIB_ALGORITHMS_SCRIPT_H
+#ifndef GRIDLOOM_LIB_ALGORITHMS_PRIMITIVECODE_H
+#define GRIDLOOM_LIB_ALGORITHMS_PRIMITIVECODE_H
 
 #include "gridloom/Algorithms/Algorithms.h"
 #include "gridloom/Algorithms/RoundCode.h"
 
 namespace mlir::grid {
 
-class Script;
+class PrimitiveCode;
 
 /// The first `count` processors of a curve.
 struct Span {
@@ -18,13 +18,14 @@ struct Span {
   int64_t count;
 };
 
-/// A buffer on every processor. One that a script allocated is freed with the
-/// last copy of this.
+/// A handle to a buffer on every processor. A buffer from
+/// `PrimitiveCode::allocate` is freed when its last handle is destroyed.
 class Words {
 public:
   Words() = default;
-  Words(Script &script, Value buffer, std::shared_ptr<void> lease = nullptr)
-      : script(&script), buffer(buffer), lease(std::move(lease)) {}
+  Words(PrimitiveCode &code, Value buffer,
+        std::shared_ptr<void> lease = nullptr)
+      : code(&code), buffer(buffer), lease(std::move(lease)) {}
 
   Value getBuffer() const { return buffer; }
   BufferType getType() const { return cast<BufferType>(buffer.getType()); }
@@ -34,18 +35,19 @@ public:
   Word operator[](Num slot) const { return (*this)(ArrayRef(slot)); }
 
 private:
-  Script *script = nullptr;
+  PrimitiveCode *code = nullptr;
   Value buffer;
   std::shared_ptr<void> lease;
 };
 
 /// Emits the rounds that take the place of a primitive.
-class Script : public RoundCode {
+class PrimitiveCode : public RoundCode {
 public:
-  Script(const OpBuilder &start, Operation *primitive, const Setting &setting);
-  Script(const Script &) = delete;
-  Script &operator=(const Script &) = delete;
-  ~Script() { outboxes.clear(); }
+  PrimitiveCode(const OpBuilder &start, Operation *primitive,
+                const Setting &setting);
+  PrimitiveCode(const PrimitiveCode &) = delete;
+  PrimitiveCode &operator=(const PrimitiveCode &) = delete;
+  ~PrimitiveCode() { outboxes.clear(); }
 
   /// Within a loop, the words do not last from one iteration to the next.
   Words allocate(StringRef label, Type word, ArrayRef<int64_t> shape);
@@ -65,10 +67,10 @@ public:
                     target);
   }
   /// Sends one value.
-  void post(Num word, const Words &dest, ArrayRef<Num> to,
-            const Processor &target);
-  /// Reports book the sends from now on to `array`.
-  void bookTo(Value array);
+  void sendWord(Num word, const Words &dest, ArrayRef<Num> to,
+                const Processor &target);
+  /// Attributes later sends to `array` in reports.
+  void attributeTo(Value array);
 
   const Setting &setting;
   const Geometry grid;
@@ -77,11 +79,11 @@ private:
   void release(Value buffer);
 
   StringRef kind;
-  /// The buffers that the outermost loop is done with, for it to use again.
+  /// Freed buffers, which the current outermost loop may reuse.
   SmallVector<FreeOp> released;
   DenseMap<Type, Words> outboxes;
 };
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_ALGORITHMS_SCRIPT_H
+#endif // GRIDLOOM_LIB_ALGORITHMS_PRIMITIVECODE_H

@@ -1,6 +1,6 @@
-//===- Stager.cpp - Copies that bring values near the core ----------------===//
+//===- CopyInserter.cpp - Copies that bring values near the core ----------===//
 
-#include "Stager.h"
+#include "CopyInserter.h"
 
 #include "llvm/ADT/Sequence.h"
 
@@ -9,7 +9,7 @@
 
 namespace mlir::grid::core {
 
-void Stager::findReads(const Program &program) {
+void CopyInserter::findReads(const Program &program) {
   auto forEachRead = [&](auto visit) {
     for (Id step : llvm::seq(program.size()))
       for (Id operand : program.getOperands(step))
@@ -33,9 +33,11 @@ void Stager::findReads(const Program &program) {
   });
 }
 
-/// If the values that are read soonest took the nearest cells, one more there
-/// would push a value over the edge of each distance further out.
-void Stager::setRents(const Program &program) {
+/// Assumes that the values that are read soonest take the nearest cells. One
+/// more value at some distance then pushes one value across each boundary
+/// between distances further out. The rent is the sum of those values' read
+/// rates.
+void CopyInserter::setRents(const Program &program) {
   Occupancy occupancy;
   for (Id value : llvm::seq(program.size()))
     for (uint32_t read = starts[value] + 1; read < starts[value + 1]; ++read)
@@ -60,7 +62,7 @@ void Stager::setRents(const Program &program) {
 }
 
 /// Joins the last two open clusters.
-void Stager::merge(ArrayRef<Read> events) {
+void CopyInserter::merge(ArrayRef<Read> events) {
   auto [right, added] = open.back();
   open.pop_back();
   auto &[left, costs] = open.back();
@@ -74,9 +76,9 @@ void Stager::merge(ArrayRef<Read> events) {
   for (uint8_t level = 0; level < kLevels; ++level) {
     float inPlace = costs[level] + added[level];
     float rent = rents[level] * span;
-    // The first cluster is made near and copied out, and the others are copied
-    // in. The copy around it need not exist before the first or during the
-    // last.
+    // A value is defined in its first cluster's near cell and copied outward;
+    // later clusters copy it inward. So the parent's copy pays no rent during
+    // the first cluster or the last.
     float copied = best + (isFirst ? 0 : distances[level]) -
                    (isFirst || isLast ? rent : 0);
     bool copies = copied < inPlace && !(isFirst && isLast);
@@ -92,14 +94,14 @@ void Stager::merge(ArrayRef<Read> events) {
   clusters.push_back(cluster);
 }
 
-/// Makes the copies that the clusters chose, if the whole lies at `level`.
-void Stager::place(ArrayRef<Read> events, uint8_t level, Id value) {
+/// Records the copies that the clusters chose, with the root at `level`.
+void CopyInserter::place(ArrayRef<Read> events, uint8_t level, Id value) {
   struct Visit {
     uint32_t cluster;
     uint8_t level;
     uint32_t version;
   };
-  // The value itself is the version that its first event makes.
+  // The version that event 0 defines is renamed to `value` below.
   size_t firstCopy = copies.size();
   uint32_t made = kNone;
   SmallVector<Visit, 16> visits = {{open.back().first, level, numVersions++}};
@@ -130,7 +132,7 @@ void Stager::place(ArrayRef<Read> events, uint8_t level, Id value) {
       versionsRead[read.number] = value;
 }
 
-void Stager::stage(Id value) {
+void CopyInserter::planCopies(Id value) {
   ArrayRef<Read> events(&reads[starts[value]],
                         starts[value + 1] - starts[value]);
   auto getGap = [&](uint32_t event) {
@@ -154,50 +156,53 @@ void Stager::stage(Id value) {
   place(events, llvm::min_element(costs) - costs.begin(), value);
 }
 
-void Stager::rewrite(const Program &program) {
-  // Of the copies before one step, a source has the lower number.
-  std::vector<std::pair<Id, uint32_t>> turns;
-  turns.reserve(copies.size());
+void CopyInserter::rewrite(const Program &program) {
+  // Among the copies before one step, each is numbered after its source.
+  std::vector<std::pair<Id, uint32_t>> positions;
+  positions.reserve(copies.size());
   for (auto [number, copy] : llvm::enumerate(copies))
-    turns.emplace_back(copy.before, number);
-  std::ranges::sort(turns);
+    positions.emplace_back(copy.before, number);
+  std::ranges::sort(positions);
 
-  staged.restart(program.numInputs);
+  rewritten.restart(program.numInputs);
   std::vector<Id> values(numVersions);
   std::iota(values.begin(), values.begin() + program.numInputs, 0);
-  auto turn = turns.begin();
+  auto position = positions.begin();
   auto read = versionsRead.begin();
   SmallVector<Id, 3> operands;
   for (Id step = program.numInputs; step <= program.size(); ++step) {
-    for (; turn != turns.end() && turn->first == step; ++turn) {
-      const Copy &copy = copies[turn->second];
-      values[copy.dest] = staged.add({Action::Kind::Copy}, values[copy.source]);
+    for (; position != positions.end() && position->first == step; ++position) {
+      const Copy &copy = copies[position->second];
+      values[copy.dest] =
+          rewritten.add({Action::Kind::Copy}, values[copy.source]);
     }
     if (step == program.size())
       break;
     operands.resize(program.getOperands(step).size());
     for (Id &operand : operands)
       operand = values[*read++];
-    values[step] = staged.add(program.getAction(step), operands);
+    values[step] = rewritten.add(program.getAction(step), operands);
   }
   for (; read != versionsRead.end(); ++read)
-    staged.outputs.push_back(values[*read]);
+    rewritten.outputs.push_back(values[*read]);
 }
 
-const Program &Stager::run(const Program &program, const Thrift &thrift) {
+const Program &CopyInserter::run(const Program &program,
+                                 const RentFactors &rentFactors) {
   findReads(program);
   setRents(program);
   copies.clear();
   numVersions = program.size();
   for (Id value : llvm::seq(program.size())) {
     factor =
-        thrift.all * (value < thrift.inputs.size() ? thrift.inputs[value] : 1);
+        rentFactors.all *
+        (value < rentFactors.inputs.size() ? rentFactors.inputs[value] : 1);
     if (starts[value + 1] - starts[value] > 2 &&
         program.getKind(value) != Action::Kind::Call)
-      stage(value);
+      planCopies(value);
   }
   rewrite(program);
-  return staged;
+  return rewritten;
 }
 
 } // namespace mlir::grid::core

@@ -1,29 +1,30 @@
-//===- Script.cpp - The rounds of a primitive, written as C++ -------------===//
+//===- PrimitiveCode.cpp - A primitive's rounds, written as C++ -----------===//
 
-#include "Script.h"
+#include "PrimitiveCode.h"
 
 #include "gridloom/Dialect/Program.h"
 
 namespace mlir::grid {
 
 Word Words::operator()(ArrayRef<Num> slot) const {
-  return {*script, script->getLocal(buffer), slot};
+  return {*code, code->getLocal(buffer), slot};
 }
 
-Script::Script(const OpBuilder &start, Operation *primitive,
-               const Setting &setting)
+PrimitiveCode::PrimitiveCode(const OpBuilder &start, Operation *primitive,
+                             const Setting &setting)
     : RoundCode(start, primitive->getLoc()), setting(setting),
       grid(getMachine(primitive).getGeometry()),
       kind(primitive->getName().stripDialect()) {
   if (primitive->getNumOperands() > 0)
-    bookTo(primitive->getOperand(0));
+    attributeTo(primitive->getOperand(0));
 }
 
-void Script::bookTo(Value array) { bookAs(kind, getName(array)); }
+void PrimitiveCode::attributeTo(Value array) { bookAs(kind, getName(array)); }
 
-// Buffers are allocated and freed at the top of the function, so one that a
-// loop asks for is held throughout the outermost.
-Words Script::allocate(StringRef label, Type word, ArrayRef<int64_t> shape) {
+// Buffers are allocated and freed only at the top level of the function, so one
+// that is requested inside loops lives throughout the outermost loop.
+Words PrimitiveCode::allocate(StringRef label, Type word,
+                              ArrayRef<int64_t> shape) {
   auto type = builder.getType<BufferType>(shape, word);
   Operation *outermost = getOutermost();
   Value buffer;
@@ -46,27 +47,28 @@ Words Script::allocate(StringRef label, Type word, ArrayRef<int64_t> shape) {
           })};
 }
 
-void Script::release(Value buffer) {
+void PrimitiveCode::release(Value buffer) {
   OpBuilder::InsertionGuard restore(builder);
   if (Operation *outermost = getOutermost())
     builder.setInsertionPointAfter(outermost);
   released.push_back(FreeOp::create(builder, buffer));
 }
 
-void Script::round(Span span, Range positions, function_ref<void(Num)> body) {
+void PrimitiveCode::round(Span span, Range positions,
+                          function_ref<void(Num)> body) {
   round(span.curve, positions, [&](ArrayRef<Num> here) { body(here[0]); });
 }
 
-void Script::repeat(const Words &flag, Body body) {
+void PrimitiveCode::repeat(const Words &flag, Body body) {
   auto op = RepeatOp::create(builder, flag.getBuffer());
   OpBuilder::InsertionGuard restore(builder);
   builder.createBlock(&op.getRegion());
   body();
 }
 
-void Script::post(Num word, const Words &dest, ArrayRef<Num> to,
-                  const Processor &target) {
-  // A send needs buffers of one rank.
+void PrimitiveCode::sendWord(Num word, const Words &dest, ArrayRef<Num> to,
+                             const Processor &target) {
+  // Both buffers of a send must have the same rank.
   auto type = builder.getType<BufferType>(SmallVector<int64_t>(to.size(), 1),
                                           dest.getType().getElementType());
   Words &outbox = outboxes[type];

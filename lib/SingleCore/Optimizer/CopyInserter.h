@@ -1,14 +1,18 @@
-//===- Stager.h - Copies that bring values near the core --------*- C++ -*-===//
+//===- CopyInserter.h - Copies that bring values near the core --*- C++ -*-===//
 //
-// Holding a value in a near cell pushes others out, and so has a rent for each
-// step. Given the rents, each value's best copies are found on their own: its
-// reads form a tree of clusters, split at the longest gaps, and a cluster may
-// get a copy nearer than the one around it.
+// A value that is read several times in quick succession may be worth copying
+// to a nearer cell. But it pushes other values out while it is there, so each
+// distance has a price per step, its rent.
+//
+// Given the rents, each value is optimised independently. Its reads are split
+// recursively at the longest gap, which gives a tree of clusters. Dynamic
+// programming then decides whether each cluster reads its parent's copy or gets
+// a nearer one.
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_STAGER_H
-#define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_STAGER_H
+#ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_COPYINSERTER_H
+#define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_COPYINSERTER_H
 
 #include "../Program.h"
 
@@ -16,8 +20,8 @@
 
 namespace mlir::grid::core {
 
-/// Totals of time, by how long a cell waits for each read. A tally sorts its
-/// entries only roughly, in constant time.
+/// A histogram of the time for which values hold cells, binned by the time per
+/// read. It stands in for a sort, at constant cost per entry.
 class Occupancy {
 public:
   struct Bin {
@@ -35,7 +39,7 @@ public:
     bin.time += time;
     bin.reads += reads;
   }
-  /// The busiest first. Some are empty.
+  /// The most frequently read first. Some are empty.
   ArrayRef<Bin> getBins() const { return bins; }
 
 private:
@@ -44,33 +48,34 @@ private:
   std::array<Bin, 140> bins;
 };
 
-/// Factors on the rents.
-struct Thrift {
+/// Multipliers of the rents, which the search varies.
+struct RentFactors {
   float all = 1;
-  /// Further ones for the first inputs.
+  /// An extra multiplier for each input. Missing entries are 1.
   std::vector<float> inputs;
 };
 
-class Stager {
+class CopyInserter {
 public:
-  const Program &run(const Program &program, const Thrift &thrift);
+  const Program &run(const Program &program, const RentFactors &rentFactors);
 
 private:
   static constexpr size_t kLevels = 16;
   using Costs = std::array<float, kLevels>;
 
-  /// The events of a value from `first` to `last`. Event 0 makes it.
+  /// A range of a value's events. Event 0 is its definition, and the others are
+  /// its reads.
   struct Cluster {
     uint32_t first;
     uint32_t last;
     uint32_t left = kNone;
     uint32_t right = kNone;
-    /// By the level of the copy around it, that from which it is read.
+    /// For each level of the parent's copy, the level that this cluster reads.
     std::array<uint8_t, kLevels> levels = {};
   };
   struct Read {
     Id step;
-    /// Which of all operands and outputs it is.
+    /// Its index among all operands and outputs of the program.
     uint32_t number;
   };
   struct Copy {
@@ -81,30 +86,31 @@ private:
 
   void findReads(const Program &program);
   void setRents(const Program &program);
-  void stage(Id value);
+  void planCopies(Id value);
   void merge(ArrayRef<Read> events);
   void place(ArrayRef<Read> events, uint8_t level, Id value);
   void rewrite(const Program &program);
 
-  /// The distances that are told apart, and the rent at each.
+  /// Only `kLevels` distances are considered. These give each level's distance
+  /// and rent.
   Costs distances = {};
   Costs rents = {};
-  /// Of the value that is being staged.
+  /// The rent multiplier of the current value.
   float factor = 1;
-  /// For each value, its birth and then its reads.
+  /// For each value, its definition and then its reads.
   std::vector<Read> reads;
   std::vector<uint32_t> starts;
   std::vector<Cluster> clusters;
   /// The clusters that have no parent yet, and their costs by level.
   std::vector<std::pair<uint32_t, Costs>> open;
 
-  /// The versions of a value are itself as it is made, and its copies.
+  /// A version is an original value or one of its copies.
   uint32_t numVersions = 0;
   std::vector<uint32_t> versionsRead;
   std::vector<Copy> copies;
-  Program staged;
+  Program rewritten;
 };
 
 } // namespace mlir::grid::core
 
-#endif // GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_STAGER_H
+#endif // GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_COPYINSERTER_H
