@@ -34,7 +34,8 @@ Operation *getCombiner(const Statement &statement) {
   return isBinary ? op : nullptr;
 }
 
-static bool reachesOutput(const Statement &statement, const Access &access) {
+static bool accessesWrittenWord(const Statement &statement,
+                                const Access &access) {
   return statement.writes.size() == 1 &&
          access.array == statement.writes.front().array &&
          access.subscripts == statement.writes.front().subscripts;
@@ -42,7 +43,7 @@ static bool reachesOutput(const Statement &statement, const Access &access) {
 
 Operation *getAccumulator(const Statement &statement) {
   auto own = llvm::filter_to_vector(statement.reads, [&](const Access &read) {
-    return reachesOutput(statement, read);
+    return accessesWrittenWord(statement, read);
   });
   Operation *combiner = getCombiner(statement);
   return own.size() == 1 && own.front().op->hasOneUse() &&
@@ -54,8 +55,8 @@ Operation *getAccumulator(const Statement &statement) {
 bool isUpdate(const Model &model, const Dependence &dependence) {
   const Statement &statement = model.getStatement(dependence.source);
   return dependence.source.statement == dependence.sink.statement &&
-         reachesOutput(statement, *dependence.source.access) &&
-         reachesOutput(statement, *dependence.sink.access);
+         accessesWrittenWord(statement, *dependence.source.access) &&
+         accessesWrittenWord(statement, *dependence.sink.access);
 }
 
 static std::string formatList(ArrayRef<int64_t> numbers) {
@@ -77,11 +78,12 @@ static std::string describeWord(const Access &access,
 
 /// The first of `points` that `map` takes outside the box of `extents`.
 static std::optional<SmallVector<int64_t>>
-findStray(const IntSet &points, AffineMap map, ArrayRef<int64_t> extents) {
+findOutOfBounds(const IntSet &points, AffineMap map,
+                ArrayRef<int64_t> extents) {
   for (auto [result, extent] : llvm::zip_equal(map.getResults(), extents)) {
-    IntSet strays = points.where(-result - 1) | points.where(result - extent);
-    if (!strays.isEmpty())
-      return strays.getFirstPoint();
+    IntSet outside = points.where(-result - 1) | points.where(result - extent);
+    if (!outside.isEmpty())
+      return outside.getFirstPoint();
   }
   return std::nullopt;
 }
@@ -91,11 +93,11 @@ LogicalResult checkBounds(ArrayRef<Statement> statements) {
     for (const Access &access :
          llvm::concat<const Access>(statement.reads, statement.writes)) {
       auto type = cast<MemRefType>(access.array.getType());
-      if (auto stray =
-              findStray(statement.domain, access.subscripts, type.getShape()))
+      if (auto outside = findOutOfBounds(statement.domain, access.subscripts,
+                                         type.getShape()))
         return emitError(access.op->getLoc())
-               << describeWord(access, *stray) << " is outside " << type
-               << ", and iteration (" << formatList(*stray)
+               << describeWord(access, *outside) << " is outside " << type
+               << ", and iteration (" << formatList(*outside)
                << ") reaches it; narrow the loops or enlarge the array";
     }
   }
@@ -114,16 +116,16 @@ LogicalResult checkLayout(Value array, Geometry grid) {
   LayoutAttr layout = getLayout(array);
   IntSet words = IntSet::box(array.getContext(),
                              cast<MemRefType>(array.getType()).getShape());
-  auto stray =
-      findStray(words, layout.getMap(), grid.getExtents(layout.getCurve()));
-  if (!stray)
+  auto outside = findOutOfBounds(words, layout.getMap(),
+                                 grid.getExtents(layout.getCurve()));
+  if (!outside)
     return success();
   return emitError(array.getLoc(),
                    llvm::formatv("the layout of {0} puts word [{1}] at ({2}), "
                                  "which a {3} grid lacks; change the layout or "
                                  "the grid",
-                                 getName(array), formatList(*stray),
-                                 formatList(layout.getMap().compose(*stray)),
+                                 getName(array), formatList(*outside),
+                                 formatList(layout.getMap().compose(*outside)),
                                  grid));
 }
 
@@ -153,8 +155,8 @@ static LogicalResult checkPlace(const Statement &statement, Curve curve,
                                 Geometry grid) {
   StmtOp op = statement.op;
   MappingAttr mapping = statement.getMapping();
-  // Arrays in stores have no homes, and a tiling is held to the grid by its
-  // factors.
+  // Arrays in stores have no homes, and the factors of a tiling already keep it
+  // within the grid.
   if (mapping.hasLevels())
     return success();
   bool opaque = isOpaque(op);
@@ -189,14 +191,14 @@ static LogicalResult checkPlace(const Statement &statement, Curve curve,
   if (mapping.getCurve() != curve)
     return emitError(op.getLoc(), "the statements of a nest must all name "
                                   "processors by (row, col) or by one curve");
-  if (auto stray = findStray(statement.domain, mapping.getPlace(),
-                             grid.getExtents(curve)))
+  if (auto outside = findOutOfBounds(statement.domain, mapping.getPlace(),
+                                     grid.getExtents(curve)))
     return emitError(
         op.getLoc(),
         llvm::formatv("the mapping runs {0} at ({1}), which a {2} grid lacks; "
                       "change the mapping or the grid",
-                      describeInstance(statement, *stray),
-                      formatList(mapping.getPlace().compose(*stray)), grid));
+                      describeInstance(statement, *outside),
+                      formatList(mapping.getPlace().compose(*outside)), grid));
   return success();
 }
 
@@ -209,8 +211,8 @@ struct Violation {
 
 /// Two lists of expressions, one for each end of a dependence.
 struct Ends {
-  /// Entries that are the same at both ends decide nothing, and isl would pay
-  /// for their divisions.
+  /// Drops entries that are equal at both ends. They decide nothing, and their
+  /// divisions would slow isl down.
   Ends(ArrayRef<AffineExpr> ofSource, ArrayRef<AffineExpr> ofSink) {
     for (auto [first, second] : llvm::zip_equal(ofSource, ofSink)) {
       if (first == second)
@@ -227,9 +229,10 @@ struct Ends {
 
 /// `pairs` are those of `dependence` that are still in question, and `y` stands
 /// for the coordinates of their sinks.
-static Violation findInSteps(ArrayRef<MappingAttr> mappings,
-                             const Dependence &dependence, const IntSet &pairs,
-                             ArrayRef<AffineExpr> y, bool isFlow) {
+static Violation findViolationInSteps(ArrayRef<MappingAttr> mappings,
+                                      const Dependence &dependence,
+                                      const IntSet &pairs,
+                                      ArrayRef<AffineExpr> y, bool isFlow) {
   MappingAttr first = mappings[dependence.source.statement];
   MappingAttr second = mappings[dependence.sink.statement];
   Exprs x = pairs.getDims(0, first.getPlace().getNumDims());
@@ -275,7 +278,7 @@ static Violation findViolation(const Model &model,
   Exprs x = pairs.getDims(0, source.getDepth());
   Exprs y = pairs.getDims(source.getDepth(), sink.getDepth());
   if (!first.hasLevels())
-    return findInSteps(mappings, dependence, pairs, y, isFlow);
+    return findViolationInSteps(mappings, dependence, pairs, y, isFlow);
 
   size_t length =
       std::max(first.getSequence().size(), second.getSequence().size());
@@ -302,7 +305,7 @@ static Violation findViolation(const Model &model,
   for (auto [earlier, later] : llvm::zip_equal(x, y))
     if (!pairs.hasUnequal(earlier, later))
       later = earlier;
-  return findInSteps(mappings, dependence, pairs, y, isFlow);
+  return findViolationInSteps(mappings, dependence, pairs, y, isFlow);
 }
 
 unsigned countViolations(const Model &model, ArrayRef<MappingAttr> mappings) {

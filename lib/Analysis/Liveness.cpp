@@ -18,9 +18,10 @@ struct Usage {
 
   IntSet all;
   IntSet none;
-  /// Needed instances read their present values.
+  /// The words whose current values a needed instance reads.
   IntSet read;
-  /// Their present values are results, or reach an op that is not affine.
+  /// The words whose current values are results, or reach an op that is not
+  /// affine.
   IntSet visible;
   IntSet written;
 };
@@ -59,8 +60,9 @@ static IntSet whereIn(const IntSet &points, const Access &access,
          words.preimage(points.getNumDims(), access.subscripts.getResults());
 }
 
-/// A superset of `dead` that grows with `round`, so that a cycle of dependences
-/// ends: first all the updates of the same words, and then the statement.
+/// Widens `dead` so that the fixed-point iteration ends on cyclic dependences:
+/// in round 1 to all instances that write the same words, and after that to the
+/// whole statement.
 static IntSet widen(const IntSet &dead, const Statement &statement, int round) {
   if (round == 0)
     return dead;
@@ -108,7 +110,7 @@ SmallVector<IntSet> Solver::findDead(const Model &model) {
   return dead;
 }
 
-/// False if its words are unknown.
+/// Returns false if the words that `nest` accesses cannot be determined.
 bool Solver::prependNest(NestOp nest) {
   SmallVector<std::pair<Value, IntSet>> reads;
   SmallVector<std::pair<Value, IntSet>> writes;

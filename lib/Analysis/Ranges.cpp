@@ -81,8 +81,8 @@ void Ranges::visit(Operation *op) {
           set(load.getResult(), get(load.getMemref()));
       })
       .Case([&](scf::IfOp branch) {
-        // Its blocks come later in the walk, so this is for one that only
-        // chooses between earlier values.
+        // The regions come later in the walk, so this helps only if they yield
+        // values that are defined before the branch.
         for (OpResult result : branch.getResults())
           if (unsigned k = result.getResultNumber();
               result.getType().isIntOrIndex())

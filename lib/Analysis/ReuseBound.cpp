@@ -18,16 +18,16 @@ using Work = ReuseBound::Work;
 static double real(int64_t number) { return static_cast<double>(number); }
 
 namespace {
-/// An array of a statement, as the loops whose values its word gives away once
-/// the statement's other loops are known.
+/// The loops whose values the subscripts of an access determine, once the
+/// statement's other loops are known.
 struct Projection {
   SmallVector<unsigned> loops;
-  /// The box around its words.
+  /// The size of the bounding box of the accessed words.
   double words = 1;
 };
 } // namespace
 
-/// Whether `write` goes on from the value of its word.
+/// Whether the statement also reads the word that `write` writes.
 static bool isUpdate(const Statement &statement, const Access &write) {
   return llvm::any_of(statement.reads, [&](const Access &read) {
     return read.array == write.array && read.subscripts == write.subscripts;
@@ -75,8 +75,9 @@ static Projection project(const Access &access, ArrayRef<Interval> ranges,
   return projection;
 }
 
-/// Gives each array the exponent 0, 1/2 or 1, by the digits of `choice`. What
-/// that leaves uncovered of a loop is bounded by its extent.
+/// Gives each array the exponent 0, 1/2 or 1, by the base-3 digits of `choice`.
+/// Where the exponents of a loop add up to less than 1, its extent makes up the
+/// rest.
 static std::optional<Limit> getLimit(ArrayRef<Projection> arrays,
                                      ArrayRef<Interval> ranges,
                                      ArrayRef<bool> known, int64_t choice) {
@@ -161,17 +162,19 @@ ReuseBound::ReuseBound(func::FuncOp function, const Description &machine) {
   }
 }
 
-/// How often words must enter memories that each hold `memory`. Any run falls
-/// into stretches that reach `stretch` words, of which `memory` were there.
+/// How many words must enter memories that each hold `memory`. Any execution
+/// can be cut into segments that each access `segment` words, of which at most
+/// `memory` were already there.
 static double countFills(const Work &work, const Limit &limit, double memory) {
   if (limit.power == 1)
     return work.instances / limit.coefficient;
-  double stretch = memory * limit.power / (limit.power - 1);
-  return work.instances * (stretch - memory) /
-         (limit.coefficient * std::pow(stretch, limit.power));
+  double segment = memory * limit.power / (limit.power - 1);
+  return work.instances * (segment - memory) /
+         (limit.coefficient * std::pow(segment, limit.power));
 }
 
-/// The same if no processor does more than `peakOps`.
+/// How many copies of words the processors need if none does more than
+/// `peakOps` operations.
 static double countCopies(const Work &work, const Limit &limit,
                           double peakOps) {
   double most = work.ops == 0
@@ -184,7 +187,7 @@ static double countCopies(const Work &work, const Limit &limit,
 SmallVector<LowerBound, 2> ReuseBound::get(const Figures &figures,
                                            const Description &machine,
                                            int64_t memoryWords) const {
-  // No value is narrower, and no access cheaper.
+  // Prices each access as the cheapest one of the narrowest word.
   auto getPrice = [&](AccessPrice price) {
     return std::min(price.read, price.write).toDouble() *
            machine.countWords(wordBytes);

@@ -21,8 +21,8 @@ static double getFloat(const HostArray &array, int64_t index) {
   return APFloat(type.getFloatSemantics(), word).convertToDouble();
 }
 
-/// Calls `visit` with the index of each word whose bits differ, and with those
-/// that it has in `after`.
+/// Calls `visit` with the index of each word whose bits differ, and with its
+/// bits in `after`.
 template <typename Function>
 static void forEachChange(const HostArray &before, const HostArray &after,
                           Function visit) {
@@ -71,7 +71,7 @@ Comparison compare(const HostArray &expected, const HostArray &found) {
   return comparison;
 }
 
-/// Of the magnitudes that are neither zero nor infinite.
+/// The median of the magnitudes that are finite and not zero.
 static double getMedian(const Enclosure &enclosure) {
   std::vector<double> magnitudes;
   for (const Enclosure::Word &word : enclosure.words)

@@ -113,7 +113,7 @@ static llvm::Expected<HostArray> readStored(const NpyHeader &header,
   return array;
 }
 
-/// Without a count, it reads the whole in its own shape.
+/// Without a count, reads the whole array in the file's shape.
 static llvm::Expected<HostArray> read(StringRef file, Type elementType,
                                       int64_t first,
                                       std::optional<int64_t> count) {

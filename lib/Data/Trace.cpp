@@ -10,7 +10,7 @@ static constexpr auto kColumns =
     std::to_array<StringRef>({"round", "src_row", "src_col", "dst_row",
                               "dst_col", "words", "ops", "network"});
 static constexpr size_t kNumRequired = kColumns.size() - 1;
-/// Of any number in a row. With it, a row cannot overflow a figure by itself.
+/// Bounds each number in a row, so that one row cannot overflow a figure.
 static constexpr int64_t kMaxNumber = int64_t{1} << 40;
 
 namespace {
@@ -86,7 +86,8 @@ LogicalResult TraceReader::readHeader() {
     std::ranges::replace_if(
         name, [](char c) { return c == ' ' || c == '-'; }, '_');
     size_t column = llvm::find(kColumns, name) - kColumns.begin();
-    // Other columns are the user's. Only this one would not be missed.
+    // Unknown columns are ignored. A misspelt `network` is caught here, since
+    // that column is optional and would otherwise be dropped silently.
     if (column == kColumns.size()) {
       if (kColumns.back().edit_distance(name) <= 2)
         return refuse(cell, "unknown column '" + cell +

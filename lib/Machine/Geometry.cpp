@@ -52,7 +52,7 @@ SmallVector<int64_t, 2> Geometry::getExtents(Curve curve) const {
   return {size()};
 }
 
-/// The bits of `code` at even places, closed up.
+/// The bits of `code` at even positions, packed together.
 static int64_t takeEvenBits(int64_t code) {
   code &= 0x5555555555555555;
   code = (code | code >> 1) & 0x3333333333333333;

@@ -1,6 +1,7 @@
 //===- MachineFile.cpp - The keys of a machine file -----------------------===//
 //
-// Users keep these files, so a key or a spelling that is read here stays.
+// Users keep these files, so a key or a spelling that is accepted here must
+// stay accepted.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,7 +48,7 @@ public:
 
 private:
   template <typename Parse>
-  auto by(Parse parse) {
+  auto withScales(Parse parse) {
     return std::bind_front(parse, &scales);
   }
 
@@ -60,7 +61,7 @@ private:
                   AccessPrice &price);
   void readHolds(const YamlNode *node, Holds &holds);
   void readEdges(const YamlNode &node, SmallVectorImpl<Edge> &edges);
-  llvm::Expected<Geometry> parseServed(StringRef text) const;
+  llvm::Expected<Geometry> parseServedRectangle(StringRef text) const;
   LocalMemory readMemory(const YamlNode &node);
   Store readStore(const YamlNode &node);
   Tier readTier(const YamlNode &node);
@@ -134,11 +135,11 @@ void MachineReader::readProcessors(const YamlNode &root) {
 void MachineReader::readPrice(const YamlNode *node, AccessPrice &price) {
   if (node && node->kind == Kind::Map) {
     expectKeys(node, "a memory's price", {"read", "write"}, 2);
-    read(node->find("read"), price.read, by(&Scales::parsePrice));
-    read(node->find("write"), price.write, by(&Scales::parsePrice));
+    read(node->find("read"), price.read, withScales(&Scales::parsePrice));
+    read(node->find("write"), price.write, withScales(&Scales::parsePrice));
     return;
   }
-  read(node, price.read, by(&Scales::parsePrice));
+  read(node, price.read, withScales(&Scales::parsePrice));
   price.write = price.read;
 }
 
@@ -147,8 +148,9 @@ void MachineReader::readPrices(const YamlNode *node) {
       !expectKeys(node, "the prices", {"hop", "operation", "local"}, 0))
     return;
   Prices &prices = machine.prices;
-  read(node->find("hop"), prices.hop, by(&Scales::parsePrice));
-  read(node->find("operation"), prices.operation, by(&Scales::parsePrice));
+  read(node->find("hop"), prices.hop, withScales(&Scales::parsePrice));
+  read(node->find("operation"), prices.operation,
+       withScales(&Scales::parsePrice));
   readPrice(node->find("local"), prices.local);
 }
 
@@ -175,7 +177,7 @@ void MachineReader::scalePrice(const YamlNode &memory,
       continue;
     double exact =
         each->toDouble() * std::sqrt(measure(*capacity) / measure(*reference));
-    // The law is good for no more than three digits.
+    // The scaling law is accurate to no more than three digits.
     double last = std::pow(10, std::floor(std::log10(exact)) - 2);
     *each = Decimal::round(std::round(exact / last) * last);
   }
@@ -207,7 +209,8 @@ void MachineReader::readEdges(const YamlNode &node,
     readChoice(&edge, edges.emplace_back(), {"west", "north", "east", "south"});
 }
 
-llvm::Expected<Geometry> MachineReader::parseServed(StringRef text) const {
+llvm::Expected<Geometry>
+MachineReader::parseServedRectangle(StringRef text) const {
   SmallVector<std::pair<StringRef, Geometry>> choices = {
       {"grid", Store::kWholeGrid},
       {"row", Store::kRow},
@@ -257,7 +260,7 @@ Store MachineReader::readStore(const YamlNode &node) {
   readPrice(node.find("price"), store.price);
   scalePrice(node, store.capacity, store.price);
   readLimit(node.find("bandwidth"), store.bandwidth,
-            by(&Scales::parseBandwidth));
+            withScales(&Scales::parseBandwidth));
   if (const YamlNode *edges = findEdges(node)) {
     if (node.find("edge") && node.find("edges"))
       yaml.refuse(edges->keyLocation,
@@ -266,7 +269,7 @@ Store MachineReader::readStore(const YamlNode &node) {
   }
   readHolds(node.find("holds"), store.holds);
   read(node.find("per"), store.per,
-       [&](StringRef text) { return parseServed(text); });
+       [&](StringRef text) { return parseServedRectangle(text); });
   return store;
 }
 
@@ -276,8 +279,8 @@ Tier MachineReader::readTier(const YamlNode &node) {
     return tier;
   read(node.find("name"), tier.name, parseName);
   read(node.find("size"), tier.size, Geometry::parse);
-  read(node.find("price"), tier.price, by(&Scales::parsePrice));
-  read(node.find("latency"), tier.latency, by(&Scales::parseLatency));
+  read(node.find("price"), tier.price, withScales(&Scales::parsePrice));
+  read(node.find("latency"), tier.latency, withScales(&Scales::parseLatency));
   return tier;
 }
 
@@ -300,17 +303,19 @@ Network MachineReader::readNetwork(const YamlNode &node) {
     std::ranges::rotate(network.routing, network.routing.begin() + 2);
 
   readLimit(node.find("link-bandwidth"), network.linkBandwidth,
-            by(&Scales::parseBandwidth));
+            withScales(&Scales::parseBandwidth));
   network.portBandwidth = network.linkBandwidth.value_or(1);
   read(node.find("port-bandwidth"), network.portBandwidth,
-       by(&Scales::parseBandwidth));
-  read(node.find("hop-latency"), network.hopLatency, by(&Scales::parseLatency));
+       withScales(&Scales::parseBandwidth));
+  read(node.find("hop-latency"), network.hopLatency,
+       withScales(&Scales::parseLatency));
   read(node.find("message-latency"), network.messageLatency,
-       by(&Scales::parseLatency));
+       withScales(&Scales::parseLatency));
   return network;
 }
 
-/// The value that the key of a flaw leads to, or else what would hold it.
+/// The location of the value at `path`, or of its nearest ancestor if it is
+/// missing.
 SMLoc MachineReader::locate(StringRef path) const {
   const YamlNode *node = &yaml.getRoot();
   for (StringRef step : llvm::split(path, '.')) {

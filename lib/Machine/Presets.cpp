@@ -72,7 +72,8 @@ llvm::Expected<MachineFile> MachineFile::load(StringRef nameOrPath,
   if (!isPath(nameOrPath) && !fs::exists(nameOrPath))
     return preset.takeError();
   llvm::consumeError(preset.takeError());
-  // One character too many, even in UTF-16.
+  // Reads one character past the limit, even in UTF-16, to detect a file that
+  // is too long.
   llvm::Expected<std::string> text = readStart(nameOrPath, kMaxBytes + 2);
   if (!text)
     return llvm::createStringError("cannot read '" + nameOrPath +

@@ -25,7 +25,7 @@ struct Quantity {
   bool isWhole() const { return numerator % denominator == 0; }
   /// Rounds down.
   llvm::Expected<int64_t> get() const;
-  /// Fails unless that is 0, or at least half a millionth.
+  /// Fails for a number that is not 0 but would round to 0.
   llvm::Expected<Decimal> getDecimal() const;
   double toDouble() const;
 

@@ -8,7 +8,7 @@
 
 namespace mlir::grid {
 
-/// Each `read` leaves `value` alone if `node` is null or mistaken.
+/// Each `read` leaves `value` alone if `node` is null or invalid.
 class Reader {
 protected:
   using Kind = YamlNode::Kind;

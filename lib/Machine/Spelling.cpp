@@ -46,7 +46,8 @@ std::string decodeText(StringRef bytes) {
 bool isBinary(StringRef bytes) {
   std::string decoded = decodeText(bytes);
   StringRef text = decoded;
-  // Further on, what is not UTF-8 may be a comment in an older encoding.
+  // Only the first character must be UTF-8, since a later comment may be in an
+  // older encoding.
   if (!text.empty() &&
       !llvm::isLegalUTF8Sequence(text.bytes_begin(), text.bytes_end()))
     return true;

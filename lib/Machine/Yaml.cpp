@@ -64,13 +64,13 @@ std::string YamlNode::describe() const {
 YamlFile::YamlFile(llvm::MemoryBufferRef file) {
   StringRef bytes = file.getBuffer();
   if (bytes.size() > MachineFile::kMaxBytes) {
-    mistake.emplace(sources, SMLoc(), file.getBufferIdentifier(), 1, 0,
-                    llvm::SourceMgr::DK_Error,
-                    ("a machine file has at most " +
-                     Twine(MachineFile::kMaxBytes) +
-                     " bytes, but this has more; is it the right file?")
-                        .str(),
-                    "", ArrayRef<std::pair<unsigned, unsigned>>());
+    firstError.emplace(sources, SMLoc(), file.getBufferIdentifier(), 1, 0,
+                       llvm::SourceMgr::DK_Error,
+                       ("a machine file has at most " +
+                        Twine(MachineFile::kMaxBytes) +
+                        " bytes, but this has more; is it the right file?")
+                           .str(),
+                       "", ArrayRef<std::pair<unsigned, unsigned>>());
     return;
   }
   text = addSource(decodeText(bytes), file.getBufferIdentifier());
@@ -116,7 +116,8 @@ void YamlFile::addEntry(YamlNode &map, const YamlNode &key, YamlNode value) {
     return refuse(key.location, "expected a key, but found " + key.describe());
   value.key = normalizeKey(key.text);
   value.keyLocation = key.location;
-  // These would otherwise lie on a later line than their key.
+  // A list, a map or an empty value would otherwise be located on a later line
+  // than its key.
   if (value.kind != Kind::Text)
     value.location = key.location;
   if (const YamlNode *earlier = map.find(value.key))
@@ -171,17 +172,17 @@ YamlNode YamlFile::convert(yaml::Node *node, unsigned depth) {
 }
 
 void YamlFile::refuse(SMLoc location, const Twine &message) {
-  if (mistake)
+  if (firstError)
     return;
-  // The parser gives some of its own tokens no place.
+  // The parser gives some of its own tokens no location.
   if (sources.FindBufferContainingLoc(location) == 0)
     location = SMLoc::getFromPointer(text.begin());
-  mistake = sources.GetMessage(location, llvm::SourceMgr::DK_Error, message);
+  firstError = sources.GetMessage(location, llvm::SourceMgr::DK_Error, message);
 }
 
 llvm::Error YamlFile::getError() const {
-  if (mistake)
-    return llvm::make_error<MachineFileError>(*mistake);
+  if (firstError)
+    return llvm::make_error<MachineFileError>(*firstError);
   return llvm::Error::success();
 }
 

@@ -30,13 +30,13 @@ struct YamlNode {
   SMLoc location;
   std::string text;
   std::vector<YamlNode> children;
-  /// Of an entry of a map: its key in lower case, with hyphens between words.
+  /// For an entry of a map, its key in lower case, with hyphens between words.
   std::string key;
   SMLoc keyLocation;
 };
 
-/// Keeps the first mistake that is found in it, so that a reader can go on
-/// without a test after each step.
+/// Keeps only the first error, so that a reader can go on without a test after
+/// each step.
 class YamlFile {
 public:
   explicit YamlFile(llvm::MemoryBufferRef file);
@@ -44,12 +44,12 @@ public:
   const YamlNode &getRoot() const { return root; }
   YamlNode &getRoot() { return root; }
 
-  /// Returns a copy of `source`, in which mistakes can be located.
+  /// Returns a copy of `source`, in which errors can be located.
   StringRef addSource(StringRef source, StringRef name);
   /// `part` lies in the file's text, or in such a copy.
   YamlNode parse(StringRef part);
   void refuse(SMLoc location, const Twine &message);
-  bool hasFailed() const { return mistake.has_value(); }
+  bool hasFailed() const { return firstError.has_value(); }
   llvm::Error getError() const;
 
 private:
@@ -59,7 +59,7 @@ private:
   StringRef text;
   llvm::SourceMgr sources;
   YamlNode root;
-  std::optional<llvm::SMDiagnostic> mistake;
+  std::optional<llvm::SMDiagnostic> firstError;
 };
 
 /// In lower case, with hyphens between its words.

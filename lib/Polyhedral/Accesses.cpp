@@ -101,8 +101,8 @@ getSubscripts(OpBuilder &builder, ArrayRef<AffineExpr> exprs,
   return {map, operands};
 }
 
-/// Restates the map of an op that has left a statement over loop variables,
-/// which are no symbols.
+/// Rewrites the map of `op` so that its operands are all dimensions, in the
+/// order in which they first appear. Loop variables cannot be symbols.
 template <typename Op>
 static void restateMap(Op op) {
   OpBuilder builder(op);

@@ -9,10 +9,10 @@
 namespace {
 struct Node {
   llvm::SmallVector<Node *> successors;
-  /// The first node of its component, which keeps the next two for all of them.
+  /// The first node of its component. Only a leader uses the next two members.
   Node *leader = nullptr;
   llvm::SmallVector<Node *> members;
-  unsigned numAwaited = 0;
+  unsigned numPredecessors = 0;
 };
 } // namespace
 
@@ -51,10 +51,10 @@ findComponents(ArrayRef<unsigned> statements,
 
   for (Node &node : nodes)
     for (Node *next : node.successors)
-      next->leader->numAwaited += next->leader != node.leader ? 1 : 0;
+      next->leader->numPredecessors += next->leader != node.leader ? 1 : 0;
   std::priority_queue<Node *, std::vector<Node *>, std::greater<>> ready;
   for (Node &node : nodes)
-    if (node.leader == &node && node.numAwaited == 0)
+    if (node.leader == &node && node.numPredecessors == 0)
       ready.push(&node);
   SmallVector<SmallVector<unsigned>> components;
   while (!ready.empty()) {
@@ -64,7 +64,7 @@ findComponents(ArrayRef<unsigned> statements,
     for (Node *member : leader->members) {
       components.back().push_back(statements[member - nodes.data()]);
       for (Node *next : member->successors)
-        if (next->leader != leader && --next->leader->numAwaited == 0)
+        if (next->leader != leader && --next->leader->numPredecessors == 0)
           ready.push(next->leader);
     }
   }

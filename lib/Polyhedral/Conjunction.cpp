@@ -84,7 +84,8 @@ isl_set *Conjunction::restrict(isl_set *set) const {
                           : isl_aff_neg_basic_set(
                                 isl_aff_add_constant_si(isl_aff_neg(aff), -1)));
   }
-  // The tests for points pay in a union, where they keep the pieces few.
+  // In a union, isl's emptiness tests are worth their cost, since they keep the
+  // pieces few.
   if (isl_set_n_basic_set(set) != 1)
     return isl_set_intersect(set, isl_set_from_basic_set(holds));
   return isl_set_from_basic_set(

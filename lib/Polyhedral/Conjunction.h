@@ -27,7 +27,7 @@ private:
   isl_mat *getMatrix(bool ofEqualities, unsigned numDims) const;
 
   SmallVector<std::pair<AffineTerms, bool>, 4> linear;
-  /// Those that keep a quotient or a remainder.
+  /// The constraints that still have a quotient or a remainder.
   SmallVector<std::pair<AffineExpr, bool>> others;
 };
 

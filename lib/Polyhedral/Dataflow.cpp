@@ -8,22 +8,22 @@
 namespace mlir::grid {
 
 namespace {
-struct Tag {
+struct OrderedAccess {
   Reference reference;
   const Statement *statement;
   /// Reads come before writes within an instance.
   size_t position;
 
-  bool operator<(const Tag &other) const {
+  bool operator<(const OrderedAccess &other) const {
     return std::tie(reference.statement, position) <
            std::tie(other.reference.statement, other.position);
   }
 };
 
-/// What isl's dataflow analysis knows an access by.
+/// The user data by which isl's dataflow analysis identifies an access.
 struct FlowEnd {
-  /// Against the access with each number: twice the loops that they share, plus
-  /// one if this one is written first.
+  /// For each other access, by number: twice the loops that both share, plus
+  /// one if this one comes first in the source.
   ArrayRef<int> orders;
   size_t number;
   /// From the instances of a write to those of the read that see them.
@@ -71,7 +71,7 @@ static SmallVector<isl_set *> computeFlows(SmallVector<isl_set *> domains,
 
 /// Whether `write` touches the word of each instance of `access`, in the same
 /// iteration of the same loops.
-static bool covers(const Tag &write, const Tag &access) {
+static bool covers(const OrderedAccess &write, const OrderedAccess &access) {
   const Statement &a = *access.statement;
   const Statement &b = *write.statement;
   return write.reference.access->subscripts ==
@@ -80,41 +80,45 @@ static bool covers(const Tag &write, const Tag &access) {
 }
 
 /// The first of `writes` that stands after `access`.
-static const Tag *findNext(ArrayRef<Tag> writes, const Tag &access) {
+static const OrderedAccess *findNext(ArrayRef<OrderedAccess> writes,
+                                     const OrderedAccess &access) {
   return llvm::partition_point(
-      writes, [&](const Tag &write) { return !(access < write); });
+      writes, [&](const OrderedAccess &write) { return !(access < write); });
 }
 
-/// Leaves out the writes that one which covers `read` hides from it.
-static ArrayRef<Tag> getVisibleWrites(const Tag &read, ArrayRef<Tag> writes) {
-  const Tag *end = findNext(writes, read);
-  for (const Tag *write = end; write != writes.begin();)
+/// If an earlier write covers `read`, only the writes from that one up to
+/// `read` can supply its value.
+static ArrayRef<OrderedAccess>
+getVisibleWrites(const OrderedAccess &read, ArrayRef<OrderedAccess> writes) {
+  const OrderedAccess *end = findNext(writes, read);
+  for (const OrderedAccess *write = end; write != writes.begin();)
     if (covers(*--write, read))
       return {write, end};
   return writes;
 }
 
-static void addFlows(Model &model, const Tag &read, ArrayRef<Tag> writes) {
+static void addFlows(Model &model, const OrderedAccess &read,
+                     ArrayRef<OrderedAccess> writes) {
   if (writes.empty()) {
     model.inputs.push_back({read.reference, read.statement->domain});
     return;
   }
-  SmallVector<Tag> all = {read};
+  SmallVector<OrderedAccess> all = {read};
   llvm::append_range(all, writes);
   SmallVector<IntSet> domains;
   Exprs subscripts;
   SmallVector<int> orders;
-  for (const Tag &a : all) {
+  for (const OrderedAccess &a : all) {
     domains.push_back(a.statement->domain);
     llvm::append_range(subscripts, a.reference.access->subscripts.getResults());
-    for (const Tag &b : all)
+    for (const OrderedAccess &b : all)
       orders.push_back(
           2 * static_cast<int>(getCommonDepth(*a.statement, *b.statement)) +
           (a < b));
   }
   SetList found = SetEngine::getCurrent()
-                      .ask(computeFlows, ArrayRef(domains),
-                           ArrayRef(subscripts), ArrayRef(orders))
+                      .memoize(computeFlows, ArrayRef(domains),
+                               ArrayRef(subscripts), ArrayRef(orders))
                       .value_or(SetList(all.size()));
   MLIRContext *context = model.nest.getContext();
   unsigned depth = read.statement->getDepth();
@@ -128,10 +132,12 @@ static void addFlows(Model &model, const Tag &read, ArrayRef<Tag> writes) {
     model.inputs.push_back({read.reference, inputs});
 }
 
-/// Leaves out the writes that come only after one which covers `access`.
-static ArrayRef<Tag> getNextWrites(const Tag &access, ArrayRef<Tag> writes) {
-  const Tag *begin = findNext(writes, access);
-  for (const Tag *write = begin; write != writes.end(); ++write)
+/// If a later write covers `access`, only the writes up to that one can be the
+/// next to its word.
+static ArrayRef<OrderedAccess> getNextWrites(const OrderedAccess &access,
+                                             ArrayRef<OrderedAccess> writes) {
+  const OrderedAccess *begin = findNext(writes, access);
+  for (const OrderedAccess *write = begin; write != writes.end(); ++write)
     if (covers(*write, access))
       return {begin, write + 1};
   return writes;
@@ -153,20 +159,20 @@ Dependence Model::getOverwrites(Reference first, Reference write) const {
   return {first, write, pairs};
 }
 
-/// Records what overwrites `access`, and returns the instances that nothing
-/// does if it is a write itself.
-static IntSet addOverwrites(Model &model, const Tag &access,
-                            ArrayRef<Tag> writes, bool isWrite) {
-  IntSet lasting = access.statement->domain;
-  for (const Tag &write : getNextWrites(access, writes)) {
+/// Records the writes that overwrite `access`. If it is a write itself, returns
+/// its instances that are never overwritten.
+static IntSet addOverwrites(Model &model, const OrderedAccess &access,
+                            ArrayRef<OrderedAccess> writes, bool isWrite) {
+  IntSet surviving = access.statement->domain;
+  for (const OrderedAccess &write : getNextWrites(access, writes)) {
     Dependence found = model.getOverwrites(access.reference, write.reference);
     if (found.pairs.isEmpty())
       continue;
     if (isWrite)
-      lasting = lasting - found.pairs.image(lasting.getDims());
+      surviving = surviving - found.pairs.image(surviving.getDims());
     model.overwrites.push_back(std::move(found));
   }
-  return lasting;
+  return surviving;
 }
 
 FailureOr<Model> Model::getForCopy(NestOp nest, const Model &original) {
@@ -203,8 +209,8 @@ FailureOr<Model> Model::get(NestOp nest) {
   model.nest = nest;
   model.statements = std::move(*statements);
 
-  SmallVector<Tag> reads;
-  llvm::MapVector<Value, SmallVector<Tag>> writes;
+  SmallVector<OrderedAccess> reads;
+  llvm::MapVector<Value, SmallVector<OrderedAccess>> writes;
   for (auto [index, statement] : llvm::enumerate(model.statements)) {
     auto number = static_cast<unsigned>(index);
     for (const Access &read : statement.reads) {
@@ -221,16 +227,18 @@ FailureOr<Model> Model::get(NestOp nest) {
           {{number, &write}, &statement, position + 1});
   }
 
-  for (Tag &read : reads) {
-    SmallVector<Tag> &sameArray = writes[read.reference.access->array];
+  for (OrderedAccess &read : reads) {
+    SmallVector<OrderedAccess> &sameArray =
+        writes[read.reference.access->array];
     addFlows(model, read, getVisibleWrites(read, sameArray));
     addOverwrites(model, read, sameArray, /*isWrite=*/false);
   }
   for (auto &[array, sameArray] : writes) {
-    for (const Tag &write : sameArray) {
-      IntSet lasting = addOverwrites(model, write, sameArray, /*isWrite=*/true);
-      if (!lasting.isEmpty())
-        model.outputs.push_back({write.reference, lasting.coalesce()});
+    for (const OrderedAccess &write : sameArray) {
+      IntSet surviving =
+          addOverwrites(model, write, sameArray, /*isWrite=*/true);
+      if (!surviving.isEmpty())
+        model.outputs.push_back({write.reference, surviving.coalesce()});
     }
   }
   return model;

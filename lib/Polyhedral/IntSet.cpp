@@ -34,7 +34,7 @@ static unsigned countDims(isl_set *set) {
   return std::max(0, isl_set_dim(set, isl_dim_set));
 }
 
-/// A set with as many dimensions as `first`.
+/// Runs `compute` for a result with as many dimensions as `first`.
 template <typename Compute, typename... Inputs>
 static IntSet apply(Compute compute, const IntSet &first,
                     const Inputs &...rest) {
@@ -43,8 +43,8 @@ static IntSet apply(Compute compute, const IntSet &first,
 }
 
 template <typename Compute, typename... Inputs>
-static auto ask(Compute compute, const Inputs &...inputs) {
-  return SetEngine::getCurrent().ask(+compute, inputs...);
+static auto memoize(Compute compute, const Inputs &...inputs) {
+  return SetEngine::getCurrent().memoize(+compute, inputs...);
 }
 
 IntSet IntSet::universe(MLIRContext *context, unsigned numDims) {
@@ -232,7 +232,7 @@ SmallVector<IntSet, 2> IntSet::getOverlappingPieces() const {
     return pieces;
   };
   return llvm::map_to_vector<2>(
-      ask(compute, *this).value_or(SetList()),
+      memoize(compute, *this).value_or(SetList()),
       [&](const SetRef &piece) { return IntSet(context, numDims, piece); });
 }
 
@@ -285,7 +285,7 @@ static IntegerSet readConstraints(isl_set *set, MLIRContext *context) {
 }
 
 IntegerSet IntSet::getConstraints() const {
-  std::optional<IntegerSet> found = ask(readConstraints, *this, context);
+  std::optional<IntegerSet> found = memoize(readConstraints, *this, context);
   return found ? *found : IntegerSet::getEmptySet(numDims, 0, context);
 }
 
@@ -326,7 +326,7 @@ bool IntSet::isEmpty() const {
     isl_set_free(set);
     return answer;
   };
-  return getNumPieces() == 0 || ask(compute, *this) != isl_bool_false;
+  return getNumPieces() == 0 || memoize(compute, *this) != isl_bool_false;
 }
 
 bool IntSet::hasUnequal(ArrayRef<AffineExpr> a, ArrayRef<AffineExpr> b) const {
@@ -344,7 +344,7 @@ bool IntSet::isSubsetOf(const IntSet &other) const {
     isl_set_free(whole);
     return answer;
   };
-  return node == other.node || ask(compute, *this, other) != isl_bool_false;
+  return node == other.node || memoize(compute, *this, other) != isl_bool_false;
 }
 
 bool IntSet::isFunction(unsigned numKeys) const {
@@ -354,7 +354,7 @@ bool IntSet::isFunction(unsigned numKeys) const {
     isl_map_free(map);
     return answer;
   };
-  return ask(compute, *this, numKeys) != isl_bool_false;
+  return memoize(compute, *this, numKeys) != isl_bool_false;
 }
 
 int64_t IntSet::getMax(AffineExpr expr) const {
@@ -368,7 +368,7 @@ int64_t IntSet::getMax(AffineExpr expr) const {
       max = isl_val_set_si(max, 0);
     return IslBridge::toInteger(max);
   };
-  return ask(compute, *this, expr).value_or(0);
+  return memoize(compute, *this, expr).value_or(0);
 }
 
 Interval IntSet::getRange(AffineExpr expr) const {
@@ -392,7 +392,7 @@ int64_t IntSet::count() const {
     isl_set_free(set);
     return IslBridge::toInteger(count);
   };
-  return box.isSubsetOf(*this) ? volume : ask(compute, *this).value_or(0);
+  return box.isSubsetOf(*this) ? volume : memoize(compute, *this).value_or(0);
 }
 
 SmallVector<int64_t> IntSet::getFirstPoint() const {
@@ -409,7 +409,7 @@ SmallVector<int64_t> IntSet::getSomePoint() const {
     isl_point_free(point);
     return coordinates;
   };
-  return ask(compute, *this).value_or(SmallVector<int64_t, 0>(numDims));
+  return memoize(compute, *this).value_or(SmallVector<int64_t, 0>(numDims));
 }
 
 AffineExpr IntSet::simplify(AffineExpr expr) const {
@@ -419,7 +419,7 @@ AffineExpr IntSet::simplify(AffineExpr expr) const {
     return simplifyAffineExpr(IslBridge::toExpr(aff, expr.getContext()), count,
                               0);
   };
-  return ask(compute, *this, expr).value_or(expr);
+  return memoize(compute, *this, expr).value_or(expr);
 }
 
 } // namespace mlir::grid

@@ -21,13 +21,13 @@ namespace mlir::grid {
 struct IslBridge {
   static isl_ctx *getContext() { return SetEngine::getCurrent().getIsl(); }
 
-  /// The set that `compute` makes of `inputs`, as `SetEngine::ask` has it.
+  /// The set that `compute` makes of `inputs`, through `SetEngine::memoize`.
   template <typename Compute, typename... Inputs>
   static IntSet derive(MLIRContext *context, unsigned numDims, Compute compute,
                        const Inputs &...inputs) {
     return wrap(
         context, numDims,
-        SetEngine::getCurrent().ask(+compute, inputs...).value_or(nullptr));
+        SetEngine::getCurrent().memoize(+compute, inputs...).value_or(nullptr));
   }
   static IntSet wrap(MLIRContext *context, unsigned numDims, SetRef node) {
     return {context, numDims, std::move(node)};

@@ -49,8 +49,8 @@ Bounds Cursor::getBounds(ArrayRef<IntSet> sets, unsigned dim) const {
     all = all.hull();
   // Strides in the context could turn a bound into a division.
   IntSet simple = all.prune(known.hull().widen(last + 1));
-  // isl may find an equality that only holds where the range has an integer in
-  // it. Bounds that lean on one would need a guard.
+  // isl may find an equality that holds only where the range contains an
+  // integer. Bounds derived from it would need a guard.
   IntegerSet constraints = simple.getConstraints();
   bool isPinned = llvm::any_of(
       llvm::zip(constraints.getConstraints(), constraints.getEqFlags()),
@@ -71,7 +71,7 @@ void dropIdleLimits(Exprs &limits, int64_t sign, const IntSet &known) {
   }
 }
 
-/// A gist would not do: it may rest on constraints of its own making, in which
+/// A gist would not do: it may rely on constraints that it derives, in which
 /// `dim` does not appear.
 Bounds Cursor::getExactBounds(const IntSet &points, unsigned dim) const {
   Bounds bounds = readBounds(points, dim);

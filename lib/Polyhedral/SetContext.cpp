@@ -11,7 +11,7 @@
 
 namespace mlir::grid {
 
-/// That of the innermost scope.
+/// The engine of the innermost scope.
 static thread_local SetEngine *scopedEngine = nullptr;
 
 SetEngine &SetEngine::getCurrent() {

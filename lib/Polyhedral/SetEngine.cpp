@@ -1,4 +1,4 @@
-//===- SetEngine.cpp - Metered and remembered calls of isl ----------------===//
+//===- SetEngine.cpp - Budgeted and memoized calls of isl -----------------===//
 
 #include "SetEngine.h"
 
@@ -19,12 +19,12 @@ SetEngine::SetEngine(size_t maxMemoBytes)
 
 void SetEngine::leave() {
   if (--numScopes == 0)
-    forgetAbove(kMaxIdleMemoBytes);
+    dropMemoAbove(kMaxIdleMemoBytes);
 }
 
 /// A key names its operands by their ids, and a set that is computed again gets
 /// a new one. Forgetting only the oldest entries would orphan the rest.
-void SetEngine::forgetAbove(size_t limit) {
+void SetEngine::dropMemoAbove(size_t limit) {
   if (memoBytes <= limit)
     return;
   memo = {};
@@ -41,7 +41,7 @@ bool SetEngine::addToKey(const IntSet &set) {
   return false;
 }
 
-SetRef SetEngine::keep(isl_set *set) {
+SetRef SetEngine::fromIsl(isl_set *set) {
   // What isl allocates for a polyhedron, and for a coefficient with its limb.
   constexpr size_t kPieceBytes = 512;
   constexpr size_t kNumberBytes = 40;
@@ -54,12 +54,13 @@ SetRef SetEngine::keep(isl_set *set) {
   return std::make_shared<SetNode>(set, isl, ++numSets, numPieces);
 }
 
-SetList SetEngine::keep(SmallVector<isl_set *> sets) {
-  return llvm::map_to_vector<0>(sets, [&](isl_set *set) { return keep(set); });
+SetList SetEngine::fromIsl(SmallVector<isl_set *> sets) {
+  return llvm::map_to_vector<0>(sets,
+                                [&](isl_set *set) { return fromIsl(set); });
 }
 
-/// isl does not give its count of operations out, but refuses to allocate once
-/// that has reached the limit.
+/// isl does not expose its count of operations, but refuses to allocate once
+/// the count has reached the limit. So an allocation can probe it.
 static bool hasReached(isl_ctx *isl, uint64_t count) {
   isl_ctx_set_max_operations(isl, count);
   isl_val *probe = isl_val_zero(isl);
@@ -128,7 +129,7 @@ SetEngine::answer(function_ref<Answer()> compute) {
   if (auto found = memo.find(bytes); found != memo.end())
     if (const auto &[known, cost] = found->second; known || cost > budget.left)
       return charge(cost) ? known : std::nullopt;
-  forgetAbove(maxMemoBytes);
+  dropMemoAbove(maxMemoBytes);
   std::optional<Entry> entry = measure(compute);
   if (!entry)
     return std::nullopt;

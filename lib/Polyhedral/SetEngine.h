@@ -1,4 +1,4 @@
-//===- SetEngine.h - Metered and remembered calls of isl --------*- C++ -*-===//
+//===- SetEngine.h - Budgeted and memoized calls of isl ---------*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_POLYHEDRAL_SETENGINE_H
 #define GRIDLOOM_LIB_POLYHEDRAL_SETENGINE_H
@@ -18,16 +18,17 @@ struct SetNode {
 
   isl_set *set;
   std::shared_ptr<isl_ctx> owner;
-  /// Stands for the set in the memo. No other set of its context ever has it.
+  /// Identifies the set in the memo. Never reused within a context.
   uint64_t id;
-  /// As it was made. isl may later drop empty pieces in place.
+  /// Counted at creation, since isl may later drop empty pieces in place.
   unsigned numPieces;
 };
 
 using SetRef = std::shared_ptr<const SetNode>;
 using SetList = SmallVector<SetRef, 0>;
 
-/// The inside of a `SetContext`. Every call of isl goes through `ask`.
+/// The implementation of a `SetContext`. Every call of isl goes through
+/// `memoize`.
 class SetEngine {
 public:
   static constexpr uint64_t kUnlimited = std::numeric_limits<uint64_t>::max();
@@ -42,17 +43,18 @@ public:
   /// sets as a `SmallVector` of those. The function and the inputs are the key
   /// in the memo, so it may depend on nothing else.
   template <typename Result, typename... Parameters, typename... Inputs>
-  auto ask(Result (*compute)(Parameters...), const Inputs &...inputs) {
-    using Kept = decltype(keep(std::declval<Result>()));
+  auto memoize(Result (*compute)(Parameters...), const Inputs &...inputs) {
+    using Stored = decltype(fromIsl(std::declval<Result>()));
     key.assign(1, reinterpret_cast<uintptr_t>(compute));
     std::optional<Answer> found;
     if ((addToKey(inputs) && ...))
-      found = answer([&] { return Answer(keep(compute(lend(inputs)...))); });
-    return found ? std::optional<Kept>(std::get<Kept>(std::move(*found)))
+      found =
+          answer([&] { return Answer(fromIsl(compute(toIsl(inputs)...))); });
+    return found ? std::optional<Stored>(std::get<Stored>(std::move(*found)))
                  : std::nullopt;
   }
 
-  /// Ends the budget in force, from within `ask`, as if it had run out.
+  /// Ends the budget in force, from within `memoize`, as if it had run out.
   void reportOverflow() { hasOverflowed = true; }
 
   void enter() { ++numScopes; }
@@ -89,39 +91,39 @@ private:
   }
 
   template <typename T>
-  static T lend(const T &input) {
+  static T toIsl(const T &input) {
     return input;
   }
-  static isl_set *lend(const IntSet &set) {
+  static isl_set *toIsl(const IntSet &set) {
     return isl_set_copy(set.node->set);
   }
-  static SmallVector<isl_set *> lend(ArrayRef<IntSet> sets) {
+  static SmallVector<isl_set *> toIsl(ArrayRef<IntSet> sets) {
     return llvm::map_to_vector<6>(sets,
-                                  [](const IntSet &set) { return lend(set); });
+                                  [](const IntSet &set) { return toIsl(set); });
   }
 
   template <typename T>
-  T keep(T result) {
+  T fromIsl(T result) {
     return result;
   }
-  int64_t keep(isl_bool result) { return result; }
-  SetRef keep(isl_set *set);
-  SetList keep(SmallVector<isl_set *> sets);
+  int64_t fromIsl(isl_bool result) { return result; }
+  SetRef fromIsl(isl_set *set);
+  SetList fromIsl(SmallVector<isl_set *> sets);
 
   std::optional<Answer> answer(function_ref<Answer()> compute);
   std::optional<Entry> measure(function_ref<Answer()> compute);
   bool charge(uint64_t cost);
-  void forgetAbove(size_t limit);
+  void dropMemoAbove(size_t limit);
 
   std::shared_ptr<isl_ctx> isl;
   size_t maxMemoBytes;
   bool hasOverflowed = false;
   unsigned numScopes = 0;
   uint64_t numSets = 0;
-  /// That of the question at hand.
+  /// The memo key of the current call.
   SmallVector<uint64_t, 32> key;
   llvm::StringMap<Entry> memo;
-  /// An estimate of what the memo holds.
+  /// An estimate of the memo's size.
   size_t memoBytes = 0;
 };
 

@@ -138,7 +138,8 @@ FailureOr<SmallVector<Statement, 0>> getStatements(NestOp nest) {
       statements.push_back(std::move(found));
     return WalkResult::advance();
   };
-  // Tiles that are boxes have loops of `scf`, which no set has to describe.
+  // Box tiles are lowered to `scf` loops. Their statements carry their domains,
+  // so the loops need no sets.
   auto enter = [&](Operation *op, const LoopContext &context) {
     if (!isa<scf::ForOp, scf::IfOp>(op))
       return visit(op, context);

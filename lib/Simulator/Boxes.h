@@ -7,10 +7,11 @@
 
 namespace mlir::grid {
 
-/// The first word of a box, and which of its words are written, in arrays of
-/// the shape `extents`.
+/// Points to the first word of a box and to its written flag, in arrays of the
+/// shape `extents`.
 struct BoxView {
-  /// From a processor's part on. The first dimension is that of the parts.
+  /// The box at `offsets` in a processor's part of the buffer. The first
+  /// dimension runs over the parts.
   static BoxView get(const Buffer &buffer, int64_t processor,
                      const int64_t *offsets) {
     int64_t start = getStart(buffer, buffer.getPart(processor), offsets);
@@ -33,7 +34,7 @@ struct BoxView {
 void copyBox(BoxView to, BoxView from, ArrayRef<int64_t> sizes,
              int64_t wordBytes);
 
-/// Calls `visit` with the place of each word of a box in the buffer's arrays.
+/// Calls `visit` with the index of each word of a box in the buffer's arrays.
 void forEachWord(const Buffer &buffer, int64_t part, const int64_t *offsets,
                  const int64_t *sizes, function_ref<void(int64_t)> visit);
 

@@ -17,9 +17,9 @@ public:
 
   /// Null if the system refused.
   std::byte *data() const { return pages.get(); }
-  /// For one that will mostly be written.
+  /// Worthwhile if most of the reservation will be written.
   void preferLargePages() const;
-  /// Has the system find pages for `bytes` now. It changes none of them.
+  /// Faults in the pages of `bytes` now, without changing their contents.
   static void prepare(MutableArrayRef<std::byte> bytes);
 
 private:
@@ -30,9 +30,9 @@ private:
   std::unique_ptr<std::byte, Unmap> pages{nullptr, Unmap{0}};
 };
 
-/// A `grid.home` or a `grid.alloc`. Each array holds the processors' parts in
-/// row-major order, or those of a store's copies, and is null while the buffer
-/// is not allocated.
+/// A `grid.home` or a `grid.alloc`. It has one part for each processor, in
+/// row-major order, or for each copy of a store. Each array below holds all
+/// parts, and is null while the buffer is not allocated.
 struct Buffer {
   Buffer(TypedValue<BufferType> value, const Booking &booking,
          const Description &machine, size_t number);
@@ -49,7 +49,7 @@ struct Buffer {
   std::string describeWord(int64_t word) const;
 
   TypedValue<BufferType> value;
-  /// Its place among the buffers of the function.
+  /// Its index among the buffers of the function.
   size_t number;
   ArrayRef<int64_t> shape;
   /// The number of parts, and then the shape.
@@ -57,10 +57,11 @@ struct Buffer {
   /// The words in one part.
   int64_t size;
   int64_t wordBytes;
-  /// On the simulated machine; the host may pad a word.
+  /// The size of a word on the simulated machine. The host may pad it to
+  /// `wordBytes`.
   int64_t valueBytes;
   Site site;
-  /// Null on the processors.
+  /// Null unless the buffer is in a store.
   const Store *store;
   Geometry grid;
 
@@ -68,10 +69,12 @@ struct Buffer {
   std::byte *words = nullptr;
   /// For each word, 1 if it holds a value and else 0.
   std::byte *written = nullptr;
-  /// For each word, 1 if it is spoken for in this round and else 0.
+  /// For each word, 1 if a store or a message of this round is known to write
+  /// it, and else 0. Used to detect collisions.
   std::byte *claimed = nullptr;
-  /// For each part, its last landing of this round among the `Collisions`.
-  uint32_t *landings = nullptr;
+  /// For each part, the number of its latest `Collisions::Arrival` in this
+  /// round.
+  uint32_t *arrivals = nullptr;
   /// For each part, whether it counts against the limit on simulated memory.
   bool *touched = nullptr;
   int64_t numTouched = 0;

@@ -21,7 +21,7 @@ gridloom_library(GridSimulator
   MessageQueue.cpp
   Profile.cpp
   Ramp.cpp
-  Relay.cpp
+  RankExchange.cpp
   Replay.cpp
   Runtime.cpp
   ScalarOps.cpp
@@ -30,8 +30,8 @@ gridloom_library(GridSimulator
   Sequential/Host.cpp
   Sequential/Jam.cpp
   Sequential/Loops.cpp
-  Sequential/Reach.cpp
   Sequential/Run.cpp
+  Sequential/Taint.cpp
   Sequential/Tracked.cpp
   Sequential/Tracking.cpp
   Simulator.cpp

@@ -1,4 +1,4 @@
-//===- Collisions.cpp - Writers that meet in a word -----------------------===//
+//===- Collisions.cpp - Two writes to a word in one round -----------------===//
 
 #include "Collisions.h"
 
@@ -11,21 +11,22 @@
 
 namespace mlir::grid {
 
-/// Past this many batches to one part, any two are taken to meet.
+/// Past this many batches to one part, any two are assumed to overlap.
 static constexpr uint32_t kFewBatches = 12;
 
-static MutableArrayRef<uint32_t> getLandings(const Buffer &buffer,
+static MutableArrayRef<uint32_t> getArrivals(const Buffer &buffer,
                                              int64_t first, int64_t count) {
-  return {buffer.landings + buffer.getPart(first), static_cast<size_t>(count)};
+  return {buffer.arrivals + buffer.getPart(first), static_cast<size_t>(count)};
 }
 
-// In a crowded part, all batches but the last have been visited before.
+// Once a list is longer than `kFewBatches`, all but its latest batch have
+// already been visited.
 template <typename Visit>
-void Collisions::forEachRival(uint32_t landing, const int64_t *offsets,
-                              const int64_t *sizes, Visit visit) const {
-  uint32_t length = landing == 0 ? 0 : landings[landing - 1].length;
-  for (; landing != 0; landing = landings[landing - 1].previous) {
-    MessageBatch &other = *landings[landing - 1].batch;
+void Collisions::forEachOverlap(uint32_t arrival, const int64_t *offsets,
+                                const int64_t *sizes, Visit visit) const {
+  uint32_t length = arrival == 0 ? 0 : arrivals[arrival - 1].length;
+  for (; arrival != 0; arrival = arrivals[arrival - 1].previous) {
+    MessageBatch &other = *arrivals[arrival - 1].batch;
     if (length >= kFewBatches ||
         overlap(other.channel->rank, offsets, sizes, other.getDestOffsets(),
                 other.getSizes()))
@@ -37,18 +38,18 @@ void Collisions::forEachRival(uint32_t landing, const int64_t *offsets,
 
 void Collisions::add(MessageBatch &batch) {
   MutableArrayRef<uint32_t> rest =
-      getLandings(*batch.channel->dest, batch.receiver, batch.count);
+      getArrivals(*batch.channel->dest, batch.receiver, batch.count);
   while (!rest.empty()) {
     uint32_t previous = rest.front();
-    forEachRival(previous, batch.getDestOffsets(), batch.getSizes(),
-                 [&](MessageBatch &other) {
-                   batch.mayCollide = other.mayCollide = true;
-                 });
-    landings.push_back({&batch, previous,
-                        previous == 0 ? 1 : landings[previous - 1].length + 1});
+    forEachOverlap(previous, batch.getDestOffsets(), batch.getSizes(),
+                   [&](MessageBatch &other) {
+                     batch.mayCollide = other.mayCollide = true;
+                   });
+    arrivals.push_back({&batch, previous,
+                        previous == 0 ? 1 : arrivals[previous - 1].length + 1});
     uint32_t *end =
         llvm::find_if(rest, [&](uint32_t each) { return each != previous; });
-    std::fill(rest.begin(), end, static_cast<uint32_t>(landings.size()));
+    std::fill(rest.begin(), end, static_cast<uint32_t>(arrivals.size()));
     rest = {end, rest.end()};
   }
 }
@@ -58,20 +59,20 @@ bool Collisions::isSourceOverwritten(const MessageBatch &batch) const {
     return false;
   bool meets = false;
   uint32_t seen = 0;
-  for (uint32_t landing :
-       getLandings(*batch.channel->source, batch.getReader(), batch.count)) {
-    if (landing == std::exchange(seen, landing))
+  for (uint32_t arrival :
+       getArrivals(*batch.channel->source, batch.getReader(), batch.count)) {
+    if (arrival == std::exchange(seen, arrival))
       continue;
-    forEachRival(landing, batch.getSourceOffsets(), batch.getSizes(),
-                 [&](MessageBatch &) { meets = true; });
+    forEachOverlap(arrival, batch.getSourceOffsets(), batch.getSizes(),
+                   [&](MessageBatch &) { meets = true; });
     if (meets)
       return true;
   }
   return false;
 }
 
-static void forEachLanding(const MessageBatch &batch,
-                           function_ref<void(int64_t)> visit) {
+static void forEachDestWord(const MessageBatch &batch,
+                            function_ref<void(int64_t)> visit) {
   const Buffer &dest = *batch.channel->dest;
   for (int64_t k = 0; k < batch.count; ++k)
     forEachWord(dest, dest.getPart(batch.receiver + k), batch.getDestOffsets(),
@@ -87,7 +88,7 @@ LogicalResult Collisions::report(const Buffer &buffer, int64_t word,
   for (const MessageBatch *batch : batches) {
     if (batch->channel->dest != &buffer)
       continue;
-    forEachLanding(*batch, [&](int64_t landed) {
+    forEachDestWord(*batch, [&](int64_t landed) {
       if (landed == word)
         senders.emplace_back(batch->sender + part -
                                  buffer.getPart(batch->receiver),
@@ -124,22 +125,22 @@ LogicalResult Collisions::report(const Buffer &buffer, int64_t word,
 
 LogicalResult Collisions::finish(ArrayRef<MessageBatch *> batches,
                                  ArrayRef<Outbox> outboxes) {
-  landings.clear();
+  arrivals.clear();
   llvm::SmallPtrSet<const Buffer *, 4> stored;
   for (const Outbox &outbox : outboxes)
     for (const Outbox::Store &store : outbox.stores)
       stored.insert(store.buffer);
 
-  // The word that is named must not depend on how the batches were cut.
+  // The word in the error must not depend on how messages were batched.
   std::optional<std::tuple<int64_t, size_t, int64_t, const Buffer *>> least;
   SmallVector<const MessageBatch *> claimants;
   for (const MessageBatch *batch : batches) {
     const Buffer *dest = batch->channel->dest;
-    llvm::fill(getLandings(*dest, batch->receiver, batch->count), 0);
+    llvm::fill(getArrivals(*dest, batch->receiver, batch->count), 0);
     if (!batch->mayCollide && !stored.contains(dest))
       continue;
     claimants.push_back(batch);
-    forEachLanding(*batch, [&](int64_t word) {
+    forEachDestWord(*batch, [&](int64_t word) {
       if (std::exchange(dest->claimed[word], std::byte{1}) == std::byte{0})
         return;
       std::tuple found(word / dest->size, dest->number, word, dest);
@@ -150,7 +151,7 @@ LogicalResult Collisions::finish(ArrayRef<MessageBatch *> batches,
     return report(*std::get<3>(*least), std::get<2>(*least), batches, outboxes);
 
   for (const MessageBatch *batch : claimants)
-    forEachLanding(*batch, [&](int64_t word) {
+    forEachDestWord(*batch, [&](int64_t word) {
       batch->channel->dest->claimed[word] = std::byte{0};
     });
   for (const Outbox &outbox : outboxes)

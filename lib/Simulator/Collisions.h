@@ -1,4 +1,4 @@
-//===- Collisions.h - Writers that meet in a word ---------------*- C++ -*-===//
+//===- Collisions.h - Two writes to a word in one round ---------*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_SIMULATOR_COLLISIONS_H
 #define GRIDLOOM_LIB_SIMULATOR_COLLISIONS_H
@@ -7,39 +7,41 @@
 
 namespace mlir::grid {
 
-/// Knows which batches of a round land where. Boxes are compared where a part
-/// gets few batches, and words only where that leaves a doubt.
+/// Detects writes of one round that go to the same word. It compares boxes
+/// where a part gets few batches, and single words only where boxes may
+/// overlap.
 class Collisions {
 public:
   explicit Collisions(const Description &machine) : machine(machine) {}
 
   void add(MessageBatch &batch);
-  /// Whether some batch may land on the words that this one carries.
+  /// Whether some batch may overwrite the words that this one sends.
   bool isSourceOverwritten(const MessageBatch &batch) const;
-  /// Fails if two of the added batches, or one and a store, meet in a word.
-  /// Forgets them all.
+  /// Fails if two of the added batches, or a batch and a store, write the same
+  /// word. Clears the record for the next round.
   LogicalResult finish(ArrayRef<MessageBatch *> batches,
                        ArrayRef<Outbox> outboxes);
 
 private:
-  /// A batch to a part, and the landing before it there. Neighbouring parts
-  /// share theirs. They count from 1, so that 0 is none.
-  struct Landing {
+  /// An entry in a part's list of incoming batches. Neighbouring parts share
+  /// entries. Their numbers start at 1, so that 0 ends a list.
+  struct Arrival {
     MessageBatch *batch;
     uint32_t previous;
     uint32_t length;
   };
 
-  /// Calls `visit` with each batch from `landing` back that may meet a box.
+  /// Calls `visit` with each batch in the list at `arrival` that may overlap a
+  /// box.
   template <typename Visit>
-  void forEachRival(uint32_t landing, const int64_t *offsets,
-                    const int64_t *sizes, Visit visit) const;
+  void forEachOverlap(uint32_t arrival, const int64_t *offsets,
+                      const int64_t *sizes, Visit visit) const;
   LogicalResult report(const Buffer &buffer, int64_t word,
                        ArrayRef<MessageBatch *> batches,
                        ArrayRef<Outbox> outboxes) const;
 
   const Description &machine;
-  std::vector<Landing> landings;
+  std::vector<Arrival> arrivals;
 };
 
 } // namespace mlir::grid

@@ -11,7 +11,7 @@ namespace mlir::grid::core {
 
 /// A scalar, in the low bits.
 struct Scalar {
-  /// The same number as another of `i1`, `i64` and `f64`.
+  /// Converts between `i1`, `i64` and `f64`.
   uint64_t convertTo(Type other) const;
 
   uint64_t bits = 0;

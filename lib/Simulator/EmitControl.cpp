@@ -55,9 +55,9 @@ AffineMap Emitter::getConstraints(IntegerSet set) {
 }
 
 void Emitter::emitIf(Operation *op) {
-  if (stretch && stretch->addresses.contains(op))
+  if (segment && segment->addresses.contains(op))
     return emitLoad(op);
-  llvm::Value *condition = stretch ? stretch->conditions.lookup(op) : nullptr;
+  llvm::Value *condition = segment ? segment->conditions.lookup(op) : nullptr;
   if (!condition)
     condition = emitCondition(op);
 
@@ -136,8 +136,8 @@ llvm::Instruction *Emitter::emitTrips(Block &body, Trips trips,
   builder.SetInsertPoint(start);
   llvm::PHINode *iteration = builder.CreatePHI(type, 2);
   iteration->addIncoming(llvm::Constant::getNullValue(type), before);
-  if (stretch)
-    stretch->iteration = iteration;
+  if (segment)
+    segment->iteration = iteration;
   words[body.getArgument(0)] = {builder.CreateAdd(
       trips.first, trips.step == one
                        ? iteration

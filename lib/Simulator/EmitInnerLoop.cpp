@@ -1,8 +1,8 @@
 //===- EmitInnerLoop.cpp - Inner loops that vectorise ---------------------===//
 //
 // A loop with a check or a branch in it does not vectorise. Fast code therefore
-// runs an inner loop in stretches, each of which ends where an affine condition
-// changes or a remainder wraps around. Before a stretch it decides those
+// runs an inner loop in segments, each of which ends where an affine condition
+// changes or a remainder wraps around. Before a segment it decides those
 // conditions, checks the subscripts that are linear, and picks between
 // alternative loads by their address. After it, it tests once that every
 // operand was written.
@@ -18,7 +18,7 @@
 
 namespace mlir::grid {
 
-struct Emitter::StretchPlan {
+struct Emitter::SegmentPlan {
   /// A load or a store with linear subscripts.
   struct Access {
     llvm::Value *isReached;
@@ -28,8 +28,8 @@ struct Emitter::StretchPlan {
   };
 
   Slopes slopes;
-  Stretch stretch;
-  /// The stretch ends with the least of these iterations.
+  Segment segment;
+  /// The segment ends with the least of these iterations.
   SmallVector<llvm::Value *> ends;
   SmallVector<Access> accesses;
 };
@@ -38,8 +38,9 @@ bool Emitter::isInnerLoop(Block &body, Trips trips) const {
   if (codeKind != CodeKind::Fast || !isa<llvm::ConstantInt>(trips.step) ||
       !trips.step->getType()->isIntegerTy(64))
     return false;
-  // An unwritten word goes unnoticed until the stretch ends. It must not steer
-  // a loop, which might never end, or a send, which reports faults itself.
+  // An unwritten word goes unnoticed until the segment ends. It must not
+  // control a loop, which might never end, or a send, which reports faults
+  // itself.
   return !body.walk([](Operation *op) {
                 return isa<LoopLikeOpInterface, SendOp>(op)
                            ? WalkResult::interrupt()
@@ -49,7 +50,7 @@ bool Emitter::isInnerLoop(Block &body, Trips trips) const {
 }
 
 /// Whether the loop only maps consecutive words to consecutive words.
-bool Emitter::isElementwise(Block &body, const Stretch &planned) {
+bool Emitter::isElementwise(Block &body, const Segment &planned) {
   if (body.getNumArguments() > 1)
     return false;
   return llvm::all_of(body, [&](Operation &op) {
@@ -94,7 +95,7 @@ void Emitter::emitInnerLoop(Block &body, Trips trips,
       trips.step, builder.CreateSub(trips.last, done)};
 
   int64_t step = cast<llvm::ConstantInt>(trips.step)->getSExtValue();
-  StretchPlan plan{Slopes(body, step, facts), Stretch(), {rest.last}};
+  SegmentPlan plan{Slopes(body, step, facts), Segment(), {rest.last}};
   words[body.getArgument(0)] = {rest.first};
   planBlock(body, builder.getTrue(), plan);
   llvm::Value *last = emitExtreme(llvm::CmpInst::ICMP_ULT, plan.ends);
@@ -108,16 +109,16 @@ void Emitter::emitInnerLoop(Block &body, Trips trips,
   }
   check(isSafe, nullptr);
 
-  plan.stretch.allWritten = createVariable(getStateType());
-  builder.CreateStore(builder.getInt8(1), plan.stretch.allWritten);
-  stretch = &plan.stretch;
+  plan.segment.allWritten = createVariable(getStateType());
+  builder.CreateStore(builder.getInt8(1), plan.segment.allWritten);
+  segment = &plan.segment;
   llvm::Instruction *latch =
       emitTrips(body, {rest.first, rest.step, last}, variables);
-  if (isElementwise(body, plan.stretch))
+  if (isElementwise(body, plan.segment))
     askForWideVectors(*latch);
-  stretch = nullptr;
+  segment = nullptr;
   check(builder.CreateIsNotNull(
-            builder.CreateLoad(getStateType(), plan.stretch.allWritten)),
+            builder.CreateLoad(getStateType(), plan.segment.allWritten)),
         nullptr);
 
   if (plan.ends.size() == 1)
@@ -129,10 +130,10 @@ void Emitter::emitInnerLoop(Block &body, Trips trips,
   builder.SetInsertPoint(after);
 }
 
-/// Emits what the linear values of `block` are in the stretch's first
-/// iteration, whether or not the block runs in it.
+/// Emits the linear values of `block` for the segment's first iteration,
+/// whether or not the block runs in it.
 void Emitter::planBlock(Block &block, llvm::Value *isReached,
-                        StretchPlan &plan) {
+                        SegmentPlan &plan) {
   for (Operation &op : block) {
     if (isLoad(&op) || isStore(&op))
       planAccess(&op, isReached, plan);
@@ -149,9 +150,9 @@ void Emitter::planBlock(Block &block, llvm::Value *isReached,
   }
 }
 
-/// Ends the stretch before `value >= 0` changes.
+/// Ends the segment before `value >= 0` changes.
 void Emitter::planEnd(llvm::Value *value, int64_t slope, llvm::Value *isReached,
-                      StretchPlan &plan) {
+                      SegmentPlan &plan) {
   if (slope == 0)
     return;
   llvm::Value *room = slope > 0 ? builder.CreateNot(value) : value;
@@ -160,12 +161,12 @@ void Emitter::planEnd(llvm::Value *value, int64_t slope, llvm::Value *isReached,
       builder.CreateUDiv(room, getInt(std::abs(slope))), getInt(-1)));
 }
 
-/// Evaluates a map that has slopes, and ends the stretch before one of its
+/// Evaluates a map that has slopes, and ends the segment before one of its
 /// remainders wraps around.
 SmallVector<llvm::Value *> Emitter::planMap(Operation *op, AffineMap map,
                                             ValueRange operands,
                                             llvm::Value *isReached,
-                                            StretchPlan &plan) {
+                                            SegmentPlan &plan) {
   map.walkExprs([&](AffineExpr expr) {
     auto division = dyn_cast<AffineBinaryOpExpr>(expr);
     if (!division || expr.getKind() == AffineExprKind::Add ||
@@ -191,7 +192,7 @@ SmallVector<llvm::Value *> Emitter::planMap(Operation *op, AffineMap map,
   return emitMap(op, map, operands);
 }
 
-void Emitter::planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan) {
+void Emitter::planIf(Operation *op, llvm::Value *isReached, SegmentPlan &plan) {
   if (auto guard = dyn_cast<affine::AffineIfOp>(op)) {
     IntegerSet set = guard.getIntegerSet();
     AffineMap constraints = getConstraints(set);
@@ -210,7 +211,7 @@ void Emitter::planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan) {
   }
 
   llvm::Value *condition = emitCondition(op);
-  plan.stretch.conditions[op] = condition;
+  plan.segment.conditions[op] = condition;
   Block &then = op->getRegion(0).front();
   planBlock(then, emitAnd(isReached, condition), plan);
   if (op->getRegion(1).empty())
@@ -227,19 +228,19 @@ void Emitter::planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan) {
   picked.written =
       builder.CreateSelect(condition, first->written, second->written);
   picked.buffers.append(second->buffers);
-  plan.stretch.addresses[op] = picked;
+  plan.segment.addresses[op] = picked;
 }
 
 void Emitter::planAccess(Operation *op, llvm::Value *isReached,
-                         StretchPlan &plan) {
+                         SegmentPlan &plan) {
   auto [map, operands] = getSubscripts(op);
   auto slopes = plan.slopes.get(map, operands);
-  if (!slopes || isContested(op))
+  if (!slopes || mayCollideWithSend(op))
     return;
   Buffer &buffer = getBuffer(op);
   SmallVector<llvm::Value *> subscripts =
       planMap(op, map, operands, isReached, plan);
-  StretchPlan::Access access{isReached, emitInBounds(buffer, subscripts)};
+  SegmentPlan::Access access{isReached, emitInBounds(buffer, subscripts)};
   Address address = advance(parts.at(&buffer), emitOffset(buffer, subscripts));
   for (auto [subscript, slope, extent] :
        llvm::zip_equal(subscripts, *slopes, buffer.shape)) {
@@ -252,26 +253,26 @@ void Emitter::planAccess(Operation *op, llvm::Value *isReached,
     access.limits.push_back(builder.CreateUDiv(room, getInt(std::abs(slope))));
   }
   plan.accesses.push_back(access);
-  plan.stretch.addresses[op] = address;
+  plan.segment.addresses[op] = address;
 }
 
 /// The planned address of the word that `block` yields, if it does no more
 /// than load that word.
 const Emitter::Address *Emitter::getOnlyLoad(Block &block,
-                                             const StretchPlan &plan) {
+                                             const SegmentPlan &plan) {
   Operation *yield = block.getTerminator();
   if (yield->getNumOperands() != 1 || runtime.machine.countsAccesses())
     return nullptr;
   Operation *load = yield->getOperand(0).getDefiningOp();
   if (!load || load->getBlock() != &block ||
-      !plan.stretch.addresses.contains(load))
+      !plan.segment.addresses.contains(load))
     return nullptr;
   for (Operation &op : block.without_terminator())
     if (&op != load && !isa<LocalOp>(op) &&
         (op.getNumResults() != 1 || !plan.slopes.get(op.getResult(0)) ||
          facts.isCounted(&op)))
       return nullptr;
-  return &plan.stretch.addresses.at(load);
+  return &plan.segment.addresses.at(load);
 }
 
 } // namespace mlir::grid

@@ -51,7 +51,7 @@ llvm::Value *Emitter::emitOpSteps(Operation *op) {
 }
 
 void Emitter::countLaneSteps(Block &block) {
-  // What stands under a mask is counted with the block around the mask.
+  // Masked ops are counted with the block around their mask.
   for (Operation *op = block.getParentOp(); op; op = op->getParentOp())
     if (runtime.laneLoops.isMasked(op))
       return;

@@ -61,9 +61,10 @@ static llvm::Type *getStorageType(llvm::IRBuilderBase &builder,
 }
 
 Emitter::Address Emitter::advance(Address address, llvm::Value *count) {
-  // A stretch plans addresses that it will not reach, which may lie anywhere.
+  // Planning a segment computes addresses that may never be accessed, which may
+  // lie anywhere.
   auto flags =
-      stretch ? llvm::GEPNoWrapFlags::inBounds() : llvm::GEPNoWrapFlags::none();
+      segment ? llvm::GEPNoWrapFlags::inBounds() : llvm::GEPNoWrapFlags::none();
   address.word =
       builder.CreateGEP(getStorageType(builder, *address.buffers.front()),
                         address.word, count, "", flags);
@@ -72,10 +73,10 @@ Emitter::Address Emitter::advance(Address address, llvm::Value *count) {
 }
 
 Emitter::Address Emitter::emitAddress(Operation *op) {
-  if (stretch && stretch->addresses.contains(op)) {
-    const Address &first = stretch->addresses.at(op);
+  if (segment && segment->addresses.contains(op)) {
+    const Address &first = segment->addresses.at(op);
     return advance(first,
-                   builder.CreateMul(stretch->iteration, getInt(first.stride)));
+                   builder.CreateMul(segment->iteration, getInt(first.stride)));
   }
   Buffer &buffer = getBuffer(op);
   auto [map, operands] = getSubscripts(op);
@@ -85,13 +86,13 @@ Emitter::Address Emitter::emitAddress(Operation *op) {
         runtime, {getAddress(op), createArray(subscripts)});
   });
   llvm::Value *offset = emitOffset(buffer, subscripts);
-  if (isContested(op))
+  if (mayCollideWithSend(op))
     call<&Runtime::noteStore>(runtime,
                               {getAddress(op), getAddress(&buffer), offset});
   return advance(parts.at(&buffer), offset);
 }
 
-bool Emitter::isContested(Operation *op) {
+bool Emitter::mayCollideWithSend(Operation *op) {
   return isStore(op) && round->sentTo.contains(&getBuffer(op));
 }
 

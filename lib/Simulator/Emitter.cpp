@@ -66,7 +66,7 @@ Emitter::Emitter(Program program, CodeKind codeKind, llvm::Module &module,
   };
   failedExit = createExit(Round::kFailed);
   if (codeKind == CodeKind::Fast)
-    suspectExit = createExit(Round::kSuspect);
+    undiagnosedExit = createExit(Round::kUndiagnosedFault);
   builder.SetInsertPoint(entry);
 }
 
@@ -170,11 +170,11 @@ llvm::Value *Emitter::use(Operation *op, OpFoldResult value) {
   if (auto constant = dyn_cast<Attribute>(value))
     return getInt(cast<IntegerAttr>(constant).getInt());
   Word word = get(cast<Value>(value));
-  if (word.state && stretch) {
+  if (word.state && segment) {
     llvm::Value *sofar =
-        builder.CreateLoad(getStateType(), stretch->allWritten);
+        builder.CreateLoad(getStateType(), segment->allWritten);
     builder.CreateStore(builder.CreateAnd(sofar, word.state),
-                        stretch->allWritten);
+                        segment->allWritten);
   } else if (word.state) {
     check(builder.CreateIsNotNull(builder.CreateAnd(word.state, 1)), [&] {
       call<&Runtime::reportUnwritten>(runtime, {getAddress(op), word.state});
@@ -216,7 +216,7 @@ void Emitter::check(llvm::Value *condition, function_ref<void()> report) {
   if (condition == builder.getTrue())
     return;
   llvm::BasicBlock *fault =
-      codeKind == CodeKind::Plain ? createBlock() : suspectExit;
+      codeKind == CodeKind::Plain ? createBlock() : undiagnosedExit;
   llvm::BasicBlock *next = createBlock();
   builder.CreateCondBr(condition, next, fault);
   if (codeKind == CodeKind::Plain) {
@@ -291,7 +291,7 @@ llvm::Value *Emitter::emitExtreme(llvm::CmpInst::Predicate better,
   return best;
 }
 
-/// Counts in a variable, since a store to `total` would keep the loop around
+/// Counts in a variable, since a store to `total` would keep the enclosing loop
 /// from vectorising.
 void Emitter::countVisit(int64_t &total) {
   auto *variable =
@@ -315,7 +315,7 @@ void Emitter::emitBlock(Block &block) {
       if (runtime.machine.countsAccesses() && (isLoad(&op) || isStore(&op)))
         countVisit(round->accesses[&op]);
     if (codeKind == CodeKind::Plain)
-      add(getAddress(&round->patience),
+      add(getAddress(&round->opsUntilFast),
           -static_cast<int64_t>(block.getOperations().size()));
   }
   for (Operation &op : block)

@@ -69,17 +69,17 @@ private:
 
   /// Consecutive iterations of an inner loop of fast code, over which the
   /// conditions below do not change and the addresses below are in bounds.
-  struct Stretch {
+  struct Segment {
     DenseMap<Operation *, llvm::Value *> conditions;
-    /// In the first iteration. A condition that only picks one of several
-    /// loads has the address of that load.
+    /// The addresses in the first iteration. A branch that only picks one of
+    /// several loads has the address of that load.
     DenseMap<Operation *, Address> addresses;
     /// Counts from 0.
     llvm::Value *iteration = nullptr;
     /// A variable that stays 1 while all operands are written.
     llvm::Value *allWritten = nullptr;
   };
-  struct StretchPlan;
+  struct SegmentPlan;
 
   /// A lane loop, as it was when it was entered.
   struct LaneLoop {
@@ -159,7 +159,7 @@ private:
   Address advance(Address address, llvm::Value *count);
   Address emitAddress(Operation *op);
   /// Whether `op` stores to a buffer to which its round also sends.
-  bool isContested(Operation *op);
+  bool mayCollideWithSend(Operation *op);
   void describeAccess(llvm::Instruction *access, const Address &address,
                       bool isState);
   void emitLoad(Operation *op);
@@ -169,16 +169,16 @@ private:
   // EmitInnerLoop.cpp: the loops of fast code that hold no others.
   bool isInnerLoop(Block &body, Trips trips) const;
   void emitInnerLoop(Block &body, Trips trips, ArrayRef<Word> variables);
-  bool isElementwise(Block &body, const Stretch &planned);
-  void planBlock(Block &block, llvm::Value *isReached, StretchPlan &plan);
+  bool isElementwise(Block &body, const Segment &planned);
+  void planBlock(Block &block, llvm::Value *isReached, SegmentPlan &plan);
   SmallVector<llvm::Value *> planMap(Operation *op, AffineMap map,
                                      ValueRange operands,
-                                     llvm::Value *isReached, StretchPlan &plan);
+                                     llvm::Value *isReached, SegmentPlan &plan);
   void planEnd(llvm::Value *value, int64_t slope, llvm::Value *isReached,
-               StretchPlan &plan);
-  void planIf(Operation *op, llvm::Value *isReached, StretchPlan &plan);
-  void planAccess(Operation *op, llvm::Value *isReached, StretchPlan &plan);
-  const Address *getOnlyLoad(Block &block, const StretchPlan &plan);
+               SegmentPlan &plan);
+  void planIf(Operation *op, llvm::Value *isReached, SegmentPlan &plan);
+  void planAccess(Operation *op, llvm::Value *isReached, SegmentPlan &plan);
+  const Address *getOnlyLoad(Block &block, const SegmentPlan &plan);
 
   const ValueFacts &facts;
   const ScalarOps &scalarOps;
@@ -187,10 +187,10 @@ private:
   llvm::Function *function;
   llvm::IRBuilder<> builder;
   llvm::BasicBlock *failedExit;
-  llvm::BasicBlock *suspectExit = nullptr;
+  llvm::BasicBlock *undiagnosedExit = nullptr;
   DenseMap<Value, Word> words;
 
-  /// These are null or empty in the driver.
+  /// This member and the rest are null or empty in the driver.
   Round *round = nullptr;
   llvm::Value *opCount = nullptr;
   /// Null unless the machine has lanes.
@@ -204,7 +204,7 @@ private:
   /// For each accessed buffer, the alias scopes of its words and their states.
   DenseMap<Buffer *, std::array<llvm::Metadata *, 2>> scopes;
   /// Set in the body of an inner loop.
-  Stretch *stretch = nullptr;
+  Segment *segment = nullptr;
 };
 
 /// A method as a function that returns a number. Success is 1 and failure 0.

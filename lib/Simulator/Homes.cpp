@@ -148,7 +148,7 @@ LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
   return success(isFilled);
 }
 
-// Filling the home has shown that every run is in place.
+// Filling the home has checked every run, so none can fail here.
 FailureOr<HostArray> readHome(HomeOp home, const Partition &partition,
                               const Memory &memory) {
   const Buffer &buffer = memory.getBuffer(home);
@@ -160,7 +160,7 @@ FailureOr<HostArray> readHome(HomeOp home, const Partition &partition,
   };
   std::vector<Communicator::Payload> payloads(
       partition.communicator ? partition.communicator->size : 0);
-  if (!partition.leads())
+  if (!partition.isFirstRank())
     (void)runs.forEachRun([&](WordRun run) {
       Communicator::Payload &payload = payloads.front();
       if (partition.contains(runs.getProcessor(run))) {
@@ -177,7 +177,7 @@ FailureOr<HostArray> readHome(HomeOp home, const Partition &partition,
     payloads = std::move(*received);
   }
   MemRefType type = home.getArray().getType();
-  if (!partition.leads())
+  if (!partition.isFirstRank())
     return HostArray(type.getElementType(), 0);
 
   HostArray array(type.getElementType(), type.getShape());

@@ -18,8 +18,8 @@ LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
                         const Partition &partition, Memory &memory,
                         ThreadPool &pool);
 
-/// What the slots of a filled home hold. In a communicator, the first rank gets
-/// it all, and the others an empty array.
+/// Gathers the array from the slots of its home. In a communicator, the first
+/// rank gets it all, and the others an empty array.
 FailureOr<HostArray> readHome(HomeOp home, const Partition &partition,
                               const Memory &memory);
 

@@ -55,8 +55,8 @@ static void hideIntrinsic(llvm::CallInst &call) {
   builder.CreateRet(builder.CreateCall(intrinsic, arguments));
 }
 
-/// Takes away every licence to change a result. Poison is frozen, since a
-/// check that branches on it could be optimised away.
+/// Removes every flag and attribute that lets LLVM change a result. Poison is
+/// frozen, since a check that branches on it could be optimised away.
 static void pinArithmetic(llvm::Module &module) {
   for (llvm::Function &function : module) {
     if (isInexact(function.getIntrinsicID())) {
@@ -128,7 +128,7 @@ FailureOr<std::unique_ptr<Jit>> Jit::create(Location location) {
   host->setRelocationModel(llvm::Reloc::PIC_);
   host->setCodeModel(llvm::CodeModel::Small);
   host->getOptions().AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  // These convert to bf16 with subnormals flushed to zero.
+  // These extensions convert to bf16 with subnormals flushed to zero.
   if (host->getTargetTriple().isX86())
     host->addFeatures({"-avx512bf16", "-avxneconvert"});
   if (llvm::Error error = host->createTargetMachine().moveInto(jit->target))

@@ -50,8 +50,8 @@ void Ledger::addWork(Work work) {
       work.ops * work.count * units.getQuanta(machine.prices.operation);
 }
 
-int64_t Ledger::bookAccesses(const Site &site, int64_t valueBytes,
-                             bool areStores, int64_t count) {
+int64_t Ledger::countAccesses(const Site &site, int64_t valueBytes,
+                              bool areStores, int64_t count) {
   AccessPrice price = site.store ? machine.stores[*site.store].price
                                  : machine.getLocalPrice(site.memory);
   int64_t quanta = count * units.getQuanta(areStores ? price.write : price.read,
@@ -96,8 +96,9 @@ std::pair<Point, Point> Ledger::route(const Ends &ends, Point sender,
   return {from.place, to.place};
 }
 
-/// Returns what a value pays at the boundaries between the ends of its route.
-int64_t Ledger::passTiers(Timing::Messages &run, int64_t width) const {
+/// Adds the latency of the tiers that the route crosses, and returns their
+/// price for one value.
+int64_t Ledger::crossTiers(Timing::Messages &run, int64_t width) const {
   int64_t price = 0;
   for (const Tier &tier : machine.tiers) {
     Point end{llvm::mod(run.start.row + run.route.way.row, machine.grid.rows),
@@ -110,71 +111,71 @@ int64_t Ledger::passTiers(Timing::Messages &run, int64_t width) const {
   return price;
 }
 
-void Ledger::announceSend(const Observer::Message &message, int64_t quanta) {
-  int64_t energy = units.toShare(announcedEnergy, quanta);
-  announcedEnergy += quanta;
+void Ledger::notifySend(const Observer::Message &message, int64_t quanta) {
+  int64_t energy = units.toShare(observedEnergy, quanta);
+  observedEnergy += quanta;
   for (Observer *observer : messageObservers)
     observer->onSend(message.op, message.source, message.dest, message.words,
                      energy);
 
   size_t &place = latest[message.destNode];
-  if (place < announced.size() &&
-      announced[place].first.sourceNode == message.sourceNode &&
-      announced[place].first.destNode == message.destNode) {
-    announced[place].first.words += message.words;
+  if (place < observed.size() &&
+      observed[place].first.sourceNode == message.sourceNode &&
+      observed[place].first.destNode == message.destNode) {
+    observed[place].first.words += message.words;
     return;
   }
-  place = announced.size();
-  announced.emplace_back(message, messages.size());
+  place = observed.size();
+  observed.emplace_back(message, messages.size());
 }
 
-void Ledger::addMessages(const Ends &ends, const Volley &volley) {
-  Point sender = machine.grid.pointAt(volley.sender);
-  Point receiver = machine.grid.pointAt(volley.receiver);
+void Ledger::addMessages(const Ends &ends, const BatchHeader &header) {
+  Point sender = machine.grid.pointAt(header.sender);
+  Point receiver = machine.grid.pointAt(header.receiver);
   Timing::Messages run{
       .source = getEnd(ends.source, ends.source.store ? receiver : sender),
       .dest = getEnd(ends.dest, receiver),
-      .count = volley.count};
+      .count = header.count};
   if (run.source.node == run.dest.node) {
     if (run.source.isStaging != run.dest.isStaging)
       for (int32_t k = 0; k < run.count; ++k)
-        timing.addHandover(run.source.node + k);
+        timing.addStagingCopy(run.source.node + k);
     return;
   }
 
   auto [from, to] = route(ends, sender, receiver, run);
   int64_t width = units.getWidth(ends.valueBytes);
-  int64_t words = volley.words * run.count;
+  int64_t words = header.words * run.count;
   int64_t quanta =
       words * (run.hops * units.getQuanta(machine.prices.hop, width) +
-               passTiers(run, width));
+               crossTiers(run, width));
   if (ends.source.store)
-    quanta += bookAccesses(ends.source, ends.valueBytes, false, words);
+    quanta += countAccesses(ends.source, ends.valueBytes, false, words);
   if (ends.dest.store || machine.countsFills)
-    quanta += bookAccesses(ends.dest, ends.valueBytes, true, words);
+    quanta += countAccesses(ends.dest, ends.valueBytes, true, words);
   figures.words += words;
   figures.energy += quanta;
 
   if (!messageObservers.empty())
-    announceSend({.op = ends.op,
-                  .source = from,
-                  .dest = to,
-                  .words = words,
-                  .sourceNode = run.source.node,
-                  .destNode = run.dest.node},
-                 quanta);
-  timing.addLoad(run, volley.words * width);
+    notifySend({.op = ends.op,
+                .source = from,
+                .dest = to,
+                .words = words,
+                .sourceNode = run.source.node,
+                .destNode = run.dest.node},
+               quanta);
+  timing.addLoad(run, header.words * width);
   messages.push_back(run);
 }
 
-void Ledger::announceMessages() {
-  for (auto &[message, place] : announced) {
+void Ledger::notifyMessages() {
+  for (auto &[message, place] : observed) {
     message.depth = depth.now[message.sourceNode] + 1;
     std::tie(message.start, message.finish) = timing.getSpan(messages[place]);
     for (Observer *observer : messageObservers)
       observer->onMessage(message);
   }
-  announced.clear();
+  observed.clear();
 }
 
 /// Returns the longest chain that ends with a message of this round.
@@ -198,7 +199,7 @@ int64_t Ledger::extendChains(Clock &clock, Length getLength) {
 
 void Ledger::advanceClocks() {
   timing.startMessages();
-  announceMessages();
+  notifyMessages();
   raise(figures.depth, extendChains(depth, [](const auto &) { return 1; }));
   raise(figures.wireDepth,
         extendChains(wireDepth, [](const auto &run) { return run.hops; }));

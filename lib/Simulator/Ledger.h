@@ -27,29 +27,29 @@ public:
     Site source;
     Site dest;
     int64_t valueBytes;
-    /// Nothing for the one with the fewest hops.
+    /// If unset, the network with the fewest hops.
     std::optional<unsigned> network;
   };
 
-  /// Whether it can take several messages in one batch.
-  bool takesRuns() const {
+  /// Whether `addMessages` accepts a batch of more than one message.
+  bool acceptsBatches() const {
     return machine.tiers.empty() && machine.stores.empty() &&
            messageObservers.empty();
   }
 
-  /// Books loads or stores at a site, and returns their energy in quanta.
-  int64_t bookAccesses(const Site &site, int64_t valueBytes, bool areStores,
-                       int64_t count);
-  /// Moves the clocks by the work and the batches of a round, whose loads and
-  /// stores had that energy.
+  /// Counts loads or stores at a site, and returns their energy in quanta.
+  int64_t countAccesses(const Site &site, int64_t valueBytes, bool areStores,
+                        int64_t count);
+  /// Advances the clocks by the work and the batches of a round. `accessEnergy`
+  /// is that of its loads and stores.
   void addRound(ArrayRef<Outbox> outboxes, int64_t accessEnergy);
-  /// The same in parts.
+  /// The steps of `addRound`, for callers that have no outboxes.
   void addWork(Work work);
-  void addMessages(const Ends &ends, const Volley &volley);
+  void addMessages(const Ends &ends, const BatchHeader &header);
   void advanceClocks();
   /// Fails if an observer stops the run.
   LogicalResult endRound();
-  /// Ends the layer before it, if there is one.
+  /// Also ends the previous layer, if there is one.
   void startLayer();
 
   /// The figures of the rounds that have ended, but for the peak memory.
@@ -73,10 +73,10 @@ private:
   /// ports.
   std::pair<Point, Point> route(const Ends &ends, Point sender, Point receiver,
                                 Timing::Messages &run) const;
-  int64_t passTiers(Timing::Messages &run, int64_t width) const;
+  int64_t crossTiers(Timing::Messages &run, int64_t width) const;
   /// Tells the observers of a send, which is the next of `messages`.
-  void announceSend(const Observer::Message &message, int64_t quanta);
-  void announceMessages();
+  void notifySend(const Observer::Message &message, int64_t quanta);
+  void notifyMessages();
   template <typename Length>
   int64_t extendChains(Clock &clock, Length getLength);
 
@@ -95,11 +95,11 @@ private:
   std::vector<int64_t> ops;
   std::vector<int64_t> computeSteps;
   std::vector<Timing::Messages> messages;
-  /// For the observers: the messages, each with its place among the above, and
-  /// the latest of them to each node.
-  std::vector<std::pair<Observer::Message, size_t>> announced;
+  /// For the observers: the round's messages, each with its index in
+  /// `messages`, and for each node the index of the latest one to it.
+  std::vector<std::pair<Observer::Message, size_t>> observed;
   std::vector<size_t> latest;
-  int64_t announcedEnergy = 0;
+  int64_t observedEnergy = 0;
   /// Its energies are in quanta.
   Figures figures;
   std::optional<LayerStart> layerStart;

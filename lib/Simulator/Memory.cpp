@@ -35,8 +35,8 @@ LogicalResult Memory::allocate(Buffer *buffer) {
            << " processors; the limit is " << (kMaxReservedBytes >> 40)
            << " TiB of address space, or what the system allows; use a smaller "
               "problem, or --no-simulate";
-  buffer->landings = reinterpret_cast<uint32_t *>(buffer->storage.data());
-  buffer->touched = reinterpret_cast<bool *>(buffer->landings + parts);
+  buffer->arrivals = reinterpret_cast<uint32_t *>(buffer->storage.data());
+  buffer->touched = reinterpret_cast<bool *>(buffer->arrivals + parts);
   buffer->words = buffer->storage.data() + header;
   buffer->written = buffer->words + words * buffer->wordBytes;
   buffer->claimed = buffer->written + words;
@@ -55,9 +55,9 @@ void Memory::release(Buffer *buffer) {
 }
 
 LogicalResult Memory::touchFirst(Buffer &buffer, bool &isTouched,
-                                 bool isQuiet) {
+                                 bool defersErrors) {
   if (!hasRoom(getPartBytes(buffer)))
-    return isQuiet ? failure() : reportFull(buffer.value.getDefiningOp());
+    return defersErrors ? failure() : reportFull(buffer.value.getDefiningOp());
   isTouched = true;
   ++std::atomic_ref(buffer.numTouched);
   touchedBytes += getPartBytes(buffer);

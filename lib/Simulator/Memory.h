@@ -24,13 +24,13 @@ public:
   const MemoryMeter &getMeter() const { return meter; }
 
   /// Accounts for the parts of `count` processors, which are about to be
-  /// written. Threads may touch different parts side by side, if they are
-  /// quiet.
+  /// written. Threads may touch different parts concurrently if `defersErrors`
+  /// is set.
   LogicalResult touch(Buffer &buffer, int64_t first, int64_t count = 1,
-                      bool isQuiet = false) {
+                      bool defersErrors = false) {
     bool *touched = buffer.touched + buffer.getPart(first);
     for (int64_t k = 0; k < count; ++k)
-      if (!touched[k] && failed(touchFirst(buffer, touched[k], isQuiet)))
+      if (!touched[k] && failed(touchFirst(buffer, touched[k], defersErrors)))
         return failure();
     return success();
   }
@@ -40,7 +40,8 @@ public:
     return touchedBytes.load(std::memory_order_relaxed) + bytes <=
            kMaxSimulatedBytes;
   }
-  /// Counts messages against the limit, or with a negative number stops to.
+  /// Counts the bytes of messages against the limit. A negative number releases
+  /// them.
   void charge(int64_t bytes) { touchedBytes += bytes; }
   static LogicalResult reportFull(Operation *op);
 
@@ -48,7 +49,7 @@ public:
   std::vector<int64_t> countWrittenWords() const;
 
 private:
-  LogicalResult touchFirst(Buffer &buffer, bool &isTouched, bool isQuiet);
+  LogicalResult touchFirst(Buffer &buffer, bool &isTouched, bool defersErrors);
 
   MemoryMeter meter;
   const Description &machine;

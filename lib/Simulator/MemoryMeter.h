@@ -37,7 +37,8 @@ private:
     SmallVector<const Buffer *> overflowing;
   };
 
-  /// That of its memory, and on the processors also the last.
+  /// The gauge of the buffer's memory and, on a processor, also that of the
+  /// total.
   SmallVector<Gauge *, 2> getGauges(const Buffer &buffer);
   static LogicalResult reportOverflow(const Gauge &gauge, Capacity capacity);
 

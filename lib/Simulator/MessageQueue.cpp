@@ -21,8 +21,9 @@ static ArrayRef<int64_t> getTarget(const Channel &channel,
   return {operands + 3 * channel.rank, getNumCoordinates(channel.curve)};
 }
 
-void MessageQueue::reportMisfit(const Channel &channel, const int64_t *operands,
-                                Point sender) const {
+void MessageQueue::reportInvalidSend(const Channel &channel,
+                                     const int64_t *operands,
+                                     Point sender) const {
   ArrayRef<int64_t> from(operands, channel.rank);
   ArrayRef<int64_t> sizes(from.end(), channel.rank);
   ArrayRef<int64_t> to(sizes.end(), channel.rank);
@@ -55,7 +56,7 @@ void MessageQueue::reportMisfit(const Channel &channel, const int64_t *operands,
 /// A batch stays within the rows of both its ends, and within one partition.
 int64_t MessageQueue::getLimit(const Channel &channel, Point sender,
                                Point receiver) const {
-  if (!joins || channel.isSourceStored || channel.curve != Curve::None)
+  if (!allowsBatching || channel.isSourceStored || channel.curve != Curve::None)
     return 1;
   int64_t limit = grid.cols - std::max(sender.col, receiver.col);
   return partition.communicator
@@ -80,25 +81,25 @@ LogicalResult MessageQueue::startBatch(const Channel &channel,
   if (!receiver || !holdsBox(*channel.source, operands, sizes.data()) ||
       !holdsBox(*channel.dest, sizes.end(), sizes.data()) ||
       (machine.isSystolic && distance(start, end) > 1)) {
-    if (!outbox.isQuiet)
-      reportMisfit(channel, operands, sender);
+    if (!outbox.defersErrors)
+      reportInvalidSend(channel, operands, sender);
     return failure();
   }
 
   MessageBatch &batch = outbox.batches.emplace_back(
-      Volley{outbox.index, static_cast<int32_t>(grid.indexOf(*receiver)), 1,
-             llvm::product_of(sizes)},
+      BatchHeader{outbox.index, static_cast<int32_t>(grid.indexOf(*receiver)),
+                  1, llvm::product_of(sizes)},
       &channel, &outbox, outbox.boxes.size());
   batch.limit = static_cast<int32_t>(getLimit(channel, sender, *receiver));
-  // A batch counts with its words, which it may have to copy.
+  // The payload counts too, since it may have to be copied.
   outbox.bytes +=
       batch.getPayloadBytes() +
       static_cast<int64_t>(2 * sizeof(MessageBatch) + 24 * channel.rank);
   if (!memory.hasRoom(outbox.bytes))
-    return outbox.isQuiet ? failure() : Memory::reportFull(channel.op);
-  // Other threads count on the same room.
-  constexpr int64_t kWorthCharging = 1 << 20;
-  if (outbox.bytes >= kWorthCharging) {
+    return outbox.defersErrors ? failure() : Memory::reportFull(channel.op);
+  // Other threads share the limit, so they must see large amounts.
+  constexpr int64_t kMinBytesToCharge = 1 << 20;
+  if (outbox.bytes >= kMinBytesToCharge) {
     memory.charge(outbox.bytes);
     outbox.chargedBytes += std::exchange(outbox.bytes, 0);
   }
@@ -146,7 +147,8 @@ void MessageQueue::copyOut(MessageBatch &batch) {
           batch.channel->source->wordBytes);
 }
 
-FailureOr<int64_t> MessageQueue::sort(MutableArrayRef<Outbox> outboxes) {
+FailureOr<int64_t>
+MessageQueue::prepareDelivery(MutableArrayRef<Outbox> outboxes) {
   arriving.clear();
   taken.store(0, std::memory_order_relaxed);
   int64_t words = 0;
@@ -174,7 +176,7 @@ FailureOr<int64_t> MessageQueue::sort(MutableArrayRef<Outbox> outboxes) {
   return words;
 }
 
-static void land(const MessageBatch &batch) {
+static void deliverBatch(const MessageBatch &batch) {
   const Buffer &dest = *batch.channel->dest;
   SmallVector<int64_t, 6> sizes = getAllSizes(batch);
   copyBox(BoxView::get(dest, batch.receiver, batch.getDestOffsets()),
@@ -189,7 +191,7 @@ void MessageQueue::deliver() {
        first = taken.fetch_add(share))
     for (const MessageBatch *batch :
          ArrayRef(arriving).drop_front(first).take_front(share))
-      land(*batch);
+      deliverBatch(*batch);
 }
 
 } // namespace mlir::grid

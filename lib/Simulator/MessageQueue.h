@@ -18,10 +18,10 @@ public:
         memory(memory), collisions(machine) {}
 
   /// `operands` holds the source offsets, the sizes, the destination offsets
-  /// and the target, one after the other. Threads may post side by side.
+  /// and the target, one after the other. Threads may post concurrently.
   LogicalResult post(const Channel &channel, const int64_t *operands,
                      Outbox &outbox) const {
-    return join(channel, operands, outbox)
+    return tryExtendBatch(channel, operands, outbox)
                ? success()
                : startBatch(channel, operands, outbox);
   }
@@ -29,19 +29,20 @@ public:
   /// Gives a batch a copy of its words as they are now.
   static void copyOut(MessageBatch &batch);
 
-  /// Readies the batches for this partition, and returns their words. Fails if
-  /// two writers meet in a word.
-  FailureOr<int64_t> sort(MutableArrayRef<Outbox> outboxes);
-  /// Lands those batches. Threads may join in at any time.
+  /// Collects the batches that arrive in this partition, and returns their
+  /// number of words. Fails if two writes go to the same word.
+  FailureOr<int64_t> prepareDelivery(MutableArrayRef<Outbox> outboxes);
+  /// Copies the collected batches to their destinations. Threads may join in at
+  /// any time.
   void deliver();
 
   /// Whether a batch may hold more than one message.
-  bool joins = false;
+  bool allowsBatching = false;
 
 private:
   /// Adds a message to a neighbour's batch, whose checks then hold for it too.
-  bool join(const Channel &channel, const int64_t *operands,
-            Outbox &outbox) const {
+  bool tryExtendBatch(const Channel &channel, const int64_t *operands,
+                      Outbox &outbox) const {
     if (outbox.numPosted >= outbox.open.size())
       return false;
     MessageBatch &batch = outbox.batches[outbox.open[outbox.numPosted]];
@@ -69,8 +70,8 @@ private:
   LogicalResult startBatch(const Channel &channel, const int64_t *operands,
                            Outbox &outbox) const;
   int64_t getLimit(const Channel &channel, Point sender, Point receiver) const;
-  void reportMisfit(const Channel &channel, const int64_t *operands,
-                    Point sender) const;
+  void reportInvalidSend(const Channel &channel, const int64_t *operands,
+                         Point sender) const;
 
   const Description &machine;
   Geometry grid;
@@ -78,7 +79,7 @@ private:
   Memory &memory;
   Collisions collisions;
   std::vector<MessageBatch *> arriving;
-  /// How many of them threads have taken to land.
+  /// How many of `arriving` threads have taken to deliver.
   std::atomic<size_t> taken = 0;
 };
 

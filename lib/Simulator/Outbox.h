@@ -28,25 +28,26 @@ struct Channel {
   Buffer *dest;
   Curve curve;
   size_t rank;
-  /// Its place among the sends of the function.
+  /// Its index among the sends of the function.
   size_t number;
-  /// Whether its round may store to the source after it, or send there.
+  /// Whether the round may store to the source buffer after this send, and
+  /// whether it may send to that buffer.
   bool isSourceStored;
   bool isSourceSentTo;
 };
 
-/// Neighbours in a row that send one box, each as far and in the same
-/// direction. Processors go by their row-major numbers.
-struct Volley {
+/// Consecutive processors of a row that each send the same box over the same
+/// offset. Processors are numbered in row-major order.
+struct BatchHeader {
   int32_t sender;
   /// For a store, the sender again.
   int32_t receiver;
   int32_t count;
-  /// Of each message.
+  /// The words in each message.
   int64_t words;
 };
 
-struct MessageBatch : Volley {
+struct MessageBatch : BatchHeader {
   static constexpr size_t kUncopied = ~size_t{0};
 
   const int64_t *getSourceOffsets() const;
@@ -62,14 +63,15 @@ struct MessageBatch : Volley {
 
   const Channel *channel;
   Outbox *outbox;
-  /// Where the outbox has its offsets and sizes.
+  /// The index of its offsets and sizes in `Outbox::boxes`.
   size_t box;
-  /// Where it has the words, followed by which of them are written. Most go
-  /// straight from their source to their dest.
+  /// The index in `Outbox::payloads` of a copy of its words, followed by their
+  /// written flags. Most batches need no copy, and go straight from source to
+  /// dest.
   size_t payload = kUncopied;
   /// How far `count` may grow.
   int32_t limit = 1;
-  /// Whether it may meet another writer in a word.
+  /// Whether another batch may write one of its words.
   bool mayCollide = false;
 };
 
@@ -113,17 +115,17 @@ struct alignas(64) Outbox {
     bytes = chargedBytes = 0;
   }
 
-  /// The one that is running, its number, and the sends that it has posted.
+  /// The running processor, its number, and how many sends it has posted.
   Point processor;
   int32_t index = 0;
   size_t numPosted = 0;
   /// The steps that it took on lanes, if the machine has several.
   int64_t laneSteps = std::numeric_limits<int64_t>::max();
   /// Whether other threads run too, so that a fault cannot be reported here.
-  bool isQuiet = false;
+  bool defersErrors = false;
 
-  /// What its batches count against the limit on simulated memory: what has yet
-  /// to be charged there, and what has been.
+  /// The bytes of its batches that have yet to be charged to `Memory`, and
+  /// those that have been.
   int64_t bytes = 0;
   int64_t chargedBytes = 0;
   std::vector<Work> work;

@@ -31,7 +31,7 @@ public:
     return processor >= first && processor < end;
   }
   int64_t getOwner(int64_t processor) const { return processor / size; }
-  bool leads() const { return isLeader(communicator); }
+  bool isFirstRank() const { return isLeader(communicator); }
 
   Communicator *const communicator;
   const int64_t size;

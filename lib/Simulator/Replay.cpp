@@ -30,7 +30,8 @@ static llvm::Expected<Site> findSite(const Description &machine, Point place,
 
 static llvm::Expected<std::optional<unsigned>>
 findNetwork(const Description &machine, StringRef name) {
-  // Any name stands for the only one, so that all machines price a trace.
+  // With a single network any name is accepted, so that such a machine can
+  // price any trace.
   unsigned number = 0;
   bool isNumber = !name.getAsInteger(10, number);
   if (name.empty() || machine.networks.size() <= 1)
@@ -75,8 +76,8 @@ static llvm::Error addMessage(Ledger &ledger, const Description &machine,
   return llvm::Error::success();
 }
 
-/// More than a word or an operation can add to any figure, and more than a
-/// message can besides.
+/// Upper bounds on what any figure can grow by: for each word or operation, and
+/// in addition for each message.
 static std::pair<double, double> getWorstCosts(const Description &machine) {
   auto span = static_cast<double>(machine.grid.rows + machine.grid.cols);
   double steps = 1;

@@ -49,8 +49,9 @@ Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
       ledger(machine, booking, options.observers),
       profile(facts, memory, options.observers), pool(options.threads),
       queue(machine, partition, memory), outboxes(pool.size + 1) {
-  // A communicator learns this from its first rank.
-  queue.joins = !partition.communicator && ledger.takesRuns();
+  // In a communicator this starts false, and the first exchange sets it from
+  // the ledgers of all ranks.
+  queue.allowsBatching = !partition.communicator && ledger.acceptsBatches();
   function.walk([&](RoundOp op) {
     Round &round = rounds[op] = describeRound(op, facts, memory);
     DenseMap<Buffer *, SmallVector<Operation *>> stores;
@@ -121,17 +122,17 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
       continue;
     outbox.start(place, index);
     for (Buffer *buffer : round.stored)
-      if (failed(memory.touch(*buffer, index, 1, outbox.isQuiet)))
+      if (failed(memory.touch(*buffer, index, 1, outbox.defersErrors)))
         return number;
-    if (!round.fast && round.patience < 0 && failed(compileFast(round)))
+    if (!round.fast && round.opsUntilFast < 0 && failed(compileFast(round)))
       return number;
     Round::Code *code =
-        round.fast && suspect != calls + number ? round.fast : round.plain;
+        round.fast && faultingCall != calls + number ? round.fast : round.plain;
     int64_t ops = code(index, a, b, box.captures);
     if (ops > 0)
       outbox.addWork(ops);
-    if (ops == Round::kSuspect)
-      outbox.isQuiet = true;
+    if (ops == Round::kUndiagnosedFault)
+      outbox.defersErrors = true;
     if (ops < 0)
       return number;
   }
@@ -141,17 +142,17 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
 // Only fast code runs on several threads. It leaves any fault to the next run.
 LogicalResult Runtime::runBox(Round &round, const Box &box) {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds kWorthThreads(150);
-  constexpr int64_t kWorthTiming = 16;
+  constexpr std::chrono::microseconds kMinForThreads(150);
+  constexpr int64_t kTimingInterval = 16;
   bool isTimed =
       round.fast && !round.mayNotEnd && pool.size > 1 && box.size() > 1 &&
-      !suspect &&
-      (round.duration >= kWorthThreads || ++round.runs % kWorthTiming == 1);
-  unsigned shares = isTimed && round.duration >= kWorthThreads ? pool.size : 1;
+      !faultingCall &&
+      (round.duration >= kMinForThreads || ++round.runs % kTimingInterval == 1);
+  unsigned shares = isTimed && round.duration >= kMinForThreads ? pool.size : 1;
   Clock::time_point start = isTimed ? Clock::now() : Clock::time_point();
   SmallVector<std::optional<int64_t>> faults(shares);
   pool.run(shares, [&](unsigned share) {
-    outboxes[share].isQuiet = shares > 1;
+    outboxes[share].defersErrors = shares > 1;
     faults[share] =
         runProcessors(round, box, box.size() * share / shares,
                       box.size() * (share + 1) / shares, outboxes[share]);
@@ -161,9 +162,9 @@ LogicalResult Runtime::runBox(Round &round, const Box &box) {
   for (auto [fault, outbox] : llvm::zip(faults, outboxes)) {
     if (!fault)
       continue;
-    mustRestart = outbox.isQuiet;
+    mustRestart = outbox.defersErrors;
     if (mustRestart)
-      suspect = calls + *fault;
+      faultingCall = calls + *fault;
     return failure();
   }
   calls += box.size();
@@ -174,20 +175,21 @@ LogicalResult Runtime::endRound(Round &round) {
   int64_t accessEnergy = 0;
   for (auto &[op, count] : round.accesses) {
     const Buffer &buffer = memory.getBuffer(getAccessedBuffer(op));
-    accessEnergy += ledger.bookAccesses(buffer.site, buffer.valueBytes,
-                                        isStore(op), std::exchange(count, 0));
+    accessEnergy += ledger.countAccesses(buffer.site, buffer.valueBytes,
+                                         isStore(op), std::exchange(count, 0));
   }
-  if ((partition.communicator && failed(relay(accessEnergy))) || mustRestart)
+  if ((partition.communicator && failed(exchangeRound(accessEnergy))) ||
+      mustRestart)
     return failure();
-  FailureOr<int64_t> words = queue.sort(outboxes);
+  FailureOr<int64_t> words = queue.prepareDelivery(outboxes);
   if (failed(words))
     return failure();
-  // Fewer words than this land sooner than a thread wakes.
-  constexpr int64_t kWorthThreads = 1 << 15;
-  unsigned shares = *words < kWorthThreads ? 1 : pool.size;
+  // Delivering fewer words than this is quicker than waking a thread.
+  constexpr int64_t kMinForThreads = 1 << 15;
+  unsigned shares = *words < kMinForThreads ? 1 : pool.size;
   // Observers are told on the caller's thread, which has share 0.
   pool.run(shares, [&](unsigned share) {
-    if (share == 0 && partition.leads())
+    if (share == 0 && partition.isFirstRank())
       ledger.addRound(outboxes, accessEnergy);
     queue.deliver();
   });
@@ -211,7 +213,7 @@ LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
                    : llvm::divideCeilSigned(partition.end, grid.cols)},
           {lower[1], upper[1], step[1], 0, onCurve ? 1 : grid.cols},
           operands + 6};
-  // The rest of the communicator must hear of a restart.
+  // The other ranks must be told of a restart.
   if (box.size() > 0 && failed(runBox(*round, box)) && !mustRestart)
     return failure();
   return endRound(*round);

@@ -26,7 +26,7 @@ struct Round {
   /// A fault was reported.
   static constexpr int64_t kFailed = -1;
   /// Fast code saw that there is a fault, but not which came first.
-  static constexpr int64_t kSuspect = -2;
+  static constexpr int64_t kUndiagnosedFault = -2;
 
   RoundOp op;
   Curve curve;
@@ -46,7 +46,7 @@ struct Round {
   Code *fast = nullptr;
   /// The ops that plain code may still execute before fast code is worth its
   /// compilation. Plain code counts it down.
-  int64_t patience = 0;
+  int64_t opsUntilFast = 0;
   /// What its last timed run would have taken on one thread.
   std::chrono::nanoseconds duration{};
   int64_t runs = 0;
@@ -95,10 +95,10 @@ public:
 
   /// Gives a round its fast code.
   std::function<LogicalResult(Round &)> compileFast;
-  /// Calls of a round's code are numbered through the run. A run that fast code
-  /// stops leaves the call's number here. A run that starts with a number here
-  /// uses plain code for that call, which names the fault.
-  std::optional<int64_t> suspect;
+  /// Fast code cannot describe a fault, so the run is repeated to diagnose it.
+  /// The first run leaves the number of the faulting call here, counted over
+  /// all rounds. The second uses plain code for that call.
+  std::optional<int64_t> faultingCall;
   /// Whether fast code stopped the run, here or on another rank of the
   /// communicator.
   bool mustRestart = false;
@@ -114,9 +114,9 @@ private:
   LogicalResult endRound(Round &round);
   static InFlightDiagnostic startFault(Operation *op);
 
-  // Relay.cpp
+  // RankExchange.cpp
   std::vector<Communicator::Payload> packRound(int64_t accessEnergy);
-  LogicalResult relay(int64_t &accessEnergy);
+  LogicalResult exchangeRound(int64_t &accessEnergy);
 
   /// The outbox of the running thread.
   static inline thread_local Outbox *current = nullptr;

@@ -26,7 +26,8 @@ static std::string getBodyName(size_t number) {
   return "op" + std::to_string(number);
 }
 
-/// A module with a function for each op, whose line is its place in `ops`.
+/// A module with a function for each op. The line of its location is the op's
+/// index in `ops`.
 static std::string printBodies(MLIRContext *context,
                                ArrayRef<Operation *> ops) {
   OpBuilder builder(context);

@@ -11,7 +11,7 @@ namespace mlir::grid {
 
 /// Plain code executes about this many ops in the time that it takes to compile
 /// one op as fast code.
-static constexpr int64_t kPatiencePerOp = 30'000;
+static constexpr int64_t kExecutedOpsPerCompiledOp = 30'000;
 /// Code cannot be replaced while it runs, so a round whose loops may repeat
 /// this often in one call starts out as fast code.
 static constexpr double kLongLoops = 1 << 22;
@@ -30,7 +30,7 @@ static double estimateRepeats(Operation *op, double extent) {
   return inner * (trips ? trips->roundToDouble() : extent);
 }
 
-static int64_t getPatience(const Round &round) {
+static int64_t getOpsUntilFast(const Round &round) {
   int64_t extent = 1;
   for (const Buffer *buffer : round.accessed)
     for (int64_t each : buffer->shape)
@@ -39,7 +39,7 @@ static int64_t getPatience(const Round &round) {
     return -1;
   int64_t ops = 0;
   round.op->walk([&](Operation *) { ++ops; });
-  return ops * kPatiencePerOp;
+  return ops * kExecutedOpsPerCompiledOp;
 }
 
 static std::string getCodeName(StringRef kind, size_t number) {
@@ -63,7 +63,7 @@ static FailureOr<Round::Code *> compilePlain(func::FuncOp function,
         jit.lookup<Round::Code>(getCodeName("plain", k)).value_or(nullptr);
     if (!round.plain)
       return failure();
-    round.patience = getPatience(round);
+    round.opsUntilFast = getOpsUntilFast(round);
   }
   return jit.lookup<Round::Code>("driver");
 }
@@ -116,16 +116,16 @@ static LogicalResult execute(func::FuncOp function,
                      std::vector<Communicator::Payload>(communicator->size))));
 }
 
-static LogicalResult giveBack(func::FuncOp function,
-                              const ArgumentAccess &access,
-                              const Runtime &runtime) {
+static LogicalResult writeResults(func::FuncOp function,
+                                  const ArgumentAccess &access,
+                                  const Runtime &runtime) {
   for (HomeOp home : function.getOps<HomeOp>()) {
     auto argument = dyn_cast<BlockArgument>(home.getArray());
     if (!argument)
       continue;
     FailureOr<HostArray> array =
         readHome(home, runtime.partition, runtime.memory);
-    if (failed(array) || (runtime.partition.leads() &&
+    if (failed(array) || (runtime.partition.isFirstRank() &&
                           failed(access.write(argument, std::move(*array)))))
       return failure();
   }
@@ -151,11 +151,11 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
     if (!runtime->mustRestart)
       return failure();
     // Runs are deterministic, so a second one meets the same fault.
-    std::optional<int64_t> suspect = runtime->suspect;
+    std::optional<int64_t> faultingCall = runtime->faultingCall;
     runtime = std::make_unique<Runtime>(
         function, facts,
         SimulationOptions{.communicator = options.communicator});
-    runtime->suspect = suspect;
+    runtime->faultingCall = faultingCall;
     if (succeeded(execute(function, access, facts, *runtime)) ||
         runtime->mustRestart)
       emitError(function.getLoc(), "internal error: a fault of the optimised "
@@ -166,7 +166,7 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
   if (failed(meter.checkCapacities()))
     return failure();
   runtime->profile.finish();
-  if (access.write && failed(giveBack(function, access, *runtime)))
+  if (access.write && failed(writeResults(function, access, *runtime)))
     return failure();
   Figures figures = runtime->ledger.getFigures();
   figures.peakMemory = meter.getPeakWords();

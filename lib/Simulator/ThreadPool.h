@@ -13,7 +13,7 @@ public:
       : size(size),
         threads(llvm::hardware_concurrency(std::max(size, 2U) - 1)) {}
 
-  /// Calls `task` with each number below `count`, side by side. Threads start
+  /// Calls `task` with each number below `count`, concurrently. Threads start
   /// only when they are first needed.
   void run(unsigned count, llvm::function_ref<void(unsigned)> task) {
     for (unsigned number = 1; number < count; ++number)

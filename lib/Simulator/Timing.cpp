@@ -10,10 +10,10 @@ Timing::Timing(const Description &machine, int64_t numNodes)
       staging(machine.overlaps ? numNodes : 0) {
   Units units(machine);
   for (const Network &network : machine.getNetworks()) {
-    Layer &layer = layers.emplace_back(units.getRate(network.portBandwidth),
-                                       units.getRate(network.linkBandwidth),
-                                       time.now, time.now);
-    layer.links.resize(network.linkBandwidth ? machine.grid.size() : 0);
+    NetworkState &state = networkStates.emplace_back(
+        units.getRate(network.portBandwidth),
+        units.getRate(network.linkBandwidth), time.now, time.now);
+    state.links.resize(network.linkBandwidth ? machine.grid.size() : 0);
   }
   for (const Store &store : machine.stores)
     storeRates.push_back(units.getRate(store.bandwidth));
@@ -28,8 +28,8 @@ void Timing::addSteps(int64_t first, int64_t count, int64_t steps) {
 
 template <typename Visit>
 inline void Timing::walk(const Messages &run, int64_t k, Visit visit) {
-  Layer &layer = layers[run.route.network];
-  if (layer.links.empty())
+  NetworkState &state = networkStates[run.route.network];
+  if (state.links.empty())
     return;
   Geometry grid = machine.grid;
   bool goesDownFirst = machine.networks[run.route.network].getFirstAxis() == 0;
@@ -41,7 +41,7 @@ inline void Timing::walk(const Messages &run, int64_t k, Visit visit) {
     int64_t &coordinate = isVertical ? here.row : here.col;
     Edge ahead = isVertical ? Edge::South : Edge::East;
     Edge back = isVertical ? Edge::North : Edge::West;
-    visit(layer.links[grid.indexOf(here)]
+    visit(state.links[grid.indexOf(here)]
                      [llvm::to_underlying(rest > 0 ? ahead : back)],
           hop);
     int64_t step = rest > 0 ? 1 : -1;
@@ -54,13 +54,13 @@ inline void Timing::walk(const Messages &run, int64_t k, Visit visit) {
 }
 
 void Timing::addLoad(const Messages &run, int64_t width) {
-  for (int64_t &total : MutableArrayRef(getLayer(run, run.source).sent)
+  for (int64_t &total : MutableArrayRef(getNetworkState(run, run.source).sent)
                             .slice(run.source.node, run.count))
     total += width;
-  for (int64_t &total : MutableArrayRef(getLayer(run, run.dest).received)
+  for (int64_t &total : MutableArrayRef(getNetworkState(run, run.dest).received)
                             .slice(run.dest.node, run.count))
     total += width;
-  if (layers[run.route.network].links.empty())
+  if (networkStates[run.route.network].links.empty())
     return;
   for (int64_t k = 0; k < run.count; ++k) {
     walk(run, k, [&](Link &link, int64_t) {
@@ -71,14 +71,14 @@ void Timing::addLoad(const Messages &run, int64_t width) {
 }
 
 void Timing::startMessages() {
-  for (int64_t node : handovers)
+  for (int64_t node : stagingCopies)
     time.now[node] = staging.now[node] =
         std::max(time.now[node], staging.now[node]);
-  handovers.clear();
+  stagingCopies.clear();
 }
 
 /// The steps between a word's leaving and its arrival.
-inline int64_t Timing::getFlight(const Messages &run) const {
+inline int64_t Timing::getTransitSteps(const Messages &run) const {
   if (machine.networks.empty() ||
       (run.source.store >= 0 && run.dest.store >= 0))
     return 0;
@@ -86,43 +86,44 @@ inline int64_t Timing::getFlight(const Messages &run) const {
   return network.hopLatency * run.hops + network.messageLatency;
 }
 
-inline Timing::Slot Timing::getSlot(const Messages &run, int64_t k,
-                                    int64_t flight) {
-  const Layer &layer = layers[run.route.network];
+inline Timing::TimeSlot Timing::getSlot(const Messages &run, int64_t k,
+                                        int64_t transit) {
+  const NetworkState &state = networkStates[run.route.network];
   auto countSteps = [&](End at, const std::vector<int64_t> &loads) {
-    return (at.store < 0 ? layer.portRate : storeRates[at.store])
+    return (at.store < 0 ? state.portRate : storeRates[at.store])
         .countSteps(loads[at.node + k]);
   };
-  Slot slot{std::max(getClock(run.source).now[run.source.node + k],
-                     getClock(run.dest).now[run.dest.node + k] - flight),
-            std::max(countSteps(run.source, getLayer(run, run.source).sent),
-                     countSteps(run.dest, getLayer(run, run.dest).received))};
+  TimeSlot slot{
+      std::max(getClock(run.source).now[run.source.node + k],
+               getClock(run.dest).now[run.dest.node + k] - transit),
+      std::max(countSteps(run.source, getNetworkState(run, run.source).sent),
+               countSteps(run.dest, getNetworkState(run, run.dest).received))};
   walk(run, k, [&](const Link &link, int64_t hop) {
     raise(slot.start,
           link.now - hop * machine.networks[run.route.network].hopLatency);
-    raise(slot.busy, layer.linkRate.countSteps(link.load));
+    raise(slot.busy, state.linkRate.countSteps(link.load));
   });
   return slot;
 }
 
 std::pair<int64_t, int64_t> Timing::getSpan(const Messages &run) {
-  int64_t flight = getFlight(run);
-  auto [start, busy] = getSlot(run, 0, flight);
-  return {start, start + busy + run.latency + flight};
+  int64_t transit = getTransitSteps(run);
+  auto [start, busy] = getSlot(run, 0, transit);
+  return {start, start + busy + run.latency + transit};
 }
 
 void Timing::finishMessages(ArrayRef<Messages> messages) {
   int64_t last = end;
   for (Messages run : messages) {
-    int64_t flight = getFlight(run);
+    int64_t transit = getTransitSteps(run);
     int64_t *senders = &getClock(run.source).next[run.source.node];
     int64_t *receivers = &getClock(run.dest).next[run.dest.node];
     for (int64_t k = 0; k < run.count; ++k) {
-      auto [start, busy] = getSlot(run, k, flight);
+      auto [start, busy] = getSlot(run, k, transit);
       int64_t sent = start + busy + run.latency;
       raise(senders[k], sent);
-      raise(receivers[k], sent + flight);
-      raise(last, sent + flight);
+      raise(receivers[k], sent + transit);
+      raise(last, sent + transit);
       walk(run, k, [&](Link &link, int64_t hop) {
         raise(link.next,
               start + busy +
@@ -135,8 +136,10 @@ void Timing::finishMessages(ArrayRef<Messages> messages) {
   for (const Messages &run : messages) {
     getClock(run.source).commit(run.source.node, run.count);
     getClock(run.dest).commit(run.dest.node, run.count);
-    std::fill_n(&getLayer(run, run.source).sent[run.source.node], run.count, 0);
-    std::fill_n(&getLayer(run, run.dest).received[run.dest.node], run.count, 0);
+    std::fill_n(&getNetworkState(run, run.source).sent[run.source.node],
+                run.count, 0);
+    std::fill_n(&getNetworkState(run, run.dest).received[run.dest.node],
+                run.count, 0);
   }
   for (Link *link : loaded)
     *link = {link->next, link->next, 0};

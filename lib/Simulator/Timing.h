@@ -47,9 +47,9 @@ public:
     End dest;
     int32_t count;
     int32_t hops;
-    /// What the tiers add.
+    /// The steps that crossing tiers adds.
     int64_t latency;
-    /// The first processor on the route of the first.
+    /// The processor at which the first message's route starts.
     Point start;
     NetworkRoute route;
   };
@@ -62,7 +62,7 @@ public:
 
   void addSteps(int64_t first, int64_t count, int64_t steps);
   /// A node has copied words between a staging buffer and a plain one.
-  void addHandover(int64_t node) { handovers.push_back(node); }
+  void addStagingCopy(int64_t node) { stagingCopies.push_back(node); }
   /// Each of the messages has this `width`.
   void addLoad(const Messages &run, int64_t width);
 
@@ -80,39 +80,40 @@ private:
     int64_t load = 0;
   };
   /// The state of one network.
-  struct Layer {
+  struct NetworkState {
     Rate portRate;
     Rate linkRate;
     /// By node.
     std::vector<int64_t> sent;
     std::vector<int64_t> received;
-    /// For each processor, by the edge towards which it leaves. There are none
-    /// if they limit nothing.
+    /// For each processor, its outgoing link in each direction. Empty if their
+    /// bandwidth is unlimited.
     std::vector<std::array<Link, 4>> links;
   };
-  struct Slot {
+  struct TimeSlot {
     int64_t start;
     int64_t busy;
   };
 
   Clock &getClock(End at) { return at.isStaging ? staging : time; }
   /// A store counts its load once for all networks.
-  Layer &getLayer(const Messages &run, End at) {
-    return layers[at.store < 0 ? run.route.network : 0];
+  NetworkState &getNetworkState(const Messages &run, End at) {
+    return networkStates[at.store < 0 ? run.route.network : 0];
   }
-  int64_t getFlight(const Messages &run) const;
-  /// Visits the links of message `k` of `run`, with their places on its route.
+  int64_t getTransitSteps(const Messages &run) const;
+  /// Visits the links of message `k` of `run`, with their positions on its
+  /// route.
   template <typename Visit>
   void walk(const Messages &run, int64_t k, Visit visit);
-  Slot getSlot(const Messages &run, int64_t k, int64_t flight);
+  TimeSlot getSlot(const Messages &run, int64_t k, int64_t transit);
 
   const Description &machine;
-  SmallVector<Layer, 2> layers;
+  SmallVector<NetworkState, 2> networkStates;
   SmallVector<Rate> storeRates;
   Clock time;
   Clock staging;
-  std::vector<int64_t> handovers;
-  /// Those with a load.
+  std::vector<int64_t> stagingCopies;
+  /// The links that have a load in this round.
   std::vector<Link *> loaded;
   int64_t end = 0;
 };

@@ -23,7 +23,7 @@ public:
   Attribute getConstant(Value value) const { return constants.lookup(value); }
   /// Whether an execution of `op` is an operation of the cost model.
   bool isCounted(Operation *op) const;
-  /// Whether `value` may be a loaded word or `undef`, at most moved since.
+  /// Whether `value` may be a loaded word or `undef`, passed on unchanged.
   bool mayBeUnwritten(Value value) const { return moved.contains(value); }
 
 private:

@@ -24,8 +24,8 @@ public:
 
   LogicalResult forEachRun(function_ref<LogicalResult(WordRun)> visit) const;
   InFlightDiagnostic emitErrorAbout(int64_t word) const;
-  /// The first and the end of some words around `run`, which the next runs are
-  /// likely to lie in too.
+  /// A half-open range of words around `run`, in which the next runs are likely
+  /// to lie too.
   std::pair<int64_t, int64_t> getWindow(const WordRun &run) const;
   int64_t getProcessor(const WordRun &run) const {
     return grid.indexOf(run.processor);
@@ -49,7 +49,7 @@ private:
   /// Runs advance subscript `dim` by `step`.
   size_t dim = 0;
   int64_t step = 1;
-  /// They stay within segments of that many subscripts, which are taken in
+  /// Runs stay within segments of this many subscripts, which are taken in
   /// order, so that a window need not hold the whole array.
   int64_t segment = 1;
 };

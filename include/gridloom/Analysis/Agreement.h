@@ -10,8 +10,8 @@
 
 namespace mlir::grid {
 
-/// Fails, with an error that gives each figure that differs, unless the two
-/// witnesses agree exactly.
+/// Fails unless the analysis and the simulation agree exactly. The error lists
+/// each figure that differs.
 LogicalResult checkAgreement(Location location, const Figures &analysis,
                              const Figures &simulation);
 LogicalResult checkAgreement(Location location, const core::Figures &analysis,

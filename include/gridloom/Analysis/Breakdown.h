@@ -23,9 +23,9 @@ struct Breakdown {
     std::optional<unsigned> line;
     int64_t energy = 0;
     int64_t words = 0;
-    /// Its messages in the whole chain, listed or not.
+    /// How many messages of the deepest chain are this op's, listed or not.
     int64_t depth = 0;
-    /// Of the array, as `getIdentifier` gives it.
+    /// The array's identifier, as `getIdentifier` gives it.
     std::string identifier;
 
     /// Whether it moves words to other owners, instead of sharing them.
@@ -41,7 +41,7 @@ struct Breakdown {
     Point to;
   };
 
-  /// Those that send something, the dearest first.
+  /// The ops that send something, in order of decreasing energy.
   SmallVector<Op, 0> ops;
   /// The energy of operations, loads and stores, which belongs to no op.
   int64_t computation = 0;
@@ -52,20 +52,21 @@ struct Breakdown {
   /// The messages of that chain that follow those runs.
   int64_t unlistedMessages = 0;
 
-  /// The energy of each array that travels, the dearest first.
+  /// The energy of each array that travels, the highest first.
   SmallVector<std::pair<StringRef, int64_t>> getEnergyByArray() const;
 };
 
-/// The op to which a breakdown books `send`, without figures or identifier.
+/// The `Op` under which a breakdown counts `send`. Its figures and identifier
+/// are left empty.
 Breakdown::Op identifySend(SendOp send);
 
-/// One view of a breakdown, in words.
+/// One section of a breakdown, as text.
 struct BreakdownTopic {
   StringRef title;
   SmallVector<std::string> items;
 };
 
-/// The views of `breakdown` that have something to say.
+/// The sections of `breakdown` that are not empty.
 SmallVector<BreakdownTopic, 0> describe(const Breakdown &breakdown);
 
 } // namespace mlir::grid

@@ -25,8 +25,8 @@ using Cost = std::variant<Figures, UnknownCost>;
 /// an error, for a program that is sure to stop on a fault.
 FailureOr<Cost> analyzeCost(func::FuncOp function);
 
-/// The same, but takes each iteration and processor that it visits from
-/// `visits`, and fails once there are none left.
+/// The same, under a budget: each iteration and processor visited is subtracted
+/// from `visits`, and the analysis fails when that runs out.
 FailureOr<Cost> analyzeCostWithin(func::FuncOp function, int64_t &visits);
 
 /// The same, but slower, and fills in `breakdown` if there are figures.

@@ -21,7 +21,8 @@ struct DependenceSummary {
     Transpose,
     General
   };
-  /// What it becomes where its ends lie in different tiles.
+  /// The communication that a dependence needs if its ends lie in different
+  /// tiles.
   enum class Boundary : uint8_t { Nothing, Halo, Collective };
 
   Role role;
@@ -35,9 +36,9 @@ struct DependenceSummary {
   SmallVector<std::string, 1> relation;
 
   Kind kind = Kind::General;
-  /// Of a uniform dependence: the later instance minus the earlier.
+  /// For a uniform dependence, the later instance minus the earlier.
   SmallVector<int64_t> distance;
-  /// Of a broadcast or a reduction: the later statement's loops that it spans.
+  /// For a broadcast or a reduction, the later statement's loops that it spans.
   SmallVector<unsigned> loops;
   /// Whether it carries a running total. With a distance it is still uniform.
   bool accumulates = false;

@@ -16,13 +16,14 @@ namespace mlir::grid {
 Exprs getTime(MappingAttr mapping, ArrayRef<AffineExpr> coordinates,
               ArrayRef<AffineExpr> processor, unsigned length);
 
-/// The entries of the longest time in a mapped nest, at least one.
+/// The number of entries in the longest time of a mapped nest, at least one.
 unsigned getTimeLength(ArrayRef<Statement> statements);
 
 /// The binary op that gives the value which `statement` stores, or null.
 Operation *getCombiner(const Statement &statement);
 
-/// That op, if it alone reads the word that the statement then overwrites.
+/// The combiner, if it is the only user of the old value of the word that the
+/// statement writes, as the addition in `C[i] = C[i] + x`. Otherwise null.
 Operation *getAccumulator(const Statement &statement);
 
 /// Whether both ends of `dependence` are the one word that a statement writes.
@@ -35,8 +36,8 @@ LogicalResult checkBounds(func::FuncOp function);
 /// Refuses a layout that puts a word off the grid.
 LogicalResult checkLayout(Value array, Geometry grid);
 
-/// Refuses a mapping whose time has other levels than the stores through which
-/// the arrays of `nest` come.
+/// Refuses a mapping unless its time has one level for each level of stores
+/// that the arrays of `nest` pass through.
 LogicalResult checkLevels(NestOp nest);
 
 /// How many dependences would break if the statements had these `mappings`.

@@ -1,4 +1,4 @@
-//===- LowerBounds.h - What a figure cannot go below ------------*- C++ -*-===//
+//===- LowerBounds.h - Lower bounds on the figures --------------*- C++ -*-===//
 
 #ifndef GRIDLOOM_ANALYSIS_LOWERBOUNDS_H
 #define GRIDLOOM_ANALYSIS_LOWERBOUNDS_H
@@ -22,7 +22,7 @@ struct LowerBound {
   /// The program's own figure.
   int64_t reached;
 
-  /// Nothing for a bound of zero.
+  /// `reached / value`, or nothing for a bound of zero.
   std::optional<double> getRatio() const;
 };
 

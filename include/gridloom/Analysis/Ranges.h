@@ -8,9 +8,10 @@
 
 namespace mlir::grid {
 
-/// An interval for each integer under an op, from one walk. What a loop carries
-/// or a branch passes on may be anything. MLIR's dataflow analysis of ranges
-/// cannot be told what an array holds.
+/// An interval for each integer under an op, from one walk. Loop-carried
+/// values, and results that are computed inside a branch, get the full range.
+/// MLIR's own range analysis is not used, since it cannot be told what an array
+/// holds.
 class Ranges {
 public:
   explicit Ranges(Operation *root)

@@ -1,8 +1,9 @@
 //===- ReuseBound.h - The energy that any mapping needs ---------*- C++ -*-===//
 //
-// A few words allow only so many instances of a statement: X words of a matmul
-// allow (X / 3)^1.5, by the inequality of Loomis and Whitney. So a memory of
-// limited size must be refilled, and many processors must each get copies.
+// Only so many instances of a statement can run on a given number of words: for
+// a matmul, (X / 3)^1.5 on X words, by the inequality of Loomis and Whitney. So
+// a memory of limited size must be refilled, and many processors must each get
+// copies.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,12 +16,12 @@
 
 namespace mlir::grid {
 
-/// What the statements of a function imply of its energy, however they are
-/// placed and scheduled.
+/// Lower bounds on the energy of a function, however its statements are placed
+/// and scheduled.
 class ReuseBound {
 public:
-  /// One way to bound the instances that X words allow a statement, as
-  /// `coefficient` times X to the `power`.
+  /// At most `coefficient * X^power` instances of a statement can run on X
+  /// words.
   struct Limit {
     double coefficient;
     double power;
@@ -40,8 +41,8 @@ public:
   /// `machine` says what counts as an operation.
   ReuseBound(func::FuncOp function, const Description &machine);
 
-  /// Those that are above 0, for a program with these figures whose processors
-  /// hold at most `memoryWords`.
+  /// The bounds that are above 0, for a program with these figures whose
+  /// processors hold at most `memoryWords`.
   SmallVector<LowerBound, 2> get(const Figures &figures,
                                  const Description &machine,
                                  int64_t memoryWords) const;

@@ -21,8 +21,8 @@ struct Enclosure {
   std::vector<Word> words;
   /// The significant bits of the least precise type behind the words.
   unsigned precision = 0;
-  /// Whether a long product is among those sums. In another order a part of it
-  /// may overflow or vanish, which no error covers.
+  /// Whether a long product may be reordered too. A partial product may then
+  /// overflow or underflow, which no error bound covers.
   bool hasProducts = false;
 };
 
@@ -43,22 +43,23 @@ struct Differences {
     SmallVector<int64_t> subscripts;
     std::string expected;
     std::string found;
-    /// What an enclosure allowed it. `expected` is then the enclosure's value.
+    /// The difference that an enclosure allowed. `expected` is then the
+    /// enclosure's value.
     std::optional<double> tolerance;
   };
 
   int64_t count = 0;
-  /// In row-major order.
+  /// The first such word in row-major order.
   std::optional<Word> first;
 };
 
 struct Comparison {
   Differences wrong;
-  /// The words that are right but not equal, and the furthest of them from the
-  /// enclosure's value.
+  /// How many words differ but are within tolerance, and their largest
+  /// difference from the enclosure's value.
   int64_t tolerated = 0;
   double largestDifference = 0;
-  /// The most that any word was allowed.
+  /// The largest tolerance of any word.
   double tolerance = 0;
 };
 

@@ -17,14 +17,14 @@ struct TraceRow {
   Point dest;
   int64_t words = 0;
   int64_t ops = 0;
-  /// A number or a name; empty for the one with the fewest hops.
+  /// A number or a name. Empty for the network with the fewest hops.
   StringRef network;
   SMLoc location;
 };
 
 /// Reads CSV with the columns of docs/grid-run.md, in any order, as a
-/// spreadsheet may have saved it. The rows point into `text`. A mistake goes to
-/// `refuse`, with its place there.
+/// spreadsheet may have saved it. The rows point into `text`. An error goes to
+/// `refuse`, with its location in `text`.
 FailureOr<std::vector<TraceRow>>
 readTrace(StringRef text, function_ref<void(SMLoc, const Twine &)> refuse);
 

@@ -45,7 +45,7 @@ struct Capacity {
   bool operator==(const Capacity &) const = default;
 
   bool isInBytes() const { return unit == Unit::Bytes; }
-  /// How much of the amount `values` take.
+  /// The size of `values` in this capacity's unit.
   int64_t measure(Footprint values) const {
     return isInBytes() ? values.bytes : values.words;
   }

@@ -18,9 +18,10 @@ struct Tier {
   }
 
   std::string name;
-  /// Of one rectangle, in processors.
+  /// The size of one rectangle, in processors.
   Geometry size;
-  /// What a message between two of them adds: energy for each word, and steps.
+  /// What a message between two rectangles adds: energy for each word, and
+  /// steps.
   Decimal price = 0;
   int64_t latency = 0;
 };
@@ -31,7 +32,7 @@ struct Prices {
 
   Decimal hop = 1;
   Decimal operation = 0;
-  /// Of a load and a store in a processor's general memory.
+  /// The price of a load and of a store in a processor's general memory.
   AccessPrice local;
 };
 
@@ -56,16 +57,17 @@ struct Description {
                            static_cast<double>(*wordBytes)
                      : 1;
   }
-  /// The steps that it takes from one processor to another, at the least.
+  /// The fewest steps that sending a value of that size to another processor
+  /// takes.
   double getStepsPerValue(int64_t valueBytes) const;
-  /// The steps by which a message over so many hops is delayed, at the least.
+  /// The least latency, in steps, of a message over that many hops.
   double getLatency(double hops) const;
 
-  /// Of the preset or the file; empty for the plain model.
+  /// The name of the preset or the file. Empty for the plain model.
   std::string name;
   Geometry grid;
   bool isSystolic = false;
-  /// Of each processor; nothing for the cost model's default.
+  /// The memory of each processor. If unset, the cost model's default.
   std::optional<Capacity> memory;
   /// The operations that a processor does in a step.
   int64_t lanes = 1;
@@ -79,8 +81,8 @@ struct Description {
 
   /// The size of a word, if values are packed. Otherwise each is one word.
   std::optional<int64_t> wordBytes;
-  /// Whether a product that is only added to something is no operation of its
-  /// own, and whether a cast to a wider type is none.
+  /// Whether a multiplication that only feeds an addition is free, and whether
+  /// a cast to a wider type is.
   bool fusesMultiplyAdd = false;
   bool widensForFree = false;
   /// Whether the messages of staging buffers have a clock of their own.

@@ -19,13 +19,13 @@ namespace mlir::grid {
 struct Traffic {
   /// Empty for the loads and stores of the processors.
   std::string store;
-  /// Its identifier, such as `arg0`, and its name for people.
+  /// The array's identifier, such as `arg0`, and its display name.
   std::string array;
   std::string name;
   int64_t valueBytes = 1;
   int64_t reads = 0;
   int64_t writes = 0;
-  /// Of those reads and writes.
+  /// The energy of those reads and writes.
   int64_t energy = 0;
 
   bool operator==(const Traffic &) const = default;
@@ -98,7 +98,7 @@ struct Measures {
     return measures;
   }
 
-  /// Each with its name in reports.
+  /// Each measure with its name in reports.
   std::array<std::pair<StringRef, std::optional<double>>, 4> getNamed() const {
     std::optional<double> watts;
     std::optional<double> energyDelay;

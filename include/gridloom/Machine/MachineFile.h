@@ -47,7 +47,7 @@ struct MachineFile {
   }
 
   Description machine;
-  /// Whether the file gives the grid. If not, the machine's means nothing.
+  /// Whether the file gives the grid. If not, `machine.grid` is meaningless.
   bool hasGrid = false;
   /// Whether it is one core with a passive memory, and so has no description.
   bool isSingleCore = false;

@@ -21,10 +21,11 @@ inline StringRef stringifyEdge(Edge edge) {
   return kEdgeNames[static_cast<size_t>(edge)];
 }
 
-/// The axis along which words travel to an edge, and whether they go up it.
+/// The axis along which words travel to an edge.
 inline unsigned getAxis(Edge edge) {
   return edge == Edge::West || edge == Edge::East ? 1 : 0;
 }
+/// Whether coordinates increase towards `edge`.
 inline bool isFar(Edge edge) {
   return edge == Edge::East || edge == Edge::South;
 }
@@ -39,12 +40,12 @@ struct AccessPrice {
   Decimal write;
 };
 
-/// The operands of a statement that a memory takes. The others go around it.
+/// Which operands of a statement a memory holds. The others bypass it.
 struct Holds {
   bool operator==(const Holds &) const = default;
   bool isAll() const { return inputs && outputs; }
   bool takesRole(bool isOutput) const { return isOutput ? outputs : inputs; }
-  /// Whether both have some role or some array.
+  /// Whether the two have a role or an array in common.
   bool meets(const Holds &other) const;
 
   bool inputs = true;
@@ -57,7 +58,7 @@ struct Holds {
 struct Port {
   /// Just outside the processors that the store serves.
   Point place;
-  /// The one of those that it touches.
+  /// The processor that the port is attached to.
   Point gate;
 };
 
@@ -80,14 +81,15 @@ struct Store {
   int64_t getCopy(Geometry grid, Point processor) const;
   /// The first processor that a copy serves.
   Point getCorner(Geometry grid, int64_t copy) const;
-  /// The nearest port of that copy; of two as near, that of the earlier edge.
+  /// The nearest port of the copy that serves `processor`. A tie goes to the
+  /// edge that is listed first.
   Port getPort(Geometry grid, Point processor) const;
 
   std::string name;
-  /// Of each copy; nothing if it is unlimited.
+  /// The capacity of each copy. Unset if it is unlimited.
   std::optional<Capacity> capacity;
   AccessPrice price;
-  /// Of each copy, in words a step; nothing if it is unlimited.
+  /// The bandwidth of each copy, in words a step. Unset if it is unlimited.
   std::optional<Decimal> bandwidth;
   SmallVector<Edge, 2> edges = {Edge::West};
   Holds holds;
@@ -106,7 +108,7 @@ struct LocalMemory {
 };
 
 /// The positions of `stores` at each level, from the outermost. Stores that
-/// follow one another share a level as long as no two hold the same.
+/// follow one another share a level as long as no two hold the same operand.
 SmallVector<SmallVector<unsigned, 2>, 4>
 groupIntoLevels(ArrayRef<Store> stores);
 

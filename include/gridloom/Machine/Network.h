@@ -15,8 +15,8 @@ struct Network {
     return llvm::is_contained(routing, direction);
   }
   unsigned getFirstAxis() const { return getAxis(routing.front()); }
-  /// The hops that a message takes southward and eastward, or as negative
-  /// numbers the other way. Of two ways as long, it takes the positive.
+  /// The hops that a message takes southward and eastward; negative for north
+  /// and west. On a torus, a tie goes to the positive direction.
   Point getWay(Geometry grid, Point from, Point to) const;
 
   std::string name;
@@ -24,8 +24,8 @@ struct Network {
   /// The directions in which its links run, those of the first axis first.
   SmallVector<Edge, 4> routing = {Edge::East, Edge::West, Edge::South,
                                   Edge::North};
-  /// In words a step: of a link, or nothing if links do not limit it, and of
-  /// a processor's way in or out.
+  /// In words a step. `linkBandwidth` is unset if links are unlimited, and
+  /// `portBandwidth` limits what enters or leaves a processor.
   std::optional<Decimal> linkBandwidth;
   Decimal portBandwidth = 1;
   /// In steps.

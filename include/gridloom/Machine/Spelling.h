@@ -19,7 +19,7 @@ std::optional<SmallVector<int64_t>> parseExtents(StringRef text);
 /// The contents of a file as UTF-8, without a byte-order mark.
 std::string decodeText(StringRef bytes);
 
-/// Whether a file is no text, so that no diagnostic should quote it.
+/// Whether a file is not text, so that no diagnostic should quote it.
 bool isBinary(StringRef bytes);
 
 } // namespace mlir::grid

@@ -19,14 +19,16 @@ struct Rate {
   }
   int64_t countFractionalSteps(int64_t load) const;
 
-  /// So many widths take so many steps, which are none if there is no limit.
+  /// Moving `widths` takes `steps`, which is 0 for unlimited bandwidth.
   int64_t widths = 1;
   int64_t steps = 0;
 };
 
-/// Prices and bandwidths may be fractions, and a value a part of a word. So
-/// sizes are counted in widths and energy in quanta, of which each is a whole
-/// number. With whole prices and without packing, both are 1.
+/// Prices and bandwidths may be fractions, and a packed value may be part of a
+/// word, but sums must be exact. So sizes are counted in "widths" and energy in
+/// "quanta", units in which every size and price is a whole number. A width is
+/// a byte if values are packed, and otherwise a word. With whole prices and no
+/// packing, a quantum is one unit of energy.
 class Units {
 public:
   explicit Units(const Description &machine);
@@ -37,11 +39,11 @@ public:
   /// `bandwidth` is in words a step, or nothing for no limit.
   Rate getRate(std::optional<Decimal> bandwidth) const;
 
-  /// The quanta of a price for each word, for a value of that `width`.
+  /// The quanta that a value of that `width` pays at `price` per word.
   int64_t getQuanta(Decimal price, int64_t width) const {
     return price.getMillionths() / grain * width;
   }
-  /// The quanta of a price that no width changes.
+  /// The quanta of a price that does not depend on a value's size.
   int64_t getQuanta(Decimal price) const {
     return getQuanta(price, wordBytes.value_or(1));
   }
@@ -62,7 +64,8 @@ public:
 
 private:
   std::optional<int64_t> wordBytes;
-  /// In millionths: what divides all prices, and the greatest of them.
+  /// In millionths: the greatest common divisor of 1 and all prices, and the
+  /// greatest price.
   int64_t grain = Decimal::kOne;
   int64_t greatest = 0;
   int64_t perUnit;

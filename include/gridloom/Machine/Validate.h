@@ -7,10 +7,10 @@
 
 namespace mlir::grid {
 
-/// Of stores, of tiers, of networks, and of the memories of a processor.
+/// The most stores, tiers, networks, or memories of a processor.
 inline constexpr size_t kMaxParts = 8;
-/// Of any price or latency, and of a price over the step between prices. The
-/// energy of a value thus fits in 64 bits.
+/// Bounds each price and latency, and also each price divided by the common
+/// divisor of all prices. The energy of a value thus fits in 64 bits.
 inline constexpr int64_t kMaxPrice = 1'000'000'000;
 inline constexpr int64_t kMaxWordBytes = 128;
 inline constexpr int64_t kMaxLanes = int64_t{1} << 20;
@@ -24,7 +24,7 @@ struct Flaw {
   std::string message;
 };
 
-/// What a name must be like, unless `name` is like that.
+/// The rule for names, as a message, if `name` breaks it.
 std::optional<std::string> findNameFlaw(StringRef name);
 
 /// The first flaw of `machine`, if it has any.

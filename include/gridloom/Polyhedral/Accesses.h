@@ -13,7 +13,7 @@ bool isPlain(Operation *root);
 
 /// `op` as an access, if it is a load or a store of such a statement.
 std::optional<Access> getAccess(Operation *op);
-/// Those in and under `root`, in order.
+/// The accesses in and under `root`, in order.
 SmallVector<Access> getAccesses(Operation *root);
 
 /// Whether a statement uses a coordinate other than in subscripts.
@@ -23,7 +23,8 @@ bool isUsedAsValue(StmtOp statement, unsigned loop);
 /// loops there.
 void inlineStatement(StmtOp statement);
 
-/// Spells the subscripts of a statement as they read back once printed.
+/// Rewrites the subscripts of a statement to the form that printing and parsing
+/// would give.
 void tidySubscripts(StmtOp statement);
 
 /// Loads or stores a word whose subscripts are in terms of `coordinates`.

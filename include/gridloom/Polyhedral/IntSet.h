@@ -132,9 +132,10 @@ public:
   /// The intersection of two polyhedra, without the constraints that the others
   /// imply over the rationals. That is much quicker than a gist.
   IntSet prune(const IntSet &known) const;
-  /// Disjoint polyhedra, each of which has constraints.
+  /// Splits the set into disjoint polyhedra, on each of which `getConstraints`
+  /// works.
   SmallVector<IntSet, 2> getPieces() const;
-  /// The same without the work of keeping them apart.
+  /// The same, but quicker, and the pieces may overlap.
   SmallVector<IntSet, 2> getOverlappingPieces() const;
   /// The constraints of a single polyhedron, ordered by their last dimension.
   IntegerSet getConstraints() const;

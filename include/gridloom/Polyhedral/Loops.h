@@ -15,7 +15,8 @@ struct LoopContext {
   SmallVector<Value> variables;
   /// The values of `variables` for which the op runs.
   IntSet domain;
-  /// The op's place among its siblings outside all loops, and then in each.
+  /// The op's position among its siblings outside all loops, and then in each
+  /// loop.
   SmallVector<int64_t> path;
   /// The `grid.parallel` around the op, and where its arguments start.
   ParallelOp parallel;

@@ -11,7 +11,7 @@ namespace mlir::grid {
 /// The work that one pass may spend on the sets of a nest, for each statement.
 inline constexpr uint64_t kWorkPerStatement = 6'000'000;
 
-/// That work for all the statements, placed loops and transfers of `nest`.
+/// The work limit for all the statements, placed loops and transfers of `nest`.
 uint64_t getWorkLimit(NestOp nest);
 /// The same for an analysis or a rewrite that the nest can do without.
 inline uint64_t getOptionalWorkLimit(NestOp nest) {
@@ -22,7 +22,7 @@ inline uint64_t getOptionalWorkLimit(NestOp nest) {
 struct Access {
   Operation *op;
   Value array;
-  /// From the statement's coordinates.
+  /// A map from the statement's coordinates.
   AffineMap subscripts;
 };
 

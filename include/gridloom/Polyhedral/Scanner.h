@@ -32,8 +32,9 @@ struct Cursor {
   /// Bounds on dimension `dim` of all `sets`, in terms of `values` alone. They
   /// may admit further points, which a guard has to keep out.
   Bounds getBounds(ArrayRef<IntSet> sets, unsigned dim) const;
-  /// Just what the constraints of one polyhedron allow `dim`, so that no guard
-  /// is needed. They must be linear in it, and otherwise name only `values`.
+  /// The exact bounds that one polyhedron puts on `dim`, so that no guard is
+  /// needed. Its constraints must be linear in `dim`, and otherwise use only
+  /// `values`.
   Bounds getExactBounds(const IntSet &points, unsigned dim) const;
   /// The cursor with one more dimension, which lies within `bounds`.
   Cursor bind(Value value, const Bounds &bounds) const;
@@ -54,8 +55,8 @@ struct Cursor {
 struct ScanItem {
   /// The first dimensions are the cursor's; each other becomes a loop.
   IntSet points;
-  /// The item's place among the others outside these loops, and then in each.
-  /// Items share a loop as long as their paths agree.
+  /// The item's position among the others outside these loops, and then in each
+  /// loop. Items share a loop as long as their paths agree.
   SmallVector<int64_t> path;
   std::function<void(const Cursor &)> emit;
   /// What the variables of its loops are called, as far as they have names.

@@ -17,8 +17,8 @@ class SetEngine;
 ///
 /// One thread uses a context at a time, and destroying a set counts as a use.
 /// Operations on a set are valid only while its context is the current one. isl
-/// simplifies its operands in place, so how a result is spelled can depend on
-/// what the context did before. Give it the same work on every run.
+/// simplifies its operands in place, so the form of a result can depend on what
+/// the context did before. Give it the same work on every run.
 class SetContext {
 public:
   /// A memo that grows past `maxMemoBytes` is dropped.

@@ -9,8 +9,9 @@
 
 namespace mlir::grid {
 
-/// Moves the simulator's clocks by `rows`, whose words have the machine's size.
-/// A row that the machine cannot have goes to `refuse`.
+/// Computes the figures of a trace with the simulator's clocks. Its words have
+/// the machine's word size. A row that is impossible on the machine is reported
+/// to `refuse`.
 FailureOr<Figures> replay(ArrayRef<TraceRow> rows, const Description &machine,
                           function_ref<void(SMLoc, const Twine &)> refuse);
 

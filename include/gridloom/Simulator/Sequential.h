@@ -16,14 +16,14 @@
 
 namespace mlir::grid {
 
-/// Gives each word the operations of `function`, in their order. Updates the
-/// memrefs among `arguments`, and returns the results.
+/// Runs `function`, with the operations on each word in the source's order.
+/// Updates the memrefs among `arguments`, and returns the results.
 FailureOr<SmallVector<HostArray>>
 runSequentially(func::FuncOp function, MutableArrayRef<HostArray> arguments);
 
-/// What a sum is allowed to be off by.
+/// The error that a sum is allowed.
 enum class SumError : uint8_t {
-  /// What any order could give.
+  /// The largest that any order of its terms could give.
   WorstCase,
   /// The same, but at most half of its average term. A result within such
   /// bounds has lost no term.
@@ -32,17 +32,18 @@ enum class SumError : uint8_t {
 
 /// What any permitted order of a function's sums and products can give.
 struct ErrorBounds {
-  /// For each array that such a sum or product reaches, by its place among the
-  /// arguments and then the results.
+  /// For each array that such a sum or product reaches, by its position among
+  /// the arguments and then the results.
   std::map<unsigned, Enclosure> arrays;
-  /// The places of the arrays that depend on a comparison, or on a cast to an
-  /// integer, which some order could turn the other way. No bound holds there.
+  /// The positions of the arrays that depend on a comparison, or on a cast to
+  /// an integer, whose result some order could change. No bound holds for
+  /// these.
   DenseSet<unsigned> divergent;
 };
 
-/// Runs `function` with those floats in f64, and bounds the error of each. The
-/// sums and products are those of three or more values that are marked as
-/// reorderable or, with `reassociate`, all of them.
+/// Runs `function` with the floats that depend on the order in f64, and bounds
+/// the error of each. A sum or product counts if it has three or more values,
+/// and is marked as reorderable or `reassociate` is set.
 FailureOr<ErrorBounds> boundErrors(func::FuncOp function,
                                    SmallVector<HostArray> arguments,
                                    bool reassociate, SumError rule);

@@ -28,8 +28,8 @@ struct ArgumentAccess {
   function_ref<FailureOr<HostArray>(BlockArgument, int64_t first,
                                     int64_t count)>
       read;
-  /// Takes what an array holds at the end. It may be null, for all ranks of a
-  /// communicator or none, and only the first calls it.
+  /// Receives the final contents of an array, on the first rank only. It may be
+  /// null, but then on all ranks of a communicator.
   function_ref<LogicalResult(BlockArgument, HostArray)> write;
 };
 

@@ -1,4 +1,4 @@
-//===- Breakdown.cpp - Views of a breakdown -------------------------------===//
+//===- Breakdown.cpp - A breakdown as text --------------------------------===//
 
 #include "gridloom/Analysis/Breakdown.h"
 

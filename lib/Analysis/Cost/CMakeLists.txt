@@ -1,28 +1,28 @@
 gridloom_library(GridCost
   Breakdown.cpp
+  BreakdownBuilder.cpp
   Chain.cpp
   ControlBuilder.cpp
   Cost.cpp
   EqualCode.cpp
   Guards.cpp
   Interpreter.cpp
-  Itemizer.cpp
   Lanes.cpp
   Ledger.cpp
   LoopPlanner.cpp
   Loops.cpp
   LowerBounds.cpp
   Occupancy.cpp
+  Pricing.cpp
   Repeats.cpp
+  RoundFactorizer.cpp
   RoundMemo.cpp
   Runs.cpp
   Scalars.cpp
-  Separator.cpp
   Slice.cpp
+  StepClocks.cpp
   Tables.cpp
   Tally.cpp
-  Tariff.cpp
-  Timetable.cpp
   Translate.cpp
   Variation.cpp
   LINK GridDialect)

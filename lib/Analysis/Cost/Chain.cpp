@@ -34,9 +34,9 @@ void Chain::append(const Chain &other, unsigned numExact) {
     append(run, numExact);
 }
 
-/// Leaves one link for each cause behind the exact runs. The first of these
-/// keeps its cause, so it never merges with the last exact run when the chain
-/// is appended to another.
+/// Merges the links after the first `numExact` into one for each cause. The
+/// first merged link keeps its cause, so it never merges with the last exact
+/// run when the chain is appended to another.
 void Chain::compact(unsigned numExact) {
   llvm::SmallMapVector<unsigned, int64_t, 8> totals;
   SmallVector<Run, 16> runs = getRuns();

@@ -12,7 +12,9 @@
 
 namespace mlir::grid::cost {
 
-/// Messages of one cause, between two nodes.
+/// Consecutive messages of a chain that have one cause, which is the index of
+/// an op of the breakdown. The first leaves node `from`, and the last reaches
+/// `to`.
 struct Run {
   unsigned cause;
   int64_t messages;
@@ -72,7 +74,8 @@ using Chains = std::vector<Chain>;
 /// The chains while the messages of a round extend them.
 struct ChainsInRound {
   Chains &now;
-  /// Of the nodes that both send and get a deeper chain, those that they had.
+  /// For each node that both sends and gets a deeper chain, the chain that it
+  /// had when the round began.
   Chains &before;
   unsigned numExact;
 };

@@ -38,8 +38,8 @@ using LinearForm = std::map<Slot, DynamicAPInt>;
 struct Instruction;
 using Code = std::vector<Instruction>;
 
-/// What a slot becomes. All of these are piecewise linear, up to rounding, when
-/// a product has a constant factor.
+/// How a slot is computed. All of these are piecewise linear, up to rounding,
+/// when a product has a constant factor.
 enum class Opcode : uint8_t {
   Move,        // a
   Add,         // a + b
@@ -63,7 +63,7 @@ struct Compute {
   Slot c = kZero;
 };
 
-/// Any other function of slots. It answers nothing where `op` is undefined.
+/// Any other function of slots. It returns nothing where `op` is undefined.
 struct Apply {
   using Function = std::function<std::optional<int64_t>(ArrayRef<int64_t>)>;
 
@@ -75,26 +75,27 @@ struct Apply {
 
 /// Counts operations of the running processor.
 struct Work {
-  /// The steps that each takes for all iterations of the lane loops around it,
-  /// whose product of `trips` must fit in 64 bits.
+  /// The steps that one operation takes over all iterations of the lane loops
+  /// around it. The product of their `trips` must fit in 64 bits.
   int64_t countIssueSteps(ArrayRef<int64_t> trips, int64_t lanes) const;
 
   int64_t amount;
-  /// How many of them the lanes issue here. Those under a mask are issued ahead
-  /// of it, whether they run or not.
+  /// How many operations the lanes issue here. Masked operations are issued
+  /// before their branch, whether they run or not.
   int64_t issued;
-  /// The lane loops, by their depth, whose iterations each of these combines.
+  /// The depths of the lane loops over which these operations reduce.
   SmallVector<unsigned, 2> reducedLoops;
 };
 
-/// Words that are priced and booked alike.
+/// A class of messages, loads or stores whose words have the same price and
+/// count towards the same traffic.
 struct Flow {
   enum class Kind : uint8_t { Message, Load, Store };
 
   auto operator<=>(const Flow &) const = default;
 
   bool isBetweenProcessors() const { return !from.store && !to.store; }
-  /// Whether a copy within one node joins its two clocks.
+  /// Whether a copy within one node synchronises its work and staging clocks.
   bool joinsClocks() const { return from.isStaging != to.isStaging; }
 
   Kind kind = Kind::Message;
@@ -105,25 +106,25 @@ struct Flow {
 };
 
 /// Counts a load or a store of the running processor.
-struct Touch {
+struct CountAccess {
   unsigned flow;
 };
 
-/// Says that each processor holds this much, at this point of the program.
-struct Hold {
+/// Records the memory that each processor holds at this point of the program.
+struct RecordFootprint {
   Footprint buffers;
 };
 
-/// Ends one layer and starts the next. It stands in no other instruction.
+/// Ends one layer and starts the next. It is never nested.
 struct NextLayer {};
 
 struct Send {
   Operation *op;
   unsigned flow;
-  /// Those that are known.
+  /// Sizes that are not known are left out.
   SmallVector<Slot, 2> sizes;
   Curve curve;
-  /// Empty if it is not known, or a store.
+  /// Empty if the target is not known, or is a store.
   SmallVector<Slot, 2> target;
   /// Set if a size or the target is not known.
   std::optional<UnknownCost> unknown;
@@ -132,8 +133,9 @@ struct Send {
 /// A condition `a < b` or `a == b`, in which `b - a` changes by `slope` from
 /// one processor of a row to the next.
 struct Guard {
-  /// For how many more processors it stays false, given those two values.
-  int64_t getReach(int64_t left, int64_t right) const;
+  /// For how many more processors of the row the condition stays false, given
+  /// the values of `a` and `b` at this one.
+  int64_t countFalseAhead(int64_t left, int64_t right) const;
 
   Slot a = kZero;
   Slot b = kZero;
@@ -145,12 +147,12 @@ struct Branch {
   Slot condition;
   Code whenTrue;
   Code whenFalse;
-  /// Only where there is nothing to do if the condition is false.
+  /// Set only if `whenFalse` is empty.
   std::optional<Guard> guard;
 };
 
 /// A branch on an unknown condition, whose sides must cost the same.
-struct Choice {
+struct UnknownBranch {
   UnknownCost unknown;
   Code whenTrue;
   Code whenFalse;
@@ -177,7 +179,7 @@ struct LoopPlan {
   int64_t period = 1;
   SmallVector<Compute, 0> header;
   SmallVector<Slot> keys;
-  /// The places in the body of loops that have runs themselves.
+  /// The positions in the body of loops whose plan is also `Runs`.
   SmallVector<unsigned, 2> nested;
   /// `keys`, and what decides the runs of those loops.
   SmallVector<Slot> allKeys;
@@ -224,8 +226,8 @@ struct Round {
 };
 
 struct Instruction {
-  std::variant<Compute, Apply, Work, Touch, Hold, NextLayer, Send, Branch,
-               Choice, Loop, While, Round, UnknownCost>
+  std::variant<Compute, Apply, Work, CountAccess, RecordFootprint, NextLayer,
+               Send, Branch, UnknownBranch, Loop, While, Round, UnknownCost>
       value;
 };
 
@@ -252,9 +254,9 @@ void findGuards(const ControlProgram &program, Axis &axis);
 /// The most iterations and processors that are visited one by one.
 inline constexpr int64_t kMaxVisits = int64_t{1} << 30;
 
-/// Runs the program of `function`, for its figures. Takes each
-/// iteration and each processor of a round from `visits`, however it is
-/// visited. `breakdown` may be null.
+/// Computes the figures of `function` from its control program. Each iteration
+/// and each processor of a round is subtracted from `visits`, even if it is not
+/// visited one by one. `breakdown` may be null.
 FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
                           Breakdown *breakdown, int64_t &visits);
 

@@ -49,7 +49,8 @@ unsigned ControlBuilder::addFlow(const Flow &flow) {
   return entry->second;
 }
 
-/// Leaves as many loops as the operands allow, but no branch without a loop.
+/// The scope to hoist a computation to: outside as many loops as its operands
+/// allow, but outside a branch only if that also leaves a loop.
 size_t ControlBuilder::findScope(ArrayRef<Slot> operands) const {
   size_t depth = 0;
   for (Slot operand : operands)

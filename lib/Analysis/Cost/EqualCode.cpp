@@ -6,12 +6,12 @@
 
 namespace mlir::grid::cost {
 
-/// The place of `value` in `list`, to which it is added if it is new.
-static unsigned getPlace(SmallVectorImpl<unsigned> &list, unsigned value) {
-  auto place = static_cast<unsigned>(llvm::find(list, value) - list.begin());
-  if (place == list.size())
+/// The index of `value` in `list`, to which it is appended if it is new.
+static unsigned findOrAppend(SmallVectorImpl<unsigned> &list, unsigned value) {
+  auto index = static_cast<unsigned>(llvm::find(list, value) - list.begin());
+  if (index == list.size())
     list.push_back(value);
-  return place;
+  return index;
 }
 
 static StringRef getBytes(ArrayRef<int64_t> numbers) {
@@ -20,23 +20,24 @@ static StringRef getBytes(ArrayRef<int64_t> numbers) {
 }
 
 namespace {
-/// Spells out code, with its slots, flows and causes numbered as they appear.
-class CodeReader {
+/// Encodes code as integers. Slots, flows and causes are numbered in order of
+/// appearance, so code that differs only in those has the same encoding.
+class CodeEncoder {
 public:
-  CodeReader(const ControlProgram &program, const Itemizer *itemizer,
-             const auto &code)
-      : program(program), itemizer(itemizer) {
+  CodeEncoder(const ControlProgram &program,
+              const BreakdownBuilder *breakdownBuilder, const auto &code)
+      : program(program), breakdownBuilder(breakdownBuilder) {
     visit(code);
   }
 
-  SmallVector<int64_t> spelling;
+  SmallVector<int64_t> encoding;
   Binding binding;
-  /// Whether the spelling says all that the code does.
+  /// Whether the encoding captures all that the code does.
   bool isComplete = true;
 
 private:
   void add(auto... numbers) {
-    spelling.append({static_cast<int64_t>(numbers)...});
+    encoding.append({static_cast<int64_t>(numbers)...});
   }
   bool write(Slot slot) {
     auto [entry, isNew] = slots.try_emplace(slot, slots.size());
@@ -54,7 +55,7 @@ private:
   }
   void addFlow(unsigned number) {
     const Flow &flow = program.flows[number];
-    add(getPlace(binding.flows, number), flow.kind, flow.width);
+    add(findOrAppend(binding.flows, number), flow.kind, flow.width);
     for (const Site &end : {flow.from, flow.to})
       add(end.store.value_or(-1), end.memory.value_or(-1), end.isStaging);
   }
@@ -73,17 +74,19 @@ private:
   }
   void visit(const Work &work) {
     add(work.amount, work.issued, work.reducedLoops.size());
-    llvm::append_range(spelling, work.reducedLoops);
+    llvm::append_range(encoding, work.reducedLoops);
   }
-  void visit(const Touch &touch) {
-    addFlow(touch.flow);
-    add(getPlace(binding.causes, 0));
+  void visit(const CountAccess &access) {
+    addFlow(access.flow);
+    add(findOrAppend(binding.causes, 0));
   }
   void visit(const Send &send) {
     isComplete &= !send.unknown;
     addFlow(send.flow);
     add(send.curve,
-        getPlace(binding.causes, itemizer ? itemizer->getCause(send.op) : 0));
+        findOrAppend(binding.causes, breakdownBuilder
+                                         ? breakdownBuilder->getCause(send.op)
+                                         : 0));
     read(send.sizes);
     read(send.target);
   }
@@ -110,7 +113,7 @@ private:
   void visit(const auto &) { isComplete = false; }
 
   const ControlProgram &program;
-  const Itemizer *itemizer;
+  const BreakdownBuilder *breakdownBuilder;
   DenseMap<Slot, unsigned> slots;
 };
 } // namespace
@@ -127,19 +130,19 @@ static void findRounds(const Code &code, SmallVector<const Round *> &rounds) {
 }
 
 Bindings findEqualCode(const ControlProgram &program,
-                       const Itemizer *itemizer) {
+                       const BreakdownBuilder *breakdownBuilder) {
   SmallVector<std::pair<const void *, Binding>, 0> all;
   llvm::StringMap<int64_t> numbers;
   DenseMap<int64_t, unsigned> counts;
   auto bind = [&](const auto *code) {
-    CodeReader reader(program, itemizer, *code);
-    if (!reader.isComplete)
+    CodeEncoder encoder(program, breakdownBuilder, *code);
+    if (!encoder.isComplete)
       return;
-    reader.binding.codeNumber =
-        numbers.try_emplace(getBytes(reader.spelling), numbers.size())
+    encoder.binding.codeNumber =
+        numbers.try_emplace(getBytes(encoder.encoding), numbers.size())
             .first->second;
-    ++counts[reader.binding.codeNumber];
-    all.emplace_back(code, std::move(reader.binding));
+    ++counts[encoder.binding.codeNumber];
+    all.emplace_back(code, std::move(encoder.binding));
   };
   SmallVector<const Round *> rounds;
   findRounds(program.code, rounds);

@@ -1,18 +1,19 @@
 //===- EqualCode.h - Rounds and loops that a program repeats ----*- C++ -*-===//
 //
-// The equal layers of a network have the same code over other buffers.
+// Repeated layers of a neural network run the same code on different buffers,
+// so the cost of one can be reused for the others.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_EQUALCODE_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_EQUALCODE_H
 
-#include "Itemizer.h"
+#include "BreakdownBuilder.h"
 
 namespace mlir::grid::cost {
 
-/// What a round or a loop has where the others with its code may differ. The
-/// lists of equal code correspond entry by entry.
+/// The parameters of a round or a loop: the slots, flows and causes in which
+/// equal pieces of code may differ. Their lists correspond entry by entry.
 struct Binding {
   /// Bytes that are the same for equal code on equal inputs.
   std::string getKey(ArrayRef<int64_t> slots) const;
@@ -26,9 +27,10 @@ struct Binding {
 /// By the address of a `Round` or a `Loop`.
 using Bindings = DenseMap<const void *, Binding>;
 
-/// Binds the rounds and the outermost loops that have an equal in `program`.
-/// `itemizer` may be null.
-Bindings findEqualCode(const ControlProgram &program, const Itemizer *itemizer);
+/// Gives a binding to each round and outermost loop whose code occurs more than
+/// once in `program`. `breakdownBuilder` may be null.
+Bindings findEqualCode(const ControlProgram &program,
+                       const BreakdownBuilder *breakdownBuilder);
 
 } // namespace mlir::grid::cost
 

@@ -71,7 +71,7 @@ void findGuards(const ControlProgram &program, Axis &axis) {
   GuardFinder(program, axis.variable).visit(axis.body);
 }
 
-int64_t Guard::getReach(int64_t left, int64_t right) const {
+int64_t Guard::countFalseAhead(int64_t left, int64_t right) const {
   constexpr int64_t kForever = std::numeric_limits<int64_t>::max();
   // Values this small cannot wrap within a grid.
   if (!llvm::isInt<60>(left) || !llvm::isInt<60>(right))

@@ -9,10 +9,12 @@
 
 namespace mlir::grid::cost {
 
-Interpreter::Interpreter(const ControlProgram &program, const Tariff &tariff,
-                         Itemizer *itemizer, int64_t &visitsLeft)
-    : tariff(tariff), grid(tariff.machine.grid), ledger(tariff),
-      itemizer(itemizer), bindings(findEqualCode(program, itemizer)),
+Interpreter::Interpreter(const ControlProgram &program, const Pricing &pricing,
+                         BreakdownBuilder *breakdownBuilder,
+                         int64_t &visitsLeft)
+    : pricing(pricing), grid(pricing.machine.grid), ledger(pricing),
+      breakdownBuilder(breakdownBuilder),
+      bindings(findEqualCode(program, breakdownBuilder)),
       visitsLeft(visitsLeft) {
   for (std::optional<int64_t> constant : program.constants)
     slots.push_back(constant.value_or(0));
@@ -24,7 +26,7 @@ FailureOr<Cost> Interpreter::analyze(const Code &code) {
     const auto *loop = std::get_if<Loop>(&instruction.value);
     const Binding *binding = loop ? findBinding(loop) : nullptr;
     if (failed(binding
-                   ? runOrImitate(*loop, *binding)
+                   ? runOrReplay(*loop, *binding)
                    : std::visit(
                          [&](const auto &value) { return run(value, none); },
                          instruction.value)))
@@ -64,7 +66,8 @@ LogicalResult Interpreter::checkFits(LogicalResult fits) {
                      "after this round; use a smaller problem");
 }
 
-LogicalResult Interpreter::spend(Operation *op, int64_t count, int64_t singly) {
+LogicalResult Interpreter::chargeVisits(Operation *op, int64_t count,
+                                        int64_t singly) {
   if (count > visitsLeft || singly > singleVisitsLeft)
     return exceedLimit(
         op, "the cost analysis would have to visit more than " +
@@ -89,13 +92,13 @@ LogicalResult Interpreter::run(const Code &code, Tally &tally) {
     if (const auto *branch = std::get_if<Branch>(&instruction.value);
         branch && branch->guard && slots[branch->condition] == 0) {
       const Guard &guard = *branch->guard;
-      if (idleReach > 0)
-        idleReach =
-            std::min(idleReach, guard.getReach(slots[guard.a], slots[guard.b]));
+      if (idleAhead > 0)
+        idleAhead = std::min(
+            idleAhead, guard.countFalseAhead(slots[guard.a], slots[guard.b]));
       continue;
     }
     if (!std::holds_alternative<Branch>(instruction.value))
-      idleReach = 0;
+      idleAhead = 0;
     if (failed(std::visit([&](const auto &value) { return run(value, tally); },
                           instruction.value)))
       return failure();
@@ -132,18 +135,19 @@ LogicalResult Interpreter::run(const UnknownCost &unknown, Tally &) {
 }
 
 LogicalResult Interpreter::run(const Work &work, Tally &tally) {
-  if (tariff.machine.lanes > 1 && failed(checkFits(issue(work, tally))))
+  if (pricing.machine.lanes > 1 && failed(checkFits(issue(work, tally))))
     return failure();
   return checkFits(tally.addWork(work.amount));
 }
 
-LogicalResult Interpreter::run(const Touch &touch, Tally &tally) {
-  return checkFits(tally.addWords({grid.indexOf(processor), touch.flow, 0}, 1));
+LogicalResult Interpreter::run(const CountAccess &access, Tally &tally) {
+  return checkFits(
+      tally.addWords({grid.indexOf(processor), access.flow, 0}, 1));
 }
 
-// An iteration that is multiplied out takes the branches of one that is run, so
-// no peak is missed.
-LogicalResult Interpreter::run(const Hold &hold, Tally &) {
+// An iteration that is extrapolated takes the same branches as one that is run,
+// so no peak is missed.
+LogicalResult Interpreter::run(const RecordFootprint &hold, Tally &) {
   peak.raiseTo(hold.buffers);
   return success();
 }
@@ -151,7 +155,7 @@ LogicalResult Interpreter::run(const Hold &hold, Tally &) {
 LogicalResult Interpreter::run(const NextLayer &, Tally &) {
   if (layerStart)
     layers.push_back(ledger.getFiguresSince(*layerStart));
-  layerStart = layerStart ? ledger : Ledger(tariff);
+  layerStart = layerStart ? ledger : Ledger(pricing);
   return success();
 }
 
@@ -161,7 +165,7 @@ LogicalResult Interpreter::run(const Send &send, Tally &tally) {
   SmallVector<int64_t, 4> coordinates = read(send.target);
   std::optional<Point> target =
       coordinates.empty() ? processor : grid.locate(send.curve, coordinates);
-  if (const Flow &flow = tariff.getFlows()[send.flow];
+  if (const Flow &flow = pricing.getFlows()[send.flow];
       target == processor && !coordinates.empty() &&
       flow.isBetweenProcessors() && !flow.joinsClocks())
     return success();
@@ -177,22 +181,22 @@ LogicalResult Interpreter::run(const Send &send, Tally &tally) {
             send.curve == Curve::None ? "" : stringifyCurve(send.curve),
             llvm::make_range(coordinates.begin(), coordinates.end()), grid));
   int64_t node = grid.indexOf(*target);
-  if (Leg leg = tariff.machine.isSystolic
-                    ? tariff.getLeg(send.flow, processor, node)
-                    : Leg{};
-      leg.hops > 1)
+  if (Path path = pricing.machine.isSystolic
+                      ? pricing.getPath(send.flow, processor, node)
+                      : Path{};
+      path.hops > 1)
     return fault(
         send.op,
         llvm::formatv("{0} sends to {1}, which is {2} hops away, but "
                       "a systolic machine links only neighbours; forward the "
                       "words a hop a round, or use --machine=spatial",
-                      tariff.describe(leg.source, "processor "),
-                      tariff.describe(leg.target), leg.hops));
+                      pricing.describe(path.source, "processor "),
+                      pricing.describe(path.target), path.hops));
   int64_t words = 1;
   for (Slot size : send.sizes)
     if (llvm::MulOverflow(words, slots[size], words))
       return checkFits(failure());
-  unsigned cause = itemizer ? itemizer->getCause(send.op) : 0;
+  unsigned cause = breakdownBuilder ? breakdownBuilder->getCause(send.op) : 0;
   return checkFits(tally.addWords({node, send.flow, cause}, words));
 }
 
@@ -200,18 +204,18 @@ LogicalResult Interpreter::run(const Branch &branch, Tally &tally) {
   const Code &side =
       slots[branch.condition] != 0 ? branch.whenTrue : branch.whenFalse;
   if (slots[branch.condition] == 0 || !branch.whenFalse.empty())
-    idleReach = 0;
+    idleAhead = 0;
   return side.empty() ? success() : run(side, tally);
 }
 
-LogicalResult Interpreter::run(const Choice &choice, Tally &tally) {
+LogicalResult Interpreter::run(const UnknownBranch &branch, Tally &tally) {
   Tally whenTrue;
   Tally whenFalse;
   // A fault on one side is no fault of the program, which may take the other.
-  if (failed(run(choice.whenTrue, whenTrue)) ||
-      failed(run(choice.whenFalse, whenFalse)) ||
+  if (failed(run(branch.whenTrue, whenTrue)) ||
+      failed(run(branch.whenFalse, whenFalse)) ||
       !whenTrue.costsTheSameAs(whenFalse))
-    return run(choice.unknown, tally);
+    return run(branch.unknown, tally);
   return checkFits(tally.add(whenTrue));
 }
 
@@ -234,10 +238,10 @@ FailureOr<Progression> Interpreter::clip(const Round &round, const Axis &axis,
                      first < end ? (end - first - 1) / step + 1 : 0};
 }
 
-void Interpreter::post(Point poster, const Tally &tally) {
-  ledger.post(poster, tally);
-  if (itemizer && !ledger.hasOverflowed())
-    itemizer->post(poster, tally);
+void Interpreter::post(Point issuer, const Tally &tally) {
+  ledger.post(issuer, tally);
+  if (breakdownBuilder && !ledger.hasOverflowed())
+    breakdownBuilder->post(issuer, tally);
 }
 
 LogicalResult Interpreter::postTallies(const Round &round,
@@ -245,9 +249,10 @@ LogicalResult Interpreter::postTallies(const Round &round,
                                        int64_t count) {
   if (std::optional<int64_t> active = memo.replay(
           findBinding(&round), slots,
-          [&](Point poster, const Tally &tally) { post(poster, tally); }))
-    return spend(round.op, count, 1 + *active);
-  if (failed(spend(round.op, count)) || failed(visitProcessors(round, box, 0)))
+          [&](Point issuer, const Tally &tally) { post(issuer, tally); }))
+    return chargeVisits(round.op, count, 1 + *active);
+  if (failed(chargeVisits(round.op, count)) ||
+      failed(visitProcessors(round, box, 0)))
     return failure();
   memo.finish();
   return success();
@@ -271,12 +276,12 @@ LogicalResult Interpreter::visitProcessors(const Round &round,
       processor.col = value;
     else
       processor = grid.locate(round.curve, value).value_or(Point());
-    if (!walked.empty())
-      walked.clear();
-    idleReach = grid.size();
+    if (!cachedSums.empty())
+      cachedSums.clear();
+    idleAhead = grid.size();
     if (failed(run(body, tally)))
       return failure();
-    k += static_cast<int64_t>(idleReach / box[axis].stride);
+    k += static_cast<int64_t>(idleAhead / box[axis].stride);
     if (tally.work == 0 && tally.steps == 0 && tally.words.empty())
       continue;
     post(processor, tally);
@@ -288,24 +293,26 @@ LogicalResult Interpreter::visitProcessors(const Round &round,
 }
 
 FailureOr<std::vector<Product>>
-Interpreter::separate(const Round &round, ArrayRef<Progression> box) {
+Interpreter::factorize(const Round &round, ArrayRef<Progression> box) {
   if (round.curve != Curve::None)
     return failure();
-  std::unique_ptr<Separator> &separator = separators[&round];
-  if (!separator)
-    separator = std::make_unique<Separator>(round, tariff, slots);
-  return separator->separate(box);
+  std::unique_ptr<RoundFactorizer> &factorizer = factorizers[&round];
+  if (!factorizer)
+    factorizer = std::make_unique<RoundFactorizer>(round, pricing, slots);
+  return factorizer->factorize(box);
 }
 
 LogicalResult Interpreter::postProducts(ArrayRef<Product> products) {
   for (const Product &product : products) {
-    if (failed(spend(currentRound, 0, 1 + product.size() / kPerVisit)))
+    if (failed(chargeVisits(currentRound, 0,
+                            1 + product.size() / kProcessorsPerVisit)))
       return failure();
-    unsigned cause =
-        itemizer && product.send ? itemizer->getCause(product.send) : 0;
+    unsigned cause = breakdownBuilder && product.send
+                         ? breakdownBuilder->getCause(product.send)
+                         : 0;
     ledger.post(product, cause);
-    if (itemizer && product.send && !ledger.hasOverflowed())
-      itemizer->post(product, cause);
+    if (breakdownBuilder && product.send && !ledger.hasOverflowed())
+      breakdownBuilder->post(product, cause);
   }
   return success();
 }
@@ -323,33 +330,34 @@ LogicalResult Interpreter::run(const Round &round, Tally &) {
   }
   if (count == 0)
     return success();
-  FailureOr<std::vector<Product>> products = separate(round, box);
-  if (rehearsal) {
-    constexpr size_t kMaxRehearsed = 256;
-    if (failed(products) || rehearsal->size() == kMaxRehearsed)
+  FailureOr<std::vector<Product>> products = factorize(round, box);
+  if (dryRun) {
+    constexpr size_t kMaxDryRunRounds = 256;
+    if (failed(products) || dryRun->size() == kMaxDryRunRounds)
       return failure();
-    rehearsal->push_back(std::move(*products));
+    dryRun->push_back(std::move(*products));
     return success();
   }
   if (failed(products) ? failed(postTallies(round, box, count))
-                       : failed(spend(round.op, count, 1)) ||
+                       : failed(chargeVisits(round.op, count, 1)) ||
                              failed(postProducts(*products)))
     return failure();
-  ledger.endRound(itemizer ? std::optional(itemizer->getChains())
-                           : std::nullopt);
+  ledger.endRound(breakdownBuilder
+                      ? std::optional(breakdownBuilder->getChains())
+                      : std::nullopt);
   return checkFits(failure(ledger.hasOverflowed()));
 }
 
 FailureOr<Cost> interpret(const ControlProgram &program, func::FuncOp function,
                           Breakdown *breakdown, int64_t &visits) {
-  Tariff tariff(function, program.flows);
+  Pricing pricing(function, program.flows);
   if (!breakdown)
-    return Interpreter(program, tariff, nullptr, visits).analyze(program.code);
-  Itemizer itemizer(function, tariff);
-  Interpreter interpreter(program, tariff, &itemizer, visits);
+    return Interpreter(program, pricing, nullptr, visits).analyze(program.code);
+  BreakdownBuilder breakdownBuilder(function, pricing);
+  Interpreter interpreter(program, pricing, &breakdownBuilder, visits);
   FailureOr<Cost> cost = interpreter.analyze(program.code);
   if (succeeded(cost) && std::holds_alternative<Figures>(*cost))
-    *breakdown = itemizer.getBreakdown(interpreter.getLedger());
+    *breakdown = breakdownBuilder.getBreakdown(interpreter.getLedger());
   return cost;
 }
 

@@ -3,19 +3,20 @@
 #ifndef GRIDLOOM_LIB_ANALYSIS_COST_INTERPRETER_H
 #define GRIDLOOM_LIB_ANALYSIS_COST_INTERPRETER_H
 
-#include "Itemizer.h"
+#include "BreakdownBuilder.h"
 #include "Ledger.h"
+#include "RoundFactorizer.h"
 #include "RoundMemo.h"
-#include "Separator.h"
 
 namespace mlir::grid::cost {
 
-/// Every `run` adds to a tally, and fails once `stop` says why.
+/// Each `run` adds the cost of some code to a tally. On failure, `stop` holds
+/// the reason.
 class Interpreter {
 public:
-  /// `itemizer` may be null.
-  Interpreter(const ControlProgram &program, const Tariff &tariff,
-              Itemizer *itemizer, int64_t &visitsLeft);
+  /// `breakdownBuilder` may be null.
+  Interpreter(const ControlProgram &program, const Pricing &pricing,
+              BreakdownBuilder *breakdownBuilder, int64_t &visitsLeft);
 
   FailureOr<Cost> analyze(const Code &code);
   const Ledger &getLedger() const { return ledger; }
@@ -25,12 +26,12 @@ private:
   LogicalResult run(const Compute &compute, Tally &);
   LogicalResult run(const Apply &apply, Tally &);
   LogicalResult run(const Work &work, Tally &tally);
-  LogicalResult run(const Touch &touch, Tally &tally);
-  LogicalResult run(const Hold &hold, Tally &);
+  LogicalResult run(const CountAccess &access, Tally &tally);
+  LogicalResult run(const RecordFootprint &hold, Tally &);
   LogicalResult run(const NextLayer &, Tally &);
   LogicalResult run(const Send &send, Tally &tally);
   LogicalResult run(const Branch &branch, Tally &tally);
-  LogicalResult run(const Choice &choice, Tally &tally);
+  LogicalResult run(const UnknownBranch &branch, Tally &tally);
   LogicalResult run(const Loop &loop, Tally &tally);
   LogicalResult run(const While &loop, Tally &tally);
   LogicalResult run(const Round &round, Tally &);
@@ -42,20 +43,19 @@ private:
   }
   FailureOr<Progression> clip(const Round &round, const Axis &axis,
                               int64_t extent);
-  void post(Point poster, const Tally &tally);
+  void post(Point issuer, const Tally &tally);
   LogicalResult postTallies(const Round &round, ArrayRef<Progression> box,
                             int64_t count);
   LogicalResult visitProcessors(const Round &round, ArrayRef<Progression> box,
                                 size_t axis);
-  FailureOr<std::vector<Product>> separate(const Round &round,
-                                           ArrayRef<Progression> box);
+  FailureOr<std::vector<Product>> factorize(const Round &round,
+                                            ArrayRef<Progression> box);
   LogicalResult postProducts(ArrayRef<Product> products);
 
   // Loops.cpp
   LogicalResult sum(const Loop &loop, Progression values, Tally &tally);
   LogicalResult walk(const Loop &loop, Progression values, Tally &tally);
-  LogicalResult walkOrRecall(const Loop &loop, Progression values,
-                             Tally &tally);
+  LogicalResult walkCached(const Loop &loop, Progression values, Tally &tally);
   LogicalResult sumPieces(const Loop &loop, Progression values, Tally &tally);
   LogicalResult sumPolynomial(const Loop &loop, Progression values,
                               Tally &tally);
@@ -65,10 +65,10 @@ private:
   LogicalResult issue(const Work &work, Tally &tally) const;
 
   // Repeats.cpp
-  /// The products of each of some rounds.
-  using Rehearsal = std::vector<std::vector<Product>>;
-  std::optional<Rehearsal> rehearse(const Loop &loop, int64_t value);
-  LogicalResult runOrImitate(const Loop &loop, const Binding &binding);
+  /// The products of each round of one iteration, not posted to the ledger.
+  using DryRun = std::vector<std::vector<Product>>;
+  std::optional<DryRun> tryDryRun(const Loop &loop, int64_t value);
+  LogicalResult runOrReplay(const Loop &loop, const Binding &binding);
   LogicalResult repeatEqualCosts(const Loop &loop, Progression values);
   /// Iterations with equal signatures cost the same.
   using Signature = SmallVector<int64_t, 8>;
@@ -79,7 +79,7 @@ private:
                          RunVisitor visit);
   LogicalResult repeatRounds(const Loop &loop, Progression values);
   LogicalResult runWindow(const Loop &loop, Progression window, int64_t &left,
-                          std::optional<Ledger::Pace> &pace);
+                          std::optional<Ledger::Advance> &pace);
 
   const Binding *findBinding(const void *code) const {
     auto found = bindings.find(code);
@@ -88,18 +88,19 @@ private:
   SmallVector<int64_t, 4> read(ArrayRef<Slot> list) const {
     return llvm::map_to_vector<4>(list, [&](Slot slot) { return slots[slot]; });
   }
-  /// Takes `count` from the caller's allowance, of which `singly` are visited
-  /// one by one.
-  LogicalResult spend(Operation *op, int64_t count, int64_t singly);
-  LogicalResult spend(Operation *op, int64_t count) {
-    return spend(op, count, count);
+  /// Subtracts `count` visits from the caller's budget. `singly` of them are
+  /// made one by one, and also count towards `kMaxVisits`.
+  LogicalResult chargeVisits(Operation *op, int64_t count, int64_t singly);
+  LogicalResult chargeVisits(Operation *op, int64_t count) {
+    return chargeVisits(op, count, count);
   }
   LogicalResult fault(Operation *op, const Twine &message);
   LogicalResult exceedLimit(Operation *op, const Twine &message);
   LogicalResult checkFits(LogicalResult fits);
 
-  /// About so many of a product's processors take as long as one that is run.
-  static constexpr int64_t kPerVisit = 8;
+  /// Posting about this many processors of a product takes as long as
+  /// interpreting the code of one.
+  static constexpr int64_t kProcessorsPerVisit = 8;
 
   struct Stop {
     enum class Kind : uint8_t { Unknown, Fault, Limit };
@@ -107,19 +108,19 @@ private:
     UnknownCost why;
     Kind kind;
   };
-  /// What an outermost loop did.
-  struct Precedent {
+  /// The effect of an outermost loop, to be replayed for loops with equal code.
+  struct LoopRecord {
     const Binding *binding;
     Ledger start;
     Ledger end;
-    Itemizer::Period window;
+    BreakdownBuilder::Period window;
   };
-  struct Remembered {
+  struct CachedSum {
     Tally tally;
     int64_t wraps;
   };
 
-  const Tariff &tariff;
+  const Pricing &pricing;
   Geometry grid;
   Ledger ledger;
   /// The layers that have ended, and the ledger when the current one began.
@@ -127,20 +128,22 @@ private:
   std::optional<Ledger> layerStart;
   /// The most that a processor has held.
   Footprint peak;
-  Itemizer *itemizer;
+  BreakdownBuilder *breakdownBuilder;
   Bindings bindings;
   RoundMemo memo;
   /// By the key of their binding.
-  llvm::StringMap<std::vector<Precedent>> precedents;
-  int64_t precedentNodes = 0;
+  llvm::StringMap<std::vector<LoopRecord>> loopRecords;
+  int64_t recordedNodes = 0;
   std::vector<int64_t> slots;
   Operation *currentRound = nullptr;
   Point processor;
-  /// How far the last axis can go on with no processor doing anything, as far
-  /// as the guards that this one has failed say.
-  int64_t idleReach = 0;
-  /// The loops that the current processor has walked, by their inputs.
-  std::map<std::pair<const Loop *, SmallVector<int64_t, 4>>, Remembered> walked;
+  /// How many more processors along the last axis are sure to be idle, judging
+  /// by the guards that failed on this one.
+  int64_t idleAhead = 0;
+  /// The cost of each loop that the current processor has walked, by its
+  /// inputs.
+  std::map<std::pair<const Loop *, SmallVector<int64_t, 4>>, CachedSum>
+      cachedSums;
   /// The trip counts of the lane loops that are running. A 0 stands for a loop
   /// whose steps are already counted.
   SmallVector<int64_t> laneTrips;
@@ -148,10 +151,10 @@ private:
   int64_t wraps = 0;
   int64_t &visitsLeft;
   int64_t singleVisitsLeft = kMaxVisits;
-  DenseMap<const Round *, std::unique_ptr<Separator>> separators;
-  /// While it is set, rounds go here instead of to the ledger. Any that cannot
-  /// fails, with no `stop`.
-  Rehearsal *rehearsal = nullptr;
+  DenseMap<const Round *, std::unique_ptr<RoundFactorizer>> factorizers;
+  /// While this is set, rounds go here instead of to the ledger. A round that
+  /// does not factorize then fails without setting `stop`.
+  DryRun *dryRun = nullptr;
   std::optional<Stop> stop;
 };
 

@@ -4,7 +4,7 @@
 
 namespace mlir::grid::cost {
 
-// The iterations go in lockstep, so the first tells the steps of them all.
+// The iterations run in lockstep, so the first gives the steps of them all.
 LogicalResult Interpreter::runOnLanes(const Loop &loop, Progression values,
                                       Tally &tally) {
   if (values.count > 0 && !llvm::is_contained(laneTrips, 0)) {
@@ -15,7 +15,8 @@ LogicalResult Interpreter::runOnLanes(const Loop &loop, Progression values,
     laneTrips.pop_back();
     if (failed(result) || failed(checkFits(tally.addSteps(first.steps))))
       return failure();
-    // A lane loop around this one is likewise asking only for the steps.
+    // An enclosing lane loop is also running its first iteration, and needs
+    // only the steps.
     if (!laneTrips.empty() && loop.carried.empty())
       return success();
     for (auto [slot, value] : llvm::zip_equal(loop.carried, initial))
@@ -44,7 +45,7 @@ LogicalResult Interpreter::issue(const Work &work, Tally &tally) const {
       return failure();
   if (width == 0)
     return success();
-  int64_t steps = work.countIssueSteps(laneTrips, tariff.machine.lanes);
+  int64_t steps = work.countIssueSteps(laneTrips, pricing.machine.lanes);
   return failure(llvm::MulOverflow(steps, work.issued, steps) ||
                  failed(tally.addSteps(steps)));
 }

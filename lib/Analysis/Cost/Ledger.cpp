@@ -19,19 +19,20 @@ inline void Ledger::addWork(int64_t node, int64_t amount, int64_t steps) {
   Account &account = accounts[node];
   account.work += amount;
   account.workSteps += steps;
-  timetable.addSteps(node, steps);
+  stepClocks.addSteps(node, steps);
 }
 
 inline void Ledger::countWords(unsigned flow, int64_t amount, int64_t price) {
   flowWords[flow] = add(flowWords[flow], amount);
   energy = add(energy, amount, price);
-  if (!tariff->isMessage(flow))
+  if (!pricing->isMessage(flow))
     return;
   words = add(words, amount);
-  widths = add(widths, amount, tariff->getFlows()[flow].width);
+  widths = add(widths, amount, pricing->getFlows()[flow].width);
 }
 
-inline void Ledger::addMessages(const Messages &run, ArrayRef<int64_t> sizes) {
+inline void Ledger::addMessages(const MessageBatch &batch,
+                                ArrayRef<int64_t> sizes) {
   auto open = [&, now = round](int64_t node) -> Account & {
     Account &account = accounts[node];
     if (std::exchange(account.lastExchange, now) != now) {
@@ -41,35 +42,35 @@ inline void Ledger::addMessages(const Messages &run, ArrayRef<int64_t> sizes) {
     }
     return account;
   };
-  for (int64_t k = 0; k < run.count; ++k) {
-    open(run.leg.source + k * run.stride).sends = true;
-    open(run.leg.target + k * run.stride);
+  for (int64_t k = 0; k < batch.count; ++k) {
+    open(batch.path.source + k * batch.stride).sends = true;
+    open(batch.path.target + k * batch.stride);
   }
-  timetable.addLoads(run, sizes);
-  messages.push_back(run);
+  stepClocks.addLoads(batch, sizes);
+  messages.push_back(batch);
 }
 
-void Ledger::postWords(Point poster, Tally::Key key, int64_t amount) {
+void Ledger::postWords(Point issuer, Tally::Key key, int64_t amount) {
   auto [target, number, cause] = key;
-  if (!tariff->isMessage(number))
-    return countWords(number, amount, tariff->getPrice(number));
-  const Flow &flow = tariff->getFlows()[number];
-  Leg leg = tariff->getLeg(number, poster, target);
-  if (leg.source == leg.target) {
+  if (!pricing->isMessage(number))
+    return countWords(number, amount, pricing->getPrice(number));
+  const Flow &flow = pricing->getFlows()[number];
+  Path path = pricing->getPath(number, issuer, target);
+  if (path.source == path.target) {
     if (flow.joinsClocks())
-      timetable.joinClocks(leg.source);
+      stepClocks.joinClocks(path.source);
     return;
   }
-  countWords(number, amount, leg.price);
+  countWords(number, amount, path.price);
   if (!overflowed)
-    addMessages({number, cause, 1, 0, leg}, amount * flow.width);
+    addMessages({number, cause, 1, 0, path}, amount * flow.width);
 }
 
 void Ledger::post(Point processor, const Tally &tally) {
-  const Description &machine = tariff->machine;
+  const Description &machine = pricing->machine;
   if (tally.work > 0) {
     work = add(work, tally.work);
-    energy = add(energy, tally.work, tariff->operationPrice);
+    energy = add(energy, tally.work, pricing->operationPrice);
     if (!overflowed)
       addWork(machine.grid.indexOf(processor), tally.work,
               machine.lanes == 1 ? tally.work
@@ -79,58 +80,59 @@ void Ledger::post(Point processor, const Tally &tally) {
     postWords(processor, key, amount);
 }
 
-/// Goes along the rows, unless there are only a few columns.
+/// Batches the messages along rows, or along columns if there are only a few of
+/// those.
 void Ledger::postMessages(const Product &product, unsigned flow,
                           unsigned cause) {
   constexpr size_t kFewColumns = 4;
   bool goesDown = product.cols.size() < kFewColumns;
-  Geometry grid = tariff->machine.grid;
+  Geometry grid = pricing->machine.grid;
   auto stride = static_cast<int32_t>(goesDown ? grid.cols : 1);
   ArrayRef<Product::Line> rest = goesDown ? product.rows : product.cols;
-  SmallVector<ArrayRef<Product::Line>> stretches;
+  SmallVector<ArrayRef<Product::Line>> segments;
   while (!rest.empty()) {
     int32_t count = 1;
     while (count < std::ssize(rest) &&
            rest[count].place == rest[0].place + count &&
            rest[count].target == rest[0].target + count)
       ++count;
-    stretches.push_back(rest.take_front(count));
+    segments.push_back(rest.take_front(count));
     rest = rest.drop_front(count);
   }
-  const Flow &kind = tariff->getFlows()[flow];
+  const Flow &kind = pricing->getFlows()[flow];
   SmallVector<int64_t, 64> sizes;
   for (Product::Line line : goesDown ? product.cols : product.rows) {
-    for (ArrayRef<Product::Line> stretch : stretches) {
-      Product::Line row = goesDown ? stretch[0] : line;
-      Product::Line col = goesDown ? line : stretch[0];
+    for (ArrayRef<Product::Line> segment : segments) {
+      Product::Line row = goesDown ? segment[0] : line;
+      Product::Line col = goesDown ? line : segment[0];
       Point start{row.place, col.place};
-      Leg leg{.source = grid.indexOf(start),
-              .target = grid.indexOf({row.target, col.target}),
-              .hops = row.getHops() + col.getHops(),
-              .start = start,
-              .route = {0, {row.target - row.place, col.target - col.place}}};
-      auto count = static_cast<int32_t>(stretch.size());
-      if (leg.hops == 0) {
+      Path path{.source = grid.indexOf(start),
+                .target = grid.indexOf({row.target, col.target}),
+                .hops = row.getHops() + col.getHops(),
+                .start = start,
+                .route = {0, {row.target - row.place, col.target - col.place}}};
+      auto count = static_cast<int32_t>(segment.size());
+      if (path.hops == 0) {
         for (int64_t k = 0; k < count && kind.joinsClocks(); ++k)
-          timetable.joinClocks(leg.source + k * stride);
+          stepClocks.joinClocks(path.source + k * stride);
         continue;
       }
       sizes.resize_for_overwrite(count);
-      for (auto [size, each] : llvm::zip_equal(sizes, stretch))
+      for (auto [size, each] : llvm::zip_equal(sizes, segment))
         size = line.weight * each.weight * kind.width;
-      addMessages({flow, cause, count, stride, leg}, sizes);
+      addMessages({flow, cause, count, stride, path}, sizes);
     }
   }
 }
 
 void Ledger::post(const Product &product, unsigned cause) {
-  Geometry grid = tariff->machine.grid;
+  Geometry grid = pricing->machine.grid;
   if (!product.flow) {
     work = add(work, product.getTotal());
-    energy = add(energy, product.getTotal(), tariff->operationPrice);
+    energy = add(energy, product.getTotal(), pricing->operationPrice);
     if (overflowed)
       return;
-    auto [ops, steps] = product.pace;
+    auto [ops, steps] = product.opsAndSteps;
     return product.forEach([&](Point processor, Point, int64_t amount) {
       addWork(grid.indexOf(processor), amount,
               ops == 1 ? amount : amount / ops * steps);
@@ -139,14 +141,14 @@ void Ledger::post(const Product &product, unsigned cause) {
 
   unsigned flow = *product.flow;
   if (!product.send)
-    return countWords(flow, product.getTotal(), tariff->getPrice(flow));
-  if (!tariff->isUniform(flow))
-    return product.forEach([&](Point poster, Point target, int64_t amount) {
-      postWords(poster, {grid.indexOf(target), flow, cause}, amount);
+    return countWords(flow, product.getTotal(), pricing->getPrice(flow));
+  if (!pricing->isUniform(flow))
+    return product.forEach([&](Point issuer, Point target, int64_t amount) {
+      postWords(issuer, {grid.indexOf(target), flow, cause}, amount);
     });
   product.forEachDistance([&](int64_t hops, int64_t amount) {
     if (hops > 0)
-      countWords(flow, amount, tariff->getPrice(flow, hops));
+      countWords(flow, amount, pricing->getPrice(flow, hops));
   });
   if (!overflowed)
     postMessages(product, flow, cause);
@@ -155,25 +157,25 @@ void Ledger::post(const Product &product, unsigned cause) {
 // Clocks are not negative, so sums of two fit unsigned, where the top bit shows
 // an overflow.
 template <typename Extend>
-void Ledger::deliver(const Messages &run, Extend extend) {
+void Ledger::deliver(const MessageBatch &batch, Extend extend) {
   uint64_t sums = 0;
   auto sum = [&](uint64_t a, uint64_t b) {
     sums |= a + b;
     return static_cast<int64_t>(a + b);
   };
   Account *nodes = accounts.data();
-  for (int64_t k = 0; k < run.count; ++k) {
-    uint32_t from = run.leg.source + k * run.stride;
-    uint32_t to = run.leg.target + k * run.stride;
+  for (int64_t k = 0; k < batch.count; ++k) {
+    uint32_t from = batch.path.source + k * batch.stride;
+    uint32_t to = batch.path.target + k * batch.stride;
     Account &source = nodes[from];
     Account &target = nodes[to];
     target.clocks.wire =
-        std::max(target.clocks.wire, sum(source.before.wire, run.leg.hops));
+        std::max(target.clocks.wire, sum(source.before.wire, batch.path.hops));
     int64_t depth = sum(source.before.depth, 1);
-    uint64_t rank = llvm::Make_64(from, run.cause);
+    uint64_t rank = llvm::Make_64(from, batch.cause);
     if (depth > target.clocks.depth ||
         (depth == target.clocks.depth && rank < target.deepest)) {
-      extend(Run{run.cause, 1, from, to}, source, target);
+      extend(Run{batch.cause, 1, from, to}, source, target);
       target.clocks.depth = depth;
       target.deepest = rank;
     }
@@ -181,21 +183,21 @@ void Ledger::deliver(const Messages &run, Extend extend) {
   overflowed |= !llvm::isUInt<63>(sums);
 }
 
-bool Ledger::overtakes(const Messages &run, const Pace &pace) {
-  return llvm::any_of(llvm::seq(run.count), [&](int64_t k) {
-    Clocks lead = pace.advances[run.leg.source + k * run.stride] -
-                  pace.advances[run.leg.target + k * run.stride];
+bool Ledger::overtakes(const MessageBatch &batch, const Advance &advance) {
+  return llvm::any_of(llvm::seq(batch.count), [&](int64_t k) {
+    Clocks lead = advance.advances[batch.path.source + k * batch.stride] -
+                  advance.advances[batch.path.target + k * batch.stride];
     return lead.depth > 0 || lead.wire > 0;
   });
 }
 
 void Ledger::endRound(std::optional<ChainsInRound> chains) {
-  for (const Messages &run : messages) {
+  for (const MessageBatch &batch : messages) {
     if (!chains) {
-      deliver(run, [](Run, const Account &, const Account &) {});
+      deliver(batch, [](Run, const Account &, const Account &) {});
       continue;
     }
-    deliver(run,
+    deliver(batch,
             [now = chains->now.data(), before = chains->before.data(),
              numExact = chains->numExact](Run message, const Account &source,
                                           const Account &target) {
@@ -206,40 +208,41 @@ void Ledger::endRound(std::optional<ChainsInRound> chains) {
               now[message.to].follow(from[message.from], message, numExact);
             });
   }
-  for (Pace *pace : watched)
-    pace->isOvertaken = pace->isOvertaken ||
-                        timetable.mixesPaces(messages, pace->steps) ||
-                        llvm::any_of(messages, [&](const Messages &run) {
-                          return overtakes(run, *pace);
-                        });
-  timetable.endRound(messages);
+  for (Advance *advance : watched)
+    advance->isOvertaken =
+        advance->isOvertaken ||
+        stepClocks.syncsUnequalAdvances(messages, advance->steps) ||
+        llvm::any_of(messages, [&](const MessageBatch &batch) {
+          return overtakes(batch, *advance);
+        });
+  stepClocks.endRound(messages);
   messages.clear();
   ++round;
 }
 
-Ledger::Pace Ledger::getPaceSince(const Ledger &earlier) const {
-  Pace pace{.steps = timetable.getAdvancesSince(earlier.timetable)};
+Ledger::Advance Ledger::getAdvanceSince(const Ledger &earlier) const {
+  Advance advance{.steps = stepClocks.getAdvancesSince(earlier.stepClocks)};
   for (auto [now, then] : llvm::zip(accounts, earlier.accounts))
-    pace.advances.push_back(now.clocks - then.clocks);
-  return pace;
+    advance.advances.push_back(now.clocks - then.clocks);
+  return advance;
 }
 
 // The rules only add constants to clocks and take maxima. So if all nodes that
 // exchange messages start later by one amount, they all end later by it.
 //
-// Where they advance by different amounts, a clock is the maximum of lines over
-// the repeats. Once it has twice risen as fast as the steepest of those that
-// reach it, it stays on that one.
-bool Ledger::isSteadySince(const Ledger &earlier, const Pace *before) const {
+// If nodes advance by different amounts, each clock is a maximum of linear
+// functions of the number of repeats. Once it has twice risen as fast as the
+// steepest function that reaches it, it follows that function for good.
+bool Ledger::isSteadySince(const Ledger &earlier, const Advance *before) const {
   if (before && !before->isOvertaken) {
-    Pace now = getPaceSince(earlier);
+    Advance now = getAdvanceSince(earlier);
     if (before->advances == now.advances && before->steps == now.steps)
       return true;
   }
-  return isInStepWith(earlier, *this);
+  return isShiftOf(earlier, *this);
 }
 
-bool Ledger::isInStepWith(const Ledger &start, const Ledger &end) const {
+bool Ledger::isShiftOf(const Ledger &start, const Ledger &end) const {
   std::optional<Clocks> common;
   for (auto [now, first, last] :
        llvm::zip(accounts, start.accounts, end.accounts)) {
@@ -250,7 +253,7 @@ bool Ledger::isInStepWith(const Ledger &start, const Ledger &end) const {
       return false;
     common = lead;
   }
-  return timetable.isInStepWith(start.timetable, end.timetable);
+  return stepClocks.isShiftOf(start.stepClocks, end.stepClocks);
 }
 
 /// Leaves the words of the flows to the caller.
@@ -267,7 +270,7 @@ void Ledger::addProgress(const Ledger &start, const Ledger &end,
     extend(now.work, last.work - first.work);
     extend(now.workSteps, last.workSteps - first.workSteps);
   }
-  timetable.addProgress(start.timetable, end.timetable, times);
+  stepClocks.addProgress(start.stepClocks, end.stepClocks, times);
   extend(energy, end.energy - start.energy);
   extend(words, end.words - start.words);
   extend(work, end.work - start.work);
@@ -279,17 +282,17 @@ void Ledger::repeatSince(const Ledger &earlier, int64_t times) {
     now = add(now, now - then, times);
 }
 
-void Ledger::imitate(const Ledger &start, const Ledger &end,
-                     ArrayRef<unsigned> theirs, ArrayRef<unsigned> flows) {
+void Ledger::replay(const Ledger &start, const Ledger &end,
+                    ArrayRef<unsigned> recorded, ArrayRef<unsigned> flows) {
   addProgress(start, end, 1);
-  for (auto [their, own] : llvm::zip_equal(theirs, flows))
-    flowWords[own] =
-        add(flowWords[own], end.flowWords[their] - start.flowWords[their]);
+  for (auto [original, own] : llvm::zip_equal(recorded, flows))
+    flowWords[own] = add(flowWords[own],
+                         end.flowWords[original] - start.flowWords[original]);
 }
 
 Figures Ledger::getTotals() const {
-  Figures figures{.energy = tariff->units.toEnergy(energy),
-                  .steps = timetable.getSteps(),
+  Figures figures{.energy = pricing->units.toEnergy(energy),
+                  .steps = stepClocks.getSteps(),
                   .words = words,
                   .ops = work};
   for (const Account &account : accounts) {
@@ -303,7 +306,7 @@ Figures Ledger::getTotals() const {
 
 Figures Ledger::getFigures() const {
   Figures figures = getTotals();
-  figures.traffic = tariff->getTraffic(flowWords);
+  figures.traffic = pricing->getTraffic(flowWords);
   return figures;
 }
 
@@ -323,7 +326,7 @@ Figures Ledger::getFiguresSince(const Ledger &earlier) const {
   }
   for (auto [flow, last, first] : llvm::enumerate(flowWords, earlier.flowWords))
     if (last != first)
-      tariff->addTraffic(layer, flow, last - first);
+      pricing->addTraffic(layer, flow, last - first);
   return layer;
 }
 

@@ -30,21 +30,21 @@ private:
   }
 
   void visit(Work &, Variation &) {}
-  void visit(Touch &, Variation &) {}
-  void visit(Hold &, Variation &) {}
+  void visit(CountAccess &, Variation &) {}
+  void visit(RecordFootprint &, Variation &) {}
   void visit(NextLayer &, Variation &) {}
   void visit(UnknownCost &, Variation &) {}
   void visit(Compute &compute, Variation &variation);
   void visit(Apply &apply, Variation &variation);
   void visit(Send &send, Variation &variation);
   void visit(Branch &branch, Variation &variation);
-  void visit(Choice &choice, Variation &variation);
+  void visit(UnknownBranch &branch, Variation &variation);
   void visit(Loop &loop, Variation &variation);
   void visit(While &loop, Variation &variation);
   void visit(Round &round, Variation &variation);
   void visitSides(Code &first, Code &second, Variation &variation);
-  void addCarrier(Variation inner, ArrayRef<Slot> carried,
-                  Variation &variation);
+  void addLoopWithCarriedValues(Variation inner, ArrayRef<Slot> carried,
+                                Variation &variation);
 
   const ControlProgram &program;
   ArrayRef<std::optional<int64_t>> constants;
@@ -118,17 +118,18 @@ void LoopPlanner::visit(Branch &branch, Variation &variation) {
   variation.addPlane(getForm(branch.condition));
 }
 
-void LoopPlanner::visit(Choice &choice, Variation &variation) {
-  visitSides(choice.whenTrue, choice.whenFalse, variation);
+void LoopPlanner::visit(UnknownBranch &branch, Variation &variation) {
+  visitSides(branch.whenTrue, branch.whenFalse, variation);
 }
 
 /// Adds a loop that leaves values in `carried`, whose first values it reads.
-void LoopPlanner::addCarrier(Variation inner, ArrayRef<Slot> carried,
-                             Variation &variation) {
+void LoopPlanner::addLoopWithCarriedValues(Variation inner,
+                                           ArrayRef<Slot> carried,
+                                           Variation &variation) {
   for (Slot slot : carried)
     variation.forget(slot);
   addArbitrary(carried, variation);
-  inner.blur();
+  inner.makeArbitrary();
   variation.join(inner);
 }
 
@@ -143,7 +144,7 @@ void LoopPlanner::visit(Loop &loop, Variation &variation) {
       loop.plan.kind != LoopPlan::Kind::Invariant)
     planRuns(loop);
 
-  // Only a loop of the same processor can make use of a projection.
+  // Only an enclosing loop within the same round can use the symbolic sum.
   std::optional<int64_t> step = constants[loop.step];
   if (depth > 0 && loop.carried.empty() && step && *step > 0) {
     inner.sum(loop.variable, getForm(loop.lower), getForm(loop.upper), *step);
@@ -151,14 +152,14 @@ void LoopPlanner::visit(Loop &loop, Variation &variation) {
     inner.forget(loop.variable);
     addArbitrary({loop.lower, loop.upper, loop.step}, inner);
   }
-  // Steps on lanes are no polynomial in the trip count.
+  // Steps on lanes are not polynomial in the trip count.
   if (loop.isLaneLoop)
     inner.addArbitrary(getForm(loop.upper) - getForm(loop.lower));
   if (!loop.carried.empty())
-    return addCarrier(std::move(inner), loop.carried, variation);
+    return addLoopWithCarriedValues(std::move(inner), loop.carried, variation);
   loop.plan.inputs = inner.getSlots();
   if (depth == 0)
-    inner.blur();
+    inner.makeArbitrary();
   variation.join(inner);
 }
 
@@ -167,7 +168,7 @@ void LoopPlanner::visit(While &loop, Variation &variation) {
   visit(loop.after, inner);
   addArbitrary(loop.condition, inner);
   visit(loop.before, inner);
-  addCarrier(std::move(inner), loop.carried, variation);
+  addLoopWithCarriedValues(std::move(inner), loop.carried, variation);
 }
 
 void LoopPlanner::visit(Round &round, Variation &variation) {
@@ -178,7 +179,7 @@ void LoopPlanner::visit(Round &round, Variation &variation) {
     inner.forget(axis.variable);
     addArbitrary({axis.lower, axis.upper, axis.step}, inner);
   }
-  inner.blur();
+  inner.makeArbitrary();
   variation.join(inner);
 }
 

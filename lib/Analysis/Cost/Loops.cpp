@@ -11,11 +11,11 @@ namespace mlir::grid::cost {
 static constexpr int64_t kMaxWhileTrips = int64_t{1} << 24;
 /// Loops no longer than this are cheaper to walk than to plan or look up.
 static constexpr int64_t kShortLoop = 4;
-static constexpr size_t kMaxRemembered = 1 << 12;
+static constexpr size_t kMaxCachedSums = 1 << 12;
 
 LogicalResult Interpreter::run(const While &loop, Tally &tally) {
   for (int64_t trips = 0; trips <= kMaxWhileTrips; ++trips) {
-    if (failed(spend(loop.op, 1)) || failed(run(loop.before, tally)))
+    if (failed(chargeVisits(loop.op, 1)) || failed(run(loop.before, tally)))
       return failure();
     if (slots[loop.condition] == 0)
       return success();
@@ -55,7 +55,7 @@ LogicalResult Interpreter::sum(const Loop &loop, Progression values,
   }
   if (values.count <= kShortLoop || !loop.carried.empty())
     return walk(loop, values, tally);
-  if (rehearsal)
+  if (dryRun)
     return failure();
   if (loop.plan.kind == LoopPlan::Kind::Runs)
     return findRuns(loop, values, [&](Progression run, const auto &) {
@@ -66,12 +66,12 @@ LogicalResult Interpreter::sum(const Loop &loop, Progression values,
                        : repeatEqualCosts(loop, values);
   if (loop.plan.kind == LoopPlan::Kind::Piecewise)
     return sumPieces(loop, values, tally);
-  return walkOrRecall(loop, values, tally);
+  return walkCached(loop, values, tally);
 }
 
 LogicalResult Interpreter::walk(const Loop &loop, Progression values,
                                 Tally &tally) {
-  if (failed(spend(loop.op, values.count)))
+  if (failed(chargeVisits(loop.op, values.count)))
     return failure();
   for (int64_t k = 0; k < values.count; ++k) {
     slots[loop.variable] = values[k];
@@ -81,13 +81,14 @@ LogicalResult Interpreter::walk(const Loop &loop, Progression values,
   return success();
 }
 
-/// Keeps the independent factors of a nest from multiplying its time, even when
-/// none of them is affine.
-LogicalResult Interpreter::walkOrRecall(const Loop &loop, Progression values,
-                                        Tally &tally) {
+/// Walks a loop once for each value of its inputs. Nested loops that do not
+/// depend on each other then take the sum of their trip counts to analyse, not
+/// the product, even if they are not affine.
+LogicalResult Interpreter::walkCached(const Loop &loop, Progression values,
+                                      Tally &tally) {
   std::pair key(&loop, read(loop.plan.inputs));
   key.second.append(laneTrips);
-  if (auto found = walked.find(key); found != walked.end()) {
+  if (auto found = cachedSums.find(key); found != cachedSums.end()) {
     wraps += found->second.wraps;
     return checkFits(tally.add(found->second.tally));
   }
@@ -95,8 +96,8 @@ LogicalResult Interpreter::walkOrRecall(const Loop &loop, Progression values,
   Tally whole;
   if (failed(walk(loop, values, whole)))
     return failure();
-  if (walked.size() < kMaxRemembered)
-    walked[key] = {whole, wraps == wrapsBefore ? 0 : 1};
+  if (cachedSums.size() < kMaxCachedSums)
+    cachedSums[key] = {whole, wraps == wrapsBefore ? 0 : 1};
   return checkFits(tally.add(whole));
 }
 

@@ -1,4 +1,4 @@
-//===- LowerBounds.cpp - What a figure cannot go below --------------------===//
+//===- LowerBounds.cpp - Lower bounds on the figures ----------------------===//
 
 #include "gridloom/Analysis/LowerBounds.h"
 

@@ -37,8 +37,8 @@ static LogicalResult reportOverflow(ArrayRef<Value> live, StringRef name,
   return error;
 }
 
-/// That of its store, or of its memory in a processor; empty for the general
-/// one.
+/// The name of the store or local memory that holds `buffer`. Empty for a
+/// processor's general memory.
 static StringRef getMemoryName(Value buffer) {
   StringAttr name = getType(buffer).getStore();
   if (!name)
@@ -46,7 +46,7 @@ static StringRef getMemoryName(Value buffer) {
   return name ? name.getValue() : "";
 }
 
-/// Follows the buffers that `counts`, in a memory of that name and size.
+/// Checks that the buffers which `counts` selects fit in `memory` at each op.
 static FailureOr<Occupancy> checkMemory(func::FuncOp function, StringRef name,
                                         Capacity memory,
                                         function_ref<bool(Value)> counts) {

@@ -10,16 +10,16 @@
 namespace mlir::grid::cost {
 
 /// What one memory holds. A buffer that is allocated in a loop or a branch is
-/// also freed there, so that is the same each time an op runs.
+/// also freed there, so the contents are the same each time an op runs.
 struct Occupancy {
-  /// From the start, wherever the ops of the homes stand.
+  /// The home buffers, which are live from the start wherever their ops stand.
   Footprint homes;
   /// Just after each `grid.alloc`.
   DenseMap<Operation *, Footprint> after;
 };
 
-/// That of all memories of a processor. Fails if one or a store overflows at
-/// any op of a message program, even one that may never run.
+/// The occupancy of all memories of a processor together. Fails if one of them,
+/// or a store, overflows at any op, even an op that may never run.
 FailureOr<Occupancy> checkOccupancy(func::FuncOp function);
 
 } // namespace mlir::grid::cost

@@ -12,8 +12,8 @@
 namespace mlir::grid::cost {
 
 /// What one instruction costs on the processors where some rows meet some
-/// columns. Each has the weight of its row times that of its column, and these
-/// amounts add up to less than 2^62.
+/// columns. A processor's amount is the weight of its row times that of its
+/// column, and these amounts add up to less than 2^62.
 struct Product {
   /// A row or a column.
   struct Line {
@@ -46,7 +46,8 @@ struct Product {
               row.weight * col.weight);
   }
 
-  /// Calls `visit` with numbers of hops, and with amounts that go so far.
+  /// Calls `visit` with a number of hops and an amount that travels that far. A
+  /// number of hops may come more than once.
   void forEachDistance(function_ref<void(int64_t, int64_t)> visit) const {
     auto group = [](ArrayRef<Line> lines) {
       llvm::SmallMapVector<int64_t, int64_t, 4> sums;
@@ -65,12 +66,12 @@ struct Product {
         visit(rowHops + colHops, rowSum * colSum);
   }
 
-  /// That of the words. Without one, the amounts are operations.
+  /// The flow of the words. Without one, the amounts are operations.
   std::optional<unsigned> flow;
-  /// Null unless they are sent.
+  /// Null unless the words are sent.
   Operation *send = nullptr;
-  /// So many of the operations take so many steps.
-  std::pair<int64_t, int64_t> pace = {1, 1};
+  /// On lanes, `first` operations take `second` steps.
+  std::pair<int64_t, int64_t> opsAndSteps = {1, 1};
   std::vector<Line> rows;
   std::vector<Line> cols;
 };

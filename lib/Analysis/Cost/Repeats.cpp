@@ -1,20 +1,21 @@
-//===- Repeats.cpp - Multiplies out the rounds that repeat ----------------===//
+//===- Repeats.cpp - Extrapolates the rounds that repeat ------------------===//
 
 #include "Interpreter.h"
 #include "Scalars.h"
 
 namespace mlir::grid::cost {
 
-/// Nothing unless the iteration is a few rounds that all separate.
-std::optional<Interpreter::Rehearsal> Interpreter::rehearse(const Loop &loop,
-                                                            int64_t value) {
-  Rehearsal rounds;
+/// Computes the products of one iteration without posting them. Returns nothing
+/// unless the iteration has few rounds and all of them factorize.
+std::optional<Interpreter::DryRun> Interpreter::tryDryRun(const Loop &loop,
+                                                          int64_t value) {
+  DryRun rounds;
   Tally none;
-  rehearsal = &rounds;
+  dryRun = &rounds;
   slots[loop.variable] = value;
   LogicalResult result = run(loop.body, none);
-  rehearsal = nullptr;
-  // The iteration meets its fault again once its turn has come.
+  dryRun = nullptr;
+  // A fault will occur again when the iteration is really run.
   stop.reset();
   return succeeded(result) ? std::optional(std::move(rounds)) : std::nullopt;
 }
@@ -32,59 +33,62 @@ static int64_t countLines(ArrayRef<std::vector<Product>> rounds) {
 LogicalResult Interpreter::repeatEqualCosts(const Loop &loop,
                                             Progression values) {
   if (values.count > singleVisitsLeft)
-    return spend(loop.op, values.count);
+    return chargeVisits(loop.op, values.count);
   Tally none;
-  for (int64_t begin = 0, end = 0, pause = 1; begin < values.count;
+  for (int64_t begin = 0, end = 0, backoff = 1; begin < values.count;
        begin = end) {
-    std::optional<Rehearsal> first = rehearse(loop, values[end++]);
-    for (; first && end < values.count && rehearse(loop, values[end]) == first;
+    std::optional<DryRun> first = tryDryRun(loop, values[end++]);
+    for (; first && end < values.count && tryDryRun(loop, values[end]) == first;
          ++end)
-      if (failed(spend(loop.op, 1, 1 + countLines(*first) / kPerVisit)))
+      if (failed(chargeVisits(loop.op, 1,
+                              1 + countLines(*first) / kProcessorsPerVisit)))
         return failure();
     if (end - begin > 1) {
-      pause = 1;
+      backoff = 1;
       if (failed(repeatRounds(loop, values.slice(begin, end))))
         return failure();
       continue;
     }
-    end = begin + std::min(pause, values.count - begin);
-    pause *= 2;
+    end = begin + std::min(backoff, values.count - begin);
+    backoff *= 2;
     if (failed(walk(loop, values.slice(begin, end), none)))
       return failure();
   }
   return success();
 }
 
-/// From one layer of a network to the next, the clocks tend to move in step. A
-/// loop then does what its equal did.
-LogicalResult Interpreter::runOrImitate(const Loop &loop,
-                                        const Binding &binding) {
-  // The nodes of all precedents. A node, or 16 flows, take some 250 bytes.
-  constexpr int64_t kMaxPrecedentNodes = int64_t{1} << 17;
-  std::vector<Precedent> &known = precedents[binding.getKey(slots)];
-  for (const auto &[theirs, start, end, window] : llvm::reverse(known)) {
-    if (!ledger.isInStepWith(start, end))
+/// Reuses the effect of an earlier loop with equal code, if the clocks that it
+/// used have all moved by one amount since. That is common between the layers
+/// of a neural network.
+LogicalResult Interpreter::runOrReplay(const Loop &loop,
+                                       const Binding &binding) {
+  // Bounds the memory of all records. A node, or 16 flows, take some 250 bytes.
+  constexpr int64_t kMaxRecordedNodes = int64_t{1} << 17;
+  std::vector<LoopRecord> &known = loopRecords[binding.getKey(slots)];
+  for (const auto &[recorded, start, end, window] : llvm::reverse(known)) {
+    if (!ledger.isShiftOf(start, end))
       continue;
-    ledger.imitate(start, end, theirs->flows, binding.flows);
+    ledger.replay(start, end, recorded->flows, binding.flows);
     if (failed(checkFits(failure(ledger.hasOverflowed()))))
       return failure();
-    if (itemizer)
-      itemizer->imitate(window, theirs->causes, binding.causes);
-    return spend(loop.op, tariff.getNumNodes());
+    if (breakdownBuilder)
+      breakdownBuilder->replay(window, recorded->causes, binding.causes);
+    return chargeVisits(loop.op, pricing.getNumNodes());
   }
   Tally none;
-  precedentNodes += tariff.getNumNodes() + std::ssize(tariff.getFlows()) / 16;
-  if (precedentNodes > kMaxPrecedentNodes)
+  recordedNodes += pricing.getNumNodes() + std::ssize(pricing.getFlows()) / 16;
+  if (recordedNodes > kMaxRecordedNodes)
     return run(loop, none);
   Ledger start = ledger;
-  if (itemizer)
-    itemizer->openWindow();
+  if (breakdownBuilder)
+    breakdownBuilder->openWindow();
   if (failed(run(loop, none)))
     return failure();
   known.push_back({&binding, std::move(start), ledger,
-                   itemizer ? itemizer->getWindow() : Itemizer::Period()});
-  if (itemizer)
-    itemizer->closeWindow(0);
+                   breakdownBuilder ? breakdownBuilder->getWindow()
+                                    : BreakdownBuilder::Period()});
+  if (breakdownBuilder)
+    breakdownBuilder->closeWindow(0);
   return success();
 }
 
@@ -119,7 +123,7 @@ LogicalResult Interpreter::describe(const Loop &loop, Signature &signature) {
 /// Cuts a loop of rounds into runs of identical iterations.
 LogicalResult Interpreter::findRuns(const Loop &loop, Progression values,
                                     RunVisitor visit) {
-  if (failed(spend(loop.op, values.count)))
+  if (failed(chargeVisits(loop.op, values.count)))
     return failure();
   int64_t begin = 0;
   SmallVector<int64_t, 4> keys;
@@ -147,56 +151,56 @@ LogicalResult Interpreter::findRuns(const Loop &loop, Progression values,
              : visit(values.slice(begin, values.count), signature);
 }
 
-/// Runs a window of identical iterations, and if they are steady as many more
-/// windows as are left. `pace` is that of the window before, if there is one,
-/// and becomes that of this one.
+/// Runs a window of identical iterations. If the clocks advance steadily, it
+/// extrapolates to all the whole windows that are left. `advance` holds the
+/// advance of the previous window, if any, and is updated for the next.
 LogicalResult Interpreter::runWindow(const Loop &loop, Progression window,
                                      int64_t &left,
-                                     std::optional<Ledger::Pace> &pace) {
+                                     std::optional<Ledger::Advance> &advance) {
   Ledger earlier = ledger;
-  if (itemizer)
-    itemizer->openWindow();
-  if (pace)
-    ledger.watch(*pace);
+  if (breakdownBuilder)
+    breakdownBuilder->openWindow();
+  if (advance)
+    ledger.watch(*advance);
   Tally none;
   LogicalResult result = walk(loop, window, none);
-  if (pace)
+  if (advance)
     ledger.stopWatching();
   if (failed(result))
     return failure();
   left -= window.count;
   int64_t repeats = 0;
-  if (ledger.isSteadySince(earlier, pace ? &*pace : nullptr)) {
+  if (ledger.isSteadySince(earlier, advance ? &*advance : nullptr)) {
     repeats = left / window.count;
     ledger.repeatSince(earlier, repeats);
     left %= window.count;
   } else {
-    pace = ledger.getPaceSince(earlier);
+    advance = ledger.getAdvanceSince(earlier);
   }
   if (failed(checkFits(failure(ledger.hasOverflowed()))))
     return failure();
-  if (itemizer)
-    itemizer->closeWindow(repeats);
+  if (breakdownBuilder)
+    breakdownBuilder->closeWindow(repeats);
   return success();
 }
 
 /// Runs identical iterations of rounds until the clocks advance steadily, and
-/// multiplies out the rest. The clocks may take several iterations to repeat
+/// extrapolates the rest. The clocks may take several iterations to repeat
 /// their advance, so ever longer windows are tried, each a few times.
 LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
   constexpr int kTries = 3;
   Tally none;
   int64_t left = values.count;
-  // A window must outweigh copying the ledger.
+  // A window must be long enough to be worth a copy of the ledger.
   int64_t window = 0;
   for (int64_t start = singleVisitsLeft;
        left > 0 && start - singleVisitsLeft < grid.size(); ++window, --left)
     if (failed(walk(loop, values.slice(0, 1), none)))
       return failure();
   for (; left / 2 >= window && window > 0; ++window) {
-    std::optional<Ledger::Pace> pace;
+    std::optional<Ledger::Advance> advance;
     for (int tries = 0; tries < kTries && left / 2 >= window; ++tries)
-      if (failed(runWindow(loop, values.slice(0, window), left, pace)))
+      if (failed(runWindow(loop, values.slice(0, window), left, advance)))
         return failure();
   }
   return walk(loop, values.slice(0, left), none);

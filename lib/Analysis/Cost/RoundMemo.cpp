@@ -4,7 +4,7 @@
 
 namespace mlir::grid::cost {
 
-/// Records stop at this size. Those that there are stay in use.
+/// Recording stops at this size. Existing records stay in use.
 static constexpr size_t kMaxBytes = size_t{64} << 20;
 
 std::optional<int64_t>

@@ -10,12 +10,13 @@
 namespace mlir::grid::cost {
 
 /// On the same inputs, the processors of equal rounds have the same tallies.
-/// Those are worked out once, and only the clocks follow the other rounds.
+/// The tallies are computed once, and later rounds only post them to the
+/// ledger.
 class RoundMemo {
 public:
-  /// Passes each tally of a run of a round to `post`, and returns how many
-  /// there are. If that run is new it returns nothing, and starts a record of
-  /// it. `binding` is null for a round that has no equal.
+  /// If an equal round has run on these inputs, passes each of its tallies to
+  /// `post` and returns their number. Otherwise returns nothing and starts
+  /// recording. `binding` is null for a round whose code is unique.
   std::optional<int64_t> replay(const Binding *binding, ArrayRef<int64_t> slots,
                                 function_ref<void(Point, const Tally &)> post);
   void record(Point processor, const Tally &tally);
@@ -23,7 +24,7 @@ public:
   void finish();
 
 private:
-  /// The flow and the cause are places in the lists of a binding.
+  /// The flow and the cause are indices into the lists of a binding.
   struct Words {
     Tally::Key key;
     int64_t amount;
@@ -41,7 +42,7 @@ private:
 
   llvm::StringMap<Record> records;
   size_t numBytes = 0;
-  /// That of the round which is being recorded, or null.
+  /// The binding of the round that is being recorded, or null.
   const Binding *recorded = nullptr;
   std::string key;
   Record open;

@@ -18,8 +18,8 @@ struct Uses {
   }
 
   void visit(const Work &) {}
-  void visit(const Touch &) {}
-  void visit(const Hold &) {}
+  void visit(const CountAccess &) {}
+  void visit(const RecordFootprint &) {}
   void visit(const NextLayer &) {}
   void visit(const UnknownCost &) {}
   void visit(const Compute &compute) {
@@ -39,9 +39,9 @@ struct Uses {
     visit(branch.whenTrue);
     visit(branch.whenFalse);
   }
-  void visit(const Choice &choice) {
-    visit(choice.whenTrue);
-    visit(choice.whenFalse);
+  void visit(const UnknownBranch &branch) {
+    visit(branch.whenTrue);
+    visit(branch.whenFalse);
   }
   void visit(const Loop &loop) {
     reads.insert_range(std::array{loop.lower, loop.upper, loop.step});
@@ -67,23 +67,23 @@ struct Uses {
 
 /// Splits the uses of a loop that has runs into those that decide the runs and
 /// the others.
-static void visitRuns(const Loop &loop, Uses &outline, Uses &rest) {
-  outline.reads.insert_range(std::array{loop.lower, loop.upper, loop.step});
+static void visitRuns(const Loop &loop, Uses &deciding, Uses &rest) {
+  deciding.reads.insert_range(std::array{loop.lower, loop.upper, loop.step});
   const auto *header = loop.plan.header.begin();
   for (auto [place, instruction] : llvm::enumerate(loop.body)) {
     const auto *compute = std::get_if<Compute>(&instruction.value);
     if (compute && header != loop.plan.header.end() &&
         compute->result == header->result)
-      outline.visit(*header++);
+      deciding.visit(*header++);
     else if (llvm::is_contained(loop.plan.nested, place))
-      visitRuns(std::get<Loop>(instruction.value), outline, rest);
+      visitRuns(std::get<Loop>(instruction.value), deciding, rest);
     else
       rest.visit(instruction);
   }
 }
 
 void planRuns(Loop &loop) {
-  Uses outline;
+  Uses deciding;
   Uses rest;
   LoopPlan plan = loop.plan;
   auto isFromRest = [&](Slot slot) { return rest.writes.contains(slot); };
@@ -104,7 +104,7 @@ void planRuns(Loop &loop) {
       plan.header.push_back(*compute);
     } else if (inner && isNested(*inner)) {
       plan.nested.push_back(place);
-      visitRuns(*inner, outline, rest);
+      visitRuns(*inner, deciding, rest);
     } else {
       rest.visit(instruction);
     }
@@ -112,12 +112,12 @@ void planRuns(Loop &loop) {
   if (rest.reads.contains(loop.variable))
     return;
   plan.kind = LoopPlan::Kind::Runs;
-  if (outline.reads.contains(loop.variable))
+  if (deciding.reads.contains(loop.variable))
     plan.allKeys.push_back(loop.variable);
   for (const Compute &compute : plan.header) {
     if (rest.reads.contains(compute.result))
       plan.keys.push_back(compute.result);
-    else if (outline.reads.contains(compute.result))
+    else if (deciding.reads.contains(compute.result))
       plan.allKeys.push_back(compute.result);
   }
   plan.allKeys.append(plan.keys);

@@ -56,7 +56,8 @@ Slice::Slice(func::FuncOp function, const LaneLoops &lanes)
   });
   flood(data, loaded,
         [&](Value value) { return derived.insert(value).second; });
-  // Data comes first, since no argument would make such a value known.
+  // Loads come first, so that a diagnostic does not ask for an argument that
+  // would leave the value unknown.
   for (Value source : llvm::concat<Value>(loaded, opaque))
     spreadUnknown(source);
 

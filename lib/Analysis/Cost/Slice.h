@@ -26,7 +26,8 @@ public:
   bool isCounted(Operation *op) const;
   /// Whether `op` is a load or a store, on a machine where those count.
   bool isCountedAccess(Operation *op) const;
-  /// The work in `op`, if that is the same each time and all that it costs.
+  /// The operations in `op`, if their number is the same on each run and `op`
+  /// has no other cost.
   std::optional<int64_t> getFixedWork(Operation *op) const;
   /// What keeps `value` from being known: a loaded word, an argument without a
   /// value, or the result of an op that cannot be evaluated. Null if known.
@@ -51,6 +52,7 @@ private:
 
   const LaneLoops &lanes;
   Description machine;
+  /// The values that are computed from loaded words.
   DenseSet<Value> derived;
   DenseSet<Value> needed;
   DenseMap<Value, Value> unknown;

@@ -33,7 +33,8 @@ void Tables::define(const Compute &compute) {
   tables[compute.result] = std::move(table);
 }
 
-// Nothing that follows an instruction of another kind is ever asked for.
+// Factorizing fails at an instruction of any other kind that assigns a slot, so
+// those slots need no tables.
 void Tables::define(const Code &code) {
   for (const Instruction &instruction : code) {
     if (const auto *compute = std::get_if<Compute>(&instruction.value)) {

@@ -27,10 +27,11 @@ public:
   /// Starts a run of the round.
   void setBox(ArrayRef<Progression> newBox);
 
-  /// `kBoth` stands also for whatever has no table.
+  /// Also `kBoth` for a slot that varies but cannot be tabulated.
   Axes getAxes(ArrayRef<Slot> list) const;
   Values getValues(Slot slot);
-  /// Where along its side a condition holds, if it compares linear values.
+  /// The half-open range of rows or columns of the box in which `condition`
+  /// holds, if it compares linear values.
   std::optional<std::pair<int64_t, int64_t>> solve(Slot condition) const;
 
 private:

@@ -15,7 +15,8 @@ namespace mlir::grid::cost {
 /// Whatever changes a tally fails if a count passes 64 bits.
 struct Tally {
   /// The row-major number of the processor that gets the words, or else of this
-  /// one; their flow; and the cause that an `Itemizer` gives the send, or 0.
+  /// one; their flow; and the cause that an `BreakdownBuilder` gives the send,
+  /// or 0.
   using Key = std::tuple<uint32_t, unsigned, unsigned>;
 
   LogicalResult addWork(int64_t amount) {
@@ -37,7 +38,7 @@ struct Tally {
   bool costsTheSameAs(const Tally &other) const;
 
   int64_t work = 0;
-  /// What the work takes on lanes.
+  /// The steps that the work takes on lanes.
   int64_t steps = 0;
   /// No entry is zero.
   llvm::SmallMapVector<Key, int64_t, 4> words;

@@ -50,10 +50,11 @@ private:
   void assign(ValueRange targets, ValueRange sources);
   SmallVector<Slot> lookUp(ValueRange values);
   Slot lookUp(OpFoldResult value);
-  /// Says that `what` of `op` is unknown, if one of `values` is.
+  /// If one of `values` is unknown, explains why `what` of `op` is unknown too.
   std::optional<UnknownCost> findUnknown(Operation *op, StringRef what,
                                          ValueRange values);
-  /// Emits the end of the analysis if the control operands are not known.
+  /// Emits an instruction that stops the analysis, if the control operands of
+  /// `op` are not known.
   bool stopIfUnknown(Operation *op, StringRef what);
 
   func::FuncOp function;
@@ -159,7 +160,7 @@ void Translator::translateAccess(Operation *op) {
             .width = units.getWidth(getElementBytes(
                 cast<BufferType>(buffer.getType()).getElementType()))};
   (isStore ? flow.to : flow.from) = booking.getSite(buffer);
-  builder.append({Touch{builder.addFlow(flow)}});
+  builder.append({CountAccess{builder.addFlow(flow)}});
 }
 
 void Translator::translateSend(SendOp op) {
@@ -339,8 +340,8 @@ void Translator::translateIf(Operation *op) {
           findUnknown(op, "this condition", op->getOperands())) {
     if (!op->getParentOfType<RoundOp>())
       return builder.append({*unknown});
-    return builder.append(
-        {Choice{*unknown, translateSide(whenTrue), translateSide(whenFalse)}});
+    return builder.append({UnknownBranch{*unknown, translateSide(whenTrue),
+                                         translateSide(whenFalse)}});
   }
   if (auto guard = dyn_cast<affine::AffineIfOp>(op); guard && whenFalse.empty())
     return emitGuards(guard, 0);
@@ -364,8 +365,9 @@ void Translator::translate(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case([&](SendOp send) { translateSend(send); })
       .Case([&](RoundOp round) { translateRound(round); })
-      .Case(
-          [&](AllocOp) { builder.append({Hold{occupancy.after.lookup(op)}}); })
+      .Case([&](AllocOp) {
+        builder.append({RecordFootprint{occupancy.after.lookup(op)}});
+      })
       .Case<affine::AffineForOp, scf::ForOp>([&](auto) { translateFor(op); })
       .Case([&](scf::WhileOp loop) { translateWhile(loop); })
       .Case([&](RepeatOp) {
@@ -399,7 +401,7 @@ FailureOr<ControlProgram> Translator::run() {
           getBits(function.getArgAttr(argument.getArgNumber(),
                                       GridDialect::kValueAttr)),
           getWidth(argument.getType())));
-  builder.append({Hold{occupancy.homes}});
+  builder.append({RecordFootprint{occupancy.homes}});
   translate(function.front());
   if (unsupported)
     return unsupported->emitOpError(

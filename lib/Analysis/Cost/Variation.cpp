@@ -203,7 +203,7 @@ void Variation::forget(Slot slot) {
   slots.erase(slot);
 }
 
-void Variation::blur() {
+void Variation::makeArbitrary() {
   planes.clear();
   for (auto &[slot, dependence] : slots)
     dependence = {.isArbitrary = true};

@@ -56,8 +56,8 @@ public:
            int64_t step);
   /// Eliminates a slot about which nothing is known.
   void forget(Slot slot);
-  /// Keeps only which slots are read.
-  void blur();
+  /// Makes the dependence on every slot arbitrary.
+  void makeArbitrary();
 
   LoopPlan getPlan(Slot variable) const;
   SmallVector<Slot> getSlots() const {

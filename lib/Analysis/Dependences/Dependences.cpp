@@ -15,7 +15,7 @@ using Role = DependenceSummary::Role;
 using Kind = DependenceSummary::Kind;
 using Boundary = DependenceSummary::Boundary;
 
-static Arrows getArrows(const Model &model, const Dependence &dependence) {
+static PairSet getPairSet(const Model &model, const Dependence &dependence) {
   unsigned depth = model.getStatement(dependence.source).getDepth();
   const IntSet &pairs = dependence.pairs;
   return {pairs, pairs.getDims(0, depth),
@@ -46,7 +46,7 @@ static DependenceSummary summarizePairs(const Model &model, Role role,
   const Access &sink = *dependence.sink.access;
   DependenceSummary summary{role, source.op, sink.op,
                             formatAccess(role == Role::Flow ? sink : source)};
-  classify(getArrows(model, dependence),
+  classify(getPairSet(model, dependence),
            getCommonDepth(model.getStatement(dependence.source),
                           model.getStatement(dependence.sink)),
            summary);
@@ -57,8 +57,8 @@ static DependenceSummary summarizePairs(const Model &model, Role role,
 // Flows
 //===----------------------------------------------------------------------===//
 
-/// The operator by which `use` takes a total further, or nothing. A subtraction
-/// from the total is a sum.
+/// The operator with which `use` updates a running total, or empty. Subtracting
+/// from the total counts as addition.
 static StringRef getCombiner(OpOperand &use) {
   Operation *op = use.getOwner();
   if (isa<arith::SubFOp>(op) && use.getOperandNumber() == 0)
@@ -109,11 +109,11 @@ static DependenceSummary summarizeFlow(const Model &model,
                                        const Dependence &flow) {
   DependenceSummary summary = summarizePairs(model, Role::Flow, flow);
   summary.relation = formatFlow(model, flow);
-  Arrows arrows = getArrows(model, flow);
+  PairSet ends = getPairSet(model, flow);
   summary.accumulates = accumulates(model, flow);
   if (summary.accumulates) {
-    for (auto [loop, from, to] : llvm::enumerate(arrows.from, arrows.to))
-      if (!arrows.points.whereUnequal(from, to).isEmpty())
+    for (auto [loop, from, to] : llvm::enumerate(ends.from, ends.to))
+      if (!ends.points.whereUnequal(from, to).isEmpty())
         summary.loops.push_back(loop);
     if (summary.kind != Kind::Uniform)
       summary.kind = Kind::Reduction;
@@ -124,8 +124,8 @@ static DependenceSummary summarizeFlow(const Model &model,
   };
   summary.boundary =
       isMapped(model)
-          ? findBoundary({arrows.points, getPlace(flow.source, arrows.from),
-                          getPlace(flow.sink, arrows.to)},
+          ? findBoundary({ends.points, getPlace(flow.source, ends.from),
+                          getPlace(flow.sink, ends.to)},
                          summary.kind)
           : getPlainBoundary(summary);
   return summary;
@@ -135,17 +135,19 @@ static DependenceSummary summarizeFlow(const Model &model,
 // Inputs
 //===----------------------------------------------------------------------===//
 
-/// An input has no instance that it comes from. Its words are measured against
-/// the instance's own word of the same rank, preferably one that it writes. An
-/// input that instances share has none, and is measured against the loops.
-static Exprs findFrame(const Statement &reader, const Arrows &reads) {
+/// An input has no source instance to measure a distance from. So its
+/// subscripts are compared with those of an access of the same rank that
+/// identifies the instance, preferably a write. If several instances read one
+/// word, they are compared with the loop indices instead.
+static Exprs findReferenceCoordinates(const Statement &reader,
+                                      const PairSet &reads) {
   if (!reads.isFunction())
     return reads.to;
   for (const Access &access :
        llvm::concat<const Access>(reader.writes, reader.reads)) {
     Exprs word(access.subscripts.getResults());
     if (word.size() == reads.from.size() &&
-        Arrows{reads.points, word, reads.to}.isFunction())
+        PairSet{reads.points, word, reads.to}.isFunction())
       return word;
   }
   return reads.from;
@@ -157,9 +159,9 @@ static DependenceSummary summarizeInput(const Model &model,
   const Statement &reader = model.getStatement(input.reference);
   DependenceSummary summary{Role::Input, nullptr, read.op, formatAccess(read),
                             formatInput(model, input)};
-  Arrows reads{input.points, Exprs(read.subscripts.getResults()),
-               reader.domain.getDims()};
-  classify({reads.points, reads.from, findFrame(reader, reads)},
+  PairSet reads{input.points, Exprs(read.subscripts.getResults()),
+                reader.domain.getDims()};
+  classify({reads.points, reads.from, findReferenceCoordinates(reader, reads)},
            /*numCommon=*/0, summary);
 
   LayoutAttr layout = getLayout(read.array);
@@ -195,26 +197,27 @@ static IntSet findNextWrites(const Model &model, const Dependence &overwrite) {
   const Access &access = *overwrite.source.access;
   const Statement &source = model.getStatement(overwrite.source);
   const Statement &sink = model.getStatement(overwrite.sink);
-  Arrows arrows = getArrows(model, overwrite);
+  PairSet ends = getPairSet(model, overwrite);
   IntSet next = overwrite.pairs.lexMin(source.getDepth());
 
   for (const Access &own : source.writes)
     if (own.array == access.array && access.op->isBeforeInBlock(own.op))
-      next = next.whereUnequal(applyMap(own.subscripts, arrows.from),
-                               applyMap(access.subscripts, arrows.from));
+      next = next.whereUnequal(applyMap(own.subscripts, ends.from),
+                               applyMap(access.subscripts, ends.from));
 
   for (const Dependence &other : model.overwrites) {
     if (other.source.access != &access || &other == &overwrite)
       continue;
-    const Statement &rival = model.getStatement(other.sink);
-    Exprs between = next.getDims(next.getNumDims(), rival.getDepth());
-    unsigned count = next.getNumDims() + rival.getDepth();
-    unsigned length = 2 * std::max(rival.getDepth(), sink.getDepth()) + 1;
-    IntSet overtaken = (next.widen(count) &
-                        other.pairs.preimage(count, join(arrows.from, between)))
-                           .whereBefore(rival.getSourceOrder(between, length),
-                                        sink.getSourceOrder(arrows.to, length));
-    next = next - overtaken.image(next.getDims());
+    const Statement &otherWriter = model.getStatement(other.sink);
+    Exprs between = next.getDims(next.getNumDims(), otherWriter.getDepth());
+    unsigned count = next.getNumDims() + otherWriter.getDepth();
+    unsigned length = 2 * std::max(otherWriter.getDepth(), sink.getDepth()) + 1;
+    IntSet superseded =
+        (next.widen(count) &
+         other.pairs.preimage(count, join(ends.from, between)))
+            .whereBefore(otherWriter.getSourceOrder(between, length),
+                         sink.getSourceOrder(ends.to, length));
+    next = next - superseded.image(next.getDims());
   }
   return next;
 }

@@ -7,14 +7,14 @@ namespace mlir::grid::dependences {
 using Kind = DependenceSummary::Kind;
 using Boundary = DependenceSummary::Boundary;
 
-bool Arrows::isFunction() const {
+bool PairSet::isFunction() const {
   return points.image(join(from, to)).isFunction(from.size());
 }
 
-SmallVector<unsigned> findSpread(const Arrows &arrows) {
+SmallVector<unsigned> findBroadcastDims(const PairSet &ends) {
   return llvm::filter_to_vector(
-      llvm::seq<unsigned>(arrows.to.size()), [&](unsigned k) {
-        return !Arrows{arrows.points, arrows.from, {arrows.to[k]}}.isFunction();
+      llvm::seq<unsigned>(ends.to.size()), [&](unsigned k) {
+        return !PairSet{ends.points, ends.from, {ends.to[k]}}.isFunction();
       });
 }
 
@@ -27,19 +27,19 @@ struct Matching {
 };
 } // namespace
 
-/// To be at a constant distance is an equivalence, so taking the first partner
-/// that is free never spoils a matching.
-static std::optional<Matching> match(const Arrows &arrows, bool keepsOrder) {
-  bool deepens = arrows.from.size() <= arrows.to.size();
-  const Exprs &shallow = deepens ? arrows.from : arrows.to;
-  const Exprs &deep = deepens ? arrows.to : arrows.from;
+/// Being at a constant distance is an equivalence relation, so taking the first
+/// free partner never spoils a matching.
+static std::optional<Matching> match(const PairSet &ends, bool keepsOrder) {
+  bool deepens = ends.from.size() <= ends.to.size();
+  const Exprs &shallow = deepens ? ends.from : ends.to;
+  const Exprs &deep = deepens ? ends.to : ends.from;
   Matching matching;
   unsigned first = 0;
   for (auto [position, coordinate] : llvm::enumerate(shallow)) {
     for (unsigned k = first; k < deep.size(); ++k) {
       if (llvm::is_contained(matching.partners, k))
         continue;
-      Interval gap = arrows.points.getRange(deep[k] - coordinate);
+      Interval gap = ends.points.getRange(deep[k] - coordinate);
       if (gap.min != gap.max)
         continue;
       matching.partners.push_back(k);
@@ -53,15 +53,15 @@ static std::optional<Matching> match(const Arrows &arrows, bool keepsOrder) {
   return matching;
 }
 
-void classify(const Arrows &arrows, unsigned numCommon,
+void classify(const PairSet &ends, unsigned numCommon,
               DependenceSummary &summary) {
-  summary.loops = findSpread(arrows);
+  summary.loops = findBroadcastDims(ends);
   summary.kind = summary.loops.empty() ? Kind::General : Kind::Broadcast;
-  if (summary.kind == Kind::Broadcast || !arrows.reverse().isFunction())
+  if (summary.kind == Kind::Broadcast || !ends.reverse().isFunction())
     return;
-  std::optional<Matching> ordered = match(arrows, /*keepsOrder=*/true);
+  std::optional<Matching> ordered = match(ends, /*keepsOrder=*/true);
   if (!ordered) {
-    if (match(arrows, /*keepsOrder=*/false))
+    if (match(ends, /*keepsOrder=*/false))
       summary.kind = Kind::Transpose;
   } else if (llvm::equal(ArrayRef(ordered->partners).take_front(numCommon),
                          llvm::seq(numCommon))) {
@@ -70,16 +70,16 @@ void classify(const Arrows &arrows, unsigned numCommon,
   }
 }
 
-Boundary findBoundary(const Arrows &arrows, Kind kind) {
-  IntSet crossing = arrows.points.whereUnequal(arrows.from, arrows.to);
+Boundary findBoundary(const PairSet &ends, Kind kind) {
+  IntSet crossing = ends.points.whereUnequal(ends.from, ends.to);
   if (crossing.isEmpty())
     return Boundary::Nothing;
   bool isNear = true;
   bool isShift = true;
-  for (auto [from, to] : llvm::zip_equal(arrows.from, arrows.to)) {
+  for (auto [from, to] : llvm::zip_equal(ends.from, ends.to)) {
     Interval offset = crossing.getRange(to - from);
     isNear &= offset.min >= -1 && offset.max <= 1;
-    // A shift that is no multiple of the blocks has two offsets.
+    // A shift that is not a multiple of the block size has two offsets.
     isShift &= offset.size() <= (kind == Kind::Broadcast ? 1 : 2);
   }
   return isNear || isShift ? Boundary::Halo : Boundary::Collective;

@@ -8,27 +8,29 @@
 
 namespace mlir::grid::dependences {
 
-/// An arrow for each of some points, whose ends are expressions of the point.
-struct Arrows {
+/// A relation, as one pair (`from`, `to`) for each of `points`. Both ends are
+/// expressions of the point.
+struct PairSet {
   IntSet points;
   Exprs from;
   Exprs to;
 
-  /// Whether no two arrows with different ends share a start.
+  /// Whether `from` determines `to`.
   bool isFunction() const;
-  Arrows reverse() const { return {points, to, from}; }
+  PairSet reverse() const { return {points, to, from}; }
 };
 
-/// The coordinates in which the ends of arrows with one start differ.
-SmallVector<unsigned> findSpread(const Arrows &arrows);
+/// The coordinates of `to` that `from` does not determine.
+SmallVector<unsigned> findBroadcastDims(const PairSet &ends);
 
 /// Sets the kind, the distance and the loops of `summary`. The first
 /// `numCommon` coordinates of both ends are the same loops.
-void classify(const Arrows &arrows, unsigned numCommon,
+void classify(const PairSet &ends, unsigned numCommon,
               DependenceSummary &summary);
 
-/// What it takes to move words along arrows between processors.
-DependenceSummary::Boundary findBoundary(const Arrows &arrows,
+/// The communication that moves words from `from` to `to`, which are
+/// processors.
+DependenceSummary::Boundary findBoundary(const PairSet &ends,
                                          DependenceSummary::Kind kind);
 
 } // namespace mlir::grid::dependences

@@ -1,7 +1,7 @@
 //===- Arithmetic.h - What arith and math ops compute -----------*- C++ -*-===//
 //
 // The simulator and the sequential run get their arithmetic from here, so the
-// check cannot find a fault in it. Tests hold every op against exact results.
+// check cannot find a fault in it. Tests compare every op with exact results.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +17,7 @@ inline constexpr const char *kDivisionOverflow =
     "overflows, dividing the least signed integer by -1";
 
 /// Replaces `op` by simpler ops, without branches, if MLIR's conversion to LLVM
-/// lacks it, rounds it wrongly or leaves some of its results open.
+/// lacks it, rounds it wrongly or leaves some of its results unspecified.
 void expandScalarOp(Operation *op);
 
 /// Replaces the scalar arith and math ops of `module` by LLVM's ops and calls

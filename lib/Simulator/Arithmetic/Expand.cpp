@@ -1,8 +1,8 @@
 //===- Expand.cpp - Scalar ops in terms of simpler ones -------------------===//
 //
-// Where MLIR leaves a result open, LLVM may choose differently for each loop
-// that it compiles, and two runs of one program would differ. Each such result
-// is fixed here.
+// Where MLIR leaves a result unspecified, LLVM may choose differently for each
+// loop that it compiles, and two runs of one program would differ. Each such
+// result is fixed here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -137,7 +137,7 @@ static Expansion expand(Code &code, math::FmaOp op) {
 }
 
 //===----------------------------------------------------------------------===//
-// Results that MLIR leaves open
+// Results that MLIR leaves unspecified
 //===----------------------------------------------------------------------===//
 
 /// -0 counts as less than +0, so that a chain gives one result in any order.

@@ -49,8 +49,9 @@ static FailureOr<Value> allocateStrided(ImplicitLocOpBuilder &builder,
       .getResult();
 }
 
-static void handOver(ImplicitLocOpBuilder &top, ImplicitLocOpBuilder &builder,
-                     unsigned k, Value output) {
+static void emitOutputCall(ImplicitLocOpBuilder &top,
+                           ImplicitLocOpBuilder &builder, unsigned k,
+                           Value output) {
   Value words = output;
   if (!isa<MemRefType>(output.getType())) {
     words =
@@ -59,12 +60,12 @@ static void handOver(ImplicitLocOpBuilder &top, ImplicitLocOpBuilder &builder,
   }
   Type unranked = UnrankedMemRefType::get(
       cast<MemRefType>(words.getType()).getElementType(), /*memorySpace=*/0);
-  auto taker = func::FuncOp::create(
+  auto callback = func::FuncOp::create(
       top, getOutputSymbol(k),
       top.getFunctionType({top.getI64Type(), unranked}, {}));
-  taker.setPrivate();
+  callback.setPrivate();
   func::CallOp::create(
-      builder, taker,
+      builder, callback,
       ValueRange{arith::ConstantIntOp::create(builder, k, 64),
                  memref::CastOp::create(builder, unranked, words)});
 }
@@ -110,7 +111,7 @@ FailureOr<func::FuncOp> addEntry(func::FuncOp function,
     memref::CopyOp::create(builder, strided, words);
   llvm::append_range(operands, call.getResults());
   for (unsigned k : outputs)
-    handOver(top, builder, k, operands[k]);
+    emitOutputCall(top, builder, k, operands[k]);
   func::ReturnOp::create(builder);
   function.setPrivate();
   return entry;

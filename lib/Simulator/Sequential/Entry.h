@@ -18,13 +18,13 @@ inline std::string getArgumentSymbol(size_t k) {
 }
 
 /// An external function that takes `k`, and output `k` as an unranked memref.
-/// The outputs are the arguments as they end, and then the results.
+/// The outputs are the final values of the arguments, and then the results.
 inline std::string getOutputSymbol(size_t k) {
   return "host.output" + std::to_string(k);
 }
 
-/// Adds the entry, which calls the bufferized `function` and hands over
-/// `outputs`. Only the shapes of `arguments` matter.
+/// Adds the entry, which calls the bufferized `function` and passes `outputs`
+/// to the host. Only the shapes of `arguments` matter.
 FailureOr<func::FuncOp> addEntry(func::FuncOp function,
                                  ArrayRef<HostArray> arguments,
                                  ArrayRef<unsigned> outputs);

@@ -23,7 +23,7 @@ public:
   explicit Guards(ModuleOp module);
   void visit(Operation *op);
 
-  std::vector<Hazard> hazards;
+  std::vector<FaultSite> faultSites;
 
 private:
   Value getInteger(Type type, const APInt &value);
@@ -33,7 +33,8 @@ private:
   void guardSubscripts(Value array, ValueRange subscripts);
   void replaceAlloca(memref::AllocaOp op);
 
-  /// A guard keeps its loop from vectorising, so none checks what is known.
+  /// A guard keeps its loop from vectorising, so checks that these ranges prove
+  /// are left out.
   Ranges ranges;
   ImplicitLocOpBuilder builder;
   func::FuncOp fault;
@@ -64,8 +65,8 @@ void Guards::failIf(Value condition, const Twine &message) {
   builder.setInsertionPointToStart(guard.thenBlock());
   func::CallOp::create(
       builder, fault,
-      getInteger(builder.getI64Type(), APInt(64, hazards.size())));
-  hazards.push_back({builder.getLoc(), message.str()});
+      getInteger(builder.getI64Type(), APInt(64, faultSites.size())));
+  faultSites.push_back({builder.getLoc(), message.str()});
 }
 
 void Guards::guardDivision(Operation *op) {
@@ -152,13 +153,13 @@ void Guards::visit(Operation *op) {
       });
 }
 
-std::vector<Hazard> addGuards(ModuleOp module) {
+std::vector<FaultSite> addGuards(ModuleOp module) {
   SmallVector<Operation *> ops;
   module.getBody()->walk([&](Operation *op) { ops.push_back(op); });
   Guards guards(module);
   for (Operation *op : ops)
     guards.visit(op);
-  return std::move(guards.hazards);
+  return std::move(guards.faultSites);
 }
 
 } // namespace mlir::grid

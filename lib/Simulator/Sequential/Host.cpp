@@ -23,17 +23,17 @@ namespace {
 /// their thread.
 class Host {
 public:
-  Host(Location location, ArrayRef<Hazard> hazards,
+  Host(Location location, ArrayRef<FaultSite> faultSites,
        const std::map<unsigned, Type> &outputs)
-      : location(location), hazards(hazards), outputs(outputs) {}
+      : location(location), faultSites(faultSites), outputs(outputs) {}
 
   /// Points the external symbols at the host.
   void link(Jit &jit, MutableArrayRef<HostArray> arguments);
-  FailureOr<Outcome> run(void (*entry)());
+  FailureOr<OutputArrays> run(void (*entry)());
 
 private:
   [[noreturn]] static void stop();
-  [[noreturn]] static void fault(int64_t hazard);
+  [[noreturn]] static void fault(int64_t site);
   static void *allocate(size_t bytes);
   static void release(void *block);
   static void takeOutput(int64_t k, int64_t rank, void *descriptor);
@@ -46,9 +46,9 @@ private:
   static inline thread_local Host *current = nullptr;
 
   Location location;
-  ArrayRef<Hazard> hazards;
+  ArrayRef<FaultSite> faultSites;
   const std::map<unsigned, Type> &outputs;
-  Outcome outcome;
+  OutputArrays outcome;
   DenseMap<void *, Block> heap;
   size_t heapBytes = 0;
   std::jmp_buf exit{};
@@ -60,9 +60,9 @@ void Host::stop() {
   std::longjmp(current->exit, 1); // NOLINT(modernize-avoid-setjmp-longjmp)
 }
 
-void Host::fault(int64_t hazard) {
-  emitError(current->hazards[hazard].location)
-      << "the sequential run " << current->hazards[hazard].message;
+void Host::fault(int64_t site) {
+  emitError(current->faultSites[site].location)
+      << "the sequential run " << current->faultSites[site].message;
   stop();
 }
 
@@ -123,7 +123,7 @@ void Host::link(Jit &jit, MutableArrayRef<HostArray> arguments) {
     jit.define(getArgumentSymbol(k), given.bytes.data());
 }
 
-FailureOr<Outcome> Host::run(void (*entry)()) {
+FailureOr<OutputArrays> Host::run(void (*entry)()) {
   current = this;
   if (setjmp(exit) != 0) // NOLINT(modernize-avoid-setjmp-longjmp)
     return failure();
@@ -131,9 +131,9 @@ FailureOr<Outcome> Host::run(void (*entry)()) {
   return std::move(outcome);
 }
 
-FailureOr<Outcome> execute(ModuleOp module, ArrayRef<Hazard> hazards,
-                           MutableArrayRef<HostArray> arguments,
-                           const std::map<unsigned, Type> &outputs) {
+FailureOr<OutputArrays> execute(ModuleOp module, ArrayRef<FaultSite> faultSites,
+                                MutableArrayRef<HostArray> arguments,
+                                const std::map<unsigned, Type> &outputs) {
   FailureOr<std::unique_ptr<Jit>> jit = Jit::create(module.getLoc());
   if (failed(jit))
     return failure();
@@ -147,7 +147,7 @@ FailureOr<Outcome> execute(ModuleOp module, ArrayRef<Hazard> hazards,
     fault->setDoesNotReturn();
   if (llvm::Function *allocate = translated->getFunction("malloc"))
     allocate->setReturnDoesNotAlias();
-  Host host(module.getLoc(), hazards, outputs);
+  Host host(module.getLoc(), faultSites, outputs);
   host.link(**jit, arguments);
   if (failed((*jit)->add(std::move(translated), Jit::Effort::Full)))
     return failure();

@@ -10,15 +10,16 @@
 
 namespace mlir::grid {
 
-/// What a run hands over, by number. A tracked word is a last dimension of f64.
-using Outcome = std::map<unsigned, HostArray>;
+/// The outputs of a run, by number. An array of tracked words has an extra last
+/// dimension of f64.
+using OutputArrays = std::map<unsigned, HostArray>;
 
 /// Compiles `module`, which is in the LLVM dialect, and calls its entry, which
 /// works on `arguments` in place. `outputs` has the type of the words of each
-/// output that the entry hands over.
-FailureOr<Outcome> execute(ModuleOp module, ArrayRef<Hazard> hazards,
-                           MutableArrayRef<HostArray> arguments,
-                           const std::map<unsigned, Type> &outputs);
+/// output that the entry passes to the host.
+FailureOr<OutputArrays> execute(ModuleOp module, ArrayRef<FaultSite> faultSites,
+                                MutableArrayRef<HostArray> arguments,
+                                const std::map<unsigned, Type> &outputs);
 
 } // namespace mlir::grid
 

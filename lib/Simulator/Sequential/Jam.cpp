@@ -1,9 +1,9 @@
-//===- Jam.cpp - Independent iterations, side by side ---------------------===//
+//===- Jam.cpp - Unroll-and-jam of independent loops ----------------------===//
 //
-// The sequential run is a witness against the mapper, so this uses none of its
-// dependence analysis. It knows one test, which needs no solver: iterations are
-// independent if each array that they write has their counter as a subscript,
-// in the same dimension of every access.
+// The sequential run is an independent check of the mapper, so this uses none
+// of its dependence analysis. It knows one test, which needs no solver:
+// iterations are independent if each array that they write has their counter as
+// a subscript, in the same dimension of every access.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,13 +23,13 @@ namespace mlir::grid {
 
 /// The iterations of a tile along each loop. The innermost is long if it walks
 /// along rows, and otherwise touches no more rows than a cache has ways. A tile
-/// of f64 and the rows that it reads then stay in the second cache.
+/// of f64 and the rows that it reads then stay in the L2 cache.
 static constexpr int64_t kOuterSide = 32;
 static constexpr int64_t kSideAlongRows = 256;
 static constexpr int64_t kSideAcrossRows = 8;
 
-/// What tells the storage of `array` from all other. Null if that is unknown,
-/// or if two subscripts could name one word.
+/// An identity for the storage of `array`. Null if that is unknown, or if two
+/// subscripts could name one word.
 static const void *getStorage(Value array) {
   Operation *op = array.getDefiningOp();
   if (!op) {
@@ -287,7 +287,7 @@ static void hoistConstants(Operation *root, Block &entry) {
     constant->moveBefore(&entry, entry.begin());
 }
 
-/// Lets a sum take several terms for each time that it is loaded and stored.
+/// Lets a sum add several terms between a load and a store of its total.
 static void unrollShortBodies(ArrayRef<scf::ForOp> band) {
   constexpr int64_t kFactor = 4;
   constexpr size_t kMaxOps = 16;

@@ -1,4 +1,4 @@
-//===- Jam.h - Independent iterations, side by side -------------*- C++ -*-===//
+//===- Jam.h - Unroll-and-jam of independent loops --------------*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_JAM_H
 #define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_JAM_H

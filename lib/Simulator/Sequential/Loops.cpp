@@ -148,7 +148,7 @@ static LogicalResult bufferize(ModuleOp module) {
   return passes.run(module);
 }
 
-/// Nothing runs beside an atomic update, so it is a plain one.
+/// The run has one thread, so an atomic update is a plain one.
 static void expandUpdate(RewriterBase &rewriter, memref::AtomicRMWOp op) {
   Location loc = op.getLoc();
   Value old =

@@ -8,9 +8,9 @@
 
 namespace mlir::grid {
 
-/// A module with a copy of `function`, which is its first, and of all that it
-/// needs, as `scf` loops over memrefs. No float has been folded on the way.
-/// Null after an error.
+/// Copies `function`, and all that it refers to, into a new module as `scf`
+/// loops over memrefs. The copy of `function` comes first. No float is folded
+/// on the way. Returns null after an error.
 OwningOpRef<ModuleOp> copyAsLoops(func::FuncOp function);
 
 /// Inlines what calls MLIR can, and erases the private functions left unused.

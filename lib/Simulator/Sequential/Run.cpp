@@ -59,7 +59,7 @@ struct Program {
 
   OwningOpRef<ModuleOp> module;
   func::FuncOp entry;
-  std::vector<Hazard> hazards;
+  std::vector<FaultSite> faultSites;
 };
 } // namespace
 
@@ -72,12 +72,12 @@ FailureOr<Program> Program::get(func::FuncOp function,
   if (!module)
     return failure();
   func::FuncOp copy = *module->getOps<func::FuncOp>().begin();
-  std::vector<Hazard> hazards = addGuards(*module);
+  std::vector<FaultSite> faultSites = addGuards(*module);
   jamIndependentLoops(copy);
   FailureOr<func::FuncOp> entry = addEntry(copy, arguments, outputs);
   if (failed(entry) || failed(inlineAll(*module)))
     return failure();
-  return Program{std::move(module), *entry, std::move(hazards)};
+  return Program{std::move(module), *entry, std::move(faultSites)};
 }
 
 /// The types of the arguments, and then those of the results.
@@ -103,8 +103,8 @@ runSequentially(func::FuncOp function, MutableArrayRef<HostArray> arguments) {
   for (auto [k, type] : llvm::enumerate(function.getArgumentTypes()))
     if (isa<TensorType>(type))
       tensors.emplace(k, arguments[k]);
-  FailureOr<Outcome> outcome =
-      execute(*program->module, program->hazards, arguments, outputs);
+  FailureOr<OutputArrays> outcome =
+      execute(*program->module, program->faultSites, arguments, outputs);
   for (auto &[k, words] : tensors)
     arguments[k] = std::move(words);
   if (failed(outcome))
@@ -143,8 +143,8 @@ FailureOr<ErrorBounds> boundErrors(func::FuncOp function,
                              std::ssize(tracking->decisions));
   if (failed(lowerToLLVM(*program->module)))
     return failure();
-  FailureOr<Outcome> outcome =
-      execute(*program->module, program->hazards, arguments, outputs);
+  FailureOr<OutputArrays> outcome =
+      execute(*program->module, program->faultSites, arguments, outputs);
   if (failed(outcome))
     return failure();
   ErrorBounds bounds;

@@ -21,7 +21,7 @@ static constexpr int64_t kNumLanes = 4;
 static constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 /// The most, relative to a value, by which one rounding to `type` on the grid
-/// and one to f64 here can part the two runs.
+/// and one to f64 here can make the two runs differ.
 static double getRounding(FloatType type) {
   return std::ldexp(1, -static_cast<int>(type.getFPMantissaWidth())) + 0x1p-53;
 }
@@ -42,8 +42,9 @@ Value negateTracked(Code &code, Value tracked) {
   return arith::MulFOp::create(code.builder, tracked, signs);
 }
 
-// `readIntervals` closes a sum on the host, and `Ball::of` in generated code. A
-// mass past the type's largest number may overflow in some order.
+// `readIntervals` turns a sum into an interval on the host, and `Ball::of` in
+// generated code. A mass past the type's largest number may overflow in some
+// order.
 std::vector<Enclosure::Word> readIntervals(const HostArray &words,
                                            FloatType type, SumError rule) {
   double rounding = getRounding(type);

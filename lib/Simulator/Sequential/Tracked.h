@@ -46,13 +46,14 @@ struct Ball {
   Num radius;
 };
 
-/// What `op`, which gives floats, can give for `operands`. These are null for
-/// its integer operands. `type` is that of its results in the source.
+/// Encloses the float results of `op`, given `operands`, whose entries are
+/// empty for integers. `type` is that of its results in the source.
 SmallVector<Ball, 2> propagate(Code &code, Operation *op,
                                ArrayRef<std::optional<Ball>> operands,
                                FloatType type);
 
-/// Whether the two may compare otherwise than their centers do.
+/// Whether comparing `a` and `b` may give another result than comparing their
+/// centers.
 Num areClose(const Ball &a, const Ball &b);
 
 /// `chosen`, grown to take in `other`.

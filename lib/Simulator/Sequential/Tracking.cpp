@@ -4,7 +4,7 @@
 
 #include "../Arithmetic/Floats.h"
 #include "Loops.h"
-#include "Reach.h"
+#include "Taint.h"
 #include "Tracked.h"
 #include "gridloom/Algorithms/Inexact.h"
 
@@ -90,7 +90,7 @@ private:
   func::FuncOp entry;
   SumError rule;
   Tracking tracking;
-  /// What the words of each tracked value were.
+  /// The original element type of each tracked value.
   DenseMap<Value, FloatType> sourceTypes;
   DenseMap<Operation *, int64_t> decisionNumbers;
   Value flags;
@@ -118,10 +118,10 @@ void Tracker::findDecisions(const SetVector<Value> &reached) {
   tracking.decisions.resize(decisionNumbers.size());
   if (decisionNumbers.empty())
     return;
-  Influences influences(entry);
+  BackwardSlices slices(entry);
   for (auto call : entry.getOps<func::CallOp>())
     if (std::optional<unsigned> output = getOutputNumber(call))
-      for (Value source : influences.on(call.getOperand(1)))
+      for (Value source : slices.get(call.getOperand(1)))
         if (auto found = decisionNumbers.find(source.getDefiningOp());
             found != decisionNumbers.end())
           tracking.decisions[found->second].push_back(*output);
@@ -175,8 +175,9 @@ void Tracker::rewriteStorage(Operation *op) {
   op->erase();
 }
 
-/// A close comparison that only chooses between floats makes the choice cover
-/// both. Any other use of it may send the grid another way.
+/// If a comparison is too close to call and only selects between floats, the
+/// selected value's bound grows to cover both. Any other use of it marks the
+/// run as divergent.
 void Tracker::rewriteComparison(arith::CmpFOp op) {
   Code code(OpBuilder(op), op.getLoc());
   Ball a = getBall(code, op.getLhs());
@@ -296,7 +297,7 @@ void Tracker::rewrite(Operation *op) {
 }
 
 Tracking Tracker::run(StringRef flagsName) {
-  SetVector<Value> reached = findReachedFloats(entry);
+  SetVector<Value> reached = findTaintedFloats(entry);
   tracking.hasProducts = hasLongProducts(entry);
   findDecisions(reached);
   for (Value value : reached)

@@ -8,9 +8,10 @@
 namespace mlir::grid {
 
 struct Tracking {
-  /// Those that are tracked. The entry no longer hands over any other.
+  /// The outputs that are tracked. The entry no longer passes any other to the
+  /// host.
   SmallVector<unsigned> outputs;
-  /// Among the types of the tracked floats. Null if there are none.
+  /// The least precise type of any tracked float. Null if there are none.
   FloatType leastPrecise;
   bool hasProducts = false;
   /// For each op that makes an integer of a tracked float, the outputs that

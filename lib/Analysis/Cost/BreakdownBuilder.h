@@ -1,7 +1,7 @@
-//===- Itemizer.h - Books each message to its cause -------------*- C++ -*-===//
+//===- BreakdownBuilder.h - Costs by op -------------------------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_ANALYSIS_COST_ITEMIZER_H
-#define GRIDLOOM_LIB_ANALYSIS_COST_ITEMIZER_H
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_BREAKDOWNBUILDER_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_BREAKDOWNBUILDER_H
 
 #include "Ledger.h"
 #include "gridloom/Analysis/Breakdown.h"
@@ -10,10 +10,10 @@
 
 namespace mlir::grid::cost {
 
-/// Follows a ledger, and keeps the shares of its totals. No share exceeds a
-/// total, so none overflows while the ledger has not. A cause is the number of
-/// an op of the breakdown.
-class Itemizer {
+/// Sees the same messages as a ledger, and splits its totals by cause, which is
+/// the index of an op of the breakdown. No share exceeds its total, so none
+/// overflows unless the ledger does.
+class BreakdownBuilder {
 public:
   /// What has happened since the innermost window was opened.
   struct Period {
@@ -24,7 +24,7 @@ public:
     Chains chains;
   };
 
-  Itemizer(func::FuncOp function, const Tariff &tariff);
+  BreakdownBuilder(func::FuncOp function, const Pricing &pricing);
 
   unsigned getCause(Operation *send) const { return causes.lookup(send); }
 
@@ -35,24 +35,25 @@ public:
     return {periods.back().chains, spareChains, numExactRuns};
   }
 
-  /// Starts rounds that may turn out to be steady. Windows nest.
+  /// Starts a window: a series of rounds whose effect may be repeated. Windows
+  /// nest.
   void openWindow();
   /// Ends the innermost window, whose rounds run `repeats` more times.
   void closeWindow(int64_t repeats);
   const Period &getWindow() const { return periods.back(); }
-  /// Goes through `window` again, with each of `own` for that cause of
-  /// `theirs`.
-  void imitate(const Period &window, ArrayRef<unsigned> theirs,
-               ArrayRef<unsigned> own);
+  /// Adds `window` again, with each cause in `recorded` replaced by the
+  /// corresponding one in `own`.
+  void replay(const Period &window, ArrayRef<unsigned> recorded,
+              ArrayRef<unsigned> own);
 
   Breakdown getBreakdown(const Ledger &ledger) const;
 
 private:
   void addWords(unsigned cause, int64_t words, int64_t hops, int64_t price);
-  void post(Point poster, Tally::Key key, int64_t words);
+  void post(Point issuer, Tally::Key key, int64_t words);
   Chains concatenate(const Chains &first, const Chains &second) const;
 
-  const Tariff &tariff;
+  const Pricing &pricing;
   Geometry grid;
   unsigned numExactRuns;
   DenseMap<Operation *, unsigned> causes;
@@ -65,4 +66,4 @@ private:
 
 } // namespace mlir::grid::cost
 
-#endif // GRIDLOOM_LIB_ANALYSIS_COST_ITEMIZER_H
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_BREAKDOWNBUILDER_H

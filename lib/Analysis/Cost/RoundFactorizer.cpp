@@ -1,6 +1,6 @@
-//===- Separator.cpp - The cost of a round, as products -------------------===//
+//===- RoundFactorizer.cpp - The cost of a round, as products -------------===//
 
-#include "Separator.h"
+#include "RoundFactorizer.h"
 
 #include "Scalars.h"
 #include "llvm/ADT/SetVector.h"
@@ -10,8 +10,8 @@ namespace mlir::grid::cost {
 /// Multiplies each weight by `getFactor(values, k)`, which gets the values of
 /// `operands` and is negative to give up.
 template <typename Factor>
-LogicalResult Separator::scale(Reach &reach, ArrayRef<Slot> operands,
-                               Factor getFactor) {
+LogicalResult RoundFactorizer::scale(ActiveSet &active, ArrayRef<Slot> operands,
+                                     Factor getFactor) {
   Axes axes = tables.getAxes(operands);
   if (axes == kBoth)
     return failure();
@@ -21,9 +21,9 @@ LogicalResult Separator::scale(Reach &reach, ArrayRef<Slot> operands,
   if (axes == kNeither) {
     int64_t factor = getFactor(values, 0);
     return failure(factor < 0 ||
-                   llvm::MulOverflow(reach.times, factor, reach.times));
+                   llvm::MulOverflow(active.times, factor, active.times));
   }
-  Side &side = reach.sides[axes - kRow];
+  Side &side = active.sides[axes - kRow];
   auto *weights = scratch.Allocate<int64_t>(side.end);
   for (int64_t k = side.begin; k < side.end; ++k) {
     int64_t factor = getFactor(values, k);
@@ -37,16 +37,16 @@ LogicalResult Separator::scale(Reach &reach, ArrayRef<Slot> operands,
   return success();
 }
 
-LogicalResult Separator::add(Product product, const Reach &reach,
-                             ArrayRef<Slot> target) {
-  uint64_t total = reach.times;
+LogicalResult RoundFactorizer::add(Product product, const ActiveSet &active,
+                                   ArrayRef<Slot> target) {
+  uint64_t total = active.times;
   int64_t hops = 0;
   for (auto [axis, lines] :
        {std::pair(0, &product.rows), std::pair(1, &product.cols)}) {
-    Side side = reach.sides[axis];
+    Side side = active.sides[axis];
     Progression places = box[axis];
     int64_t extent = axis == 0 ? machine.grid.rows : machine.grid.cols;
-    uint64_t times = axis == 0 ? reach.times : 1;
+    uint64_t times = axis == 0 ? active.times : 1;
     Tables::Values targets = tables.getValues(
         target.empty() ? round.axes[axis].variable : target[axis]);
     uint64_t sum = 0;
@@ -70,11 +70,11 @@ LogicalResult Separator::add(Product product, const Reach &reach,
   if (!llvm::isUInt<62>(total) || (machine.isSystolic && hops > 1))
     return failure();
   if (machine.isSystolic && product.send &&
-      !tariff.getFlows()[product.flow.value_or(0)].isBetweenProcessors()) {
-    product.forEach([&](Point poster, Point end, int64_t) {
-      hops = std::max(hops, tariff
-                                .getLeg(product.flow.value_or(0), poster,
-                                        machine.grid.indexOf(end))
+      !pricing.getFlows()[product.flow.value_or(0)].isBetweenProcessors()) {
+    product.forEach([&](Point issuer, Point end, int64_t) {
+      hops = std::max(hops, pricing
+                                .getPath(product.flow.value_or(0), issuer,
+                                         machine.grid.indexOf(end))
                                 .hops);
     });
     if (hops > 1)
@@ -84,9 +84,10 @@ LogicalResult Separator::add(Product product, const Reach &reach,
   return success();
 }
 
-// A round takes no more steps than it has operations. That bound is on a whole
-// processor, so it must never be needed here.
-LogicalResult Separator::run(const Work &work, Reach reach) {
+// A processor's steps in a round are capped at its operations. That cap applies
+// to its total and not to one product, so this fails wherever the cap could
+// matter.
+LogicalResult RoundFactorizer::run(const Work &work, ActiveSet active) {
   Product product;
   if (machine.lanes > 1) {
     // The weights of a round's processors hold the trips as factors.
@@ -94,45 +95,48 @@ LogicalResult Separator::run(const Work &work, Reach reach) {
     for (int64_t trips : laneTrips)
       if (llvm::MulOverflow(width, trips, width))
         return failure();
-    product.pace = {width, work.countIssueSteps(laneTrips, machine.lanes)};
-    if (work.issued != work.amount || product.pace.second > width)
+    product.opsAndSteps = {width,
+                           work.countIssueSteps(laneTrips, machine.lanes)};
+    if (work.issued != work.amount || product.opsAndSteps.second > width)
       return failure();
   }
-  return failure(llvm::MulOverflow(reach.times, work.amount, reach.times) ||
-                 failed(add(std::move(product), reach, {})));
+  return failure(llvm::MulOverflow(active.times, work.amount, active.times) ||
+                 failed(add(std::move(product), active, {})));
 }
 
-LogicalResult Separator::run(const Touch &touch, const Reach &reach) {
-  return add({touch.flow}, reach, {});
+LogicalResult RoundFactorizer::run(const CountAccess &access,
+                                   const ActiveSet &active) {
+  return add({access.flow}, active, {});
 }
 
-LogicalResult Separator::run(const Send &send, Reach reach) {
+LogicalResult RoundFactorizer::run(const Send &send, ActiveSet active) {
   if (send.unknown || send.curve != Curve::None ||
       (!send.target.empty() &&
        ((tables.getAxes(send.target[0]) & kColumn) != 0 ||
         (tables.getAxes(send.target[1]) & kRow) != 0)))
     return failure();
   for (Slot size : send.sizes) {
-    if (failed(scale(reach, size, [](const auto &values, int64_t k) {
+    if (failed(scale(active, size, [](const auto &values, int64_t k) {
           return std::max<int64_t>(values[0][k], 0);
         })))
       return failure();
-    if (reach.empty())
+    if (active.empty())
       return success();
   }
-  return add({send.flow, send.op}, reach, send.target);
+  return add({send.flow, send.op}, active, send.target);
 }
 
-LogicalResult Separator::run(const Branch &branch, const Reach &reach) {
+LogicalResult RoundFactorizer::run(const Branch &branch,
+                                   const ActiveSet &active) {
   Axes axes = tables.getAxes(branch.condition);
   if (axes == kNeither)
     return run(tables.getValues(branch.condition)[0] != 0 ? branch.whenTrue
                                                           : branch.whenFalse,
-               reach);
+               active);
   if (auto span = axes != kBoth && branch.whenFalse.empty()
                       ? tables.solve(branch.condition)
                       : std::nullopt) {
-    Reach inside = reach;
+    ActiveSet inside = active;
     Side &side = inside.sides[axes - kRow];
     side.begin = std::max(side.begin, span->first);
     side.end = std::min(side.end, span->second);
@@ -140,7 +144,7 @@ LogicalResult Separator::run(const Branch &branch, const Reach &reach) {
   }
   for (bool holds : {true, false}) {
     const Code &code = holds ? branch.whenTrue : branch.whenFalse;
-    Reach inside = reach;
+    ActiveSet inside = active;
     auto getFactor = [&](const auto &values, int64_t k) {
       return (values[0][k] != 0) == holds ? 1 : 0;
     };
@@ -160,18 +164,19 @@ static int64_t getTrips(const std::array<Tables::Values, 3> &bounds,
 }
 
 /// Runs the body once for each number of trips that some processor has.
-LogicalResult Separator::runOnLanes(const Loop &loop, const Reach &reach) {
+LogicalResult RoundFactorizer::runOnLanes(const Loop &loop,
+                                          const ActiveSet &active) {
   constexpr size_t kMaxKinds = 4;
   std::array bounds = {loop.lower, loop.upper, loop.step};
   llvm::SmallSetVector<int64_t, kMaxKinds> kinds;
-  Reach all = reach;
+  ActiveSet all = active;
   if (failed(scale(all, bounds, [&](const auto &values, int64_t k) {
         kinds.insert(getTrips(values, k));
         return kinds.size() > kMaxKinds || kinds.back() < 0 ? -1 : 1;
       })))
     return failure();
   return success(llvm::all_of(kinds, [&](int64_t trips) {
-    Reach some = reach;
+    ActiveSet some = active;
     laneTrips.push_back(trips);
     bool isRun =
         succeeded(scale(some, bounds,
@@ -184,29 +189,29 @@ LogicalResult Separator::runOnLanes(const Loop &loop, const Reach &reach) {
   }));
 }
 
-LogicalResult Separator::run(const Loop &loop, Reach reach) {
+LogicalResult RoundFactorizer::run(const Loop &loop, ActiveSet active) {
   if (loop.plan.kind != LoopPlan::Kind::Invariant)
     return failure();
   if (loop.isLaneLoop)
-    return runOnLanes(loop, reach);
+    return runOnLanes(loop, active);
   return failure(
-      failed(scale(reach, {loop.lower, loop.upper, loop.step}, getTrips)) ||
-      failed(run(loop.body, reach)));
+      failed(scale(active, {loop.lower, loop.upper, loop.step}, getTrips)) ||
+      failed(run(loop.body, active)));
 }
 
-LogicalResult Separator::run(const Code &code, const Reach &reach) {
-  if (reach.empty())
+LogicalResult RoundFactorizer::run(const Code &code, const ActiveSet &active) {
+  if (active.empty())
     return success();
   for (const Instruction &instruction : code)
     if (!std::holds_alternative<Compute>(instruction.value) &&
-        failed(std::visit([&](const auto &value) { return run(value, reach); },
+        failed(std::visit([&](const auto &value) { return run(value, active); },
                           instruction.value)))
       return failure();
   return success();
 }
 
 FailureOr<std::vector<Product>>
-Separator::separate(ArrayRef<Progression> newBox) {
+RoundFactorizer::factorize(ArrayRef<Progression> newBox) {
   if (runsToSkip > 0) {
     --runsToSkip;
     return failure();
@@ -215,7 +220,7 @@ Separator::separate(ArrayRef<Progression> newBox) {
   tables.setBox(box);
   scratch.Reset();
   products.clear();
-  Reach all{{Side{0, box[0].count}, Side{0, box[1].count}}};
+  ActiveSet all{{Side{0, box[0].count}, Side{0, box[1].count}}};
   if (failed(run(round.axes[0].body, all)) ||
       failed(run(round.axes[1].body, all))) {
     runsToSkip = failures++;

@@ -1,12 +1,12 @@
-//===- Tariff.cpp - What the words of each flow pay -----------------------===//
+//===- Pricing.cpp - The paths and prices of words ------------------------===//
 
-#include "Tariff.h"
+#include "Pricing.h"
 #include "gridloom/Dialect/Program.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 namespace mlir::grid::cost {
 
-Tariff::Tariff(func::FuncOp function, ArrayRef<Flow> flows)
+Pricing::Pricing(func::FuncOp function, ArrayRef<Flow> flows)
     : machine(getMachine(function).getDescription()), units(machine),
       operationPrice(units.getQuanta(machine.prices.operation)),
       booking(function), flows(flows), firstNodes{machine.grid.size()},
@@ -29,18 +29,18 @@ Tariff::Tariff(func::FuncOp function, ArrayRef<Flow> flows)
          units.getQuanta(machine.prices.hop, flow.width)});
 }
 
-unsigned Tariff::getStore(int64_t node) const {
+unsigned Pricing::getStore(int64_t node) const {
   return llvm::upper_bound(firstNodes, node) - firstNodes.begin() - 1;
 }
 
-int64_t Tariff::getNode(const Site &site, Point processor) const {
+int64_t Pricing::getNode(const Site &site, Point processor) const {
   if (!site.store)
     return machine.grid.indexOf(processor);
   return firstNodes[*site.store] +
          machine.stores[*site.store].getCopy(machine.grid, processor);
 }
 
-Point Tariff::getPoint(int64_t node) const {
+Point Pricing::getPoint(int64_t node) const {
   Geometry grid = machine.grid;
   if (node < grid.size())
     return grid.pointAt(node);
@@ -50,40 +50,40 @@ Point Tariff::getPoint(int64_t node) const {
       .place;
 }
 
-std::string Tariff::describe(int64_t node, StringRef noun) const {
+std::string Pricing::describe(int64_t node, StringRef noun) const {
   if (node >= machine.grid.size())
     return "store '" + machine.stores[getStore(node)].name + "'";
   return noun.str() + llvm::to_string(getPoint(node));
 }
 
-Leg Tariff::getLeg(unsigned flow, Point poster, int64_t target) const {
+Path Pricing::getPath(unsigned flow, Point issuer, int64_t target) const {
   Geometry grid = machine.grid;
   const auto &[kind, from, to, width] = flows[flow];
   Point end = grid.pointAt(target);
-  Leg leg{.source = getNode(from, from.store ? end : poster),
-          .target = getNode(to, end),
-          .price = getPrice(flow),
-          .start = poster};
+  Path path{.source = getNode(from, from.store ? end : issuer),
+            .target = getNode(to, end),
+            .price = getPrice(flow),
+            .start = issuer};
   if (from.store && to.store)
-    return leg;
+    return path;
   if (from.store)
-    leg.start = machine.stores[*from.store].getPort(grid, end).gate;
+    path.start = machine.stores[*from.store].getPort(grid, end).gate;
   else if (to.store)
-    end = machine.stores[*to.store].getPort(grid, poster).gate;
+    end = machine.stores[*to.store].getPort(grid, issuer).gate;
 
-  leg.route = machine.findRoute(leg.start, end);
-  leg.hops = leg.route.getHops() + (from.store || to.store ? 1 : 0);
-  leg.price = getPrice(flow, leg.hops);
+  path.route = machine.findRoute(path.start, end);
+  path.hops = path.route.getHops() + (from.store || to.store ? 1 : 0);
+  path.price = getPrice(flow, path.hops);
   for (const Tier &tier : machine.tiers) {
-    if (!tier.separates(leg.start, end))
+    if (!tier.separates(path.start, end))
       break;
-    leg.price += units.getQuanta(tier.price, width);
-    leg.latency += tier.latency;
+    path.price += units.getQuanta(tier.price, width);
+    path.latency += tier.latency;
   }
-  return leg;
+  return path;
 }
 
-std::vector<Traffic> Tariff::getTraffic(ArrayRef<int64_t> words) const {
+std::vector<Traffic> Pricing::getTraffic(ArrayRef<int64_t> words) const {
   std::vector<Traffic> traffic = booking.getNoTraffic();
   if (traffic.empty())
     return traffic;
@@ -104,7 +104,7 @@ std::vector<Traffic> Tariff::getTraffic(ArrayRef<int64_t> words) const {
   return traffic;
 }
 
-void Tariff::addTraffic(Figures &layer, unsigned flow, int64_t words) const {
+void Pricing::addTraffic(Figures &layer, unsigned flow, int64_t words) const {
   const Flow &own = flows[flow];
   if (isRead(own) && own.from.store)
     layer.addTraffic(booking.getNoTraffic(own.from), words, 0);

@@ -1,33 +1,33 @@
-//===- Tariff.h - What the words of each flow pay ---------------*- C++ -*-===//
+//===- Pricing.h - The paths and prices of words ----------------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_ANALYSIS_COST_TARIFF_H
-#define GRIDLOOM_LIB_ANALYSIS_COST_TARIFF_H
+#ifndef GRIDLOOM_LIB_ANALYSIS_COST_PRICING_H
+#define GRIDLOOM_LIB_ANALYSIS_COST_PRICING_H
 
 #include "Control.h"
 #include "gridloom/Machine/Units.h"
 
 namespace mlir::grid::cost {
 
-/// The way of one word.
-struct Leg {
-  /// Nodes, which are the processors in row-major order, and then each copy of
-  /// each store.
+/// The path of one word, and its cost.
+struct Path {
+  /// Node numbers. The processors come first, in row-major order, and then each
+  /// copy of each store.
   int64_t source;
   int64_t target;
-  /// Those to or from a port included.
+  /// Includes the hop to or from a store's port.
   int64_t hops = 0;
-  /// In quanta.
+  /// In quanta, the unit of energy that `Units` defines.
   int64_t price = 0;
-  /// What the tiers add.
+  /// The steps that crossing tiers adds.
   int64_t latency = 0;
-  /// Its part between processors.
+  /// The part of the path that lies within the grid.
   Point start;
   NetworkRoute route;
 };
 
-class Tariff {
+class Pricing {
 public:
-  Tariff(func::FuncOp function, ArrayRef<Flow> flows);
+  Pricing(func::FuncOp function, ArrayRef<Flow> flows);
 
   int64_t getNumNodes() const { return firstNodes.back(); }
   ArrayRef<Flow> getFlows() const { return flows; }
@@ -37,14 +37,14 @@ public:
 
   /// The place of a processor, or a port of a store.
   Point getPoint(int64_t node) const;
-  /// A store by its name, or a processor by its place after `noun`.
+  /// The name of a store, or `noun` and the coordinates of a processor.
   std::string describe(int64_t node, StringRef noun = "") const;
 
-  /// Of a message that `poster` posts. `target` is the processor that gets it,
-  /// or the poster again if a store does.
-  Leg getLeg(unsigned flow, Point poster, int64_t target) const;
-  /// Whether all legs of a flow that are alike on the grid cost the same, and
-  /// have as many hops as their ends lie apart.
+  /// The path of a message whose send runs on `issuer`. `target` is the
+  /// processor that gets it, or the issuer again if a store does.
+  Path getPath(unsigned flow, Point issuer, int64_t target) const;
+  /// Whether the cost of a path of `flow` depends only on the distance between
+  /// its ends, which is also its number of hops.
   bool isUniform(unsigned flow) const {
     return hasUniformLinks && flows[flow].isBetweenProcessors();
   }
@@ -54,7 +54,7 @@ public:
     return prices[flow].read + prices[flow].write + hops * prices[flow].hop;
   }
 
-  /// From the words of each flow.
+  /// `words` has the number of words of each flow.
   std::vector<Traffic> getTraffic(ArrayRef<int64_t> words) const;
   /// Adds so many words of one flow to the traffic of a layer.
   void addTraffic(Figures &layer, unsigned flow, int64_t words) const;
@@ -83,11 +83,11 @@ private:
   Booking booking;
   ArrayRef<Flow> flows;
   std::vector<FlowPrices> prices;
-  /// That of each store, and then the number of nodes.
+  /// The first node of each store, and then the number of nodes.
   SmallVector<int64_t> firstNodes;
   bool hasUniformLinks;
 };
 
 } // namespace mlir::grid::cost
 
-#endif // GRIDLOOM_LIB_ANALYSIS_COST_TARIFF_H
+#endif // GRIDLOOM_LIB_ANALYSIS_COST_PRICING_H

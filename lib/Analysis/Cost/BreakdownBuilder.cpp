@@ -1,6 +1,6 @@
-//===- Itemizer.cpp - Books each message to its cause ---------------------===//
+//===- BreakdownBuilder.cpp - Costs by op ---------------------------------===//
 
-#include "Itemizer.h"
+#include "BreakdownBuilder.h"
 
 #include "gridloom/Dialect/Names.h"
 
@@ -10,11 +10,12 @@ static constexpr int64_t kMaxExactRuns = 32;
 /// Each processor has a chain, so those of a large grid must be shorter.
 static constexpr int64_t kMaxExactRunsInAll = int64_t{1} << 20;
 
-Itemizer::Itemizer(func::FuncOp function, const Tariff &tariff)
-    : tariff(tariff), grid(tariff.machine.grid),
+BreakdownBuilder::BreakdownBuilder(func::FuncOp function,
+                                   const Pricing &pricing)
+    : pricing(pricing), grid(pricing.machine.grid),
       numExactRuns(std::clamp<int64_t>(kMaxExactRunsInAll / grid.size(), 1,
                                        kMaxExactRuns)),
-      spareChains(tariff.getNumNodes()) {
+      spareChains(pricing.getNumNodes()) {
   std::map<std::tuple<std::string, std::string, std::optional<unsigned>>,
            unsigned>
       numbers;
@@ -36,50 +37,52 @@ Itemizer::Itemizer(func::FuncOp function, const Tariff &tariff)
   openWindow();
 }
 
-void Itemizer::addWords(unsigned cause, int64_t words, int64_t hops,
-                        int64_t price) {
+void BreakdownBuilder::addWords(unsigned cause, int64_t words, int64_t hops,
+                                int64_t price) {
   Period &period = periods.back();
   period.energy[cause] += words * price;
   period.words[cause] += words;
   period.wordsByHops[hops] += words;
 }
 
-void Itemizer::post(Point poster, Tally::Key key, int64_t words) {
+void BreakdownBuilder::post(Point issuer, Tally::Key key, int64_t words) {
   auto [target, flow, cause] = key;
-  if (!tariff.isMessage(flow))
+  if (!pricing.isMessage(flow))
     return;
-  if (Leg leg = tariff.getLeg(flow, poster, target); leg.source != leg.target)
-    addWords(cause, words, leg.hops, leg.price);
+  if (Path path = pricing.getPath(flow, issuer, target);
+      path.source != path.target)
+    addWords(cause, words, path.hops, path.price);
 }
 
-void Itemizer::post(Point processor, const Tally &tally) {
+void BreakdownBuilder::post(Point processor, const Tally &tally) {
   for (const auto &[key, words] : tally.words)
     post(processor, key, words);
 }
 
-void Itemizer::post(const Product &sends, unsigned cause) {
+void BreakdownBuilder::post(const Product &sends, unsigned cause) {
   unsigned flow = sends.flow.value_or(0);
-  if (!tariff.isUniform(flow))
-    return sends.forEach([&](Point poster, Point target, int64_t words) {
-      post(poster, {grid.indexOf(target), flow, cause}, words);
+  if (!pricing.isUniform(flow))
+    return sends.forEach([&](Point issuer, Point target, int64_t words) {
+      post(issuer, {grid.indexOf(target), flow, cause}, words);
     });
   sends.forEachDistance([&](int64_t hops, int64_t words) {
     if (hops > 0)
-      addWords(cause, words, hops, tariff.getPrice(flow, hops));
+      addWords(cause, words, hops, pricing.getPrice(flow, hops));
   });
 }
 
-void Itemizer::openWindow() {
+void BreakdownBuilder::openWindow() {
   Period &period = periods.emplace_back();
   period.energy.resize(ops.size());
   period.words.resize(ops.size());
   period.wordsByHops.resize(grid.rows + grid.cols);
-  period.chains.resize(tariff.getNumNodes());
+  period.chains.resize(pricing.getNumNodes());
 }
 
-/// Puts before each chain of `second` the one of `first` that ends at its
-/// origin.
-Chains Itemizer::concatenate(const Chains &first, const Chains &second) const {
+/// Prefixes each chain of `second` with the chain of `first` that ends where it
+/// starts.
+Chains BreakdownBuilder::concatenate(const Chains &first,
+                                     const Chains &second) const {
   Chains whole = first;
   for (auto [joined, chain] : llvm::zip_equal(whole, second)) {
     if (chain.empty())
@@ -92,7 +95,7 @@ Chains Itemizer::concatenate(const Chains &first, const Chains &second) const {
 
 // In steady rounds the same messages set the depths each time. Their chains
 // therefore repeat, and are joined by squaring.
-void Itemizer::closeWindow(int64_t repeats) {
+void BreakdownBuilder::closeWindow(int64_t repeats) {
   Period window = periods.pop_back_val();
   Period &outer = periods.back();
   int64_t times = repeats + 1;
@@ -107,12 +110,12 @@ void Itemizer::closeWindow(int64_t repeats) {
   }
 }
 
-void Itemizer::imitate(const Period &window, ArrayRef<unsigned> theirs,
-                       ArrayRef<unsigned> own) {
+void BreakdownBuilder::replay(const Period &window, ArrayRef<unsigned> recorded,
+                              ArrayRef<unsigned> own) {
   openWindow();
   Period &copy = periods.back();
   copy.wordsByHops = window.wordsByHops;
-  for (auto [from, to] : llvm::zip_equal(theirs, own)) {
+  for (auto [from, to] : llvm::zip_equal(recorded, own)) {
     // Loads and stores have cause 0, even in a program without sends.
     if (ops.empty())
       break;
@@ -121,14 +124,14 @@ void Itemizer::imitate(const Period &window, ArrayRef<unsigned> theirs,
   }
   for (auto [chain, model] : llvm::zip_equal(copy.chains, window.chains)) {
     for (Run run : model.getRuns()) {
-      run.cause = own[llvm::find(theirs, run.cause) - theirs.begin()];
+      run.cause = own[llvm::find(recorded, run.cause) - recorded.begin()];
       chain.append(run, numExactRuns);
     }
   }
   closeWindow(0);
 }
 
-Breakdown Itemizer::getBreakdown(const Ledger &ledger) const {
+Breakdown BreakdownBuilder::getBreakdown(const Ledger &ledger) const {
   const Period &whole = periods.front();
   Breakdown breakdown{.computation = ledger.getFigures().energy};
   for (auto [hops, words] : llvm::enumerate(whole.wordsByHops))
@@ -146,22 +149,22 @@ Breakdown Itemizer::getBreakdown(const Ledger &ledger) const {
   for (unsigned cause : order) {
     positions[cause] = breakdown.ops.size();
     Breakdown::Op &op = breakdown.ops.emplace_back(ops[cause]);
-    op.energy = tariff.units.toShare(quanta, whole.energy[cause]);
+    op.energy = pricing.units.toShare(quanta, whole.energy[cause]);
     quanta += whole.energy[cause];
     op.words = whole.words[cause];
     breakdown.computation -= op.energy;
   }
 
   int64_t deepest = 0;
-  for (int64_t node = 1; node < tariff.getNumNodes(); ++node)
+  for (int64_t node = 1; node < pricing.getNumNodes(); ++node)
     if (ledger.getDepth(node) > ledger.getDepth(deepest))
       deepest = node;
   for (Run run : whole.chains[deepest].getRuns()) {
     unsigned op = positions[run.cause];
     breakdown.ops[op].depth += run.messages;
     if (breakdown.chain.size() < numExactRuns)
-      breakdown.chain.push_back({op, run.messages, tariff.getPoint(run.from),
-                                 tariff.getPoint(run.to)});
+      breakdown.chain.push_back({op, run.messages, pricing.getPoint(run.from),
+                                 pricing.getPoint(run.to)});
     else
       breakdown.unlistedMessages += run.messages;
   }

@@ -1,7 +1,7 @@
-//===- Reach.h - The floats that reordered work reaches ---------*- C++ -*-===//
+//===- Taint.h - Floats that depend on the order of sums --------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H
-#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H
+#ifndef GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_TAINT_H
+#define GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_TAINT_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -16,17 +16,17 @@ void forEachMove(Operation *op, function_ref<void(OpOperand &, Value)> visit);
 /// ops is ignored, and an array counts as a whole, with all its views.
 ///
 /// `function` has blocks and branches, and calls only the host.
-SetVector<Value> findReachedFloats(func::FuncOp function);
+SetVector<Value> findTaintedFloats(func::FuncOp function);
 
 /// Whether a reorderable product takes its own earlier result as a factor.
 bool hasLongProducts(func::FuncOp function);
 
 /// What each value or array depends on, through data or through branches.
-class Influences {
+class BackwardSlices {
 public:
-  explicit Influences(func::FuncOp function);
+  explicit BackwardSlices(func::FuncOp function);
 
-  SetVector<Value> on(Value value) const;
+  SetVector<Value> get(Value value) const;
 
 private:
   void addControl(Block &block, Block *join);
@@ -36,4 +36,4 @@ private:
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_REACH_H
+#endif // GRIDLOOM_LIB_SIMULATOR_SEQUENTIAL_TAINT_H

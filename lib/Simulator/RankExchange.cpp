@@ -1,8 +1,8 @@
-//===- Relay.cpp - What the ranks tell one another ------------------------===//
+//===- RankExchange.cpp - What ranks exchange after a round ---------------===//
 //
 // A round takes one exchange. Each rank gets the batches for its processors,
-// and the first also hears of all work and of all other batches, for its
-// clocks.
+// and the first rank also gets all work and the headers of all other batches,
+// for its clocks.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,28 +13,28 @@ namespace {
 
 struct Summary {
   /// Whether the sender's fast code has met a fault, so that all start again.
-  int64_t isSuspect = 0;
-  int64_t takesRuns = 0;
+  int64_t mustRestart = 0;
+  int64_t acceptsBatches = 0;
   int64_t accessEnergy = 0;
   size_t numWorks = 0;
 };
 
 struct Envelope {
   size_t channel;
-  Volley volley;
+  BatchHeader header;
 };
 
 } // namespace
 
 std::vector<Communicator::Payload> Runtime::packRound(int64_t accessEnergy) {
-  Summary summary{.isSuspect = mustRestart ? 1 : 0,
-                  .takesRuns = ledger.takesRuns() ? 1 : 0};
+  Summary summary{.mustRestart = mustRestart ? 1 : 0,
+                  .acceptsBatches = ledger.acceptsBatches() ? 1 : 0};
   std::vector<Communicator::Payload> payloads(partition.communicator->size);
   for (Communicator::Payload &payload : llvm::drop_begin(payloads))
     pack<Summary>(payload, summary);
   ArrayRef<Outbox> own =
-      ArrayRef(outboxes).take_front(partition.leads() ? 0 : pool.size);
-  summary.accessEnergy = partition.leads() ? 0 : accessEnergy;
+      ArrayRef(outboxes).take_front(partition.isFirstRank() ? 0 : pool.size);
+  summary.accessEnergy = partition.isFirstRank() ? 0 : accessEnergy;
   for (const Outbox &outbox : own)
     summary.numWorks += outbox.work.size();
   pack<Summary>(payloads.front(), summary);
@@ -45,7 +45,7 @@ std::vector<Communicator::Payload> Runtime::packRound(int64_t accessEnergy) {
     for (MessageBatch &batch : outbox.batches) {
       Envelope envelope{batch.channel->number, batch};
       int64_t owner = partition.getOwner(batch.receiver);
-      if (!partition.leads() && owner != 0)
+      if (!partition.isFirstRank() && owner != 0)
         pack<Envelope>(payloads.front(), envelope);
       if (owner == partition.communicator->rank)
         continue;
@@ -61,7 +61,7 @@ std::vector<Communicator::Payload> Runtime::packRound(int64_t accessEnergy) {
   return payloads;
 }
 
-LogicalResult Runtime::relay(int64_t &accessEnergy) {
+LogicalResult Runtime::exchangeRound(int64_t &accessEnergy) {
   FailureOr<std::vector<Communicator::Payload>> payloads =
       partition.communicator->exchange(packRound(accessEnergy));
   if (failed(payloads)) {
@@ -69,12 +69,12 @@ LogicalResult Runtime::relay(int64_t &accessEnergy) {
     return failure();
   }
   Outbox &inbox = outboxes.back();
-  queue.joins = true;
+  queue.allowsBatching = true;
   for (ArrayRef<std::byte> rest : *payloads) {
     Summary summary;
     unpack<Summary>(rest, summary);
-    mustRestart |= summary.isSuspect != 0;
-    queue.joins &= summary.takesRuns != 0;
+    mustRestart |= summary.mustRestart != 0;
+    queue.allowsBatching &= summary.acceptsBatches != 0;
     accessEnergy += summary.accessEnergy;
     inbox.work.resize(inbox.work.size() + summary.numWorks);
     unpack(rest, MutableArrayRef(inbox.work).take_back(summary.numWorks));
@@ -82,7 +82,7 @@ LogicalResult Runtime::relay(int64_t &accessEnergy) {
       Envelope envelope{};
       unpack<Envelope>(rest, envelope);
       MessageBatch &batch = inbox.batches.emplace_back(
-          envelope.volley, &channels[envelope.channel], &inbox,
+          envelope.header, &channels[envelope.channel], &inbox,
           inbox.boxes.size(), inbox.payloads.size());
       if (!partition.contains(batch.receiver))
         continue;

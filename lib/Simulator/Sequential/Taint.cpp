@@ -1,6 +1,6 @@
-//===- Reach.cpp - The floats that reordered work reaches -----------------===//
+//===- Taint.cpp - Floats that depend on the order of sums ----------------===//
 
-#include "Reach.h"
+#include "Taint.h"
 
 #include "gridloom/Algorithms/Inexact.h"
 
@@ -46,7 +46,7 @@ static SetVector<Value> spread(const Graph &graph, SetVector<Value> values) {
 }
 
 namespace {
-/// Where floats go without being computed with.
+/// The edges along which floats are copied unchanged.
 struct Moves {
   explicit Moves(func::FuncOp function) {
     function.walk([&](Operation *op) {
@@ -91,7 +91,7 @@ static void findChains(func::FuncOp function, const Moves &moves,
       links.insert(result);
 }
 
-SetVector<Value> findReachedFloats(func::FuncOp function) {
+SetVector<Value> findTaintedFloats(func::FuncOp function) {
   Moves moves(function);
   SetVector<Value> sources;
   findChains<arith::AddFOp, arith::SubFOp>(function, moves, sources);
@@ -130,7 +130,7 @@ bool hasLongProducts(func::FuncOp function) {
 }
 
 /// The branch that ends `block` decides all that happens before `join`.
-void Influences::addControl(Block &block, Block *join) {
+void BackwardSlices::addControl(Block &block, Block *join) {
   SetVector<Block *> decided(llvm::from_range, block.getSuccessors());
   for (size_t next = 0; next < decided.size(); ++next)
     if (decided[next] != join)
@@ -145,7 +145,7 @@ void Influences::addControl(Block &block, Block *join) {
   }
 }
 
-Influences::Influences(func::FuncOp function) {
+BackwardSlices::BackwardSlices(func::FuncOp function) {
   function.getBody().walk([&](Operation *op) {
     for (Value operand : op->getOperands()) {
       if (isa<memref::StoreOp, memref::CopyOp>(op))
@@ -170,7 +170,7 @@ Influences::Influences(func::FuncOp function) {
         addControl(block, node->getIDom()->getBlock());
 }
 
-SetVector<Value> Influences::on(Value value) const {
+SetVector<Value> BackwardSlices::get(Value value) const {
   return spread(sources, {llvm::from_range, ArrayRef(value)});
 }
 
