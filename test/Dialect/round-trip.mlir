@@ -117,8 +117,8 @@ func.func @messages(%A: memref<96x96xf64>, %n: index) attributes {grid.machine =
   }
   // CHECK: grid.layer "conv 1"
   grid.layer "conv 1"
-  // CHECK: grid.round snake(%p) {
-  grid.round snake(%p) {
+  // CHECK: grid.round snake(%p) label "send of word" {
+  grid.round snake(%p) label "send of word" {
     // CHECK: grid.send %[[WORD:.*]] to %[[WORD]] at snake(%p) :
     grid.send %word to %word at snake(%p) : !grid.buffer<i32> to !grid.buffer<i32>
   }

@@ -1,7 +1,7 @@
 // RUN: grid-opt --grid-normalize --mlir-print-local-scope %s | FileCheck %s
 
 // CHECK-LABEL: func @conjunction
-// CHECK:     affine.if affine_set<(d0, d1) : (d0 - 2 >= 0, -d0 + d1 - 1 >= 0)>
+// CHECK:     affine.if affine_set<(i, j) : (i >= 2, j >= i + 1)>
 // CHECK-NOT: else
 // CHECK:     return
 func.func @conjunction(%x: memref<8x8xi32>) {
@@ -90,8 +90,8 @@ func.func @clamped_and_reflected(%x: memref<8xi32>, %y: memref<8xi32>) {
 }
 
 // CHECK-LABEL: func @switch
-// CHECK: affine.if affine_set<(d0) : (d0 mod 3 == 0)>
-// CHECK: affine.if affine_set<(d0) : (d0 mod 3 - 2 == 0)>
+// CHECK: affine.if affine_set<(i) : (i mod 3 == 0)>
+// CHECK: affine.if affine_set<(i) : (i mod 3 == 2)>
 func.func @switch(%x: memref<9xi32>) {
   affine.for %i = 0 to 9 {
     %phase = affine.apply affine_map<(i) -> (i mod 3)>(%i)

@@ -2,7 +2,7 @@
 
 // CHECK-LABEL: func @steps
 // CHECK:      affine.for %[[I:.*]] = 0 to 6 {
-// CHECK-NEXT:   affine.for %[[J:.*]] = affine_map<(d0) -> (d0 * 3 + 2)>(%[[I]]) to min affine_map<(d0) -> (d0 * 3 + 5, 19)>(%[[I]]) {
+// CHECK-NEXT:   affine.for %[[J:.*]] = affine_map<([[I]]) -> ([[I]] * 3 + 2)>(%[[I]]) to min affine_map<([[I]]) -> ([[I]] * 3 + 5, 19)>(%[[I]]) {
 // CHECK-NEXT:     grid.stmt "S0" (%_i = %[[I]], %_j = %[[J]]) {
 // CHECK-NEXT:       affine.load %x[%_i * 3 + 2]
 // CHECK-NEXT:       affine.store %{{.*}}, %y[%_j]
@@ -108,7 +108,7 @@ func.func @cell_changes_in_loop(%x: memref<8xi32>) {
 }
 
 // CHECK-LABEL: func @selected_bound
-// CHECK: affine.for %{{.*}} = 0 to min affine_map<(d0) -> (d0 + 2, 6)>
+// CHECK: affine.for %{{.*}} = 0 to min affine_map<([[N:.*]]) -> ([[N]] + 2, 6)>
 func.func @selected_bound(%x: memref<9x6xi32>) {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index

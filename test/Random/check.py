@@ -158,7 +158,7 @@ class Checker:
             again, found = self.run(dump, *self.grid)
             if found != arrays or again["simulation"] != report["simulation"]:
                 raise Fault(f"--grid-{name}: its output runs to another result")
-        if stages and shutil.which("mpicc"):
+        if stages and report["machine"] != "single-core" and shutil.which("mpicc"):
             self.check_c(dumps[-1], math.prod(report["grid"]))
         if self.case.compares_threads:
             self.check_threads(text)
