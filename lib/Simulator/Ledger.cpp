@@ -50,8 +50,7 @@ void Ledger::addWork(Work work) {
   figures.peakOps = peakOps;
   figures.computeSteps = peakCompute;
   figures.ops += work.ops * work.count;
-  figures.energy +=
-      work.ops * work.count * units.getQuanta(machine.prices.operation);
+  figures.energy += work.ops * work.count * getOperationQuanta();
 }
 
 int64_t Ledger::bookAccesses(const Site &site, int64_t valueBytes,
@@ -114,12 +113,19 @@ int64_t Ledger::passTiers(Timing::Messages &run, int64_t width) const {
   return price;
 }
 
-void Ledger::announceSend(const Observer::Message &message, int64_t quanta) {
-  int64_t energy = units.toShare(announcedEnergy, quanta);
-  announcedEnergy += quanta;
-  for (Observer *observer : messageObservers)
+int64_t Ledger::takeShare(int64_t quanta) {
+  return units.toShare(std::exchange(announcedEnergy, announcedEnergy + quanta),
+                       quanta);
+}
+
+void Ledger::announceSend(const Observer::Message &message,
+                          const Timing::Messages &run, int64_t quanta) {
+  int64_t energy = takeShare(quanta);
+  for (Observer *observer : messageObservers) {
     observer->onSend(message.op, message.source, message.dest, message.words,
                      energy);
+    observer->onRoute(run.start, run.route, message.words);
+  }
 
   size_t &place = latest[message.destNode];
   if (place < announced.size() &&
@@ -166,7 +172,7 @@ void Ledger::addMessages(const Ends &ends, const Volley &volley) {
                   .words = words,
                   .sourceNode = run.source.node,
                   .destNode = run.dest.node},
-                 quanta);
+                 run, quanta);
   timing.addLoad(run, volley.words * width);
   messages.push_back(run);
 }
@@ -265,6 +271,8 @@ Figures Ledger::getLayer(const LayerStart &start) const {
 }
 
 void Ledger::startLayer() {
+  for (Observer *observer : roundObservers)
+    observer->onLayer();
   if (!layerStart) {
     LayerStart &first = layerStart.emplace();
     first.ops = first.computeSteps = std::vector<int64_t>(ops.size());

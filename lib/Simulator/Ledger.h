@@ -52,6 +52,13 @@ public:
   /// Ends the layer before it, if there is one.
   void startLayer();
 
+  /// The energy to tell observers for `quanta`. It is rounded so that all that
+  /// they are told adds up to the total.
+  int64_t takeShare(int64_t quanta);
+  int64_t getOperationQuanta() const {
+    return units.getQuanta(machine.prices.operation);
+  }
+
   /// The figures of the rounds that have ended, but for the peak memory.
   Figures getFigures() const;
 
@@ -75,7 +82,8 @@ private:
                                 Timing::Messages &run) const;
   int64_t passTiers(Timing::Messages &run, int64_t width) const;
   /// Tells the observers of a send, which is the next of `messages`.
-  void announceSend(const Observer::Message &message, int64_t quanta);
+  void announceSend(const Observer::Message &message,
+                    const Timing::Messages &run, int64_t quanta);
   void announceMessages();
   template <typename Length>
   int64_t extendChains(Clock &clock, Length getLength);

@@ -52,6 +52,13 @@ void MemoryMeter::remove(const Buffer &buffer) {
   }
 }
 
+SmallVector<Footprint, 4> MemoryMeter::measureStores() const {
+  SmallVector<Footprint, 4> held;
+  for (const Gauge &gauge : ArrayRef(gauges).take_front(numStores))
+    held.push_back({gauge.words, gauge.bytes});
+  return held;
+}
+
 LogicalResult MemoryMeter::reportOverflow(const Gauge &gauge,
                                           Capacity capacity) {
   auto getSize = [&](const Buffer *buffer) {

@@ -18,6 +18,8 @@ public:
   /// The most that a processor has held so far.
   int64_t getPeakWords() const { return gauges.back().peakWords; }
   int64_t getPeakBytes() const { return gauges.back().peakBytes; }
+  /// What one copy of each store holds now.
+  SmallVector<Footprint, 4> measureStores() const;
 
   /// Fails if a memory has overflowed. Only the end of the run tells which size
   /// would do, so an overflow does not stop it.

@@ -12,13 +12,29 @@ void Profile::measureMemory() {
     observer->onMemory(words);
 }
 
-void Profile::finish() {
+void Profile::noteRound() {
+  isMeasured = false;
+  for (Observer *observer : observers)
+    observer->onStores(memory.getMeter().measureStores());
+}
+
+void Profile::finish(func::FuncOp function, Ledger &ledger) {
+  if (!isWanted())
+    return;
   measureMemory();
-  for (auto [block, count] : visits)
-    for (Operation &op : *block)
-      if (facts.isCounted(&op))
-        for (Observer *observer : observers)
-          observer->onOpCount(&op, count);
+  // Shares are rounded, so their order must be the same in every run.
+  function.walk([&](Operation *op) {
+    int64_t quanta = accessQuanta.lookup(op);
+    auto count = visits.find(op->getBlock());
+    if (count != visits.end() && facts.isCounted(op)) {
+      quanta += count->second * ledger.getOperationQuanta();
+      for (Observer *observer : observers)
+        observer->onOpCount(op, count->second);
+    }
+    if (int64_t energy = ledger.takeShare(quanta))
+      for (Observer *observer : observers)
+        observer->onOpEnergy(op, energy);
+  });
 }
 
 } // namespace mlir::grid

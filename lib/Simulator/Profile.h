@@ -23,15 +23,20 @@ public:
   /// How often `block` has run. Compiled code keeps the address.
   int64_t &getVisits(Block &block) { return visits[&block]; }
 
-  void noteRound() { isMeasured = false; }
+  void noteAccesses(Operation *op, int64_t quanta) {
+    if (isWanted())
+      accessQuanta[op] += quanta;
+  }
+  void noteRound();
   void measureMemory();
-  void finish();
+  void finish(func::FuncOp function, Ledger &ledger);
 
 private:
   const ValueFacts &facts;
   const Memory &memory;
   SmallVector<Observer *> observers;
   std::map<Block *, int64_t> visits;
+  DenseMap<Operation *, int64_t> accessQuanta;
   /// Only a round can fill words, so one measurement serves a series of frees.
   bool isMeasured = false;
 };

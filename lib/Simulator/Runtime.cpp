@@ -174,8 +174,10 @@ LogicalResult Runtime::endRound(Round &round) {
   int64_t accessEnergy = 0;
   for (auto &[op, count] : round.accesses) {
     const Buffer &buffer = memory.getBuffer(getAccessedBuffer(op));
-    accessEnergy += ledger.bookAccesses(buffer.site, buffer.valueBytes,
-                                        isStore(op), std::exchange(count, 0));
+    int64_t quanta = ledger.bookAccesses(buffer.site, buffer.valueBytes,
+                                         isStore(op), std::exchange(count, 0));
+    accessEnergy += quanta;
+    profile.noteAccesses(op, quanta);
   }
   if ((partition.communicator && failed(relay(accessEnergy))) || mustRestart)
     return failure();

@@ -165,7 +165,7 @@ FailureOr<Figures> simulate(func::FuncOp function, const ArgumentAccess &access,
   const MemoryMeter &meter = runtime->memory.getMeter();
   if (failed(meter.checkCapacities()))
     return failure();
-  runtime->profile.finish();
+  runtime->profile.finish(function, runtime->ledger);
   if (access.write && failed(giveBack(function, access, *runtime)))
     return failure();
   Figures figures = runtime->ledger.getFigures();

@@ -5,6 +5,7 @@
 
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Machine/Figures.h"
+#include "gridloom/Machine/Network.h"
 
 namespace mlir::grid {
 
@@ -14,11 +15,11 @@ class Observer {
 public:
   /// Each level adds to the one before.
   enum class Detail : uint8_t {
-    /// `onRoundEnd`.
+    /// `onLayer` and `onRoundEnd`.
     Rounds,
-    /// `onWork`, `onSend` and `onMessage`.
+    /// `onWork`, `onSend`, `onRoute` and `onMessage`.
     Messages,
-    /// `onMemory` and `onOpCount`.
+    /// `onStores`, `onMemory`, `onOpCount` and `onOpEnergy`.
     Profile
   };
 
@@ -47,6 +48,8 @@ public:
 
   Detail getDetail() const { return detail; }
 
+  /// The run has reached a `grid.layer`.
+  virtual void onLayer() {}
   /// A processor did `ops` operations, at least one, in `steps` steps from
   /// `start` on.
   virtual void onWork(Point processor, int64_t ops, int64_t start,
@@ -54,6 +57,9 @@ public:
   /// Words were posted from one end of a message to the other.
   virtual void onSend(SendOp op, Point source, Point dest, int64_t words,
                       int64_t energy) {}
+  /// The words of that send cross links from the processor `start` on. The hop
+  /// through a store's port is not part of the route.
+  virtual void onRoute(Point start, NetworkRoute route, int64_t words) {}
   /// Comes after all work and sends of its round.
   virtual void onMessage(const Message &message) {}
   /// Rounds count from 0. `figures` cover the run so far, but for the peak
@@ -62,11 +68,17 @@ public:
     return success();
   }
 
+  /// What the buffers take in one copy of each store. Comes before each
+  /// `onRoundEnd`.
+  virtual void onStores(ArrayRef<Footprint> reserved) {}
   /// The words that hold a value on each processor, in row-major order. Comes
   /// before buffers are freed, and at the end of the run.
   virtual void onMemory(ArrayRef<int64_t> words) {}
   /// Comes at the end of the run for each op that counts as an operation.
   virtual void onOpCount(Operation *op, int64_t executions) {}
+  /// The same for each operation, load and store that took energy. With those
+  /// of `onSend`, these energies add up to the run's.
+  virtual void onOpEnergy(Operation *op, int64_t energy) {}
 
 private:
   Detail detail;
