@@ -2,10 +2,10 @@
 
 #include "gridloom/Stages/Advance.h"
 
-#include "Layers.h"
 #include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Stages/Layers.h"
 
 namespace mlir::grid {
 

@@ -1,6 +1,6 @@
 //===- Layers.cpp - Where the layers of a program begin -------------------===//
 
-#include "Layers.h"
+#include "gridloom/Stages/Layers.h"
 
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"

@@ -1,7 +1,7 @@
 //===- Layers.h - Where the layers of a program begin -----------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_STAGES_LAYERS_H
-#define GRIDLOOM_LIB_STAGES_LAYERS_H
+#ifndef GRIDLOOM_STAGES_LAYERS_H
+#define GRIDLOOM_STAGES_LAYERS_H
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -14,4 +14,4 @@ void markLayers(func::FuncOp function);
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_STAGES_LAYERS_H
+#endif // GRIDLOOM_STAGES_LAYERS_H
