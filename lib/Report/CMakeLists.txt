@@ -12,7 +12,10 @@ gridloom_library(GridReport
   Page.cpp
   Run/Costs.cpp
   Run/DeepestChain.cpp
+  Run/Ends.cpp
   Run/Frames.cpp
+  Run/LayerGraph.cpp
+  Run/Links.cpp
   Run/Listings.cpp
   Run/Pictures.cpp
   Run/RunPage.cpp
@@ -22,5 +25,5 @@ gridloom_library(GridReport
   Timeline.cpp
   Trace.cpp
   LINK GridAccelerator GridCost GridData GridDialect GridMapping
-  GridSingleCore)
+  GridSingleCore GridStages)
 add_dependencies(GridReport GridAssets)

@@ -34,10 +34,19 @@ std::string toUtf8(StringRef bytes) {
   return json::isUTF8(bytes) ? bytes.str() : json::fixUTF8(bytes);
 }
 
-static void printStyles(raw_ostream &os, const Twine &name) {
+/// Prints the styles that all pages share, and those of each module.
+static void printStyles(raw_ostream &os, const json::Object &imports) {
+  auto print = [&](const Asset &asset) {
+    os << "<style>\n" << asset.text << "</style>\n";
+  };
+  print(*std::ranges::find(
+      kAssets, StringRef("base.css"),
+      [](const Asset &asset) -> StringRef { return asset.name; }));
   for (const Asset &asset : kAssets)
-    if (asset.name == name.str())
-      os << "<style>\n" << asset.text << "</style>\n";
+    if (StringRef stem = asset.name;
+        stem.consume_back(".css") &&
+        imports.get(("gridloom/" + stem + ".js").str()))
+      print(asset);
 }
 
 /// Maps each module that `code` imports, directly or not, to a URL that holds
@@ -67,12 +76,11 @@ void printPage(raw_ostream &os, StringRef title, StringRef view,
   os << kHead << "<title>";
   llvm::printHTMLEscaped(toUtf8(title), os);
   os << "</title>\n";
-  printStyles(os, "base.css");
-  printStyles(os, view + ".css");
 
   std::string entry = ("import \"gridloom/" + view + ".js\";").str();
   json::Object imports;
   addImports(entry, imports);
+  printStyles(os, imports);
   printScript(os, R"(type="importmap")",
               json::Object{{"imports", std::move(imports)}});
   printScript(os, R"(type="application/json" id="data")", data);

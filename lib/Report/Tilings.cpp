@@ -62,7 +62,7 @@ FailureOr<StoresSummary> summarizeStores(func::FuncOp function) {
       summary.residences.push_back(summarize(array, rooms.whole));
   SetContext sets;
   SetContext::Scope scope(sets);
-  for (NestOp nest : function.getOps<NestOp>()) {
+  for (auto [number, nest] : llvm::enumerate(function.getOps<NestOp>())) {
     if (isOnProcessors(nest))
       continue;
     tiling::Hierarchy hierarchy = rooms.getAt(nest);
@@ -71,7 +71,8 @@ FailureOr<StoresSummary> summarizeStores(func::FuncOp function) {
     if (failed(tasks))
       return failure();
     SmallVector<tiling::Kernel *> kernels = tiling::getKernels(*tasks);
-    GroupSummary group{getSourceLine(nest), {}, tiling::getTileLoops(kernels)};
+    GroupSummary group{
+        getSourceLine(nest), {}, tiling::getTileLoops(kernels), number};
     for (const tiling::Kernel *kernel : kernels)
       if (!kernel->isDirect())
         group.statements.push_back(

@@ -4,6 +4,8 @@
 #include "Results.h"
 #include "gridloom/Report/Page.h"
 
+#include "llvm/Support/Path.h"
+
 namespace json = llvm::json;
 
 namespace mlir::grid {
@@ -23,8 +25,17 @@ static json::Object describeFigures(const Sweep &sweep, const auto &source) {
   return figures;
 }
 
+/// The fields of a report that the page shows beside the figures.
+static json::Object abridge(const json::Object &report) {
+  json::Object fields;
+  for (StringRef name : {"machine", "utilisation", "bound"})
+    if (const json::Value *value = report.get(name))
+      fields[name] = *value;
+  return fields;
+}
+
 static json::Object describe(const Sweep &sweep, const SweepPoint &point,
-                             bool withReport) {
+                             bool isAbridged) {
   const Outcome &outcome = point.outcome;
   json::Array arguments{toUtf8(point.input)};
   for (StringRef flag : point.flags)
@@ -37,9 +48,10 @@ static json::Object describe(const Sweep &sweep, const SweepPoint &point,
                      {"message", toUtf8(outcome.message)},
                      {"processors", outcome.getProcessors()},
                      {"figures", describeFigures(sweep, outcome)}};
-  if (withReport)
+  entry["report"] = nullptr;
+  if (outcome.report)
     entry["report"] =
-        outcome.report ? json::Value(json::Object(*outcome.report)) : nullptr;
+        isAbridged ? abridge(*outcome.report) : json::Object(*outcome.report);
   return entry;
 }
 
@@ -56,10 +68,10 @@ static json::Object describe(const Fit &fit) {
 }
 
 static json::Object describe(const Sweep &sweep, ArrayRef<SweepPoint> series,
-                             bool withReports) {
+                             bool isAbridged) {
   json::Array points;
   for (const SweepPoint &point : series)
-    points.push_back(describe(sweep, point, withReports));
+    points.push_back(describe(sweep, point, isAbridged));
   json::Object fits;
   if (sweep.axis)
     for (StringRef figure : sweep.getColumns())
@@ -69,7 +81,7 @@ static json::Object describe(const Sweep &sweep, ArrayRef<SweepPoint> series,
                       {"fits", std::move(fits)}};
 }
 
-static json::Object describe(const Sweep &sweep, bool withReports) {
+static json::Object describe(const Sweep &sweep, bool isAbridged) {
   json::Array variables;
   for (const Variable &variable : sweep.variables)
     variables.push_back(variable.name);
@@ -79,7 +91,7 @@ static json::Object describe(const Sweep &sweep, bool withReports) {
                         {"label", sweep.getAxisLabel()}};
   json::Array series;
   for (ArrayRef<SweepPoint> points : sweep.getSeries())
-    series.push_back(describe(sweep, points, withReports));
+    series.push_back(describe(sweep, points, isAbridged));
   json::Array totals;
   for (const Total &total : sweep.totals)
     totals.push_back(
@@ -94,15 +106,17 @@ static json::Object describe(const Sweep &sweep, bool withReports) {
 
 void printJson(raw_ostream &os, const Sweep &sweep) {
   json::OStream(os, /*IndentSize=*/2)
-      .value(describe(sweep, /*withReports=*/true));
+      .value(describe(sweep, /*isAbridged=*/false));
   os << '\n';
 }
 
 void printPlots(raw_ostream &os, const Sweep &sweep) {
-  json::Object data = describe(sweep, /*withReports=*/false);
+  json::Object data = describe(sweep, /*isAbridged=*/true);
   // An object's keys have no order.
   data["figures"] = json::Array(sweep.getColumns());
-  printPage(os, "Sweep of " + sweep.input, "sweep", std::move(data));
+  std::string name = toUtf8(llvm::sys::path::filename(sweep.input));
+  data["file"] = name;
+  printPage(os, "Sweep of " + name, "sweep", std::move(data));
 }
 
 } // namespace mlir::grid

@@ -55,7 +55,8 @@ static std::vector<SweepPoint> split(const SweepPoint &whole, bool isAlone) {
     std::string name = own.getString("name").value_or("").str();
     if (unsigned count = ++uses[name]; count > 1)
       name += " (" + std::to_string(count) + ")";
-    own["grid"] = *report->get("grid");
+    for (StringRef shared : {"grid", "machine"})
+      own[shared] = *report->get(shared);
     points.push_back({whole.values, whole.x, whole.input, whole.flags,
                       Outcome{.status = whole.outcome.status,
                               .message = whole.outcome.message,

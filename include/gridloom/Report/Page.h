@@ -14,9 +14,9 @@ std::string toUtf8(StringRef bytes);
 
 /// Prints a page that needs no other file and may load none. `view` names the
 /// files in lib/Report/Page that draw it: the module VIEW.js, which brings the
-/// modules that it imports as "gridloom/NAME.js", and the styles VIEW.css. The
-/// module gets `data` from `readData`. Both `title` and `data` may hold any
-/// text.
+/// modules that it imports as "gridloom/NAME.js", each with its styles in
+/// NAME.css. The module gets `data` from `readData`. Both `title` and `data`
+/// may hold any text.
 void printPage(raw_ostream &os, StringRef title, StringRef view,
                const llvm::json::Value &data);
 

@@ -11,6 +11,8 @@
 
 namespace mlir::grid {
 
+class LayerGraph;
+
 /// Gathers what the page of docs/page.md shows, as a run goes through its
 /// steps. Neither its memory nor the page grows with the length of the run.
 class RunPage {
@@ -34,6 +36,8 @@ private:
   func::FuncOp function;
   std::string fileName;
   llvm::json::Object listings;
+  /// Null for a message program, whose arrays are no longer whole.
+  std::unique_ptr<LayerGraph> dataflow;
   std::unique_ptr<Recording> recording;
 };
 

@@ -47,6 +47,8 @@ struct GroupSummary {
   SmallVector<std::string> statements;
   /// The name and the iterations of each loop over tiles.
   SmallVector<std::pair<std::string, int64_t>> loops;
+  /// The place of its nest among those of the function.
+  size_t nest = 0;
 };
 
 /// Where a temporary lives, or an argument that is kept on the chip.

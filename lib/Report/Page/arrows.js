@@ -2,6 +2,7 @@
 
 import { svg } from "gridloom/dom.js";
 import { seriesColour } from "gridloom/shell.js";
+import { GAP } from "gridloom/stores.js";
 
 /** @typedef {import("gridloom/board.js").Board} Board */
 /** @typedef {{x: number, y: number}} Vector */
@@ -118,17 +119,18 @@ class Quiver {
  * @param {number} lane From 0 to 1, among the arrows between the same cells.
  */
 function route(board, quiver, arrow, lane) {
-  const [from, to] = [board.centre(arrow.from), board.centre(arrow.to)];
+  const [from, to] = board.span(arrow);
   if (arrow.from === arrow.to) return quiver.addRing(from, board.node * 0.55 * lane);
   const line = measure(from, to);
   const aside = board.node * 0.55 * lane;
-  const bow = line.length < 1.2 * board.pitch ? 0 : Math.min(0.2 * line.length, 1.1 * board.pitch);
+  const isShort = line.length < 1.2 * board.pitch + (board.bars.has(arrow.from) || board.bars.has(arrow.to) ? GAP : 0);
+  const bow = isShort ? 0 : Math.min(0.2 * line.length, 1.1 * board.pitch);
   const control = move(from, line, line.length / 2, aside + bow);
   // A bowed arrow points at the middle of its squares, so that it is plain which they are.
   const [start, tip] = [from, to].map((centre) => {
     const anchor = bow > 0 ? centre : move(centre, line, 0, aside);
     const way = measure(anchor, control);
-    return move(anchor, way, (board.node * 0.62) / Math.max(Math.abs(way.x), Math.abs(way.y)));
+    return move(anchor, way, board.clearance / Math.max(Math.abs(way.x), Math.abs(way.y)));
   });
   quiver.add(start, control, tip);
 }
@@ -139,19 +141,19 @@ function route(board, quiver, arrow, lane) {
  * @param {Arrow[]} arrows
  */
 function chooseWidth(board, arrows) {
-  const length = arrows.reduce((sum, { from, to }) => sum + measure(board.centre(from), board.centre(to)).length, 0);
+  const length = arrows.map((arrow) => board.span(arrow)).reduce((sum, [from, to]) => sum + measure(from, to).length, 0);
   return Math.min(3, 0.35 + board.pitch * 0.036, (MAX_INK * board.size.width * board.size.height) / length);
 }
 
 /**
  * @param {Board} board
- * @param {Arrow[]} arrows No two with the same series and cells.
+ * @param {Arrow[]} arrows No two with the same series and ends.
  */
 export function drawArrows(board, arrows) {
-  /** @type {Map<number, Arrow[]>} */
+  /** @type {Map<string, Arrow[]>} */
   const links = new Map();
   for (const arrow of arrows) {
-    const link = arrow.from * board.cells.length + arrow.to;
+    const link = `${arrow.from} ${arrow.to}`;
     links.set(link, [...(links.get(link) ?? []), arrow]);
   }
   const widest = chooseWidth(board, arrows.filter(({ isFaded }) => !isFaded));

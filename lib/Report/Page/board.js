@@ -1,7 +1,9 @@
 // The grid as a drawing, with its rows and columns numbered.
 
-import { formatPoint, run } from "gridloom/data.js";
+import { formatPoint, pointOf, run } from "gridloom/data.js";
 import { html, svg } from "gridloom/dom.js";
+import { SERIES_COLOURS } from "gridloom/shell.js";
+import { EDGES, measureStores, StoreBar } from "gridloom/stores.js";
 
 /** Room for the numbers, above and to the left of a drawing. */
 const MARGIN = { top: 18, left: 34 };
@@ -11,9 +13,11 @@ const MARGIN = { top: 18, left: 34 };
  * @param {number} width
  * @param {number} height
  * @param {string} label
+ * @param {number[]} room To leave free at each edge.
  */
-export function drawing(width, height, label) {
-  const box = [-MARGIN.left, -MARGIN.top, width + MARGIN.left + 2, height + MARGIN.top + 2];
+export function drawing(width, height, label, [west, north, east, south] = [0, 0, 0, 0]) {
+  const [left, top] = [MARGIN.left + west, MARGIN.top + north];
+  const box = [-left, -top, left + width + east + 2, top + height + south + 2];
   return svg("svg", {
     class: "drawing",
     viewBox: box.join(" "),
@@ -28,25 +32,9 @@ export function drawing(width, height, label) {
  * @param {number} position
  * @param {number | string} value
  */
-export function tick(edge, position, value) {
-  const place = edge === "top" ? { x: position, y: -6 } : { x: -5, y: position + 4 };
+export function tick(edge, position, value, away = 0) {
+  const place = edge === "top" ? { x: position, y: -6 - away } : { x: -5 - away, y: position + 4 };
   return svg("text", { class: `tick ${edge}`, ...place }, String(value));
-}
-
-/**
- * A line of text that describes the point of `element` under the pointer.
- * @param {SVGSVGElement} element
- * @param {(x: number, y: number) => string} describe
- */
-export function readout(element, describe) {
-  const line = html("p", { class: "readout muted" });
-  element.addEventListener("pointermove", (event) => {
-    const point = new DOMPoint(event.clientX, event.clientY);
-    const { x, y } = point.matrixTransform(element.getScreenCTM()?.inverse());
-    line.textContent = describe(x, y);
-  });
-  element.addEventListener("pointerleave", () => line.replaceChildren());
-  return line;
 }
 
 /**
@@ -79,22 +67,31 @@ export class Board {
    * @param {number} size Of the longer side, unless the grid is tiny.
    * @param {string} label
    */
-  constructor(blocks, size, label) {
+  constructor(blocks, size, label, hasStores = false) {
     this.blocks = blocks;
     this.cells = Array.from({ length: blocks.rows * blocks.cols }, (_, cell) => cell);
     /** From one cell to the next. */
     this.pitch = size / Math.max(blocks.rows, blocks.cols, 4);
     /** The side of the square that stands for a processor among arrows. */
     this.node = this.pitch * 0.38;
+    /** From the middle of such a square to the tip of an arrow. */
+    this.clearance = this.node * 0.62;
     this.size = { width: this.pitch * blocks.cols, height: this.pitch * blocks.rows };
-    this.element = drawing(this.size.width, this.size.height, label);
+    const room = hasStores ? measureStores() : EDGES.map(() => 0);
+    this.element = drawing(this.size.width, this.size.height, label, room);
+    /** @type {Map<number, StoreBar>} By their numbers as ends of arrows. */
+    this.bars = new Map();
+    for (const [store, { edges }] of hasStores ? run.stores.entries() : [])
+      for (const edge of edges)
+        this.bars.set(this.cells.length + EDGES.length * store + edge, new StoreBar(store, edge, this.size));
+    for (const bar of this.bars.values()) this.element.append(bar.element);
 
     const digits = String(Math.max(...run.report.grid) - 1).length;
     const every = 2 ** Math.max(0, Math.ceil(Math.log2((10 + 8 * digits) / this.pitch)));
     for (let k = 0; k < blocks.cols; k += every)
-      this.element.append(tick("top", (k + 0.5) * this.pitch, k * blocks.side));
+      this.element.append(tick("top", (k + 0.5) * this.pitch, k * blocks.side, room[1]));
     for (let k = 0; k < blocks.rows; k += every)
-      this.element.append(tick("left", (k + 0.5) * this.pitch, k * blocks.side));
+      this.element.append(tick("left", (k + 0.5) * this.pitch, k * blocks.side, room[0]));
   }
 
   /** @param {string} name */
@@ -106,6 +103,35 @@ export class Board {
   cellOf([row, col]) {
     const { side, cols } = this.blocks;
     return Math.floor(row / side) * cols + Math.floor(col / side);
+  }
+
+  /**
+   * The end of an arrow for an end of a message, whose cells are processors.
+   * @param {number} end
+   */
+  endOf(end) {
+    const processors = run.report.grid[0] * run.report.grid[1];
+    return end < processors ? this.cellOf(pointOf(end)) : end - processors + this.cells.length;
+  }
+
+  /**
+   * The cell at a point, if there is one.
+   * @param {{x: number, y: number}} point
+   */
+  find({ x, y }) {
+    const [row, col] = [y, x].map((place) => Math.floor(place / this.pitch));
+    return row < 0 || col < 0 || row >= this.blocks.rows || col >= this.blocks.cols ? null : row * this.blocks.cols + col;
+  }
+
+  /**
+   * Where an arrow starts and ends. It meets a store opposite its other end, and between two stores
+   * each series has a place of its own.
+   * @param {{series: number, from: number, to: number}} arrow
+   */
+  span({ series, from, to }) {
+    const ends = [from, to];
+    const middles = ends.map((end) => this.bars.get(end)?.along((series + 0.5) / (SERIES_COLOURS + 1)) ?? this.centre(end));
+    return ends.map((end, k) => this.bars.get(end)?.facing(middles[1 - k], this.clearance) ?? middles[k]);
   }
 
   /** @param {number} cell */
@@ -136,14 +162,5 @@ export class Board {
     const first = [Math.floor(cell / cols) * side, (cell % cols) * side];
     const last = first.map((start, k) => Math.min(start + side, run.report.grid[k]) - 1);
     return formatPoint(first) + (side > 1 ? ` to ${formatPoint(last)}` : "");
-  }
-
-  /** @param {(cell: number) => string} describe */
-  readout(describe) {
-    return readout(this.element, (x, y) => {
-      if (x < 0 || y < 0 || x >= this.size.width || y >= this.size.height) return "";
-      const cell = Math.floor(y / this.pitch) * this.blocks.cols + Math.floor(x / this.pitch);
-      return `${this.name(cell)}: ${describe(cell)}`;
-    });
   }
 }

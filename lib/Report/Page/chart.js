@@ -1,7 +1,8 @@
-// Draws log-log plots and bar charts.
+// Draws log-log plots.
 
-import { formatNumber, html, svg } from "gridloom/dom.js";
-import { resolveColour, seriesColour } from "gridloom/shell.js";
+import { svg } from "gridloom/dom.js";
+import { addKey, drawMarker, emptyPlot, WIDTH } from "gridloom/plot.js";
+import { distinctColour } from "gridloom/shell.js";
 
 /**
  * @typedef {object} Curve
@@ -11,19 +12,9 @@ import { resolveColour, seriesColour } from "gridloom/shell.js";
  * @property {{constant: number, exponent: number} | null} law Drawn over the dots' range.
  */
 
-const WIDTH = 290;
 const HEIGHT = 210;
 const FRAME = { left: 54, right: WIDTH - 8, top: 6, bottom: HEIGHT - 36 };
 const MAX_TICKS = 6;
-
-// Five shapes and seven colours tell 35 series apart, and five without colour.
-const SHAPES = [
-  "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
-  "M-4.5-4.5h9v9h-9z",
-  "M0-6L5.5 4h-11z",
-  "M0-6.5L6.5 0 0 6.5-6.5 0z",
-  "M0 6L5.5-4h-11z",
-];
 
 const compact = new Intl.NumberFormat("en-US", {
   notation: "compact",
@@ -33,15 +24,6 @@ const compact = new Intl.NumberFormat("en-US", {
 /** @param {number} value */
 function formatTick(value) {
   return value < 10000 ? String(Number(value.toPrecision(4))) : compact.format(value);
-}
-
-/**
- * Hollow, so that markers at the same place all show.
- * @param {number} style
- */
-function drawMarker(style) {
-  const colour = `stroke: ${seriesColour(style)}`;
-  return svg("path", { class: "marker", d: SHAPES[style % SHAPES.length], style: colour });
 }
 
 /** @param {number} style */
@@ -120,12 +102,7 @@ export function drawLogLog(curves, xLabel, yLabel) {
   const across = makeScale(xs, left, right);
   const up = makeScale(all.map((dot) => dot.y), bottom, top);
 
-  const plot = svg("svg", {
-    class: "plot",
-    viewBox: `0 0 ${WIDTH} ${HEIGHT}`,
-    role: "img",
-    "aria-label": `${yLabel} against ${xLabel}, on logarithmic axes`,
-  });
+  const plot = emptyPlot(HEIGHT, `${yLabel} against ${xLabel}, on logarithmic axes`);
   for (const tick of chooseTicks(xs, across)) {
     const x = across.place(tick);
     plot.append(
@@ -148,7 +125,7 @@ export function drawLogLog(curves, xLabel, yLabel) {
   );
   for (const { style, ends } of lines) {
     const d = `M${ends.map(({ x, y }) => `${across.place(x)} ${up.place(y)}`).join("L")}`;
-    plot.append(svg("path", { class: "law", d, style: `stroke: ${seriesColour(style)}` }));
+    plot.append(svg("path", { class: "law", d, style: `stroke: ${distinctColour(style)}` }));
   }
   for (const { style, dots } of curves) {
     for (const { x, y, title } of dots) {
@@ -165,52 +142,15 @@ export function formatExponent(exponent) {
 }
 
 /**
- * The same plot as a file that needs no style sheet, with a key.
+ * The same plot with a key, for a file.
  * @param {Curve[]} curves
  * @param {string} xLabel
  * @param {string} yLabel
  */
-export function exportLogLog(curves, xLabel, yLabel) {
-  const plot = drawLogLog(curves, xLabel, yLabel);
-  curves.forEach(({ style, label, law }, row) => {
-    const parts = [label, law && `slope ${formatExponent(law.exponent)}`];
-    const text = svg("text", { x: 12, y: 4 }, parts.filter(Boolean).join(": ") || "no fit");
-    const transform = `translate(${FRAME.left + 6} ${HEIGHT + 10 + 16 * row})`;
-    plot.append(svg("g", { transform }, drawMarker(style), text));
-  });
-  // Styles and sizes are known only within the document.
-  document.body.append(plot);
-  for (const element of plot.querySelectorAll("path, text")) {
-    const look = getComputedStyle(element);
-    for (const name of ["fill", "stroke", "stroke-width", "font-size"])
-      element.setAttribute(name, look.getPropertyValue(name).replace("rgba(0, 0, 0, 0)", "none"));
-    element.removeAttribute("style");
-  }
-  const box = plot.getBBox();
-  plot.remove();
-  const width = Math.ceil(box.x + box.width + 4);
-  const height = Math.ceil(box.y + box.height + 4);
-  plot.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  plot.setAttribute("font-family", "sans-serif");
-  plot.prepend(svg("rect", { width, height, fill: resolveColour("var(--card)") }));
-  return new XMLSerializer().serializeToString(plot);
-}
-
-/**
- * Bars that start from zero.
- * @param {{style: number, label: string, value: number}[]} bars
- */
-export function drawBars(bars) {
-  const most = Math.max(1, ...bars.map((bar) => bar.value));
-  const rows = bars.map(({ style, label, value }) => {
-    const look = `width: ${(100 * value) / most}%; background: ${seriesColour(style)}`;
-    return html(
-      "div",
-      { class: "bar" },
-      html("span", { class: "muted" }, label),
-      html("span", { class: "number" }, formatNumber(value)),
-      html("div", { style: look }),
-    );
-  });
-  return html("div", {}, ...rows);
+export function drawKeyedLogLog(curves, xLabel, yLabel) {
+  const entries = curves.map(({ style, label, law }) => ({
+    mark: drawMarker(style),
+    text: [label, law && `slope ${formatExponent(law.exponent)}`].filter(Boolean).join(": ") || "no fit",
+  }));
+  return addKey(drawLogLog(curves, xLabel, yLabel), entries);
 }

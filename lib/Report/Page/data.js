@@ -1,4 +1,5 @@
 // What Run/RunPage.cpp gives the page of grid-run. A processor or a cell is its row-major number.
+// The end of an arrow is a cell, or past those a store at an edge: four numbers for each store.
 
 import { formatNumber } from "gridloom/dom.js";
 import { readData } from "gridloom/shell.js";
@@ -21,26 +22,88 @@ import { readData } from "gridloom/shell.js";
  * @property {Figures | null} analysis
  * @property {string} [analysis_unknown]
  * @property {Figures | null} simulation
- * @property {{chain: (Op & {name: string, messages: Count, from: number[], to: number[]})[]} | null} breakdown
+ * @property {Breakdown | null} breakdown
+ * @property {number | null} seconds
+ * @property {number | null} joules
+ * @property {number | null} watts
+ * @property {number | null} energy_delay
+ * @property {Layer[]} layers
+ * @property {Level[]} [levels]
+ * @property {Tiling[]} [tilings]
+ * @property {{statements: string[], loops: {tiles: number}[]}[]} [groups]
+ * @property {Count} [traffic]
+ * @property {Count | null} [least_traffic]
  * @property {{name: string, figure: string, formula: string, ratio: Count | null}[]} lower_bounds
  * @property {{name: string, figures: Figures | null, verdict: string, on_front?: boolean}[]} ranking
  */
 
 /**
+ * @typedef {object} Breakdown
+ * @property {(Op & {name: string, messages: Count, from: number[], to: number[]})[]} chain
+ * @property {(Op & {name: string, words: Count, energy: Count})[]} ops Only the redistributions.
+ */
+
+/**
+ * @typedef {Record<"ops" | "energy" | "steps" | "words", Count> & LayerRest} Layer
+ * @typedef {object} LayerRest
+ * @property {string} name
+ * @property {number | null} line
+ * @property {Count} [traffic]
+ * @property {number | null} seconds
+ * @property {number | null} joules
+ * @property {number} utilisation
+ * @property {{resource?: string}} bound
+ */
+
+/** @typedef {{level: string, name: string, reads: Count, writes: Count, energy: Count, reuse: string[]}} Level */
+
+/**
+ * @typedef {object} Tiling
+ * @property {string} statement
+ * @property {number | null} line
+ * @property {{level: string, loop: string, factor: number | null, parallel: boolean}[]} loops
+ * @property {{name: string, source: string, memory: string, shape: number[], reuse: string[]}[]} tiles
+ */
+
+/** @typedef {{name: string, shape: number[], store: number | null, layout: string}} Placed An array, and where it lives. */
+
+/**
+ * @typedef {object} Flow What one layer reads and writes.
+ * @property {Placed[]} inputs Arguments and constants.
+ * @property {{layer: number, name: string}[]} sources The arrays of earlier layers.
+ * @property {Placed[]} outputs
+ * @property {Placed[]} windows
+ * @property {number[]} groups Entries of the report's groups.
+ * @property {{kind: string, array: string}[]} redistributions
+ */
+
+/** @typedef {{name: string, edges: number[], copies: number, capacity: Count | null, unit: string}} Store */
+
+/**
  * @typedef {object} Frame
+ * @property {number} layer That of its first round.
+ * @property {number[]} reserved The most that each store holds, in its unit.
  * @property {[number, number]} rounds The first and the last.
  * @property {number[]} figures Energy, depth, wire-depth, steps and words so far.
- * @property {number[]} arrows Series, source cell, destination cell and words, again and again.
+ * @property {number[]} arrows Series, source, destination and words, again and again.
  * @property {number[]} work Cell and operations, again and again.
  */
 
 /** @typedef {{rounds: number, roundsPerFrame: number, frames: Frame[]}} Film */
-/** @typedef {{blocks: Blocks, work: number[], traffic: number[], memory: number[]}} Heat */
+/** @typedef {{values: number[], hottest: number}} HeatMap By cell, and the processor with the most. */
+
+/**
+ * @typedef {object} Recording
+ * @property {Film} film
+ * @property {Chain} chain
+ * @property {{blocks: Blocks, work: HeatMap, traffic: HeatMap, memory: HeatMap}} heat
+ * @property {HeatMap[]} links By the edge towards which they leave a processor.
+ */
 
 /**
  * @typedef {object} Chain
  * @property {Op[]} ops
- * @property {number[]} messages Op, source, destination and round, again and again.
+ * @property {number[]} messages Op, source, destination and round, again and again. Its cells are processors.
  */
 
 /**
@@ -74,10 +137,21 @@ import { readData } from "gridloom/shell.js";
  * @property {boolean} isCut Whether a long list lost its end.
  * @property {{source: Listing | null, loops: Listing | null}} listings
  * @property {Picture[]} pictures
- * @property {{film: Film, chain: Chain, heat: Heat} | null} recording
+ * @property {Store[]} stores From the outermost.
+ * @property {{utilisation: number, lanes: number, resource: string, steps: Count, computeSteps: Count} | null} balance
+ * @property {number} heaviest An entry of the report's tilings.
+ * @property {Flow[]} dataflow
+ * @property {Recording | null} recording
  */
 
 export const run = /** @type {Run} */ (readData());
+export const figures = run.report.analysis ?? run.report.simulation;
+
+/** @param {number} layer */
+export function layerName(layer) {
+  const { name, line } = run.report.layers[layer] ?? { name: `layer ${layer + 1}`, line: null };
+  return line === null ? name : `line ${line}: ${name}`;
+}
 
 /** @param {string} array */
 export function seriesOf(array) {

@@ -56,6 +56,29 @@ export function card(title, ...children) {
   return html("section", { class: "card" }, html("h2", {}, title), ...children);
 }
 
+/**
+ * Closes a card, so that it takes one line until it is asked for.
+ * @param {HTMLElement | null} element
+ */
+export function folded(element) {
+  const [heading, ...body] = element?.children ?? [];
+  element?.append(html("details", {}, html("summary", {}, heading), ...body));
+  return element;
+}
+
+/** @param {string} text */
+export function notice(text) {
+  return html("p", { class: "notice" }, text);
+}
+
+/**
+ * A box for what may be too long or too wide. It takes the focus, so that keys can scroll it.
+ * @param {Element} content
+ */
+export function scroller(content) {
+  return html("div", { class: "scroll", tabindex: 0 }, content);
+}
+
 /** @param {string} colour */
 export function swatch(colour) {
   return html("span", { class: "swatch", style: `background: ${colour}` });
@@ -69,6 +92,26 @@ export function formatNumber(value) {
   return (value > 0 && value < 0.1 ? fractions : numbers).format(value);
 }
 
+/** @param {number} fraction */
+export function formatShare(fraction) {
+  return `${(100 * fraction).toFixed(1)}%`;
+}
+
+const PREFIXES = ["a", "f", "p", "n", "µ", "m", "", "k", "M", "G"];
+
+/**
+ * With three digits and a metric prefix, as in `12.5 ms`.
+ * @param {number} value
+ * @param {string} unit
+ */
+export function formatMetric(value, unit) {
+  const rounded = Number(value.toPrecision(3));
+  const power = Math.floor(Number(rounded.toExponential().split("e")[1]) / 3);
+  const prefix = PREFIXES[power + PREFIXES.indexOf("")];
+  if (prefix === undefined) return `${rounded.toExponential()} ${unit}`;
+  return `${Number((rounded / 1000 ** power).toPrecision(3))} ${prefix}${unit}`;
+}
+
 /**
  * A table whose columns of numbers are aligned to the right.
  * @param {string[]} headings
@@ -77,8 +120,10 @@ export function formatNumber(value) {
 export function table(headings, rows) {
   /** @param {unknown} cell */
   const isNumber = (cell) => typeof cell === "number" || typeof cell === "bigint";
+  /** @param {unknown} cell */
+  const isNumeral = (cell) => cell instanceof Element && cell.className === "number";
   const styles = headings.map((_, k) => ({
-    class: rows.some((row) => isNumber(row[k])) ? "number" : "",
+    class: rows.some((row) => isNumber(row[k]) || isNumeral(row[k])) ? "number" : "",
   }));
   const body = html("tbody");
   for (const row of rows) {

@@ -1,8 +1,9 @@
 // Where the words of each array live.
 
-import { Board, drawing, mix, raster, readout, tick } from "gridloom/board.js";
+import { Board, drawing, mix, raster, tick } from "gridloom/board.js";
 import { counted, formatPoint, pointOf, run } from "gridloom/data.js";
-import { card, formatNumber, html, svg, table } from "gridloom/dom.js";
+import { card, formatNumber, html, scroller, svg, table } from "gridloom/dom.js";
+import { readout } from "gridloom/readout.js";
 
 /** @typedef {import("gridloom/data.js").Picture} Picture */
 
@@ -153,9 +154,9 @@ export function layoutsCard() {
     .map(({ name, type, layout, homes }) => [name, html("code", {}, type), html("code", {}, layout), homes]);
   const element = card(
     "Layouts",
-    html("p", { class: "muted" }, "Each word of an array has the colour of its home in the small grid beside it."),
+    pictured.size > 0 ? html("p", { class: "muted" }, "Each word of an array has the colour of its home in the small grid beside it.") : null,
     html("div", { class: "figures wide" }, ...run.pictures.map(figure)),
-    others.length > 0 ? table(["array without a picture", "type", "layout", "processors"], others) : null,
+    others.length > 0 ? scroller(table(["array without a picture", "type", "layout", "processors"], others)) : null,
   );
   element.id = "layouts";
   return element;

@@ -1,8 +1,8 @@
 // The source with the cost of each line, beside the loops that it became.
 
 import { arrowKey } from "gridloom/arrows.js";
-import { counted, largest, run, seriesOf } from "gridloom/data.js";
-import { card, formatNumber, html, table } from "gridloom/dom.js";
+import { counted, figures, largest, run, seriesOf } from "gridloom/data.js";
+import { card, formatNumber, html, scroller, table } from "gridloom/dom.js";
 
 /** @typedef {import("gridloom/data.js").LineCost} LineCost */
 /** @typedef {import("gridloom/data.js").Listing} Listing */
@@ -42,13 +42,13 @@ function costColumn(figure) {
 /**
  * @param {string} title
  * @param {Listing} listing
- * @param {string[]} figures The headings between the number and the text.
+ * @param {string[]} columns The headings between the number and the text.
  * @param {HTMLTableRowElement[]} rows
  */
-function pane(title, { first, total, lines }, figures, rows) {
+function pane(title, { first, total, lines }, columns, rows) {
   const last = first + lines.length - 1;
   const extent = lines.length < total ? ` (lines ${first} to ${last} of ${total})` : "";
-  const headings = ["", ...figures].map((name) => html("th", { class: "number" }, name));
+  const headings = ["", ...columns].map((name) => html("th", { class: "number" }, name));
   const head = html("thead", {}, html("tr", {}, ...headings, html("th", {}, title + extent)));
   return html("div", { class: "scroll listing", tabindex: 0 }, html("table", {}, head, html("tbody", {}, ...rows)));
 }
@@ -56,8 +56,8 @@ function pane(title, { first, total, lines }, figures, rows) {
 /** @param {Listing} source */
 function sourcePane(source) {
   /** @type {("ops" | "energy")[]} */
-  const figures = run.recording ? ["ops", "energy"] : ["energy"];
-  const columns = figures.map(costColumn);
+  const names = run.recording ? ["ops", "energy"] : ["energy"];
+  const columns = names.map(costColumn);
   const costs = new Map(run.costs.filter(({ file }) => file === null).map((cost) => [cost.line, cost]));
   const rows = source.lines.map((line, k) => {
     const number = source.first + k;
@@ -70,7 +70,7 @@ function sourcePane(source) {
       html("td", {}, code(line), cost?.transfers.length ? listTransfers(cost) : null),
     );
   });
-  return pane(run.file, source, figures, rows);
+  return pane(run.file, source, names, rows);
 }
 
 /** @param {Listing} loops */
@@ -124,8 +124,21 @@ function listElsewhere() {
     "div",
     { class: "elsewhere" },
     html("p", { class: "muted" }, `Costs at ${counted(rows.length, "location")} whose text is not on this page:`),
-    html("div", { class: "scroll", tabindex: 0 }, table(["location", run.recording ? "ops" : "", "energy", ""], rows)),
+    scroller(table(["location", run.recording ? "ops" : "", "energy", ""], rows)),
   );
+}
+
+/** How the energy of the lines makes up the whole. */
+function addUpEnergy() {
+  if (!figures) return null;
+  const total = BigInt((run.report.simulation ?? figures).energy);
+  const listed = run.costs.reduce((sum, { energy }) => sum + BigInt(energy), 0n);
+  const rest = run.isCut ? "that this page cannot place" : "of operations, loads and stores, which only a simulation gives by line";
+  const text =
+    listed === total
+      ? `The lines add up to the whole energy, ${formatNumber(total)}.`
+      : `The lines add up to ${formatNumber(listed)}. With ${formatNumber(total - listed)} ${rest}, the energy is ${formatNumber(total)}.`;
+  return html("p", { id: "line-total" }, text);
 }
 
 export function listingsCard() {
@@ -134,8 +147,8 @@ export function listingsCard() {
   linkRows(panes);
   const remark = html("p", { class: "muted" }, "A transfer that serves several accesses has all its energy at one of them.");
   const element = loops
-    ? card("Source and mapped loops", remark, panes, listElsewhere())
-    : card("Source", panes, listElsewhere());
+    ? card(source ? "Source and mapped loops" : "Mapped loops", addUpEnergy(), remark, panes, listElsewhere())
+    : card("Source", addUpEnergy(), panes, listElsewhere());
   element.id = "source";
   return element;
 }

@@ -1,14 +1,14 @@
 // Steps through the rounds of the simulation.
 
 import { arrowKey } from "gridloom/arrows.js";
-import { counted, describeBlock, run } from "gridloom/data.js";
-import { button, formatNumber, html } from "gridloom/dom.js";
+import { counter, COUNTERS } from "gridloom/counters.js";
+import { counted, describeBlock, layerName, run } from "gridloom/data.js";
+import { button, formatNumber, html, notice } from "gridloom/dom.js";
 import { scrubber } from "gridloom/scrubber.js";
 import { onKeys } from "gridloom/shell.js";
 import { Stage } from "gridloom/stage.js";
 
-/** In the order of a frame's figures. The words come after them. */
-const COUNTERS = ["energy", "depth", "wire-depth", "steps"];
+const hasLayers = run.report.layers.length > 1;
 /** Frames in a second. */
 const SPEEDS = [1, 3, 10, 30];
 const KEYS = [
@@ -23,30 +23,6 @@ const KEYS = [
 ];
 
 /**
- * @param {string} name
- * @param {number} total
- */
-function counter(name, total) {
-  const value = html("output", { id: name, "aria-live": "off" });
-  const bar = html("div");
-  return {
-    element: html(
-      "div",
-      { class: "counter" },
-      html("label", { for: name }, name),
-      html("span", { class: "muted number" }, `total ${formatNumber(total)}`),
-      value,
-      html("div", { class: "meter" }, bar),
-    ),
-    /** @param {number} count */
-    show(count) {
-      value.textContent = formatNumber(count);
-      bar.style.width = `${(100 * count) / Math.max(total, 1)}%`;
-    },
-  };
-}
-
-/**
  * @param {string} key The class of the sample.
  * @param {string} text
  */
@@ -58,10 +34,10 @@ function explain(key, text) {
 function describeAggregation({ roundsPerFrame }) {
   const sentences = [
     run.blocks.side > 1 ? `Each square is ${describeBlock(run.blocks)}.` : "",
-    roundsPerFrame > 1 ? `Each step of the player sums ${counted(roundsPerFrame, "round")}, not counting idle ones.` : "",
+    roundsPerFrame > 1 ? `Each step of the player sums ${counted(roundsPerFrame, "round")}, not counting idle ones${hasLayers ? ", or the rest of a layer" : ""}.` : "",
   ].filter(Boolean);
   if (sentences.length === 0) return null;
-  return html("p", { class: "notice" }, `Aggregated. ${sentences.join(" ")} The counters are exact.`);
+  return notice(`Aggregated. ${sentences.join(" ")} The counters are exact.`);
 }
 
 export class Player {
@@ -86,17 +62,19 @@ export class Player {
       for (const [series, , , count] of arrows) words[series] += count;
       return words;
     });
-    const hasWork = film.frames.map((frame) => frame.work.length > 0);
-    this.scrubber = scrubber(this.words, hasWork, (position) => this.seek(position));
-    this.counters = COUNTERS.map((name, k) => counter(name, film.frames[this.last].figures[k]));
+    this.scrubber = scrubber(this.words, film.frames, (position) => this.seek(position));
+    this.counters = COUNTERS.map((figure, k) => counter(figure, film.frames[this.last].figures[k]));
     this.title = html("span", { id: "round" });
-    this.undrawn = html("p", { class: "notice" });
+    this.undrawn = notice("");
     this.playButton = button("Play", () => this.togglePlay(), { class: "play" });
     this.chainButton = button("Critical chain", () => this.toggleChain());
     this.speed = html("select", { "aria-label": "Speed" });
     this.speed.append(...SPEEDS.map((rate) => html("option", {}, `${rate} / s`)));
     this.speed.selectedIndex = this.last < 60 ? 1 : 2;
     this.speed.addEventListener("change", () => this.changeSpeed(0));
+    this.layer = html("select", { id: "layer", "aria-label": "Layer" });
+    this.layer.append(...run.report.layers.map((_, k) => html("option", {}, `${k + 1}. ${layerName(k)}`)));
+    this.layer.addEventListener("change", () => this.seekLayer(this.layer.selectedIndex));
     this.legend = names.map((name, series) => {
       const amount = html("span", { class: "muted number" });
       const entry = button("", () => this.toggleSeries(series), { role: "checkbox" });
@@ -125,6 +103,7 @@ export class Player {
       html("h2", {}, this.title, html("span", { class: "muted" }, ` of ${formatNumber(this.film.rounds)}, counted from 0`)),
       html("div", { class: "counters" }, ...this.counters.map(({ element }) => element)),
       controls,
+      hasLayers ? this.layer : null,
       this.scrubber.element,
       html("div", { class: "legend" }, ...this.legend.map(({ entry }) => entry)),
       html(
@@ -145,7 +124,8 @@ export class Player {
 
   bindKeys() {
     const series = this.legend.map((_, k) => [String(k + 1), () => this.toggleSeries(k)]);
-    onKeys({
+    /** @type {Parameters<typeof onKeys>[0]} */
+    const actions = {
       " ": () => this.togglePlay(),
       ArrowLeft: (event) => this.seek(this.position - (event.shiftKey ? 10 : 1)),
       ArrowRight: (event) => this.seek(this.position + (event.shiftKey ? 10 : 1)),
@@ -156,7 +136,30 @@ export class Player {
       "-": () => this.changeSpeed(-1),
       c: () => this.toggleChain(),
       ...Object.fromEntries(series),
-    });
+    };
+    // Whatever else has the focus has its own use for these keys.
+    onKeys(actions, (focused) => focused === document.body || focused === this.scrubber.slider);
+  }
+
+  /**
+   * Goes to the step in which a layer starts. One that does nothing has none, and gets the step before.
+   * @param {number} layer
+   */
+  seekLayer(layer) {
+    const { frames } = this.film;
+    const next = frames.findIndex((frame) => frame.layer >= layer);
+    this.seek(next < 0 ? this.last : next - Number(frames[next].layer > layer));
+    this.layer.selectedIndex = layer;
+  }
+
+  /**
+   * The same from elsewhere on the page.
+   * @param {number} layer
+   */
+  visitLayer(layer) {
+    this.seekLayer(layer);
+    this.element.scrollIntoView();
+    this.scrubber.slider.focus({ preventScroll: true });
   }
 
   /** @param {number} position */
@@ -206,10 +209,11 @@ export class Player {
   }
 
   show() {
-    const { rounds, figures } = this.film.frames[this.position];
+    const { rounds, figures, layer } = this.film.frames[this.position];
     const [first, last] = rounds.map(formatNumber);
     const title = first === last ? `Round ${first}` : `Rounds ${first}–${last}`;
     this.title.textContent = title;
+    this.layer.selectedIndex = layer;
     this.scrubber.show(this.position, title);
     this.stage.show(this.position, this.hidden, this.showsChain);
     this.counters.forEach((each, k) => each.show(figures[k]));

@@ -10,10 +10,10 @@ const STRIP = 5;
 
 /**
  * @param {number[][]} words For each frame, by series.
- * @param {boolean[]} hasWork
+ * @param {import("gridloom/data.js").Frame[]} frames
  * @param {(position: number) => void} seek
  */
-export function scrubber(words, hasWork, seek) {
+export function scrubber(words, frames, seek) {
   const count = words.length;
   const width = count > 100 ? 1 : 0.9;
   /** @type {(k: number, top: number, height: number) => string} */
@@ -25,7 +25,8 @@ export function scrubber(words, hasWork, seek) {
     const bars = words.map((row, k) => bar(k, (tops[k] -= row[series] * scale), row[series] * scale));
     return svg("path", { d: bars.join(""), fill: seriesColour(series) });
   });
-  const strip = hasWork.map((isBusy, k) => (isBusy ? bar(k, BARS + 2, STRIP) : "")).join("");
+  const strip = frames.map(({ work }, k) => (work.length > 0 ? bar(k, BARS + 2, STRIP) : "")).join("");
+  const borders = frames.map(({ layer }, k) => (k > 0 && layer > frames[k - 1].layer ? `M${k} 0v${BARS + 2 + STRIP}` : "")).join("");
   const cursor = html("div", { class: "cursor" });
   const slider = html("input", { type: "range", max: count - 1, value: 0, "aria-label": "Round" });
   slider.style.inset = `0 ${50 / count}%`;
@@ -36,9 +37,11 @@ export function scrubber(words, hasWork, seek) {
     { viewBox: `0 0 ${count} ${BARS + 2 + STRIP}`, preserveAspectRatio: "none", "aria-hidden": "true" },
     ...stacks,
     svg("path", { class: "busy", d: strip }),
+    svg("path", { class: "borders", d: borders }),
   );
   return {
     element: html("div", { class: "scrubber" }, chart, cursor, slider),
+    slider,
     /**
      * @param {number} position
      * @param {string} label

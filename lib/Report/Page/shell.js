@@ -24,11 +24,11 @@ export function seriesColour(index) {
 }
 
 /**
- * What `var(--name)` is in this theme, for a canvas.
- * @param {string} colour
+ * The same, but past the palette each has a hue of its own, a golden angle from the one before.
+ * @param {number} index
  */
-export function resolveColour(colour) {
-  return getComputedStyle(root).getPropertyValue(colour.slice("var(".length, -1)).trim();
+export function distinctColour(index) {
+  return index < SERIES_COLOURS ? seriesColour(index) : `hsl(${(index * 137.5) % 360} 55% ${[42, 58][index % 2]}%)`;
 }
 
 /** @param {() => void} action */
@@ -38,15 +38,15 @@ export function onThemeChange(action) {
 
 /**
  * Binds keys, by the names of `KeyboardEvent.key`, with letters in lower case.
- * The browser keeps its shortcuts, and a focused control the keys that work it.
+ * The browser keeps its shortcuts.
  * @param {Record<string, (event: KeyboardEvent) => void>} actions
+ * @param {(focused: EventTarget | null) => boolean} applies
  */
-export function onKeys(actions) {
+export function onKeys(actions, applies) {
   document.addEventListener("keydown", (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     if (event.ctrlKey || event.altKey || event.metaKey || !Object.hasOwn(actions, key)) return;
-    if (event.target instanceof HTMLSelectElement) return;
-    if (key === " " && event.target instanceof HTMLButtonElement) return;
+    if (!applies(event.target)) return;
     event.preventDefault();
     actions[key](event);
   });
@@ -58,6 +58,18 @@ function setTheme(isDark) {
 }
 
 /**
+ * @template Result
+ * @param {() => Result} action
+ */
+export function inLightTheme(action) {
+  const wasDark = root.dataset.theme === "dark";
+  setTheme(false);
+  const result = action();
+  setTheme(wasDark);
+  return result;
+}
+
+/**
  * Takes the system's theme, and adds the header.
  * @param {string} title
  * @param {string} subtitle
@@ -66,7 +78,8 @@ export function startPage(title, subtitle) {
   setTheme(prefersDark.matches);
   prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
   const toggle = () => setTheme(root.dataset.theme !== "dark");
-  onKeys({ t: toggle });
+  // In a menu, a letter chooses an entry.
+  onKeys({ t: toggle }, (focused) => !(focused instanceof HTMLSelectElement));
   document.body.append(
     html(
       "header",

@@ -1,8 +1,11 @@
 // The page of grid-sweep: a chart of each figure, the fits and the points.
 
-import { drawBars, drawKey, drawLogLog, exportLogLog, formatExponent } from "gridloom/chart.js";
-import { button, card, formatNumber, html, table } from "gridloom/dom.js";
-import { readData, SERIES_COLOURS, startPage } from "gridloom/shell.js";
+import { barChart } from "gridloom/bars.js";
+import { drawKey, drawKeyedLogLog, drawLogLog, formatExponent } from "gridloom/chart.js";
+import { button, card, formatNumber, html, swatch } from "gridloom/dom.js";
+import { saveButton } from "gridloom/plot.js";
+import { formatFigure, getHeading, getMachines, pointsCard } from "gridloom/points.js";
+import { distinctColour, readData, SERIES_COLOURS, startPage } from "gridloom/shell.js";
 
 /**
  * These are the JSON of docs/sweeps.md, with the figures' names in their order.
@@ -13,6 +16,7 @@ import { readData, SERIES_COLOURS, startPage } from "gridloom/shell.js";
  * @property {string} status
  * @property {string} message
  * @property {Record<string, number | null>} figures
+ * @property {{machine?: string, utilisation?: number, bound?: {resource?: string}} | null} report
  *
  * @typedef {{exponent: number, constant: number, error: number}} Law
  * @typedef {(Law | {exponent: null}) & {used: number, zero: number, unknown: number}} Fit
@@ -23,6 +27,7 @@ import { readData, SERIES_COLOURS, startPage } from "gridloom/shell.js";
  * @property {string[]} variables
  * @property {{variable: string, label: string} | null} axis
  * @property {Series[]} series
+ * @property {{values: Record<string, string>, figures: Record<string, number | null>}[]} totals
  * @property {string[]} figures
  */
 
@@ -32,10 +37,16 @@ const points = sweep.series.flatMap((series) => series.points);
 const allSeries = sweep.series.map((series, style) => ({ ...series, style, isShown: true }));
 /** @typedef {typeof allSeries} Selection */
 
-/** @param {string} figure */
-function getHeading(figure) {
-  return figure.replace("_", "-");
+/** With `--layers`, the last variable is the layer, and each setting of the others has a total. */
+const hasLayers = sweep.totals.length > 0;
+const settingVariables = sweep.variables.slice(0, -1);
+
+/** @param {{values: Record<string, string>}} point */
+function getSetting({ values }) {
+  return settingVariables.map((name) => `${name}=${values[name]}`).join(", ");
 }
+
+const settings = sweep.totals.map(getSetting);
 
 /**
  * The figure, if the point's run can be trusted.
@@ -88,13 +99,8 @@ function plotFigure(figure, shown, xLabel) {
   const laws = shown.map((series) =>
     html("li", {}, drawKey(series.style), describeFit(series.fits[figure], xLabel)),
   );
-  const save = () => {
-    const file = exportLogLog(curves, xLabel, getHeading(figure));
-    const href = `data:image/svg+xml,${encodeURIComponent(file)}`;
-    html("a", { href, download: `${getHeading(figure)}.svg` }).click();
-  };
   return [
-    button("SVG", save, { class: "save", "aria-label": `Save ${getHeading(figure)} as SVG` }),
+    saveButton(getHeading(figure), () => drawKeyedLogLog(curves, xLabel, getHeading(figure))),
     drawLogLog(curves, xLabel, getHeading(figure)),
     shown.length <= SERIES_COLOURS
       ? html("ul", { class: "laws" }, ...laws)
@@ -102,29 +108,53 @@ function plotFigure(figure, shown, xLabel) {
   ];
 }
 
+/**
+ * @param {string} figure
+ * @param {{label: string, style: number, value: number | null}[]} entries Those with one label form a group.
+ * @param {string[]} styles
+ */
+function compare(figure, entries, styles = []) {
+  /** @type {Map<string, import("gridloom/bars.js").Group>} */
+  const groups = new Map();
+  for (const { label, style, value } of entries) {
+    if (value === null) continue;
+    if (!groups.has(label)) groups.set(label, { label, bars: [] });
+    groups.get(label)?.bars.push({ style, value, text: formatFigure(figure, value) });
+  }
+  return groups.size > 0 ? barChart([...groups.values()], getHeading(figure), styles) : [html("p", { class: "muted" }, "Unknown.")];
+}
+
 /** @param {string} figure */
-function compareFigure(figure) {
-  const bars = allSeries.flatMap(({ style, label, points: [point] }) => {
-    const value = getValue(point, figure);
-    return value === null ? [] : [{ style, label, value }];
+function comparePoints(figure) {
+  if (!hasLayers)
+    return compare(figure, allSeries.map(({ style, label, points: [point] }) => ({ label, style, value: getValue(point, figure) })));
+  const entries = points.map((point) => ({
+    label: point.values[sweep.variables[settingVariables.length]],
+    style: settings.indexOf(getSetting(point)),
+    value: getValue(point, figure),
+  }));
+  return compare(figure, entries, settings.length > 1 ? settings : []);
+}
+
+/** @param {string} figure */
+function compareTotals(figure) {
+  return compare(figure, sweep.totals.map(({ figures }, style) => ({ label: settings[style], style, value: figures[figure] })));
+}
+
+/** @param {(figure: string) => Element[]} draw */
+function forEachFigure(draw) {
+  return sweep.figures.map((figure) => {
+    const total = settings.length === 1 ? sweep.totals[0].figures[figure] : null;
+    const remark = total === null ? null : html("span", { class: "muted" }, ` total ${formatFigure(figure, total)}`);
+    return html("figure", {}, html("figcaption", {}, getHeading(figure), remark), ...draw(figure));
   });
-  return [bars.length > 0 ? drawBars(bars) : html("p", { class: "muted" }, "Unknown.")];
 }
 
 const charts = html("div", { class: "charts" });
 
 function drawCharts() {
   const shown = allSeries.filter((series) => series.isShown);
-  charts.replaceChildren(
-    ...sweep.figures.map((figure) =>
-      html(
-        "figure",
-        {},
-        html("figcaption", {}, getHeading(figure)),
-        ...(axis ? plotFigure(figure, shown, axis.label) : compareFigure(figure)),
-      ),
-    ),
-  );
+  charts.replaceChildren(...forEachFigure((figure) => (axis ? plotFigure(figure, shown, axis.label) : comparePoints(figure))));
 }
 
 function drawLegend() {
@@ -142,28 +172,24 @@ function drawLegend() {
   return html("div", { class: "legend" }, ...entries);
 }
 
-function listPoints() {
-  const rows = points.map(({ values, figures, status, message }) => [
-    ...sweep.variables.map((name) => values[name]),
-    ...sweep.figures.map((figure) => figures[figure]),
-    status === "ok" ? message : `${status}: ${message}`,
-  ]);
-  return table([...sweep.variables, ...sweep.figures.map(getHeading), "remark"], rows);
+function listSettings() {
+  return html("div", { class: "legend settings" }, ...settings.map((setting, k) => html("span", {}, swatch(distinctColour(k)), setting)));
 }
 
 const explanation = axis
   ? "Both axes are logarithmic. A line is the least-squares fit to its markers, and its error is " +
     "the most by which one of them is off."
-  : "No variable has several positive sizes, so there are no fits. Bars start from zero.";
+  : `${hasLayers ? "" : "No variable has several positive sizes, so there are no fits. "}Bars start from zero.`;
 
-startPage(sweep.file, `${points.length} points, over ${sweep.variables.join(", ")}`);
+const machines = getMachines(points).join(", ");
+startPage(sweep.file, `${points.length} points, over ${sweep.variables.join(", ")}${machines && `, on ${machines}`}`);
 drawCharts();
-document.body.append(
-  card(
-    "Figures",
-    html("p", { class: "muted" }, explanation),
-    axis && allSeries.length > 1 ? drawLegend() : null,
-    charts,
-  ),
-  card("Points", listPoints()),
+const figuresCard = card(
+  hasLayers ? "Layers" : "Figures",
+  html("p", { class: "muted" }, explanation),
+  axis && allSeries.length > 1 ? drawLegend() : null,
+  !axis && settings.length > 1 ? listSettings() : null,
+  charts,
 );
+const totalsCard = settings.length > 1 ? card("Totals", html("div", { class: "charts totals" }, ...forEachFigure(compareTotals))) : null;
+document.body.append(html("main", {}, ...(hasLayers ? [pointsCard(sweep), totalsCard, figuresCard] : [figuresCard, pointsCard(sweep)])));

@@ -28,10 +28,26 @@ struct Blocks {
     return single.side == 1 ? single : Blocks(grid, kMaxArrowSide / 2);
   }
 
-  /// A port is drawn in the cell next to it.
-  unsigned getCell(Point place) const {
-    Point processor = grid.clamp(place);
+  unsigned getCell(Point processor) const {
     return cells.indexOf({processor.row / side, processor.col / side});
+  }
+
+  /// The largest of the processors' `values` in each cell, so that no hot spot
+  /// is lost.
+  std::vector<int64_t> shrink(ArrayRef<int64_t> values) const {
+    std::vector<int64_t> largest(cells.size());
+    for (int64_t k = 0; k < grid.size(); ++k) {
+      int64_t &cell = largest[getCell(grid.pointAt(k))];
+      cell = std::max(cell, values[k]);
+    }
+    return largest;
+  }
+
+  /// The same, with the first processor that has the largest of all.
+  llvm::json::Object toHeatMap(ArrayRef<int64_t> values) const {
+    return llvm::json::Object{
+        {"values", shrink(values)},
+        {"hottest", std::ranges::max_element(values) - values.begin()}};
   }
 
   llvm::json::Object toJson() const {

@@ -47,13 +47,20 @@ void LineCosts::onSend(SendOp op, Point source, Point dest, int64_t words,
   energies[causes.getNumber(op)] += energy;
 }
 
-void LineCosts::onOpCount(Operation *op, int64_t executions) {
-  if (executions == 0)
-    return;
-  // The body of a named linalg op has no location, but the loops around it do.
+/// The body of a named linalg op has no location, but the loops around it do.
+static Location findPlace(Operation *op) {
   while (!op->getLoc()->findInstanceOf<FileLineColLoc>() && op->getParentOp())
     op = op->getParentOp();
-  ops[op->getLoc()] += executions;
+  return op->getLoc();
+}
+
+void LineCosts::onOpCount(Operation *op, int64_t executions) {
+  if (executions > 0)
+    ops[findPlace(op)] += executions;
+}
+
+void LineCosts::onOpEnergy(Operation *op, int64_t energy) {
+  computation[findPlace(op)] += energy;
 }
 
 json::Array LineCosts::toJson(StringRef input) const {
@@ -71,6 +78,8 @@ json::Array LineCosts::toJson(StringRef input) const {
   };
   for (auto [location, count] : ops)
     getLine(location).ops += count;
+  for (auto [location, energy] : computation)
+    getLine(location).energy += energy;
   for (auto [cause, spent] : llvm::zip_equal(causes.getAll(), energies)) {
     if (spent == 0)
       continue;

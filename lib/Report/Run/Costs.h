@@ -47,6 +47,7 @@ public:
   void onSend(SendOp op, Point source, Point dest, int64_t words,
               int64_t energy) override;
   void onOpCount(Operation *op, int64_t executions) override;
+  void onOpEnergy(Operation *op, int64_t energy) override;
 
   /// The lines that cost something. Those of `input` name no file.
   llvm::json::Array toJson(StringRef input) const;
@@ -56,6 +57,8 @@ private:
   /// By the number of the cause.
   SmallVector<int64_t> energies;
   DenseMap<Location, int64_t> ops;
+  /// The energy of operations, loads and stores.
+  DenseMap<Location, int64_t> computation;
 };
 
 } // namespace mlir::grid

@@ -25,14 +25,14 @@ uint32_t ChainRecorder::extend(uint32_t previous, const Message &message) {
   }
   uint32_t link = unused.back();
   unused.pop_back();
-  links[link] = {
-      .previous = previous,
-      .users = 1,
-      .source = static_cast<uint32_t>(grid.indexOf(grid.clamp(message.source))),
-      .dest = static_cast<uint32_t>(grid.indexOf(grid.clamp(message.dest))),
-      .cause = causes.getNumber(message.op),
-      .depth = static_cast<uint32_t>(message.depth),
-      .round = currentRound};
+  auto [source, dest] = places.locate(message.op, message.source, message.dest);
+  links[link] = {.previous = previous,
+                 .users = 1,
+                 .source = source,
+                 .dest = dest,
+                 .cause = causes.getNumber(message.op),
+                 .depth = static_cast<uint32_t>(message.depth),
+                 .round = currentRound};
   return link;
 }
 

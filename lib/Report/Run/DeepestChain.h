@@ -4,6 +4,7 @@
 #define GRIDLOOM_LIB_REPORT_RUN_DEEPESTCHAIN_H
 
 #include "Costs.h"
+#include "Ends.h"
 
 namespace mlir::grid {
 
@@ -12,8 +13,9 @@ namespace mlir::grid {
 /// so what is kept is always the beginning of a deepest chain.
 class ChainRecorder : public Observer {
 public:
-  ChainRecorder(Geometry grid, const Causes &causes)
-      : Observer(Detail::Messages), grid(grid), causes(causes),
+  ChainRecorder(func::FuncOp function, Geometry grid, const Causes &causes)
+      : Observer(Detail::Messages),
+        places(function, Blocks(grid, Geometry::kMaxSide)), causes(causes),
         ends(grid.size()) {}
 
   void onMessage(const Message &message) override;
@@ -42,7 +44,8 @@ private:
   uint32_t extend(uint32_t previous, const Message &message);
   void release(uint32_t link);
 
-  Geometry grid;
+  /// With a cell for each processor.
+  Ends places;
   const Causes &causes;
   std::vector<Link> links{1};
   std::vector<uint32_t> unused;

@@ -11,8 +11,6 @@ static constexpr size_t kMaxMarks = 100'000;
 static constexpr size_t kMaxArrows = 8192;
 /// An open frame takes more arrows than it keeps, to choose the heaviest from.
 static constexpr size_t kMaxOpenArrows = 16 * kMaxArrows;
-static constexpr unsigned kCells =
-    Blocks::kMaxArrowSide * Blocks::kMaxArrowSide;
 
 using Marks = SmallVector<std::pair<unsigned, int64_t>, 0>;
 
@@ -31,12 +29,31 @@ void FrameRecorder::Frame::keepHeaviestArrows() {
 
 void FrameRecorder::Frame::absorb(const Frame &next) {
   lastRound = next.lastRound;
+  rounds += next.rounds;
   figures = next.figures;
+  for (auto [most, other] : llvm::zip_equal(reserved, next.reserved))
+    most = std::max(most, other);
   for (auto [arrow, words] : next.arrows)
     arrows[arrow] += words;
   for (auto [cell, ops] : next.work)
     work[cell] += ops;
   keepHeaviestArrows();
+}
+
+void FrameRecorder::onLayer() {
+  // What comes before the first mark belongs to the first layer.
+  if (layersBegun++ > 0 && partsLayers)
+    closeFrame();
+}
+
+void FrameRecorder::onStores(ArrayRef<Footprint> reserved) {
+  if (isRoundIdle)
+    return;
+  open.reserved.resize(stores.size());
+  for (auto [most, store, held] :
+       llvm::zip_equal(open.reserved, stores, reserved))
+    most = std::max(most, store.capacity ? store.capacity->measure(held)
+                                         : held.bytes);
 }
 
 void FrameRecorder::onWork(Point processor, int64_t ops, int64_t start,
@@ -49,8 +66,8 @@ void FrameRecorder::onSend(SendOp op, Point source, Point dest, int64_t words,
                            int64_t energy) {
   isRoundIdle = false;
   unsigned series = causes.getAll()[causes.getNumber(op)].series;
-  unsigned arrow = (series * kCells + blocks.getCell(source)) * kCells +
-                   blocks.getCell(dest);
+  auto [from, to] = ends.locate(op, source, dest);
+  unsigned arrow = (series * ends.size() + from) * ends.size() + to;
   if (open.arrows.size() < kMaxOpenArrows || open.arrows.contains(arrow))
     open.arrows[arrow] += words;
 }
@@ -59,11 +76,13 @@ LogicalResult FrameRecorder::onRoundEnd(int64_t round, const Figures &figures) {
   numRounds = round + 1;
   if (std::exchange(isRoundIdle, true))
     return success();
-  if (roundsInOpen++ == 0)
+  if (open.rounds++ == 0) {
     open.firstRound = round;
+    open.layer = std::max<int64_t>(layersBegun - 1, 0);
+  }
   open.lastRound = round;
   open.figures = figures;
-  if (roundsInOpen == roundsPerFrame)
+  if (open.rounds == roundsPerFrame)
     closeFrame();
   while (frames.size() >= kMaxFrames || marks > kMaxMarks)
     mergePairs();
@@ -71,29 +90,36 @@ LogicalResult FrameRecorder::onRoundEnd(int64_t round, const Figures &figures) {
 }
 
 void FrameRecorder::closeFrame() {
+  if (open.rounds == 0)
+    return;
   open.keepHeaviestArrows();
   marks += open.size();
   frames.push_back(std::exchange(open, Frame()));
-  roundsInOpen = 0;
 }
 
 void FrameRecorder::mergePairs() {
+  closeFrame();
+  if (std::ranges::adjacent_find(frames, {}, &Frame::layer) == frames.end())
+    partsLayers = false;
+  roundsPerFrame *= 2;
   std::vector<Frame> merged;
-  marks = 0;
-  for (size_t k = 0; k + 1 < frames.size(); k += 2) {
-    frames[k].absorb(frames[k + 1]);
-    marks += frames[k].size();
-    merged.push_back(std::move(frames[k]));
-  }
-  // A frame without a partner is the first half of the open one.
-  if (frames.size() % 2 == 1) {
-    if (roundsInOpen > 0)
-      frames.back().absorb(open);
-    open = std::move(frames.back());
-    roundsInOpen += roundsPerFrame;
+  for (Frame &frame : frames) {
+    if (!merged.empty() &&
+        merged.back().rounds + frame.rounds <= roundsPerFrame &&
+        (!partsLayers || merged.back().layer == frame.layer))
+      merged.back().absorb(frame);
+    else
+      merged.push_back(std::move(frame));
   }
   frames = std::move(merged);
-  roundsPerFrame *= 2;
+  // The last frame has the round that just ended, and may have room for more.
+  if (frames.back().rounds < roundsPerFrame) {
+    open = std::move(frames.back());
+    frames.pop_back();
+  }
+  marks = 0;
+  for (const Frame &frame : frames)
+    marks += frame.size();
 }
 
 static Marks sortMarks(const DenseMap<unsigned, int64_t> &marks) {
@@ -103,14 +129,14 @@ static Marks sortMarks(const DenseMap<unsigned, int64_t> &marks) {
 }
 
 json::Object FrameRecorder::toJson() {
-  if (roundsInOpen > 0)
-    closeFrame();
+  closeFrame();
+  unsigned places = ends.size();
   json::Array all;
   for (const Frame &frame : frames) {
     std::vector<int64_t> arrows;
     for (auto [arrow, words] : sortMarks(frame.arrows))
-      llvm::append_values(arrows, arrow / kCells / kCells,
-                          arrow / kCells % kCells, arrow % kCells, words);
+      llvm::append_values(arrows, arrow / places / places,
+                          arrow / places % places, arrow % places, words);
     std::vector<int64_t> work;
     for (auto [cell, ops] : sortMarks(frame.work))
       llvm::append_values(work, cell, ops);
@@ -119,6 +145,8 @@ json::Object FrameRecorder::toJson() {
                                {"figures",
                                 {sofar.energy, sofar.depth, sofar.wireDepth,
                                  sofar.steps, sofar.words}},
+                               {"layer", frame.layer},
+                               {"reserved", frame.reserved},
                                {"arrows", arrows},
                                {"work", work}});
   }

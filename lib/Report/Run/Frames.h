@@ -3,20 +3,24 @@
 #ifndef GRIDLOOM_LIB_REPORT_RUN_FRAMES_H
 #define GRIDLOOM_LIB_REPORT_RUN_FRAMES_H
 
-#include "Blocks.h"
 #include "Costs.h"
+#include "Ends.h"
 
 namespace mlir::grid {
 
 /// Makes a frame of each round in which something happens. When the frames
 /// outgrow their budget it merges them in pairs, and goes on with twice as many
-/// rounds to a frame.
+/// rounds to a frame. A layer starts a frame, as long as the budget has one for
+/// each.
 class FrameRecorder : public Observer {
 public:
-  FrameRecorder(Geometry grid, const Causes &causes)
-      : Observer(Detail::Messages), blocks(Blocks::forArrows(grid)),
-        causes(causes) {}
+  FrameRecorder(func::FuncOp function, const Description &machine,
+                const Causes &causes)
+      : Observer(Detail::Profile), blocks(Blocks::forArrows(machine.grid)),
+        ends(function, blocks), stores(machine.stores), causes(causes) {}
 
+  void onLayer() override;
+  void onStores(ArrayRef<Footprint> reserved) override;
   void onWork(Point processor, int64_t ops, int64_t start,
               int64_t steps) override;
   void onSend(SendOp op, Point source, Point dest, int64_t words,
@@ -29,9 +33,15 @@ private:
   struct Frame {
     int64_t firstRound = 0;
     int64_t lastRound = 0;
+    /// The rounds in it that are not idle.
+    int64_t rounds = 0;
+    /// That of the first round.
+    int64_t layer = 0;
+    /// The most that each store has reserved, in the unit of its capacity.
+    std::vector<int64_t> reserved;
     /// After the last round.
     Figures figures;
-    /// Words, by the series and the two cells.
+    /// Words, by the series and the two ends.
     DenseMap<unsigned, int64_t> arrows;
     /// Operations, by the cell.
     DenseMap<unsigned, int64_t> work;
@@ -45,15 +55,18 @@ private:
   void mergePairs();
 
   Blocks blocks;
+  Ends ends;
+  SmallVector<Store, 0> stores;
   const Causes &causes;
   std::vector<Frame> frames;
   /// The arrows and busy cells of `frames`.
   size_t marks = 0;
   int64_t roundsPerFrame = 1;
   int64_t numRounds = 0;
+  int64_t layersBegun = 0;
+  bool partsLayers = true;
 
   Frame open;
-  int64_t roundsInOpen = 0;
   bool isRoundIdle = true;
 };
 

@@ -31,21 +31,12 @@ public:
       peak = std::max(peak, held);
   }
 
-  /// A cell has the largest value in its block, so that no hot spot is lost.
   llvm::json::Object toJson() const {
     Blocks blocks(grid, kMaxSide);
-    auto shrink = [&](ArrayRef<int64_t> values) {
-      std::vector<int64_t> cells(blocks.cells.size());
-      for (int64_t k : llvm::seq(grid.size())) {
-        int64_t &cell = cells[blocks.getCell(grid.pointAt(k))];
-        cell = std::max(cell, values[k]);
-      }
-      return cells;
-    };
     return llvm::json::Object{{"blocks", blocks.toJson()},
-                              {"work", shrink(work)},
-                              {"traffic", shrink(traffic)},
-                              {"memory", shrink(memory)}};
+                              {"work", blocks.toHeatMap(work)},
+                              {"traffic", blocks.toHeatMap(traffic)},
+                              {"memory", blocks.toHeatMap(memory)}};
   }
 
 private:

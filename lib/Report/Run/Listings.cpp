@@ -55,7 +55,7 @@ static unsigned getLineIn(StringRef file, Operation *op) {
 }
 
 json::Value listSource(llvm::MemoryBufferRef input, func::FuncOp function) {
-  if (isBytecode(input))
+  if (isBytecode(input) || input.getBuffer().empty())
     return nullptr;
   size_t total = countLines(input.getBuffer());
   size_t first = 1;

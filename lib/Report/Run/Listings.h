@@ -12,8 +12,8 @@ namespace mlir::grid {
 /// Cuts `text` after `bytes`, with a mark, and replaces what is not UTF-8.
 std::string shorten(StringRef text, size_t bytes);
 
-/// The lines of `input`, or null for bytecode. A file that is too long is
-/// listed from `function` on.
+/// The lines of `input`, or null for bytecode and for a model, which has no
+/// text. A file that is too long is listed from `function` on.
 llvm::json::Value listSource(llvm::MemoryBufferRef input,
                              func::FuncOp function);
 
