@@ -1,6 +1,7 @@
 //===- Tensors.cpp - From tensors to memrefs ------------------------------===//
 
 #include "Source.h"
+#include "gridloom/Dialect/Names.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
@@ -159,6 +160,24 @@ static void unshareDestinations(func::FuncOp function) {
   }
 }
 
+/// The result that an op gives for the destination `tensor`, or null.
+static Value findUpdate(Value tensor) {
+  for (OpOperand &use : tensor.getUses())
+    if (auto writer = dyn_cast<DestinationStyleOpInterface>(use.getOwner());
+        writer && writer.isDpsInit(&use) && writer->getNumResults() > 0)
+      return writer.getTiedOpResult(&use);
+  return nullptr;
+}
+
+/// In `%sums = linalg.matmul ... outs(%empty)`, readers know the array as
+/// `sums`, so an empty tensor takes the name of the last result that it holds.
+static void nameAfterContents(tensor::EmptyOp empty) {
+  for (Value held = findUpdate(empty); held; held = findUpdate(held))
+    if (!getGivenName(held).empty() &&
+        held.getLoc()->findInstanceOf<FileLineColLoc>())
+      setGivenName(empty, getGivenName(held));
+}
+
 /// The analysis of bufferization takes cubic time in the length of a chain of
 /// ops that update one buffer. Passing each result through a memref, which the
 /// later code then owns, keeps the chains short.
@@ -259,6 +278,7 @@ LogicalResult bufferize(func::FuncOp function) {
   inlineIndexTensors(function);
   unshareDestinations<linalg::FillOp>(function);
   unshareDestinations<tensor::EmptyOp>(function);
+  function.walk(nameAfterContents);
   cutChains(function);
   convertBoundaries(function);
   function.walk(markCarriedTensors);
