@@ -31,6 +31,7 @@ const HEADS = [
 
 /** The share of the board that the shafts of one picture may cover. */
 const MAX_INK = 0.3;
+const MAX_WIDTH = 3;
 
 /**
  * The point `ahead` along a unit vector from `origin`, and `aside` to its right.
@@ -142,7 +143,7 @@ function route(board, quiver, arrow, lane) {
  */
 function chooseWidth(board, arrows) {
   const length = arrows.map((arrow) => board.span(arrow)).reduce((sum, [from, to]) => sum + measure(from, to).length, 0);
-  return Math.min(3, 0.35 + board.pitch * 0.036, (MAX_INK * board.size.width * board.size.height) / length);
+  return Math.min(MAX_WIDTH, 0.35 + board.pitch * 0.036, (MAX_INK * board.size.width * board.size.height) / length);
 }
 
 /**
@@ -163,7 +164,9 @@ export function drawArrows(board, arrows) {
   for (const sharing of links.values()) {
     sharing.sort((a, b) => a.series - b.series);
     sharing.forEach((arrow, k) => {
-      const width = arrow.isFaded ? fadedWidth : widest * (0.5 + Math.round(3 * Math.sqrt(arrow.weight)) / 6);
+      // Between two stores there is no crowd.
+      const limit = board.bars.has(arrow.from) && board.bars.has(arrow.to) ? MAX_WIDTH : widest;
+      const width = arrow.isFaded ? fadedWidth : limit * (0.5 + Math.round(3 * Math.sqrt(arrow.weight)) / 6);
       const quivers = arrow.isFaded ? faded : bright;
       const look = `${arrow.series} ${width}`;
       const quiver = quivers.get(look) ?? new Quiver(arrow.series, width);

@@ -30,7 +30,7 @@ function wrap(label) {
 function drawBars(groups, title) {
   const all = groups.flatMap(({ bars }) => bars);
   const most = all.reduce((value, bar) => Math.max(value, bar.value), 0) || 1;
-  const room = WIDTH - 5 - CHARACTER * all.reduce((length, bar) => Math.max(length, bar.text.length), 0);
+  const room = WIDTH - 12 - CHARACTER * all.reduce((length, bar) => Math.max(length, bar.text.length), 0);
   let y = 0;
   const drawn = groups.map(({ label, bars }) => {
     const group = svg("g", { class: "bars" }, svg("title", {}, label));

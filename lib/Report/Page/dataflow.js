@@ -38,7 +38,9 @@ function line(label, kind, items) {
 function describeGroup(number) {
   const { statements, loops } = report.groups?.[number] ?? { statements: [], loops: [] };
   const tiles = loops.map((loop) => loop.tiles).join("×");
-  return html("span", {}, `${statements.join(", ")} ${loops.length > 0 ? `in ${tiles} tiles` : "in one tile"}`);
+  // The parts of one statement, such as S0.side1, share its label up to the dot.
+  const labels = new Set(statements.map((label) => label.split(".")[0]));
+  return html("span", {}, `${[...labels].join(", ")} ${loops.length > 0 ? `in ${tiles} tiles` : "in one tile"}`);
 }
 
 /**

@@ -30,6 +30,8 @@ export function getMachines(points) {
 export function pointsCard({ variables, figures: names, series, totals }) {
   const points = series.flatMap((each) => each.points);
   const hasBalance = points.some(({ report }) => report?.bound);
+  /** @type {<Used, Bound>(used: Used, bound: Bound) => (Used | Bound)[]} They come first, since the figures may need scrolling. */
+  const balance = (used, bound) => (hasBalance ? [used, bound] : []);
   /** @param {Record<string, number | null>} figures */
   const cellsOf = (figures) => names.map((name) => (figures[name] === null ? null : numeral(formatFigure(name, figures[name]))));
 
@@ -39,13 +41,15 @@ export function pointsCard({ variables, figures: names, series, totals }) {
     const bound = report?.bound ? (report.bound.resource ?? "compute") : null;
     const remark = status === "ok" ? message : `${status}: ${message}`;
     return {
-      cells: [...labels, ...cellsOf(figures), ...(hasBalance ? [used === null ? null : numeral(formatShare(used)), bound] : []), remark],
-      keys: [...labels, ...names.map((name) => figures[name]), ...(hasBalance ? [used, bound] : []), remark],
+      cells: [...labels, ...balance(used === null ? null : numeral(formatShare(used)), bound), ...cellsOf(figures), remark],
+      keys: [...labels, ...balance(used, bound), ...names.map((name) => figures[name]), remark],
     };
   });
-  const headings = [...variables, ...names.map(getHeading), ...(hasBalance ? ["used", "bound"] : []), "remark"];
+  const headings = [...variables, ...balance("used", "bound"), ...names.map(getHeading), "remark"];
   const list = sortable(table(headings, entries.map(({ cells }) => cells)), entries.map(({ keys }) => keys));
-  withTotals(list, totals.map(({ values, figures }) => [...variables.slice(0, -1).map((name) => values[name]), "total", ...cellsOf(figures)]));
+  const settings = variables.slice(0, -1);
+  const sums = totals.map(({ values, figures }) => [...settings.map((name) => values[name]), "total", ...balance(null, null), ...cellsOf(figures)]);
+  withTotals(list, sums);
   const element = card("Points", scroller(list));
   element.id = "points";
   return element;
