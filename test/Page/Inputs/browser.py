@@ -1,118 +1,33 @@
-"""Drives headless Chromium through the DevTools protocol, over a pair of pipes."""
+"""What a test can do with a page, in any browser."""
 
-import base64
-import fcntl
 import json
-import os
-import pathlib
-import select
 import shutil
-import subprocess
-import tempfile
 
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-sync --hide-scrollbars
-    --disable-background-networking --disable-component-update --disable-dev-shm-usage
-    --remote-debugging-pipe""".split()
 PATIENCE = 120
-SHIFT = 8
+
+
+def find_program(name):
+    program = shutil.which(name)
+    if not program:
+        raise SystemExit(f"error: '{name}' is not on PATH; see docs/building.md")
+    return program
 
 
 class Browser:
-    """One tab. Leaving the `with` block fails if a page logged anything or made a request."""
+    """One tab. Leaving the `with` block fails if a page logged anything or made a request.
 
-    def __init__(self, width=1280, height=900, scale=1):
-        program = shutil.which("chromium")
-        if not program:
-            raise SystemExit("error: 'chromium' is not on PATH; see docs/building.md")
-        self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-        commands, self.commands = os.pipe()
-        self.replies, replies = os.pipe()
+    A subclass has `open`, `resize`, `evaluate`, `press`, `move_mouse`, `touch` and `close`.
+    """
 
-        def connect():
-            # Chromium reads descriptor 3 and writes 4, which either end may occupy by now.
-            ends = [fcntl.fcntl(end, fcntl.F_DUPFD_CLOEXEC, 5) for end in (commands, replies)]
-            os.dup2(ends[0], 3)
-            os.dup2(ends[1], 4)
-
-        # Chromium's sandbox refuses to start as root.
-        flags = FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else [])
-        self.log = tempfile.TemporaryFile()
-        self.process = subprocess.Popen(
-            [program, *flags, f"--user-data-dir={self.profile.name}"],
-            preexec_fn=connect, close_fds=False, stdout=self.log, stderr=self.log)
-        os.close(commands)
-        os.close(replies)
-        self.unread = b""
-        self.session = {}
-        self.calls = 0
+    def __init__(self):
         self.faults = []
-        self.url = None
-        self.is_loaded = False
-
-        target = self.call("Target.createTarget", url="about:blank")
-        self.session = self.call("Target.attachToTarget", flatten=True, **target)
-        for domain in "Log", "Network", "Page", "Runtime":
-            self.call(f"{domain}.enable")
-        self.resize(width, height, scale)
 
     def __enter__(self):
         return self
 
     def __exit__(self, *exception):
-        # Chromium exits when its pipe closes.
-        os.close(self.commands)
-        self.process.wait(PATIENCE)
-        self.profile.cleanup()
+        self.close()
         assert not self.faults, self.faults
-
-    def receive(self):
-        while b"\0" not in self.unread:
-            is_ready = select.select([self.replies], [], [], PATIENCE)[0]
-            data = os.read(self.replies, 1 << 20) if is_ready else b""
-            if not data:
-                self.log.seek(0)
-                raise SystemExit("error: Chromium does not answer\n" + self.log.read().decode())
-            self.unread += data
-        text, self.unread = self.unread.split(b"\0", 1)
-        message = json.loads(text)
-        event = message.get("method")
-        if event == "Page.loadEventFired":
-            self.is_loaded = True
-        elif event == "Network.requestWillBeSent":
-            url = message["params"]["request"]["url"]
-            if url != self.url and not url.startswith("data:"):
-                self.faults.append(url)
-        elif event in ("Log.entryAdded", "Runtime.consoleAPICalled", "Runtime.exceptionThrown"):
-            self.faults.append(message["params"])
-        return message
-
-    def call(self, method, **params):
-        self.calls += 1
-        command = {"id": self.calls, "method": method, "params": params, **self.session}
-        os.write(self.commands, json.dumps(command).encode() + b"\0")
-        while (message := self.receive()).get("id") != self.calls:
-            pass
-        assert "error" not in message, message
-        return message["result"]
-
-    def resize(self, width, height, scale=1):
-        self.call("Emulation.setDeviceMetricsOverride",
-                  width=width, height=height, deviceScaleFactor=scale, mobile=False)
-
-    def open(self, path, scheme="light"):
-        self.call("Emulation.setEmulatedMedia",
-                  features=[{"name": "prefers-color-scheme", "value": scheme}])
-        self.url = pathlib.Path(path).resolve().as_uri()
-        self.is_loaded = False
-        self.call("Page.navigate", url=self.url)
-        while not self.is_loaded:
-            self.receive()
-
-    def evaluate(self, expression):
-        reply = self.call("Runtime.evaluate",
-                          expression=expression, returnByValue=True, awaitPromise=True)
-        assert "exceptionDetails" not in reply, reply
-        return reply["result"].get("value")
 
     def wait_until(self, condition):
         self.evaluate(f"new Promise((done) => setInterval(() => ({condition}) && done(), 20))")
@@ -126,24 +41,29 @@ class Browser:
         [text] = self.each(selector)
         return text
 
-    def press(self, key, modifiers=0):
-        for kind in "keyDown", "keyUp":
-            self.call("Input.dispatchKeyEvent", type=kind, key=key, modifiers=modifiers)
+    def rows(self, selector):
+        return self.each(f"{selector} tr", "[...e.cells].map((cell) => cell.textContent)")
 
-    def point(self, selector, across=0.5, down=0.5, click=False):
-        """Moves the mouse to a place in the first element that matches."""
+    def focus(self, selector):
+        self.evaluate(f"document.querySelector({json.dumps(selector)}).focus()")
+
+    def locate(self, selector, across, down):
+        """Brings the first element that matches into view, and returns a place in it."""
         box = self.evaluate(f"""{{
             const e = document.querySelector({json.dumps(selector)});
-            e.scrollIntoView({{block: "center"}});
+            e.scrollIntoView({{block: "center", inline: "center"}});
             e.getBoundingClientRect().toJSON(); }}""")
-        place = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
-        for kind in ("mousePressed", "mouseReleased") if click else ():
-            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+        return {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
 
-    def screenshot(self, path, selector="body"):
-        [box] = self.each(selector, """(({x, y, width, height}) =>
-            ({x: x + scrollX, y: y + scrollY, width, height}))(e.getBoundingClientRect())""")
-        reply = self.call("Page.captureScreenshot",
-                          clip={**box, "scale": 1}, captureBeyondViewport=True)
-        pathlib.Path(path).write_bytes(base64.b64decode(reply["data"]))
+    def point(self, selector, across=0.5, down=0.5, click=False):
+        self.move_mouse(self.locate(selector, across, down), click)
+
+    def tap(self, selector, across=0.5, down=0.5):
+        self.touch(self.locate(selector, across, down))
+
+    def save(self, button):
+        """Clicks a button, and returns the name and the address of the file that it saves."""
+        self.evaluate("""void (HTMLAnchorElement.prototype.click = function () {
+            window.saved = [this.download, this.href]; })""")
+        self.point(button, click=True)
+        return self.evaluate("window.saved")

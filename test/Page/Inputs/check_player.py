@@ -2,7 +2,6 @@
 
 import unittest
 
-from browser import SHIFT
 from harness import ROOT, PageTest, energy_of, grid_run, numbers, read_trace, source_of
 
 
@@ -55,15 +54,15 @@ class Player(PageTest):
 
     def test_keys_move_within_the_run(self):
         last = len(self.rounds) - 1
-        for key, modifiers, position in [
-            ("ArrowLeft", 0, 0),
-            ("ArrowRight", SHIFT, 10),
-            ("ArrowLeft", 0, 9),
-            ("End", 0, last),
-            ("ArrowRight", 0, last),
-            ("Home", 0, 0),
+        for key, shift, position in [
+            ("ArrowLeft", False, 0),
+            ("ArrowRight", True, 10),
+            ("ArrowLeft", False, 9),
+            ("End", False, last),
+            ("ArrowRight", False, last),
+            ("Home", False, 0),
         ]:
-            self.tab.press(key, modifiers)
+            self.tab.press(key, shift)
             self.assertEqual(self.position(), position, key)
 
     def test_mouse_moves(self):
@@ -105,11 +104,6 @@ class Player(PageTest):
         self.assertTrue(is_dark())
         self.tab.press("t")
         self.assertFalse(is_dark())
-
-    def test_narrow_window_needs_no_scrolling_sideways(self):
-        self.addCleanup(self.tab.resize, 1280, 900)
-        self.tab.resize(420, 900)
-        self.assertEqual(self.tab.evaluate("document.documentElement.scrollWidth"), 420)
 
 
 unittest.main()

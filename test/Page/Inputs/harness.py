@@ -1,16 +1,25 @@
 """What the checks of pages and timelines share."""
 
+import atexit
 import csv
+import functools
 import json
 import pathlib
 import re
 import subprocess
 import unittest
+import urllib.parse
+from xml.etree import ElementTree
 
-from browser import Browser
+from chromium import Chromium
+from firefox import Firefox
 
 INPUTS = pathlib.Path(__file__).resolve().parent
 ROOT = INPUTS.parents[2]
+RESIDUAL = INPUTS / "residual.mlir"
+GRID = ("--grid=2x3",)
+CHIP = "--machine=eyeriss", "--grid=2x3", "--set=stores.buffer.capacity=2KB", "--keep=stores"
+SVG = "{http://www.w3.org/2000/svg}"
 
 
 def grid_run(source, *flags):
@@ -41,12 +50,47 @@ def numbers(text):
     return [int(digits.replace(",", "")) for digits in re.findall(r"\d+(?:,\d{3})*", text)]
 
 
+def read_svg(url):
+    """The texts of a saved chart, which must have a size, and be dark on white by itself."""
+    source = urllib.parse.unquote(url.partition(",")[2])
+    root = ElementTree.fromstring(source)
+    assert "var(" not in source
+    assert float(root.get("width")) > 0 and float(root.get("height")) > 0, root.attrib
+    assert root[0].get("fill") == "#fff", root[0].attrib
+    assert [root[0].get(key) for key in ("x", "y", "width", "height")] == root.get("viewBox").split()
+    texts = list(root.iter(SVG + "text"))
+    assert all(max(numbers(text.get("fill").replace(",", " "))) < 128 for text in texts)
+    return [text.text for text in texts]
+
+
+@functools.cache
+def start(browser):
+    tab = browser()
+    atexit.register(tab.close)
+    return tab
+
+
+@functools.cache
+def write_page(source, *flags):
+    """Returns the page's file and the report."""
+    path = f"page{write_page.cache_info().currsize}.html"
+    return path, grid_run(source, f"--html={path}", *flags)
+
+
+class InFirefox:
+    """Runs the tests of a later base class again, in Firefox."""
+
+    browser = Firefox
+
+
 class PageTest(unittest.TestCase):
-    """The tests of one class share a browser."""
+    """The tests of one process share a browser of each kind."""
+
+    browser = Chromium
 
     @classmethod
     def setUpClass(cls):
-        cls.tab = cls.enterClassContext(Browser())
+        cls.tab = start(cls.browser)
 
     def tearDown(self):
         faults, self.tab.faults = self.tab.faults, []
@@ -57,6 +101,18 @@ class PageTest(unittest.TestCase):
         report = grid_run(source, "--html=page.html", *flags)
         self.tab.open("page.html")
         return report
+
+    def revisit(self, source, *flags):
+        """The same, but all tests share one run."""
+        path, report = write_page(source, *flags)
+        self.tab.open(path)
+        return report
+
+    def data(self):
+        return json.loads(self.tab.text("#data"))
+
+    def choose(self, menu, index):
+        self.tab.each(menu, f"(e.selectedIndex = {index}, e.dispatchEvent(new Event('change')))")
 
     def counters(self):
         shown = self.tab.each(".counter output", "[e.id, e.textContent]")

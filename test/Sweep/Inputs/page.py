@@ -1,22 +1,28 @@
-"""Opens the pages of some sweeps in Chromium: page.py FILE"""
+"""Opens the pages of some sweeps in Chromium and Firefox: page.py FILE NETWORK"""
 
+import json
 import math
+import pathlib
 import shutil
 import subprocess
 import sys
-from urllib.parse import unquote
-from xml.etree import ElementTree
 
-from browser import Browser
+from chromium import Chromium
+from firefox import Firefox
+from harness import numbers, read_svg
 
-SVG = "{http://www.w3.org/2000/svg}"
 DEPTH = "figure:nth-child(2)"
 PEAK_OPS = "figure:nth-child(7)"
 
 
 def open_sweep(browser, page, *arguments):
-    subprocess.run(["grid-sweep", *arguments, "--no-simulate", f"--html={page}"], check=True)
+    """Returns the results. The browsers share one run."""
+    results = pathlib.Path(page).with_suffix(".json")
+    if not results.exists():
+        command = ["grid-sweep", *arguments, "--no-simulate", "--json", f"--html={page}"]
+        results.write_bytes(subprocess.check_output(command))
     browser.open(page)
+    return json.loads(results.read_text())
 
 
 def find_dots(browser, figure):
@@ -51,14 +57,9 @@ def check_plots(browser):
 
 
 def check_saved_plot(browser):
-    browser.evaluate("""HTMLAnchorElement.prototype.click = function () {
-        window.saved = [this.download, this.href]; }""")
-    browser.point(f"{DEPTH} .save", click=True)
-    name, url = browser.evaluate("window.saved")
-    text = unquote(url.partition(",")[2])
-    labels = [element.text for element in ElementTree.fromstring(text).iter(SVG + "text")]
+    name, url = browser.save(f"{DEPTH} .save")
+    labels = read_svg(url)
     assert name == "depth.svg" and "reassociate=false: slope 1.00" in labels, labels
-    assert "var(" not in text
 
 
 def check_bars(browser):
@@ -67,10 +68,38 @@ def check_bars(browser):
         shutil.copy(sys.argv[1], name)
     open_sweep(browser, "bars.html", "{file}", f"--for=file={markup},plain", "--arg=0=64",
                "--grid=2x2", "--vary=reassociate=false,true")
-    assert not browser.each(".plot") and not browser.each("img")
-    assert browser.each(f"{DEPTH} .muted")[0] == f"file={markup}, reassociate=false"
-    assert browser.each(f"{DEPTH} .number") == ["4", "3"] * 2
-    assert browser.each(f"{DEPTH} .bar div", "e.style.width") == ["100%", "75%"] * 2
+    assert not browser.each(".dot") and not browser.each("img")
+    assert browser.each(f"{DEPTH} .bars title")[0] == f"file={markup}, reassociate=false"
+    assert browser.each(f"{DEPTH} .value") == ["4", "3"] * 2
+    widths = browser.each(f"{DEPTH} .bars rect", "e.width.baseVal.value")
+    assert [width / widths[0] for width in widths] == [1, 0.75] * 2, widths
+    assert "file=plain, reassociate=true" in read_svg(browser.save(f"{DEPTH} .save")[1])
+
+
+def check_layers(browser):
+    results = open_sweep(browser, "layers.html", sys.argv[2], "--layers", "--grid=2x2", "--effort=0",
+                         "--keep=nowhere", "--vary=machine=spatial,systolic,scratchpad")
+    assert browser.text("h1") == "residual.mlir"
+    assert browser.text("header p").endswith("on spatial, systolic, scratchpad")
+    headings, *rows = browser.rows("#points")
+    assert headings[2:5] == ["used", "bound", "energy"], headings
+    points = [series["points"][0] for series in results["series"]]
+    assert [row[2:4] for row in rows[:len(points)]] == [
+        [f"{report['utilisation']:.1%}", report["bound"].get("resource", "compute")]
+        for report in (point["report"] for point in points)]
+    energies = [total["figures"]["energy"] for total in results["totals"]]
+    for (machine, layer, _, _, energy, *_), expected in zip(rows[len(points):], energies, strict=True):
+        parts = [numbers(row[4])[0] for row in rows[:len(points)] if row[0] == machine]
+        assert layer == "total" and numbers(energy) == [sum(parts)] == [expected]
+    assert numbers(" ".join(browser.each(".totals figure:first-child .value"))) == energies
+
+    key = browser.each(".settings .swatch", "getComputedStyle(e).backgroundColor")
+    fills = browser.each(".settings + .charts figure:first-child rect", "getComputedStyle(e).fill")
+    assert len(points) > 7 and len(set(key)) == 3 and set(fills) == set(key), (key, fills)
+
+    browser.resize(360, 740)
+    assert set(browser.each("html, .card", "e.scrollWidth - e.clientWidth")) == {0}
+    browser.resize(1280, 900)
 
 
 def check_missing_points(browser):
@@ -82,6 +111,7 @@ def check_missing_points(browser):
     assert browser.each("tbody td:last-child")[1].startswith("refused: ")
 
 
-with Browser() as chromium:
-    for check in check_plots, check_saved_plot, check_bars, check_missing_points:
-        check(chromium)
+for kind in Chromium, Firefox:
+    with kind() as tab:
+        for check in check_plots, check_saved_plot, check_bars, check_layers, check_missing_points:
+            check(tab)
