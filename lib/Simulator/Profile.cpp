@@ -14,8 +14,11 @@ void Profile::measureMemory() {
 
 void Profile::noteRound() {
   isMeasured = false;
+  if (!isWanted())
+    return;
+  SmallVector<Footprint, 4> reserved = memory.getMeter().measureStores();
   for (Observer *observer : observers)
-    observer->onStores(memory.getMeter().measureStores());
+    observer->onStores(reserved);
 }
 
 void Profile::finish(func::FuncOp function, Ledger &ledger) {

@@ -24,7 +24,7 @@ public:
   int64_t &getVisits(Block &block) { return visits[&block]; }
 
   void noteAccesses(Operation *op, int64_t quanta) {
-    if (isWanted())
+    if (quanta > 0 && isWanted())
       accessQuanta[op] += quanta;
   }
   void noteRound();

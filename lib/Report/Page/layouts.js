@@ -154,7 +154,9 @@ export function layoutsCard() {
     .map(({ name, type, layout, homes }) => [name, html("code", {}, type), html("code", {}, layout), homes]);
   const element = card(
     "Layouts",
-    pictured.size > 0 ? html("p", { class: "muted" }, "Each word of an array has the colour of its home in the small grid beside it.") : null,
+    pictured.size > 0
+      ? html("p", { class: "muted" }, "Each word of an array has the colour of its home in the small grid beside it.")
+      : null,
     html("div", { class: "figures wide" }, ...run.pictures.map(figure)),
     others.length > 0 ? scroller(table(["array without a picture", "type", "layout", "processors"], others)) : null,
   );

@@ -63,7 +63,11 @@ export function levelsCard() {
 function drawTiling({ loops, tiles }) {
   const nest = loops.map(({ level, loop, factor, parallel }, depth) => [
     level === loops[depth - 1]?.level ? "" : level,
-    html("code", { style: `padding-left: ${depth}ch` }, `${parallel ? "pfor" : "for"} ${loop}${factor === null ? "" : ` in 0..${factor}`}`),
+    html(
+      "code",
+      { style: `padding-left: ${depth}ch` },
+      `${parallel ? "pfor" : "for"} ${loop}${factor === null ? "" : ` in 0..${factor}`}`,
+    ),
   ]);
   const held = tiles.map(({ name, source, memory, shape, reuse }) => [name, source, memory, shape.join("×"), reuse.join(", ")]);
   return [scroller(table(["level", "loop"], nest)), scroller(table(["tile of", "from", "in", "shape", "reuse"], held))];

@@ -32,9 +32,10 @@ function explain(key, text) {
 
 /** @param {import("gridloom/data.js").Film} film */
 function describeAggregation({ roundsPerFrame }) {
+  const exception = hasLayers ? ", and fewer where a layer ends" : "";
   const sentences = [
     run.blocks.side > 1 ? `Each square is ${describeBlock(run.blocks)}.` : "",
-    roundsPerFrame > 1 ? `Each step of the player sums ${counted(roundsPerFrame, "round")}, not counting idle ones${hasLayers ? ", or the rest of a layer" : ""}.` : "",
+    roundsPerFrame > 1 ? `Each step of the player sums ${counted(roundsPerFrame, "round")}, not counting idle ones${exception}.` : "",
   ].filter(Boolean);
   if (sentences.length === 0) return null;
   return notice(`Aggregated. ${sentences.join(" ")} The counters are exact.`);
@@ -78,7 +79,7 @@ export class Player {
     this.legend = names.map((name, series) => {
       const amount = html("span", { class: "muted number" });
       const entry = button("", () => this.toggleSeries(series), { role: "checkbox" });
-      entry.append(arrowKey(series), html("span", { class: "name" }, name), amount);
+      entry.append(arrowKey(series), html("span", { class: "name", title: name }, name), amount);
       return { entry, amount };
     });
 
@@ -106,6 +107,12 @@ export class Player {
       hasLayers ? this.layer : null,
       this.scrubber.element,
       html("div", { class: "legend" }, ...this.legend.map(({ entry }) => entry)),
+      describeAggregation(this.film),
+      this.undrawn,
+    );
+    const help = html(
+      "div",
+      { class: "help" },
       html(
         "ul",
         { class: "explanations muted" },
@@ -114,12 +121,10 @@ export class Player {
         run.blocks.side > 1 ? explain("ring", "messages within a block") : null,
         explain("square", "computes in this round, stronger for more work"),
       ),
-      describeAggregation(this.film),
-      this.undrawn,
       html("p", { class: "keys muted" }, ...KEYS.map(([key, does]) => html("span", {}, html("kbd", {}, key), ` ${does}`))),
     );
-    const grid = html("div", {}, this.stage.board.element, this.stage.readout);
-    return html("section", { class: "card player", id: "player" }, grid, panel);
+    const grid = html("div", { class: "stage" }, this.stage.board.element, this.stage.readout);
+    return html("section", { class: "card player", id: "player" }, grid, panel, help);
   }
 
   bindKeys() {

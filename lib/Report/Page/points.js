@@ -30,7 +30,8 @@ export function getMachines(points) {
 export function pointsCard({ variables, figures: names, series, totals }) {
   const points = series.flatMap((each) => each.points);
   const hasBalance = points.some(({ report }) => report?.bound);
-  /** @type {<Used, Bound>(used: Used, bound: Bound) => (Used | Bound)[]} They come first, since the figures may need scrolling. */
+  // These columns come first, since the figures may need scrolling.
+  /** @type {<Used, Bound>(used: Used, bound: Bound) => (Used | Bound)[]} */
   const balance = (used, bound) => (hasBalance ? [used, bound] : []);
   /** @param {Record<string, number | null>} figures */
   const cellsOf = (figures) => names.map((name) => (figures[name] === null ? null : numeral(formatFigure(name, figures[name]))));
@@ -38,17 +39,23 @@ export function pointsCard({ variables, figures: names, series, totals }) {
   const entries = points.map(({ values, figures, status, message, report }) => {
     const labels = variables.map((name) => values[name]);
     const used = report?.utilisation ?? null;
+    const share = used === null ? null : numeral(formatShare(used));
     const bound = report?.bound ? (report.bound.resource ?? "compute") : null;
     const remark = status === "ok" ? message : `${status}: ${message}`;
     return {
-      cells: [...labels, ...balance(used === null ? null : numeral(formatShare(used)), bound), ...cellsOf(figures), remark],
+      cells: [...labels, ...balance(share, bound), ...cellsOf(figures), remark],
       keys: [...labels, ...balance(used, bound), ...names.map((name) => figures[name]), remark],
     };
   });
   const headings = [...variables, ...balance("used", "bound"), ...names.map(getHeading), "remark"];
   const list = sortable(table(headings, entries.map(({ cells }) => cells)), entries.map(({ keys }) => keys));
   const settings = variables.slice(0, -1);
-  const sums = totals.map(({ values, figures }) => [...settings.map((name) => values[name]), "total", ...balance(null, null), ...cellsOf(figures)]);
+  const sums = totals.map(({ values, figures }) => [
+    ...settings.map((name) => values[name]),
+    "total",
+    ...balance(null, null),
+    ...cellsOf(figures),
+  ]);
   withTotals(list, sums);
   const element = card("Points", scroller(list));
   element.id = "points";

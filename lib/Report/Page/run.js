@@ -38,7 +38,10 @@ function describeBalance() {
   if (!run.balance || !figures) return null;
   const { utilisation, lanes, resource, steps, computeSteps } = run.balance;
   const [bounding, computing] = [steps, computeSteps].map((part) => formatShare(Number(part) / Math.max(Number(figures?.steps), 1)));
-  const bound = resource === "compute" ? `compute for ${computing} of the steps` : `${resource} for ${bounding} of the steps, and compute for ${computing}`;
+  const bound =
+    resource === "compute"
+      ? `compute for ${computing} of the steps`
+      : `${resource} for ${bounding} of the steps, and compute for ${computing}`;
   return html(
     "div",
     {},
