@@ -14,7 +14,7 @@ def find_program(name):
 
 
 class Browser:
-    """One tab. Leaving the `with` block fails if a page logged anything or made a request.
+    """One tab. Leaving the `with` block fails if a page left any `faults`.
 
     A subclass has `open`, `resize`, `evaluate`, `press`, `move_mouse`, `touch` and `close`.
     """

@@ -24,7 +24,8 @@ class Handling(PageTest):
         traffic = self.data()["recording"]["heat"]["traffic"]["values"]
 
         def assert_reads(row, col):
-            self.assertEqual(numbers(self.tab.text("#traffic .readout")), [row, col, traffic[3 * row + col]])
+            shown = numbers(self.tab.text("#traffic .readout"))
+            self.assertEqual(shown, [row, col, traffic[3 * row + col]])
 
         hottest = divmod(traffic.index(max(traffic)), 3)
         self.assertEqual(tuple(numbers(self.tab.text("#traffic .hottest"))), hottest)
@@ -45,7 +46,8 @@ class Handling(PageTest):
         for flags in GRID, CHIP:
             self.revisit(RESIDUAL, *flags)
             self.tab.each("details", "e.open = true")
-            self.assertEqual(set(self.tab.each("html, .card", "e.scrollWidth - e.clientWidth")), {0})
+            overflows = self.tab.each("html, .card", "e.scrollWidth - e.clientWidth")
+            self.assertEqual(set(overflows), {0})
 
 
 class HandlingInFirefox(InFirefox, Handling):

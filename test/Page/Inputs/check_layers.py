@@ -18,13 +18,14 @@ class Layers(PageTest):
         self.assertEqual(total, [sum(column) for column in zip(*rows)])
 
     def test_sorting_orders_the_table_and_the_chart(self):
+        steps = [layer["steps"] for layer in self.layers]
         for descends in True, False:
             self.tab.point("#layers th:nth-child(5) button", click=True)
-            order = sorted(range(len(self.layers)), key=lambda k: self.layers[k]["steps"], reverse=descends)
+            order = sorted(range(len(steps)), key=steps.__getitem__, reverse=descends)
             self.assertEqual(self.tab.each("#layers td .layer"), [self.names[k] for k in order])
             self.assertEqual(self.tab.each("#layers .label"), [self.names[k] for k in order])
             self.assertEqual(
-                numbers(" ".join(self.tab.each("#layers .value"))), [self.layers[k]["steps"] for k in order])
+                numbers(" ".join(self.tab.each("#layers .value"))), [steps[k] for k in order])
 
     def test_chart_is_saved_light(self):
         self.tab.press("t")
@@ -40,18 +41,24 @@ class Layers(PageTest):
             self.tab.press("ArrowLeft")
             self.assertEqual(self.tab.each("#layer", "e.selectedIndex"), [k - 1])
             for figure in "energy", "steps":
-                self.assertEqual(self.counters()[figure], sum(layer[figure] for layer in self.layers[:k]))
+                before = sum(layer[figure] for layer in self.layers[:k])
+                self.assertEqual(self.counters()[figure], before)
 
     def test_graph_has_the_edges_and_the_redistributions(self):
         self.assertEqual(self.tab.each(".node .layer"), self.names)
         self.assertEqual(self.tab.each(".inputs b"), ["X", "W1", "W2"])
-        self.assertEqual(self.tab.each(".onward .array"), [f"{name} 16×16 on the processors" for name in ("first", "second")])
+        self.assertEqual(
+            self.tab.each(".onward .array"),
+            ["first 16×16 on the processors", "second 16×16 on the processors"],
+        )
         self.assertEqual(self.tab.each(".edge", "[e.title, e.style.gridRow]"), [["first", "2 / 5"]])
         [moved] = [op for op in self.report["breakdown"]["ops"] if op["redistribution"]]
         title = f"{moved['kind']} of first"
-        self.assertEqual(self.tab.each(".node", "e.querySelector('mark')?.textContent ?? ''"), ["", "", title])
+        marks = self.tab.each(".node", "e.querySelector('mark')?.textContent ?? ''")
+        self.assertEqual(marks, ["", "", title])
         [row] = self.tab.rows("#dataflow tbody")
-        self.assertEqual([row[0], *numbers(" ".join(row[2:]))], [title, moved["words"], moved["energy"]])
+        self.assertEqual(row[0], title)
+        self.assertEqual(numbers(" ".join(row[2:])), [moved["words"], moved["energy"]])
 
     def test_graph_has_the_groups_and_the_residences(self):
         report = self.revisit(RESIDUAL, *CHIP)

@@ -33,6 +33,14 @@ class Limits(PageTest):
         self.assertEqual(numbers(self.tab.text(".legend .number")), [16])
         self.assertEqual(self.counters()["energy"], 20000)
 
+    def test_more_layers_than_steps(self):
+        before, rest = (INPUTS / "rally.mlir").read_text().split("  affine.for %t = 0 to %rounds {")
+        layer = 'grid.layer "pass"' + rest.partition("\n  }\n")[0] + "\n"
+        pathlib.Path("layers.mlir").write_text(before + layer * 2100 + "return }")
+        self.show("layers.mlir", "--arg=1=0")
+        self.assertIn("sums 2 rounds", self.notices())
+        self.assertIn("lists are cut short", self.notices())
+
     def test_long_file(self):
         padding = ("// " + "<" * 1000 + "\n") * 5000
         source = pathlib.Path("long.mlir")

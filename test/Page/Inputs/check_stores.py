@@ -13,35 +13,42 @@ def groups_of(size, entries):
     return zip(*[iter(entries)] * size)
 
 
+def count_hops(report):
+    return sum(each["hops"] * each["words"] for each in report["breakdown"]["distances"])
+
+
 class Stores(PageTest):
     def setUp(self):
         self.report = self.revisit(RESIDUAL, *CHIP)
         self.figures = self.report["simulation"]
 
     def test_levels_add_up(self):
+        rows = self.tab.rows("#level-arrays tbody")
         self.assertEqual(
-            [[*row[:2], *numbers(" ".join(row[2:5]))] for row in self.tab.rows("#level-arrays tbody")],
+            [[*row[:2], *numbers(" ".join(row[2:5]))] for row in rows],
             [[level[key] for key in ("level", "name", "reads", "writes", "energy")]
              for level in self.report["levels"]],
         )
         *parts, total = [numbers(row[3])[0] for row in self.tab.rows("#level-totals")[1:]]
         self.assertEqual([sum(parts), total], [self.figures["energy"]] * 2)
-        # On this machine an operation costs 1 and a hop 2.
-        hops = sum(each["hops"] * each["words"] for each in self.report["breakdown"]["distances"])
+        # On this machine an operation costs 1, and a hop 2 for each half of an f32.
+        hops = count_hops(self.report)
         self.assertAlmostEqual(parts[-1], self.figures["ops"] + 2 * 2 * hops, delta=len(parts))
 
     def test_loops_of_each_statement(self):
         for index, tiling in enumerate(self.report["tilings"]):
             self.choose("#loops select", index)
+            lines = self.tab.each("#loops code")
             self.assertEqual(
-                [(text.startswith("pfor"), text.split()[1]) for text in self.tab.each("#loops code")],
+                [(text.startswith("pfor"), text.split()[1]) for text in lines],
                 [(loop["parallel"], loop["loop"]) for loop in tiling["loops"]],
             )
 
     def test_balance_and_measures(self):
         self.assertIn(f"{self.report['utilisation']:.1%}", self.tab.text("#utilisation"))
         self.assertIn(self.report["bound"].get("resource", "compute"), self.tab.text("#bound"))
-        time, energy = f"{self.report['seconds'] * 1e6:.3g} µs", f"{self.report['joules'] * 1e6:.3g} µJ"
+        time = f"{self.report['seconds'] * 1e6:.3g} µs"
+        energy = f"{self.report['joules'] * 1e6:.3g} µJ"
         self.assertIn(f"time {time}, energy {energy}", self.tab.text("#measures"))
         self.assert_ends_at(self.figures)
         self.assertEqual(self.tab.each(".measure"), [energy, "", "", time])
@@ -63,15 +70,17 @@ class Stores(PageTest):
         dram, buffer, grid = self.tab.each(
             "#player .store, #player .drawing > .idle", "e.getBoundingClientRect().toJSON()")
         [first] = self.tab.each("#player .bright", "e.getBoundingClientRect().toJSON()")
-        self.assertEqual(sorted(places := [
-            dram["left"], first["left"], first["right"], buffer["right"], grid["left"]]), places)
+        places = [dram["left"], first["left"], first["right"], buffer["right"], grid["left"]]
+        self.assertEqual(sorted(places), places)
 
         self.tab.point("#player .store + .store")
         text = self.tab.text("#player .readout")
-        self.assertRegex(text, r"^buffer: sends 0 words, receives \d+ words, holds .* of 2,048 bytes$")
+        self.assertRegex(
+            text, r"^buffer: sends 0 words, receives \d+ words, holds .* of 2,048 bytes$")
         share = numbers(text)[2] / 2048
         self.assertTrue(0 < share <= 1, text)
-        self.assertEqual(self.tab.each("#player .store text"), ["dram", f"buffer, {share:.1%} full"])
+        labels = self.tab.each("#player .store text")
+        self.assertEqual(labels, ["dram", f"buffer, {share:.1%} full"])
 
     def test_chain_starts_in_a_store(self):
         legs = self.tab.rows("#chain tbody")
@@ -95,10 +104,10 @@ class Totals(PageTest):
 
     def test_analysis_has_the_computation_on_no_line(self):
         report = self.show(RESIDUAL, *CHIP, "--no-simulate")
-        self.assertEqual(
-            numbers(self.tab.text("#line-total")),
-            [self.energy_by_line(), report["breakdown"]["computation"], report["analysis"]["energy"]],
-        )
+        listed, rest, total = numbers(self.tab.text("#line-total"))
+        self.assertEqual(listed, self.energy_by_line())
+        self.assertEqual(rest, report["breakdown"]["computation"])
+        self.assertEqual([listed + rest, total], [report["analysis"]["energy"]] * 2)
 
     def test_links_follow_the_trace(self):
         self.show(RESIDUAL, "--grid=3x4", "--trace=trace.csv")
@@ -120,5 +129,4 @@ class Totals(PageTest):
         report = self.show(RESIDUAL, "--machine=wormhole", "--grid=3x4")
         loads = [words for edge in self.data()["recording"]["links"] for words in edge["values"]]
         self.assertGreaterEqual(min(loads), 0)
-        self.assertEqual(
-            sum(loads), sum(each["hops"] * each["words"] for each in report["breakdown"]["distances"]))
+        self.assertEqual(sum(loads), count_hops(report))

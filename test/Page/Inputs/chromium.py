@@ -18,6 +18,8 @@ SHIFT = 8
 
 
 class Chromium(Browser):
+    """It is a fault if a page logs anything or makes a request."""
+
     def __init__(self, width=1280, height=900, scale=1):
         super().__init__()
         program = find_program("chromium")

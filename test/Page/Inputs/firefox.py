@@ -63,6 +63,8 @@ class WebSocket:
 
 
 class Firefox(Browser):
+    """It is a fault if a page logs anything."""
+
     def __init__(self, width=1280, height=900):
         super().__init__()
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)

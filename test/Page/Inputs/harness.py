@@ -57,7 +57,8 @@ def read_svg(url):
     assert "var(" not in source
     assert float(root.get("width")) > 0 and float(root.get("height")) > 0, root.attrib
     assert root[0].get("fill") == "#fff", root[0].attrib
-    assert [root[0].get(key) for key in ("x", "y", "width", "height")] == root.get("viewBox").split()
+    background = [root[0].get(key) for key in ("x", "y", "width", "height")]
+    assert background == root.get("viewBox").split(), background
     texts = list(root.iter(SVG + "text"))
     assert all(max(numbers(text.get("fill").replace(",", " "))) < 128 for text in texts)
     return [text.text for text in texts]

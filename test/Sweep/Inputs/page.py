@@ -77,8 +77,9 @@ def check_bars(browser):
 
 
 def check_layers(browser):
-    results = open_sweep(browser, "layers.html", sys.argv[2], "--layers", "--grid=2x2", "--effort=0",
-                         "--keep=nowhere", "--vary=machine=spatial,systolic,scratchpad")
+    results = open_sweep(browser, "layers.html", sys.argv[2], "--layers", "--grid=2x2",
+                         "--effort=0", "--keep=nowhere",
+                         "--vary=machine=spatial,systolic,scratchpad")
     assert browser.text("h1") == "residual.mlir"
     assert browser.text("header p").endswith("on spatial, systolic, scratchpad")
     headings, *rows = browser.rows("#points")
@@ -88,7 +89,8 @@ def check_layers(browser):
         [f"{report['utilisation']:.1%}", report["bound"].get("resource", "compute")]
         for report in (point["report"] for point in points)]
     energies = [total["figures"]["energy"] for total in results["totals"]]
-    for (machine, layer, _, _, energy, *_), expected in zip(rows[len(points):], energies, strict=True):
+    totals = rows[len(points):]
+    for (machine, layer, _, _, energy, *_), expected in zip(totals, energies, strict=True):
         parts = [numbers(row[4])[0] for row in rows[:len(points)] if row[0] == machine]
         assert layer == "total" and numbers(energy) == [sum(parts)] == [expected]
     assert numbers(" ".join(browser.each(".totals figure:first-child .value"))) == energies
