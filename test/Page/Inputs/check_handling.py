@@ -4,8 +4,10 @@ from harness import CHIP, GRID, RESIDUAL, InFirefox, PageTest, numbers
 
 
 class Handling(PageTest):
-    def setUp(self):
-        self.revisit(RESIDUAL, *GRID)
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.revisit(RESIDUAL, *GRID)
 
     def test_player_leaves_keys_to_what_has_the_focus(self):
         self.tab.each("details", "e.open = true")
@@ -43,7 +45,8 @@ class Handling(PageTest):
     def test_phone_needs_no_scrolling_sideways(self):
         self.addCleanup(self.tab.resize, 1280, 900)
         self.tab.resize(360, 740)
-        for flags in GRID, CHIP:
+        # The last is the page that the other tests expect.
+        for flags in CHIP, GRID:
             self.revisit(RESIDUAL, *flags)
             self.tab.each("details", "e.open = true")
             overflows = self.tab.each("html, .card", "e.scrollWidth - e.clientWidth")

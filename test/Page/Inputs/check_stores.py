@@ -18,9 +18,11 @@ def count_hops(report):
 
 
 class Stores(PageTest):
-    def setUp(self):
-        self.report = self.revisit(RESIDUAL, *CHIP)
-        self.figures = self.report["simulation"]
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.report = cls.revisit(RESIDUAL, *CHIP)
+        cls.figures = cls.report["simulation"]
 
     def test_levels_add_up(self):
         rows = self.tab.rows("#level-arrays tbody")
@@ -67,6 +69,7 @@ class Stores(PageTest):
             self.assertEqual(numbers(" ".join(row[1:3])), [sent[west], received[west]])
 
     def test_stores_stand_beside_the_grid(self):
+        self.tab.press("Home")
         dram, buffer, grid = self.tab.each(
             "#player .store, #player .drawing > .idle", "e.getBoundingClientRect().toJSON()")
         [first] = self.tab.each("#player .bright", "e.getBoundingClientRect().toJSON()")

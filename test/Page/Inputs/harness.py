@@ -103,10 +103,11 @@ class PageTest(unittest.TestCase):
         self.tab.open("page.html")
         return report
 
-    def revisit(self, source, *flags):
+    @classmethod
+    def revisit(cls, source, *flags):
         """The same, but all tests share one run."""
         path, report = write_page(source, *flags)
-        self.tab.open(path)
+        cls.tab.open(path)
         return report
 
     def data(self):
