@@ -177,11 +177,13 @@ Mapper::Attempt Mapper::attempt() {
   FailureOr<std::deque<Join>> joins = buildJoins(graph);
   if (failed(joins))
     return failure();
-  ProgramSearch search(graph, std::move(*joins), options);
+  ProgramSearch search(graph, std::move(*joins), options, isOptional);
   FailureOr<Solution *> found = searchObjectives(search);
   if (failed(found))
     return failure();
   Solution *winner = *found ? *found : search.getClosest();
+  if (!*found && isOptional)
+    return emitLimitError(function.getLoc(), "no mapping fits the memory");
   if (!winner)
     return confineNests(graph, search.getTooIntricate());
   FailureOr<bool> fits = search.confirmFit(*winner);

@@ -46,8 +46,7 @@ void Ledger::addWork(Work work) {
   figures.peakOps = peakOps;
   figures.computeSteps = peakCompute;
   figures.ops += work.ops * work.count;
-  figures.energy +=
-      work.ops * work.count * units.getQuanta(machine.prices.operation);
+  figures.energy += work.ops * work.count * getOperationQuanta();
 }
 
 int64_t Ledger::countAccesses(const Site &site, int64_t valueBytes,
@@ -111,12 +110,19 @@ int64_t Ledger::crossTiers(Timing::Messages &run, int64_t width) const {
   return price;
 }
 
-void Ledger::notifySend(const Observer::Message &message, int64_t quanta) {
-  int64_t energy = units.toShare(observedEnergy, quanta);
-  observedEnergy += quanta;
-  for (Observer *observer : messageObservers)
+int64_t Ledger::takeShare(int64_t quanta) {
+  return units.toShare(std::exchange(observedEnergy, observedEnergy + quanta),
+                       quanta);
+}
+
+void Ledger::notifySend(const Observer::Message &message,
+                        const Timing::Messages &run, int64_t quanta) {
+  int64_t energy = takeShare(quanta);
+  for (Observer *observer : messageObservers) {
     observer->onSend(message.op, message.source, message.dest, message.words,
                      energy);
+    observer->onRoute(run.start, run.route, message.words);
+  }
 
   size_t &place = latest[message.destNode];
   if (place < observed.size() &&
@@ -163,7 +169,7 @@ void Ledger::addMessages(const Ends &ends, const BatchHeader &header) {
                 .words = words,
                 .sourceNode = run.source.node,
                 .destNode = run.dest.node},
-               quanta);
+               run, quanta);
   timing.addLoad(run, header.words * width);
   messages.push_back(run);
 }
@@ -262,6 +268,8 @@ Figures Ledger::getLayer(const LayerStart &start) const {
 }
 
 void Ledger::startLayer() {
+  for (Observer *observer : roundObservers)
+    observer->onLayer();
   if (!layerStart) {
     LayerStart &first = layerStart.emplace();
     first.ops = first.computeSteps = std::vector<int64_t>(ops.size());

@@ -1,6 +1,6 @@
 //===- Layers.cpp - Where the layers of a program begin -------------------===//
 
-#include "Layers.h"
+#include "gridloom/Stages/Layers.h"
 
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
@@ -24,7 +24,10 @@ struct Layer {
   }
 
   Operation *first;
+  /// That of the part with the most loops, since several layers may share a
+  /// fill.
   Location location;
+  unsigned numLoops = 0;
   /// The identifiers of the source's arrays that it writes. What the compiler
   /// derives from an array counts as that array.
   llvm::StringSet<> outputs;
@@ -37,6 +40,7 @@ struct Layer {
 
 Layer::Layer(Operation *op) : first(op), location(op->getLoc()) {
   op->walk([&](Operation *inner) {
+    numLoops += isa<LoopLikeOpInterface>(inner) ? 1 : 0;
     for (OpOperand &use : inner->getOpOperands()) {
       Value array = use.get();
       if (!isa<MemRefType>(array.getType()) || array.getDefiningOp<LocalOp>() ||
@@ -87,6 +91,9 @@ void markLayers(func::FuncOp function) {
     layer.nodes.insert_range(next.nodes);
     layer.outputs = std::move(next.outputs);
     layer.output = next.output;
+    if (next.numLoops > layer.numLoops)
+      std::tie(layer.location, layer.numLoops) =
+          std::pair(next.location, next.numLoops);
   }
   if (layers.size() < 2)
     return;

@@ -3,9 +3,9 @@
 // RUN: grid-opt %s --split-input-file --grid-normalize | FileCheck %s
 
 // CHECK-LABEL: @sparse_product(
-// CHECK-SAME: %starts: memref<33xindex> {grid.ascending, grid.range = array<i64: 0, 96>},
-// CHECK-SAME: %columns: memref<96xi32> {grid.range = array<i64: 0, 49>},
-// CHECK-SAME: %entries: memref<96xi32> {grid.range = array<i64: 1, 16777216>},
+// CHECK-NEXT: %starts: memref<33xindex> {grid.ascending, grid.range = array<i64: 0, 96>},
+// CHECK-NEXT: %columns: memref<96xi32> {grid.range = array<i64: 0, 49>},
+// CHECK-NEXT: %entries: memref<96xi32> {grid.range = array<i64: 1, 16777216>},
 func.func @sparse_product(%starts: memref<33xindex>, %columns: memref<96xi32>,
                           %entries: memref<96xi32>, %x: memref<50xi32>, %y: memref<32xi32>) {
   %zero = arith.constant 0 : i32
@@ -30,10 +30,10 @@ func.func @sparse_product(%starts: memref<33xindex>, %columns: memref<96xi32>,
 // -----
 
 // CHECK-LABEL: @computed_subscripts(
-// CHECK-SAME: %from_one: memref<8xindex> {grid.range = array<i64: 1, 20>},
-// CHECK-SAME: %window: memref<8xindex> {grid.range = array<i64: 0, 12>},
-// CHECK-SAME: %hashed: memref<8xindex> {grid.range = array<i64: 1, 16777216>},
-// CHECK-SAME: %shift: memref<8xi16> {grid.range = array<i64: 0, 15>},
+// CHECK-NEXT: %from_one: memref<8xindex> {grid.range = array<i64: 1, 20>},
+// CHECK-NEXT: %window: memref<8xindex> {grid.range = array<i64: 0, 12>},
+// CHECK-NEXT: %hashed: memref<8xindex> {grid.range = array<i64: 1, 16777216>},
+// CHECK-NEXT: %shift: memref<8xi16> {grid.range = array<i64: 0, 15>},
 func.func @computed_subscripts(%from_one: memref<8xindex>, %window: memref<8xindex>,
                                %hashed: memref<8xindex>, %shift: memref<8xi16>, %out: memref<20xi16>) {
   %one = arith.constant 1 : index
@@ -95,10 +95,10 @@ func.func @pivots(%A: memref<8x8xf32>, %B: memref<8x8xf32>) {
 // -----
 
 // CHECK-LABEL: @limits(
-// CHECK-SAME: %narrowed: memref<8xi32> {grid.range = array<i64: 1, 127>},
-// CHECK-SAME: %asserted: memref<8xi32> {grid.range = array<i64: 0, 99>},
-// CHECK-SAME: %compared: memref<8xi32> {grid.range = array<i64: 1, 8>},
-// CHECK-SAME: %halved: memref<8xi32> {grid.range = array<i64: 1, 8>},
+// CHECK-NEXT: %narrowed: memref<8xi32> {grid.range = array<i64: 1, 127>},
+// CHECK-NEXT: %asserted: memref<8xi32> {grid.range = array<i64: 0, 99>},
+// CHECK-NEXT: %compared: memref<8xi32> {grid.range = array<i64: 1, 8>},
+// CHECK-NEXT: %halved: memref<8xi32> {grid.range = array<i64: 1, 8>},
 func.func @limits(%narrowed: memref<8xi32>, %asserted: memref<8xi32>, %compared: memref<8xi32>,
                   %halved: memref<8xi32>, %bytes: memref<8xi8>, %reals: memref<8xf16>) {
   %hundred = arith.constant 100 : i32

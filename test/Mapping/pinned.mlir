@@ -3,7 +3,7 @@
 
 // The mapper keeps a cyclic layout and a mapping that it would not choose.
 // CHECK: #grid.layout<(i, j) -> (i mod 3, j mod 2)>
-// CHECK-SAME: #grid.layout<
+// CHECK-NEXT: #grid.layout<
 // CHECK: mapping <(d0, d1) -> place (d1 floordiv 4, d0 floordiv 6) time (d0)>
 grid.machine @chip {version = 2, rows = 3, cols = 2, memory = 1000}
 func.func @sums(%A: memref<12x12xi32> {grid.layout = #grid.layout<(i, j) -> (i mod 3, j mod 2)>},

@@ -10,9 +10,10 @@
 namespace mlir::grid {
 
 ProgramSearch::ProgramSearch(NestGraph &graph, std::deque<Join> all,
-                             const SearchOptions &options)
+                             const SearchOptions &options, bool isOptional)
     : graph(graph), joins(std::move(all)), options(options),
-      matters(graph.distinct.size()), lastCosts(graph.distinct.size()) {
+      isOptional(isOptional), matters(graph.distinct.size()),
+      lastCosts(graph.distinct.size()) {
   if (!matters.empty())
     matters.set(graph.getHeaviest());
   Capacity memory = getMemory(graph.function);
@@ -291,15 +292,16 @@ LogicalResult ProgramSearch::findFit(Goal goal) {
     uint64_t work = graph.getWorkDone() - start;
     if (!firstWork && !solutions.empty())
       firstWork = work;
-    double patience = homesFit || solutions.empty() ? kTuning.fittingWork : 0;
+    double limit = static_cast<double>(firstWork.value_or(0)) +
+                   (homesFit || solutions.empty() ? kTuning.fittingWork : 0);
     if (!*isNew || static_cast<double>(work) >
-                       static_cast<double>(firstWork.value_or(0)) + patience)
+                       (isOptional ? std::min(limit, kTuning.work) : limit))
       break;
   }
   // A refusal should name a memory near the least, so the last assignment is
   // seen through. The default memory grows instead.
   bool mayGrow = !getMachine(graph.function).getCapacity();
-  for (bool isNew = last.join != nullptr;
+  for (bool isNew = last.join != nullptr && !isOptional;
        isNew && rankFitting(goal).empty() && !(mayGrow && getClosest());) {
     FailureOr<bool> hasAdvanced = advance(last, goal, Aim::Fit);
     if (failed(hasAdvanced))

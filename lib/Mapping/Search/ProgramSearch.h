@@ -18,8 +18,10 @@ namespace mlir::grid {
 
 class ProgramSearch {
 public:
+  /// If it `isOptional`, the caller has another way to run the function, so it
+  /// gives up sooner when nothing fits.
   ProgramSearch(NestGraph &graph, std::deque<Join> all,
-                const SearchOptions &options);
+                const SearchOptions &options, bool isOptional);
 
   /// Searches for `goal`, and returns the best solution, which fits as a whole.
   /// Null if there is none.
@@ -102,6 +104,7 @@ private:
   NestGraph &graph;
   std::deque<Join> joins;
   const SearchOptions &options;
+  bool isOptional;
   /// By distinct nest.
   std::map<const Join *, std::deque<Record>> records;
   /// Those on which the primitives alone overflow.

@@ -46,7 +46,7 @@ def run(block, values, outcomes):
             lower, upper = (evaluate(bound, values) for bound in loop.groups()[1:])
             for values[loop[1]] in range(max(lower), min(upper)):
                 run(body, values, outcomes)
-        elif box := re.match(r"grid.round \((.*)\) = \((.*)\) to \((.*)\) {", line):
+        elif box := re.match(r"grid.round \((.*)\) = \((.*)\) to \((.*)\) label", line):
             axes = map(range, evaluate(box[2], values), evaluate(box[3], values))
             for processor in itertools.product(*axes):
                 values.update(zip(box[1].split(", "), processor))

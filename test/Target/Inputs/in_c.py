@@ -5,6 +5,7 @@ in_c.py RANKS,... FILE [FLAG...] compares them, with the flags of grid-run.
 
 import os
 import random
+import re
 import struct
 import subprocess
 import sys
@@ -34,8 +35,20 @@ def read_arrays(folder):
     return {path.name: read_words(path) for path in Path(folder).iterdir()}
 
 
+def add_scalars(folder):
+    """A run writes no scalars, so each one that program.c lists gets a file."""
+    row = r'"(arg\d+)", .role = GRID_SCALAR, .kind = GRID_(\w+), .bits = (\d+)'
+    for name, kind, bits in re.findall(row, Path(folder, "../program.c").read_text()):
+        size = 4 if kind == "BFLOAT" else 1 << ((int(bits) - 1) // 8).bit_length()
+        letter = {"BOOL": "b", "SIGNED": "i"}.get(kind, "f")
+        header = f"{dict(descr=f'<{letter}{size}', fortran_order=False, shape=())}\n".encode()
+        start = b"\x93NUMPY\1\0" + struct.pack("<H", len(header))
+        Path(folder, f"{name}.npy").write_bytes(start + header + (1).to_bytes(size, "little"))
+
+
 def reuse_as_inputs(folder):
     """Draws the floats of a run's outputs anew, and gives the flags that pass the arguments."""
+    add_scalars(folder)
     draw = random.Random(1)
     paths = sorted(Path(folder).glob("arg*.npy"))
     for path in paths:
