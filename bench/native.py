@@ -15,7 +15,8 @@ from speed import compare
 def time_on_two_ranks(bench: Bench, source: str, grid: str) -> float:
     text, program, inputs, outputs = (bench.scratch / name for name in ("c.c", "c", "in", "out"))
     files = f"--emit-c={text}", f"--output-dir={inputs}"
-    bench.run(bench.binaries / "grid-run", "-", f"--grid={grid}", "--no-check", *files, given=source)
+    tool = bench.binaries / "grid-run"
+    bench.run(tool, "-", f"--grid={grid}", "--no-check", *files, given=source)
     flags = "-std=c11", "-O3", "-march=native", "-ffp-contract=off"
     bench.run("env", f"OMPI_CC={bench.clang}", "mpicc", *flags, text, "-lm", "-o", program)
     launcher = ["mpirun", "--oversubscribe", "-n", "2"]

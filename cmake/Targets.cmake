@@ -7,6 +7,7 @@ target_include_directories(GridOptions SYSTEM INTERFACE
 target_compile_options(GridOptions INTERFACE
   -Wall -Wextra -Wno-unused-parameter -Wno-missing-field-initializers
   $<$<BOOL:${GRIDLOOM_WERROR}>:-Werror>
+  -fno-exceptions
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>)
 target_link_libraries(GridOptions INTERFACE Gridloom::MLIR)

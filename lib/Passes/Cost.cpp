@@ -1,6 +1,7 @@
 //===- Cost.cpp - Reports what a program costs ----------------------------===//
 
 #include "gridloom/Analysis/Cost.h"
+
 #include "gridloom/Analysis/Agreement.h"
 #include "gridloom/Analysis/Breakdown.h"
 #include "gridloom/Analysis/LowerBounds.h"

@@ -1,6 +1,7 @@
 //===- SetContext.cpp - Where sets live -----------------------------------===//
 
 #include "gridloom/Polyhedral/SetContext.h"
+
 #include "SetEngine.h"
 
 #include "gridloom/Dialect/Limits.h"

@@ -56,10 +56,9 @@ static void printMapping(raw_ostream &os, ArrayRef<NestSummary> nests) {
   SmallVector<Entry> entries;
   for (auto &[note, members] : groups) {
     const NestSummary &first = *members.front();
+    std::string node = first.node.empty() ? "a nest" : fit(first.node, 24);
     std::string label =
-        "  " + (first.line           ? "line " + std::to_string(*first.line)
-                : first.node.empty() ? "a nest"
-                                     : fit(first.node, 24));
+        "  " + (first.line ? "line " + std::to_string(*first.line) : node);
     if (members.size() > 1)
       label += llvm::formatv(" and {0} more", members.size() - 1);
     entries.push_back({wrap(label + ": ", note, /*limit=*/4), members.size()});

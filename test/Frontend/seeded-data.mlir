@@ -71,7 +71,8 @@ func.func @repeats(%times: memref<index>, %x: memref<f32>) {
 
 // -----
 
-// CHECK-LABEL: @rank({{.*}}, %k: index {grid.range = array<i64: 0, 99>},
+// CHECK-LABEL: @rank(
+// CHECK: %k: index {grid.range = array<i64: 0, 99>},
 func.func @rank(%x: memref<100xi32>, %k: index, %out: memref<1xi32>) {
   "grid.select"(%x, %k, %out) : (memref<100xi32>, index, memref<1xi32>) -> ()
   return

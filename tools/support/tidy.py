@@ -41,8 +41,8 @@ def list_units(build: Path) -> list[Unit]:
         words, file = shlex.split(entry["command"]), Path(entry["file"])
         sources = [file]
         if file.is_relative_to(build):
-            is_batch = file.suffix == ".cpp"
-            sources = [(file.parent / name).resolve() for _, name in find_includes(file) if is_batch]
+            names = [name for _, name in find_includes(file)] if file.suffix == ".cpp" else []
+            sources = [(file.parent / name).resolve() for name in names]
         for source in sources:
             groups[tuple(words[1 : words.index("-o")]), source.parent].append(source)
     folders = [ROOT / "include", build / "include", ROOT / "tools/common"]

@@ -79,7 +79,7 @@ private:
                          RunVisitor visit);
   LogicalResult repeatRounds(const Loop &loop, Progression values);
   LogicalResult runWindow(const Loop &loop, Progression window, int64_t &left,
-                          std::optional<Ledger::Advance> &pace);
+                          std::optional<Ledger::Advance> &advance);
 
   const Binding *findBinding(const void *code) const {
     auto found = bindings.find(code);

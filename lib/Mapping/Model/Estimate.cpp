@@ -1,6 +1,7 @@
 //===- Estimate.cpp - What a placement will roughly cost ------------------===//
 
 #include "Estimate.h"
+
 #include "../Tuning.h"
 
 #include "gridloom/Dialect/Program.h"

@@ -1,6 +1,7 @@
 //===- Explain.cpp - A solution, and the search for it, in words ----------===//
 
 #include "Explain.h"
+
 #include "../Space/Topologies.h"
 #include "Ranking.h"
 

@@ -1,6 +1,7 @@
 //===- ScheduleSearch.cpp - The best times for a placed nest --------------===//
 
 #include "ScheduleSearch.h"
+
 #include "../Model/Costing.h"
 #include "../Tuning.h"
 

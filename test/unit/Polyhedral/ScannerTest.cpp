@@ -1,6 +1,7 @@
 //===- ScannerTest.cpp - Loops visit just the points of their sets --------===//
 
 #include "gridloom/Polyhedral/Scanner.h"
+
 #include "gridloom/Polyhedral/Loops.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-"""check.py [--literals] [--in-c] TYPE... -- FLAG...: runs every op on those types, against oracle.py.
+"""check.py [--literals] [--in-c] TYPE... -- FLAG...: runs their ops against oracle.py.
 
 With --literals an op's last operand is a constant, which folders can see. With --in-c the words
 come from the program as C, and not from the simulator.
