@@ -282,6 +282,8 @@ Tensor TensorBuilder::pad(const Tensor &tensor, ArrayRef<int64_t> before,
       builder, getType(result), getValue(tensor),
       getAsIndexOpFoldResult(getContext(), before),
       getAsIndexOpFoldResult(getContext(), after), padding);
+  // The node's own name is for its result.
+  setGivenName(result.value, name + ".padded");
   return result;
 }
 

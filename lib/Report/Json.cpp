@@ -231,7 +231,9 @@ static void printFields(json::OStream &out, const Report &report) {
                                     : nullptr);
   out.attributeArray("mapping", [&] {
     for (const NestSummary &nest : report.nests)
-      out.value(json::Object{{"line", nest.line}, {"note", toUtf8(nest.note)}});
+      out.value(json::Object{{"line", nest.line},
+                             {"node", toUtf8(nest.node)},
+                             {"note", toUtf8(nest.note)}});
   });
   out.attributeArray("layouts", [&] {
     for (const ArraySummary &array : report.arrays)

@@ -13,8 +13,9 @@ SmallVector<NestSummary> summarizeNests(func::FuncOp function) {
   for (Operation &op : function.getOps()) {
     auto add = [&](std::string note) {
       auto node = op.getLoc()->findInstanceOf<NameLoc>();
-      nests.push_back({getSourceLine(&op), std::move(note),
-                       node ? node.getName().str() : ""});
+      nests.push_back(
+          {getSourceLine(&op), std::move(note),
+           node && !getSourceLine(&op) ? node.getName().str() : ""});
     };
     if (auto nest = dyn_cast<NestOp>(op); nest && nest.getNote())
       add(nest.getNoteAttr().str());

@@ -10,6 +10,11 @@
 
 namespace mlir::grid {
 
+/// Whether `name` is that of `node`, or of a part such as `node.padded`.
+static bool isPartOf(StringRef name, StringRef node) {
+  return name == node || name.rsplit('.').first == node;
+}
+
 namespace {
 /// Consecutive ops that the report gives one row.
 struct Layer {
@@ -20,7 +25,7 @@ struct Layer {
     return llvm::any_of(next.outputs.keys(),
                         [&](StringRef key) { return outputs.contains(key); }) ||
            (!nodes.empty() && !next.nodes.empty() &&
-            nodes.back() == next.nodes.front());
+            isPartOf(nodes.back(), next.nodes.front()));
   }
 
   Operation *first;
@@ -83,7 +88,12 @@ void markLayers(func::FuncOp function) {
     Layer next(&op);
     if (next.outputs.empty())
       continue;
-    if (layers.empty() || !layers.back().isContinuedBy(next)) {
+    bool continues = !layers.empty() && layers.back().isContinuedBy(next);
+    // A layer that fills the padding of the next is not named after that.
+    if (!layers.empty() && !next.nodes.empty())
+      layers.back().nodes.remove_if(
+          [&](StringRef name) { return isPartOf(name, next.nodes.front()); });
+    if (!continues) {
       layers.push_back(std::move(next));
       continue;
     }

@@ -17,7 +17,7 @@ import { readData } from "gridloom/shell.js";
  * @property {Count | null} memory_bytes
  * @property {string} machine
  * @property {string} objective
- * @property {{line: number | null, note: string}[]} mapping
+ * @property {{line: number | null, node: string, note: string}[]} mapping
  * @property {{name: string, type: string, layout: string, homes: number | null}[]} layouts
  * @property {Figures | null} analysis
  * @property {string} [analysis_unknown]

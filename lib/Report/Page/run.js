@@ -61,8 +61,8 @@ function figuresCard() {
     .map(({ name, figure, formula, ratio }) =>
       html("li", {}, `${figure}: ${Number(ratio).toFixed(2)} times the ${name}, ${formula}`),
     );
-  const notes = report.mapping.map(({ line, note }) =>
-    html("li", {}, html("b", {}, line === null ? "A nest: " : `Line ${line}: `), note),
+  const notes = report.mapping.map(({ line, node, note }) =>
+    html("li", {}, html("b", {}, line === null ? `${node || "A nest"}: ` : `Line ${line}: `), note),
   );
   const element = card(
     "Figures and mapping",
