@@ -130,8 +130,8 @@ TEST_F(Reports, TextFromTheInputStaysText) {
   report.nests = {{std::nullopt, "\"a\"\n\x1b[2J\xff"}};
   EXPECT_THAT(print(printText), HasSubstr("a nest: \"a\"  [2J\uFFFD\n"));
   llvm::json::Value json = llvm::cantFail(llvm::json::parse(print(printJson)));
-  llvm::json::Value mapping = llvm::json::Array{
-      llvm::json::Object{{"line", nullptr}, {"note", "\"a\"\n\x1b[2J\uFFFD"}}};
+  llvm::json::Value mapping = llvm::json::Array{llvm::json::Object{
+      {"line", nullptr}, {"node", ""}, {"note", "\"a\"\n\x1b[2J\uFFFD"}}};
   EXPECT_EQ(*json.getAsObject()->get("mapping"), mapping);
 }
 
