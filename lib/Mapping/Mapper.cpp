@@ -189,8 +189,6 @@ Mapper::Attempt Mapper::attempt() {
   FailureOr<bool> fits = search.confirmFit(*winner);
   if (failed(fits))
     return failure();
-  if (!*fits && isOptional)
-    return emitLimitError(function.getLoc(), "no mapping fits the memory");
   if (!*fits)
     return raiseMemory(*winner);
   // The memory that a refusal advises is thus one that has been seen to work.

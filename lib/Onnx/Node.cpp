@@ -59,7 +59,7 @@ Type Node::getElement(StringRef attribute, Type otherwise) {
 DenseElementsAttr Node::getKnown(size_t index) {
   Tensor input = (*this)[index];
   if (!input || input.getSize() == 0 ||
-      !require(input.data && input.getSize() <= kMaxFolded,
+      !require(input.isKnown(),
                "expected '" + proto.input(static_cast<int>(index)) +
                    "' to be known before the model runs, but it depends on an "
                    "input or on missing weights; make it a constant"))
@@ -74,9 +74,7 @@ Shape Node::getInts(StringRef attribute, size_t index) {
   if (!data || !require(data.getElementType().isInteger(),
                         "expected integers as input " + Twine(index)))
     return {};
-  return llvm::map_to_vector(data.getValues<APInt>(), [](const APInt &word) {
-    return word.getSExtValue();
-  });
+  return toIntegers(data);
 }
 
 SmallVector<double> Node::getFloats(StringRef attribute, size_t index) {

@@ -32,6 +32,8 @@ struct Tensor {
     return axis >= 0 && axis < getRank() ? shape[axis] : 1;
   }
   bool isSplat() const { return data && data.isSplat(); }
+  /// Whether it is a constant that the importer may compute with.
+  bool isKnown() const { return data && getSize() <= kMaxFolded; }
 
   Shape shape;
   /// It may be unsigned, unlike those of `value` and `data`.
@@ -41,6 +43,12 @@ struct Tensor {
   /// For the global that `data` becomes, if it is needed as a value.
   StringRef name;
 };
+
+inline Shape toIntegers(DenseElementsAttr data) {
+  return llvm::map_to_vector(data.getValues<APInt>(), [](const APInt &word) {
+    return word.getSExtValue();
+  });
+}
 
 /// A tensor in a nest of loops.
 struct Operand {

@@ -7,24 +7,14 @@ namespace mlir::grid::importer {
 /// ScatterND lists the origin of each row.
 static constexpr int64_t kMaxRows = 1 << 16;
 
-static Shape getKnown(const Tensor &integers) {
-  return llvm::map_to_vector(
-      integers.data.getValues<APInt>(),
-      [](const APInt &word) { return word.getSExtValue(); });
-}
-
-static bool isKnown(const Tensor &tensor) {
-  return tensor.data && tensor.getSize() <= kMaxFolded;
-}
-
 static Tensor lookUp(Node &node, const Tensor &table, int64_t axis,
                      const Tensor &positions) {
   if (!node.require(positions.element.isInteger(),
                     "expected integers as indices; add a Cast"))
     return table;
-  if (!isKnown(positions))
+  if (!positions.isKnown())
     return node.gather(table, axis, positions);
-  Shape known = getKnown(positions);
+  Shape known = toIntegers(positions.data);
   for (int64_t &position : known)
     position += position < 0 ? table.shape[axis] : 0;
   Shape shape = table.shape;
@@ -123,7 +113,7 @@ static Results importScatterNd(Node &node) {
   node.require(node.getString("reduction", "none") == "none",
                "expected the reduction 'none'");
   if (!rows || !node.getRefusal().empty() ||
-      !node.require(isKnown(rows->numbers) && rows->table.shape[0] <= kMaxRows,
+      !node.require(rows->numbers.isKnown() && rows->table.shape[0] <= kMaxRows,
                     "expected at most " + Twine(kMaxFolded) +
                         " indices that are known before the model runs, into "
                         "at most " +
@@ -131,7 +121,7 @@ static Results importScatterNd(Node &node) {
     return {};
   int64_t count = rows->table.shape[0];
   Shape sources = llvm::to_vector(llvm::seq(count));
-  for (auto [update, row] : llvm::enumerate(getKnown(rows->numbers))) {
+  for (auto [update, row] : llvm::enumerate(toIntegers(rows->numbers.data))) {
     if (!node.require(row < count, "an index is out of bounds"))
       return {};
     sources[row] = count + static_cast<int64_t>(update);
