@@ -48,13 +48,13 @@ static bool isSmall(ArrayRef<int64_t> shape) {
   return size <= kMaxFolded;
 }
 
-SmallVector<DenseElementsAttr> fold(Block &body, ArrayRef<Operand> operands,
-                                    ArrayRef<int64_t> loops) {
+DenseElementsAttr fold(Block &body, ArrayRef<Operand> operands,
+                       ArrayRef<int64_t> loops) {
   if (!isSmall(loops) || llvm::any_of(operands, [](const Operand &operand) {
         return operand.tensor.value || !isSmall(operand.tensor.shape);
       }))
     return {};
-  Operation &yield = body.back();
+  Value yielded = body.back().getOperand(0);
   SmallVector<SmallVector<Attribute>> words;
   SmallVector<AffineMap> maps;
   for (const auto &[tensor, subscripts] : operands) {
@@ -62,9 +62,8 @@ SmallVector<DenseElementsAttr> fold(Block &body, ArrayRef<Operand> operands,
                         ? llvm::to_vector(tensor.data.getValues<Attribute>())
                         : SmallVector<Attribute>(tensor.getSize()));
     maps.push_back(
-        AffineMap::get(loops.size(), 0, subscripts, yield.getContext()));
+        AffineMap::get(loops.size(), 0, subscripts, yielded.getContext()));
   }
-  size_t firstOutput = operands.size() - yield.getNumOperands();
   Known known;
   auto run = [&](ArrayRef<int64_t> position) {
     SmallVector<Attribute *> places;
@@ -79,22 +78,15 @@ SmallVector<DenseElementsAttr> fold(Block &body, ArrayRef<Operand> operands,
       Attribute result = evaluate(op, known, position);
       known[op.getResult(0)] = result;
     }
-    for (auto [index, result] : llvm::enumerate(yield.getOperands()))
-      *places[firstOutput + index] = known.lookup(result);
+    *places.back() = known.lookup(yielded);
     return success();
   };
-  if (failed(forEachPosition(loops, run)))
+  if (failed(forEachPosition(loops, run)) ||
+      llvm::is_contained(words.back(), nullptr))
     return {};
-  SmallVector<DenseElementsAttr> results;
-  for (auto [index, type] : llvm::enumerate(yield.getOperandTypes())) {
-    ArrayRef<Attribute> own = words[firstOutput + index];
-    if (llvm::is_contained(own, nullptr))
-      return {};
-    results.push_back(DenseElementsAttr::get(
-        RankedTensorType::get(operands[firstOutput + index].tensor.shape, type),
-        own));
-  }
-  return results;
+  return DenseElementsAttr::get(
+      RankedTensorType::get(operands.back().tensor.shape, yielded.getType()),
+      words.back());
 }
 
 } // namespace mlir::grid::importer

@@ -15,11 +15,11 @@ LogicalResult
 forEachPosition(ArrayRef<int64_t> shape,
                 function_ref<LogicalResult(ArrayRef<int64_t>)> visit);
 
-/// Runs the body of a `linalg.generic`, whose last operands are its outputs,
-/// and gives their data. Nothing if it needs a word that is not known, is too
+/// Runs the body of a `linalg.generic`, whose last operand is its output, and
+/// gives that one's data. Null if it needs a word that is not known, is too
 /// much work, or has no defined result.
-SmallVector<DenseElementsAttr> fold(Block &body, ArrayRef<Operand> operands,
-                                    ArrayRef<int64_t> loops);
+DenseElementsAttr fold(Block &body, ArrayRef<Operand> operands,
+                       ArrayRef<int64_t> loops);
 
 } // namespace mlir::grid::importer
 

@@ -31,10 +31,8 @@ Shape TensorBuilder::findLoops(ArrayRef<Operand> operands) {
   return loops;
 }
 
-std::unique_ptr<Block>
-TensorBuilder::buildBody(ArrayRef<Operand> operands,
-                         SmallVectorImpl<Word> &results,
-                         function_ref<SmallVector<Word, 2>(Words)> body) {
+std::unique_ptr<Block> TensorBuilder::buildBody(ArrayRef<Operand> operands,
+                                                Word &result, Body body) {
   auto inside = std::make_unique<Block>();
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToEnd(inside.get());
@@ -44,40 +42,32 @@ TensorBuilder::buildBody(ArrayRef<Operand> operands,
                      inside->addArgument(dropSign(operand.tensor.element),
                                          builder.getUnknownLoc()),
                      operand.tensor.element});
-  results = body(words);
+  result = body(words);
   for (Operation &op : *inside)
     require(isa<linalg::IndexOp>(op) || succeeded(verify(&op)),
             "this operator does not take these element types; add a Cast");
-  linalg::YieldOp::create(
-      builder, llvm::map_to_vector(results, std::mem_fn(&Word::value)));
+  linalg::YieldOp::create(builder, result.value);
   return inside;
 }
 
-SmallVector<Tensor, 2>
-TensorBuilder::nest(ArrayRef<Operand> inputs, ArrayRef<Operand> outputs,
-                    function_ref<SmallVector<Word, 2>(Words)> body) {
+Tensor TensorBuilder::nest(ArrayRef<Operand> inputs, const Operand &output,
+                           Body body) {
   SmallVector<Operand> operands(inputs);
-  llvm::append_range(operands, outputs);
+  Tensor &target = operands.emplace_back(output).tensor;
   Shape loops = findLoops(operands);
-  SmallVector<Word, 2> words;
-  std::unique_ptr<Block> inside = buildBody(operands, words, body);
+  Word word;
+  std::unique_ptr<Block> inside = buildBody(operands, word, body);
   // An output that is yet to be written takes the type of its word.
-  SmallVector<Tensor, 2> results;
-  for (auto [index, word] : llvm::enumerate(words)) {
-    Tensor &output = operands[inputs.size() + index].tensor;
-    require(output.element == word.type || (!output.value && !output.data),
-            "expected operands of one element type; add a Cast");
-    output.element = word.type;
-    inside->getArgument(inputs.size() + index).setType(word.value.getType());
-    results.push_back({output.shape, word.type});
-  }
+  require(target.element == word.type || (!target.value && !target.data),
+          "expected operands of one element type; add a Cast");
+  target.element = word.type;
+  inside->getArguments().back().setType(word.value.getType());
+  Tensor result{target.shape, word.type};
   if (!refusal.empty())
-    return results;
-  if (auto folded = fold(*inside, operands, loops); !folded.empty()) {
-    for (auto [result, data] : llvm::zip_equal(results, folded))
-      result.data = data;
-    return results;
-  }
+    return result;
+  result.data = fold(*inside, operands, loops);
+  if (result.data)
+    return result;
 
   SmallVector<Value> values;
   SmallVector<AffineMap> maps;
@@ -87,25 +77,16 @@ TensorBuilder::nest(ArrayRef<Operand> inputs, ArrayRef<Operand> outputs,
   }
   auto kinds =
       llvm::map_to_vector(getLoops(0, std::ssize(loops)), [&](AffineExpr loop) {
-        return llvm::is_contained(outputs.front().subscripts, loop)
+        return llvm::is_contained(output.subscripts, loop)
                    ? utils::IteratorType::parallel
                    : utils::IteratorType::reduction;
       });
-  ValueRange written = ArrayRef(values).drop_front(inputs.size());
-  auto generic = linalg::GenericOp::create(
-      builder, TypeRange(written), ArrayRef(values).take_front(inputs.size()),
-      written, maps, kinds);
+  auto generic = linalg::GenericOp::create(builder, values.back().getType(),
+                                           ArrayRef(values).drop_back(),
+                                           values.back(), maps, kinds);
   generic.getRegion().push_back(inside.release());
-  for (auto [result, value] : llvm::zip_equal(results, generic.getResults()))
-    result.value = value;
-  return results;
-}
-
-Tensor TensorBuilder::nest(ArrayRef<Operand> inputs, const Operand &output,
-                           Body body) {
-  return nest(inputs, ArrayRef(output),
-              [&](Words words) { return SmallVector<Word, 2>{body(words)}; })
-      .front();
+  result.value = generic.getResult(0);
+  return result;
 }
 
 Word TensorBuilder::getIndex(unsigned loop) {

@@ -42,9 +42,6 @@ public:
   Value getGlobal(ElementsAttr data, StringRef wish);
 
   /// A `linalg.generic`. Each loop must be a whole subscript of some operand.
-  SmallVector<Tensor, 2> nest(ArrayRef<Operand> inputs,
-                              ArrayRef<Operand> outputs,
-                              function_ref<SmallVector<Word, 2>(Words)> body);
   Tensor nest(ArrayRef<Operand> inputs, const Operand &output, Body body);
   /// In a body, the value of a loop, as an `i64`.
   Word getIndex(unsigned loop);
@@ -86,9 +83,8 @@ public:
 
 private:
   Shape findLoops(ArrayRef<Operand> operands);
-  std::unique_ptr<Block>
-  buildBody(ArrayRef<Operand> operands, SmallVectorImpl<Word> &results,
-            function_ref<SmallVector<Word, 2>(Words)> body);
+  std::unique_ptr<Block> buildBody(ArrayRef<Operand> operands, Word &result,
+                                   Body body);
   Tensor tabulate(Tensor result,
                   function_ref<Attribute(ArrayRef<int64_t>)> getWord) const;
 
