@@ -240,7 +240,7 @@ FailureOr<Progression> Interpreter::clip(const Round &round, const Axis &axis,
 
 void Interpreter::post(Point issuer, const Tally &tally) {
   ledger.post(issuer, tally);
-  if (breakdownBuilder && !ledger.hasOverflowed())
+  if (isItemizing() && !ledger.hasOverflowed())
     breakdownBuilder->post(issuer, tally);
 }
 
@@ -311,7 +311,7 @@ LogicalResult Interpreter::postProducts(ArrayRef<Product> products) {
                          ? breakdownBuilder->getCause(product.send)
                          : 0;
     ledger.post(product, cause);
-    if (breakdownBuilder && product.send && !ledger.hasOverflowed())
+    if (isItemizing() && product.send && !ledger.hasOverflowed())
       breakdownBuilder->post(product, cause);
   }
   return success();

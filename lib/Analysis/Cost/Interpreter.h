@@ -81,6 +81,10 @@ private:
   LogicalResult runWindow(const Loop &loop, Progression window, int64_t &left,
                           std::optional<Ledger::Advance> &advance);
 
+  /// Whether what the ledger is told must also go to the breakdown.
+  bool isItemizing() const {
+    return breakdownBuilder && ledger.getFollowed().depth;
+  }
   const Binding *findBinding(const void *code) const {
     auto found = bindings.find(code);
     return found == bindings.end() ? nullptr : &found->second;

@@ -8,6 +8,15 @@
 
 namespace mlir::grid::cost {
 
+Ledger::Ledger(const Pricing &pricing)
+    : pricing(&pricing), stepClocks(pricing), depths(pricing.getNumNodes()),
+      wires(depths), lastExchanges(depths.size(), -1), accounts(depths.size()),
+      scratch(std::make_shared<Scratch>()),
+      flowWords(pricing.getFlows().size()) {
+  scratch->exchanges.resize(depths.size());
+  scratch->wiresBefore.resize(depths.size());
+}
+
 /// Returns `a + b * times`, and notes if that overflows.
 int64_t Ledger::add(int64_t a, int64_t b, int64_t times) {
   if (llvm::MulOverflow(b, times, b) || llvm::AddOverflow(a, b, a))
@@ -16,13 +25,24 @@ int64_t Ledger::add(int64_t a, int64_t b, int64_t times) {
 }
 
 inline void Ledger::addWork(int64_t node, int64_t amount, int64_t steps) {
-  Account &account = accounts[node];
-  account.work += amount;
-  account.workSteps += steps;
-  stepClocks.addSteps(node, steps);
+  if (followed.depth) {
+    accounts[node].work += amount;
+    accounts[node].workSteps += steps;
+  }
+  if (followed.steps)
+    stepClocks.addSteps(node, steps);
+}
+
+void Ledger::countWork(int64_t amount) {
+  if (!followed.depth)
+    return;
+  work = add(work, amount);
+  energy = add(energy, amount, pricing->operationPrice);
 }
 
 inline void Ledger::countWords(unsigned flow, int64_t amount, int64_t price) {
+  if (!followed.depth)
+    return;
   flowWords[flow] = add(flowWords[flow], amount);
   energy = add(energy, amount, price);
   if (!pricing->isMessage(flow))
@@ -31,23 +51,34 @@ inline void Ledger::countWords(unsigned flow, int64_t amount, int64_t price) {
   widths = add(widths, amount, pricing->getFlows()[flow].width);
 }
 
+/// Calls `visit` with the source and the target of each message.
+template <typename Visit>
+static void forEachMessage(const MessageBatch &batch, Visit visit) {
+  int64_t from = batch.path.source;
+  int64_t to = batch.path.target;
+  for (int64_t left = batch.count, stride = batch.stride; left > 0;
+       --left, from += stride, to += stride)
+    visit(from, to);
+}
+
 inline void Ledger::addMessages(const MessageBatch &batch,
                                 ArrayRef<int64_t> sizes) {
-  auto open = [&, now = round](int64_t node) -> Account & {
-    Account &account = accounts[node];
-    if (std::exchange(account.lastExchange, now) != now) {
-      account.before = account.clocks;
-      account.sends = false;
-      account.deepest = 0;
-    }
-    return account;
-  };
-  for (int64_t k = 0; k < batch.count; ++k) {
-    open(batch.path.source + k * batch.stride).sends = true;
-    open(batch.path.target + k * batch.stride);
+  int64_t now = round;
+  forEachMessage(batch, [&](int64_t from, int64_t to) {
+    lastExchanges[from] = lastExchanges[to] = now;
+    scratch->wiresBefore[from] = wires[from];
+  });
+  if (followed.depth) {
+    Exchange *exchanges = scratch->exchanges.data();
+    forEachMessage(batch, [&](int64_t from, int64_t to) {
+      exchanges[from] = {depths[from], 0, now};
+      exchanges[to].before = depths[to];
+      exchanges[to].deepest = 0;
+    });
   }
-  stepClocks.addLoads(batch, sizes);
-  messages.push_back(batch);
+  if (followed.steps)
+    stepClocks.addLoads(batch, sizes);
+  scratch->messages.push_back(batch);
 }
 
 void Ledger::postWords(Point issuer, Tally::Key key, int64_t amount) {
@@ -57,7 +88,7 @@ void Ledger::postWords(Point issuer, Tally::Key key, int64_t amount) {
   const Flow &flow = pricing->getFlows()[number];
   Path path = pricing->getPath(number, issuer, target);
   if (path.source == path.target) {
-    if (flow.joinsClocks())
+    if (followed.steps && flow.joinsClocks())
       stepClocks.joinClocks(path.source);
     return;
   }
@@ -69,8 +100,7 @@ void Ledger::postWords(Point issuer, Tally::Key key, int64_t amount) {
 void Ledger::post(Point processor, const Tally &tally) {
   const Description &machine = pricing->machine;
   if (tally.work > 0) {
-    work = add(work, tally.work);
-    energy = add(energy, tally.work, pricing->operationPrice);
+    countWork(tally.work);
     if (!overflowed)
       addWork(machine.grid.indexOf(processor), tally.work,
               machine.lanes == 1 ? tally.work
@@ -113,12 +143,13 @@ void Ledger::postMessages(const Product &product, unsigned flow,
                 .route = {0, {row.target - row.place, col.target - col.place}}};
       auto count = static_cast<int32_t>(segment.size());
       if (path.hops == 0) {
-        for (int64_t k = 0; k < count && kind.joinsClocks(); ++k)
+        for (int64_t k = 0; followed.steps && kind.joinsClocks() && k < count;
+             ++k)
           stepClocks.joinClocks(path.source + k * stride);
         continue;
       }
-      sizes.resize_for_overwrite(count);
-      for (auto [size, each] : llvm::zip_equal(sizes, segment))
+      sizes.resize_for_overwrite(followed.steps ? count : 0);
+      for (auto [size, each] : llvm::zip_first(sizes, segment))
         size = line.weight * each.weight * kind.width;
       addMessages({flow, cause, count, stride, path}, sizes);
     }
@@ -128,9 +159,8 @@ void Ledger::postMessages(const Product &product, unsigned flow,
 void Ledger::post(const Product &product, unsigned cause) {
   Geometry grid = pricing->machine.grid;
   if (!product.flow) {
-    work = add(work, product.getTotal());
-    energy = add(energy, product.getTotal(), pricing->operationPrice);
-    if (overflowed)
+    countWork(product.getTotal());
+    if (overflowed || !(followed.depth || followed.steps))
       return;
     auto [ops, steps] = product.opsAndSteps;
     return product.forEach([&](Point processor, Point, int64_t amount) {
@@ -157,73 +187,100 @@ void Ledger::post(const Product &product, unsigned cause) {
 // Clocks are not negative, so sums of two fit unsigned, where the top bit shows
 // an overflow.
 template <typename Extend>
-void Ledger::deliver(const MessageBatch &batch, Extend extend) {
+void Ledger::extendDepths(const MessageBatch &batch, Extend extend) {
   uint64_t sums = 0;
-  auto sum = [&](uint64_t a, uint64_t b) {
-    sums |= a + b;
-    return static_cast<int64_t>(a + b);
-  };
-  Account *nodes = accounts.data();
-  for (int64_t k = 0; k < batch.count; ++k) {
-    uint32_t from = batch.path.source + k * batch.stride;
-    uint32_t to = batch.path.target + k * batch.stride;
-    Account &source = nodes[from];
-    Account &target = nodes[to];
-    target.clocks.wire =
-        std::max(target.clocks.wire, sum(source.before.wire, batch.path.hops));
-    int64_t depth = sum(source.before.depth, 1);
+  Exchange *exchanges = scratch->exchanges.data();
+  forEachMessage(batch, [&](uint32_t from, uint32_t to) {
+    uint64_t sum = static_cast<uint64_t>(exchanges[from].before) + 1;
+    sums |= sum;
+    auto depth = static_cast<int64_t>(sum);
     uint64_t rank = llvm::Make_64(from, batch.cause);
-    if (depth > target.clocks.depth ||
-        (depth == target.clocks.depth && rank < target.deepest)) {
-      extend(Run{batch.cause, 1, from, to}, source, target);
-      target.clocks.depth = depth;
-      target.deepest = rank;
+    if (depth > depths[to] ||
+        (depth == depths[to] && rank < exchanges[to].deepest)) {
+      extend(Run{batch.cause, 1, from, to});
+      depths[to] = depth;
+      exchanges[to].deepest = rank;
     }
-  }
+  });
   overflowed |= !llvm::isUInt<63>(sums);
 }
 
-bool Ledger::overtakes(const MessageBatch &batch, const Advance &advance) {
-  return llvm::any_of(llvm::seq(batch.count), [&](int64_t k) {
-    Clocks lead = advance.advances[batch.path.source + k * batch.stride] -
-                  advance.advances[batch.path.target + k * batch.stride];
-    return lead.depth > 0 || lead.wire > 0;
+void Ledger::extendDepths(const MessageBatch &batch, ChainsInRound chains) {
+  const Exchange *exchanges = scratch->exchanges.data();
+  auto isAsBefore = [&](uint32_t node) {
+    return depths[node] == exchanges[node].before;
+  };
+  extendDepths(batch, [&](Run message) {
+    if (exchanges[message.to].lastSend == round && isAsBefore(message.to))
+      std::swap(chains.now[message.to], chains.before[message.to]);
+    const Chains &from = isAsBefore(message.from) ? chains.now : chains.before;
+    chains.now[message.to].follow(from[message.from], message, chains.numExact);
   });
 }
 
+void Ledger::extendWires(const MessageBatch &batch) {
+  uint64_t sums = 0;
+  uint64_t hops = batch.path.hops;
+  const int64_t *before = scratch->wiresBefore.data();
+  forEachMessage(batch, [&](int64_t from, int64_t to) {
+    uint64_t sum = before[from] + hops;
+    sums |= sum;
+    wires[to] = std::max(wires[to], static_cast<int64_t>(sum));
+  });
+  overflowed |= !llvm::isUInt<63>(sums);
+}
+
+void Ledger::noteOvertaking(Advance &advance) const {
+  ArrayRef<MessageBatch> messages = scratch->messages;
+  auto overtakes = [&](ArrayRef<int64_t> advances) {
+    return llvm::any_of(messages, [&](const MessageBatch &batch) {
+      bool found = false;
+      forEachMessage(batch, [&](int64_t from, int64_t to) {
+        found |= advances[from] > advances[to];
+      });
+      return found;
+    });
+  };
+  Kinds &overtaken = advance.overtaken;
+  if (followed.depth && !overtaken.depth)
+    overtaken.depth = overtakes(advance.depth);
+  if (followed.wire && !overtaken.wire)
+    overtaken.wire = overtakes(advance.wire);
+  if (followed.steps && !overtaken.steps)
+    overtaken.steps = stepClocks.syncsUnequalAdvances(messages, advance.steps);
+}
+
 void Ledger::endRound(std::optional<ChainsInRound> chains) {
-  for (const MessageBatch &batch : messages) {
-    if (!chains) {
-      deliver(batch, [](Run, const Account &, const Account &) {});
-      continue;
-    }
-    deliver(batch,
-            [now = chains->now.data(), before = chains->before.data(),
-             numExact = chains->numExact](Run message, const Account &source,
-                                          const Account &target) {
-              if (target.sends && target.clocks.depth == target.before.depth)
-                std::swap(now[message.to], before[message.to]);
-              const Chain *from =
-                  source.clocks.depth == source.before.depth ? now : before;
-              now[message.to].follow(from[message.from], message, numExact);
-            });
+  for (const MessageBatch &batch : scratch->messages) {
+    if (followed.wire)
+      extendWires(batch);
+    if (followed.depth && chains)
+      extendDepths(batch, *chains);
+    else if (followed.depth)
+      extendDepths(batch, [](Run) {});
   }
   for (Advance *advance : watched)
-    advance->isOvertaken =
-        advance->isOvertaken ||
-        stepClocks.syncsUnequalAdvances(messages, advance->steps) ||
-        llvm::any_of(messages, [&](const MessageBatch &batch) {
-          return overtakes(batch, *advance);
-        });
-  stepClocks.endRound(messages);
-  messages.clear();
+    noteOvertaking(*advance);
+  if (followed.steps)
+    stepClocks.endRound(scratch->messages);
+  scratch->messages.clear();
   ++round;
 }
 
 Ledger::Advance Ledger::getAdvanceSince(const Ledger &earlier) const {
-  Advance advance{.steps = stepClocks.getAdvancesSince(earlier.stepClocks)};
-  for (auto [now, then] : llvm::zip(accounts, earlier.accounts))
-    advance.advances.push_back(now.clocks - then.clocks);
+  auto subtract = [&](NodeClocks clocks) {
+    std::vector<int64_t> advances(depths.size());
+    std::ranges::transform(this->*clocks, earlier.*clocks, advances.begin(),
+                           std::minus());
+    return advances;
+  };
+  Advance advance;
+  if (followed.depth)
+    advance.depth = subtract(&Ledger::depths);
+  if (followed.wire)
+    advance.wire = subtract(&Ledger::wires);
+  if (followed.steps)
+    advance.steps = stepClocks.getAdvancesSince(earlier.stepClocks);
   return advance;
 }
 
@@ -233,58 +290,72 @@ Ledger::Advance Ledger::getAdvanceSince(const Ledger &earlier) const {
 // If nodes advance by different amounts, each clock is a maximum of linear
 // functions of the number of repeats. Once it has twice risen as fast as the
 // steepest function that reaches it, it follows that function for good.
-bool Ledger::isSteadySince(const Ledger &earlier, const Advance *before) const {
-  if (before && !before->isOvertaken) {
-    Advance now = getAdvanceSince(earlier);
-    if (before->advances == now.advances && before->steps == now.steps)
-      return true;
+Ledger::Kinds Ledger::findUnsteadySince(const Ledger &earlier,
+                                        const Advance *before) const {
+  Kinds unsteady{followed.depth && !isShiftOf(&Ledger::depths, earlier, *this),
+                 followed.wire && !isShiftOf(&Ledger::wires, earlier, *this),
+                 followed.steps &&
+                     !stepClocks.isShiftOf(earlier.stepClocks, stepClocks)};
+  if (!before || unsteady == Kinds())
+    return unsteady;
+  Advance now = getAdvanceSince(earlier);
+  unsteady.depth &= before->overtaken.depth || before->depth != now.depth;
+  unsteady.wire &= before->overtaken.wire || before->wire != now.wire;
+  unsteady.steps &= before->overtaken.steps || before->steps != now.steps;
+  return unsteady;
+}
+
+bool Ledger::isShiftOf(NodeClocks clocks, const Ledger &start,
+                       const Ledger &end) const {
+  std::optional<int64_t> common;
+  for (auto [node, now, first] :
+       llvm::enumerate(this->*clocks, start.*clocks)) {
+    if (start.lastExchanges[node] == end.lastExchanges[node])
+      continue;
+    if (common && now - first != *common)
+      return false;
+    common = now - first;
   }
-  return isShiftOf(earlier, *this);
+  return true;
 }
 
 bool Ledger::isShiftOf(const Ledger &start, const Ledger &end) const {
-  std::optional<Clocks> common;
-  for (auto [now, first, last] :
-       llvm::zip(accounts, start.accounts, end.accounts)) {
-    if (first.lastExchange == last.lastExchange)
-      continue;
-    Clocks lead = now.clocks - first.clocks;
-    if (common && lead != *common)
-      return false;
-    common = lead;
-  }
-  return stepClocks.isShiftOf(start.stepClocks, end.stepClocks);
+  return isShiftOf(&Ledger::depths, start, end) &&
+         isShiftOf(&Ledger::wires, start, end) &&
+         stepClocks.isShiftOf(start.stepClocks, end.stepClocks);
 }
 
 /// Leaves the words of the flows to the caller.
-void Ledger::addProgress(const Ledger &start, const Ledger &end,
-                         int64_t times) {
+void Ledger::addProgress(const Ledger &start, const Ledger &end, int64_t times,
+                         Kinds omitted) {
   auto extend = [&](int64_t &now, int64_t amount) {
     now = add(now, amount, times);
   };
-  for (auto [now, first, last] :
-       llvm::zip(accounts, start.accounts, end.accounts)) {
-    Clocks advance = last.clocks - first.clocks;
-    extend(now.clocks.depth, advance.depth);
-    extend(now.clocks.wire, advance.wire);
+  for (auto [node, now, first, last] :
+       llvm::enumerate(accounts, start.accounts, end.accounts)) {
+    extend(depths[node], end.depths[node] - start.depths[node]);
+    if (!omitted.wire)
+      extend(wires[node], end.wires[node] - start.wires[node]);
     extend(now.work, last.work - first.work);
     extend(now.workSteps, last.workSteps - first.workSteps);
   }
-  stepClocks.addProgress(start.stepClocks, end.stepClocks, times);
+  if (!omitted.steps)
+    stepClocks.addProgress(start.stepClocks, end.stepClocks, times);
   extend(energy, end.energy - start.energy);
   extend(words, end.words - start.words);
   extend(work, end.work - start.work);
 }
 
-void Ledger::repeatSince(const Ledger &earlier, int64_t times) {
-  addProgress(earlier, *this, times);
+void Ledger::repeatSince(const Ledger &earlier, int64_t times, Kinds unsteady) {
+  assert(!unsteady.depth && "the sums go with the depth");
+  addProgress(earlier, *this, times, unsteady);
   for (auto [now, then] : llvm::zip(flowWords, earlier.flowWords))
     now = add(now, now - then, times);
 }
 
 void Ledger::replay(const Ledger &start, const Ledger &end,
                     ArrayRef<unsigned> recorded, ArrayRef<unsigned> flows) {
-  addProgress(start, end, 1);
+  addProgress(start, end, 1, Kinds());
   for (auto [original, own] : llvm::zip_equal(recorded, flows))
     flowWords[own] = add(flowWords[own],
                          end.flowWords[original] - start.flowWords[original]);
@@ -292,12 +363,12 @@ void Ledger::replay(const Ledger &start, const Ledger &end,
 
 Figures Ledger::getTotals() const {
   Figures figures{.energy = pricing->units.toEnergy(energy),
+                  .depth = *llvm::max_element(depths),
+                  .wireDepth = *llvm::max_element(wires),
                   .steps = stepClocks.getSteps(),
                   .words = words,
                   .ops = work};
   for (const Account &account : accounts) {
-    figures.depth = std::max(figures.depth, account.clocks.depth);
-    figures.wireDepth = std::max(figures.wireDepth, account.clocks.wire);
     figures.peakOps = std::max(figures.peakOps, account.work);
     figures.computeSteps = std::max(figures.computeSteps, account.workSteps);
   }

@@ -15,28 +15,31 @@ namespace mlir::grid::cost {
 /// Applies the rules of docs/cost-model.md to one round after another.
 class Ledger {
 public:
-  struct Clocks {
-    int64_t depth = 0;
-    int64_t wire = 0;
+  /// Some kinds of clocks. No rule sets one kind from another, so each can be
+  /// extrapolated on its own. All sums and chains go with the depth.
+  struct Kinds {
+    bool operator==(const Kinds &) const = default;
 
-    bool operator==(const Clocks &) const = default;
-    Clocks operator-(const Clocks &other) const {
-      return {depth - other.depth, wire - other.wire};
-    }
+    bool depth = false;
+    bool wire = false;
+    bool steps = false;
   };
 
-  /// How far some rounds advanced the clocks of each node.
+  /// How far some rounds advanced the clocks that the ledger follows.
   struct Advance {
-    std::vector<Clocks> advances;
+    std::vector<int64_t> depth;
+    std::vector<int64_t> wire;
     StepClocks::Advances steps;
-    /// Whether a message has since gone from a node whose clocks advance faster
-    /// to one whose clocks advance more slowly.
-    bool isOvertaken = false;
+    /// Whether a message has since gone from a node whose clock advances faster
+    /// to one whose clock advances more slowly.
+    Kinds overtaken;
   };
 
-  explicit Ledger(const Pricing &pricing)
-      : pricing(&pricing), stepClocks(pricing), accounts(pricing.getNumNodes()),
-        flowWords(pricing.getFlows().size()) {}
+  explicit Ledger(const Pricing &pricing);
+
+  /// Rounds leave the other kinds as they are. At first it follows all.
+  Kinds getFollowed() const { return followed; }
+  void follow(Kinds kinds) { followed = kinds; }
 
   /// Records all that a processor does in the current round.
   void post(Point processor, const Tally &tally);
@@ -45,16 +48,17 @@ public:
   void endRound(std::optional<ChainsInRound> chains);
 
   Advance getAdvanceSince(const Ledger &earlier) const;
-  /// Checks each later message against `advance`, and sets its `isOvertaken`.
+  /// Checks each later message against `advance`, and sets its `overtaken`.
   /// Calls nest.
   void watch(Advance &advance) { watched.push_back(&advance); }
   void stopWatching() { watched.pop_back(); }
-  /// Whether the rounds since `earlier`, if they ran again, would advance each
-  /// clock by as much again. `before` may be null, or else is the advance of
+  /// The kinds whose clocks might not advance by as much again, if the rounds
+  /// since `earlier` ran again. `before` may be null, or else is the advance of
   /// the previous run of the same rounds, which was passed to `watch`.
-  bool isSteadySince(const Ledger &earlier, const Advance *before) const;
-  /// Runs the steady rounds since `earlier` again, `times` times.
-  void repeatSince(const Ledger &earlier, int64_t times);
+  Kinds findUnsteadySince(const Ledger &earlier, const Advance *before) const;
+  /// Runs the rounds since `earlier` again, `times` times, for all but the
+  /// `unsteady` kinds, which must not include the depth.
+  void repeatSince(const Ledger &earlier, int64_t times, Kinds unsteady);
 
   /// Whether the rounds from `start` to `end` would now advance each clock as
   /// they did then.
@@ -71,40 +75,60 @@ public:
   Figures getFigures() const;
   /// The figures of a layer that began at `earlier`.
   Figures getFiguresSince(const Ledger &earlier) const;
-  int64_t getDepth(int64_t node) const { return accounts[node].clocks.depth; }
+  int64_t getDepth(int64_t node) const { return depths[node]; }
 
 private:
   struct Account {
-    Clocks clocks;
-    /// The last round in which the node sent or received. The next three
-    /// members are of that round.
-    int64_t lastExchange = -1;
-    /// The clocks at the start of the round, which its messages carry.
-    Clocks before;
-    bool sends = false;
-    /// The sender and the cause of the message that set the depth. The least
-    /// wins a tie.
-    uint64_t deepest = 0;
     int64_t work = 0;
     int64_t workSteps = 0;
   };
+  /// What the depth of a node needs in a round in which it sends or receives.
+  struct Exchange {
+    /// The depth at the start of the round, which its messages carry.
+    int64_t before = 0;
+    /// The sender and the cause of the message that set the depth. The least
+    /// wins a tie.
+    uint64_t deepest = 0;
+    int64_t lastSend = -1;
+  };
+  /// Of use only during a round, and so shared by all copies of the ledger.
+  struct Scratch {
+    std::vector<MessageBatch> messages;
+    /// By node.
+    std::vector<Exchange> exchanges;
+    std::vector<int64_t> wiresBefore;
+  };
+
   /// The figures without the traffic.
   Figures getTotals() const;
   int64_t add(int64_t a, int64_t b, int64_t times = 1);
   void addWork(int64_t node, int64_t amount, int64_t steps);
+  void countWork(int64_t amount);
   void countWords(unsigned flow, int64_t amount, int64_t price);
   void addMessages(const MessageBatch &batch, ArrayRef<int64_t> sizes);
   void postWords(Point issuer, Tally::Key key, int64_t amount);
   void postMessages(const Product &product, unsigned flow, unsigned cause);
   template <typename Extend>
-  void deliver(const MessageBatch &batch, Extend extend);
-  void addProgress(const Ledger &start, const Ledger &end, int64_t times);
-  static bool overtakes(const MessageBatch &batch, const Advance &advance);
+  void extendDepths(const MessageBatch &batch, Extend extend);
+  void extendDepths(const MessageBatch &batch, ChainsInRound chains);
+  void extendWires(const MessageBatch &batch);
+  void noteOvertaking(Advance &advance) const;
+  using NodeClocks = std::vector<int64_t> Ledger::*;
+  bool isShiftOf(NodeClocks clocks, const Ledger &start,
+                 const Ledger &end) const;
+  void addProgress(const Ledger &start, const Ledger &end, int64_t times,
+                   Kinds omitted);
 
   const Pricing *pricing;
+  Kinds followed{true, true, true};
   StepClocks stepClocks;
+  /// By node.
+  std::vector<int64_t> depths;
+  std::vector<int64_t> wires;
+  /// The last round in which the node sent or received.
+  std::vector<int64_t> lastExchanges;
   std::vector<Account> accounts;
-  std::vector<MessageBatch> messages;
+  std::shared_ptr<Scratch> scratch;
   std::vector<int64_t> flowWords;
   SmallVector<Advance *> watched;
   int64_t round = 0;

@@ -3,6 +3,8 @@
 #include "Interpreter.h"
 #include "Scalars.h"
 
+#include "llvm/ADT/ScopeExit.h"
+
 namespace mlir::grid::cost {
 
 /// Computes the products of one iteration without posting them. Returns nothing
@@ -151,14 +153,15 @@ LogicalResult Interpreter::findRuns(const Loop &loop, Progression values,
              : visit(values.slice(begin, values.count), signature);
 }
 
-/// Runs a window of identical iterations. If the clocks advance steadily, it
-/// extrapolates to all the whole windows that are left. `advance` holds the
-/// advance of the previous window, if any, and is updated for the next.
+/// Runs a window of identical iterations. If some clocks advance steadily, it
+/// extrapolates them to all the whole windows that are left, and has the ledger
+/// follow only the others from then on. `advance` holds the advance of the
+/// previous window, if any, and is updated for the next.
 LogicalResult Interpreter::runWindow(const Loop &loop, Progression window,
                                      int64_t &left,
                                      std::optional<Ledger::Advance> &advance) {
   Ledger earlier = ledger;
-  if (breakdownBuilder)
+  if (isItemizing())
     breakdownBuilder->openWindow();
   if (advance)
     ledger.watch(*advance);
@@ -170,17 +173,26 @@ LogicalResult Interpreter::runWindow(const Loop &loop, Progression window,
     return failure();
   left -= window.count;
   int64_t repeats = 0;
-  if (ledger.isSteadySince(earlier, advance ? &*advance : nullptr)) {
-    repeats = left / window.count;
-    ledger.repeatSince(earlier, repeats);
-    left %= window.count;
-  } else {
+  Ledger::Kinds unsteady =
+      ledger.findUnsteadySince(earlier, advance ? &*advance : nullptr);
+  if (unsteady.depth || unsteady == ledger.getFollowed()) {
     advance = ledger.getAdvanceSince(earlier);
+  } else {
+    repeats = left / window.count;
+    ledger.repeatSince(earlier, repeats, unsteady);
+    advance.reset();
   }
   if (failed(checkFits(failure(ledger.hasOverflowed()))))
     return failure();
-  if (breakdownBuilder)
+  if (isItemizing())
     breakdownBuilder->closeWindow(repeats);
+  if (repeats == 0)
+    return success();
+
+  if (failed(walk(loop, window.slice(0, left % window.count), none)))
+    return failure();
+  left = unsteady == Ledger::Kinds() ? 0 : repeats * window.count;
+  ledger.follow(unsteady);
   return success();
 }
 
@@ -191,6 +203,8 @@ LogicalResult Interpreter::repeatRounds(const Loop &loop, Progression values) {
   constexpr int kTries = 3;
   Tally none;
   int64_t left = values.count;
+  llvm::scope_exit restore(
+      [&, kinds = ledger.getFollowed()] { ledger.follow(kinds); });
   // A window must be long enough to be worth a copy of the ledger.
   int64_t window = 0;
   for (int64_t start = singleVisitsLeft;
