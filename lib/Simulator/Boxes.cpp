@@ -29,49 +29,94 @@ void copyRows(std::byte *to, int64_t toStride, const std::byte *from,
   }
 }
 
-void copyBox(BoxView to, BoxView from, ArrayRef<int64_t> sizes,
-             int64_t wordBytes) {
-  // The innermost dimensions make a row, for as long as both sides are dense.
-  int64_t length = 1;
-  int64_t toStride = 1;
-  int64_t fromStride = 1;
-  size_t outer = sizes.size();
-  for (; outer > 0 && ((length == toStride && length == fromStride) ||
-                       sizes[outer - 1] == 1);
-       --outer) {
-    length *= sizes[outer - 1];
-    toStride *= to.extents[outer - 1];
-    fromStride *= from.extents[outer - 1];
-  }
-  int64_t count = outer == 0 ? 1 : sizes[--outer];
-  for (int64_t plane = ShapedType::getNumElements(sizes.take_front(outer));
-       plane-- > 0;) {
-    int64_t toStart = 0;
-    int64_t fromStart = 0;
-    int64_t toPitch = toStride;
-    int64_t fromPitch = fromStride;
-    int64_t rest = plane;
-    for (size_t k = outer; k > 0; rest /= sizes[--k]) {
-      toPitch *= to.extents[k];
-      fromPitch *= from.extents[k];
-      toStart += rest % sizes[k - 1] * toPitch;
-      fromStart += rest % sizes[k - 1] * fromPitch;
-    }
-    copyRows(to.words + toStart * wordBytes, toStride * wordBytes,
-             from.words + fromStart * wordBytes, fromStride * wordBytes,
-             length * wordBytes, count);
-    copyRows(to.written + toStart, toStride, from.written + fromStart,
-             fromStride, length, count);
+BoxCopy::BoxCopy(ArrayRef<int64_t> sizes, const int64_t *toExtents,
+                 const int64_t *fromExtents, int64_t wordBytes)
+    : wordBytes(wordBytes) {
+  Start stride{1, 1};
+  for (size_t k = sizes.size(); k-- > 0;) {
+    if (loops.empty() && stride.to == length && stride.from == length)
+      length *= sizes[k];
+    else if (sizes[k] > 1)
+      loops.push_back({sizes[k], stride});
+    stride = {stride.to * toExtents[k], stride.from * fromExtents[k]};
   }
 }
 
-void forEachWord(const Buffer &buffer, int64_t part, const int64_t *offsets,
-                 const int64_t *sizes, function_ref<void(int64_t)> visit) {
+struct BoxCopy::Cursor {
+  Cursor advance(int64_t count, Start stride, int64_t bytes) const {
+    return {to + count * stride.to * bytes, toWritten + count * stride.to,
+            from + count * stride.from * bytes,
+            fromWritten + count * stride.from};
+  }
+  void copy(int64_t words, int64_t bytes) const {
+    std::memcpy(to, from, words * bytes);
+    std::memcpy(toWritten, fromWritten, words);
+  }
+
+  std::byte *to;
+  std::byte *toWritten;
+  const std::byte *from;
+  const std::byte *fromWritten;
+};
+
+// For a single word, a call of `memcpy` would be most of the cost.
+template <int64_t WordBytes>
+void BoxCopy::runLoops(Cursor cursor, size_t depth) const {
+  auto [count, stride] = loops[depth];
+  int64_t words = length;
+  for (int64_t k = 0; k < count; ++k) {
+    Cursor row = cursor.advance(k, stride, WordBytes);
+    if (depth > 0)
+      runLoops<WordBytes>(row, depth - 1);
+    else if (words == 1)
+      row.copy(1, WordBytes);
+    else
+      row.copy(words, WordBytes);
+  }
+}
+
+template <int64_t WordBytes>
+void BoxCopy::runOn(WordArray to, WordArray from,
+                    ArrayRef<Start> starts) const {
+  size_t depth = loops.size();
+  int64_t words = length;
+  for (Start start : starts) {
+    Cursor cursor{to.words + start.to * to.pitch, to.written + start.to,
+                  from.words + start.from * from.pitch,
+                  from.written + start.from};
+    if (depth > 0)
+      runLoops<WordBytes>(cursor, depth - 1);
+    else if (words == 1)
+      cursor.copy(1, WordBytes);
+    else
+      cursor.copy(words, WordBytes);
+  }
+}
+
+void BoxCopy::run(WordArray to, WordArray from, ArrayRef<Start> starts) const {
+  switch (wordBytes) {
+  case 1:
+    return runOn<1>(to, from, starts);
+  case 2:
+    return runOn<2>(to, from, starts);
+  case 4:
+    return runOn<4>(to, from, starts);
+  default:
+    assert(wordBytes == 8 && "the host pads a word to a power of two");
+    return runOn<8>(to, from, starts);
+  }
+}
+
+void forEachRow(const Buffer &buffer, int64_t part, const int64_t *offsets,
+                const int64_t *sizes,
+                function_ref<void(int64_t, int64_t)> visit) {
   size_t rank = buffer.shape.size();
+  if (rank == 0)
+    return visit(part, 1);
   SmallVector<int64_t> word(offsets, offsets + rank);
   for (size_t k = 1; k > 0;) {
-    visit(BoxView::getStart(buffer, part, word.data()));
-    for (k = rank; k > 0; --k) {
+    visit(getWordIndex(buffer, part, word.data()), sizes[rank - 1]);
+    for (k = rank - 1; k > 0; --k) {
       if (++word[k - 1] < offsets[k - 1] + sizes[k - 1])
         break;
       word[k - 1] = offsets[k - 1];

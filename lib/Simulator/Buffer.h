@@ -30,14 +30,34 @@ private:
   std::unique_ptr<std::byte, Unmap> pages{nullptr, Unmap{0}};
 };
 
+/// The arrays of a buffer. Each holds all parts, and is null while the buffer
+/// is not allocated.
+struct BufferStorage {
+  /// An unwritten word holds zero bits.
+  std::byte *words = nullptr;
+  /// For each word, 1 if it holds a value and else 0.
+  std::byte *written = nullptr;
+  /// For each word, 1 if a store or a message of this round is known to write
+  /// it, and else 0. Used to detect collisions.
+  std::byte *claimed = nullptr;
+  /// For each part, the number of its latest `Collisions::Arrival` in this
+  /// round.
+  uint32_t *arrivals = nullptr;
+  /// For each part, whether it counts against the limit on simulated memory.
+  bool *touched = nullptr;
+  int64_t numTouched = 0;
+  Reservation storage;
+};
+
 /// A `grid.home` or a `grid.alloc`. It has one part for each processor, in
-/// row-major order, or for each copy of a store. Each array below holds all
-/// parts, and is null while the buffer is not allocated.
-struct Buffer {
+/// row-major order, or for each copy of a store.
+struct Buffer : BufferStorage {
   Buffer(TypedValue<BufferType> value, const Booking &booking,
          const Description &machine, size_t number);
 
   int64_t getNumParts() const { return extents.front(); }
+  /// What a part counts against the limit on simulated memory.
+  int64_t getPartBytes() const { return size * (wordBytes + 1); }
   /// The number of the part that a message to or from a processor reaches.
   int64_t getPart(int64_t processor) const {
     return store ? store->getCopy(grid, grid.pointAt(processor)) : processor;
@@ -64,21 +84,6 @@ struct Buffer {
   /// Null unless the buffer is in a store.
   const Store *store;
   Geometry grid;
-
-  /// An unwritten word holds zero bits.
-  std::byte *words = nullptr;
-  /// For each word, 1 if it holds a value and else 0.
-  std::byte *written = nullptr;
-  /// For each word, 1 if a store or a message of this round is known to write
-  /// it, and else 0. Used to detect collisions.
-  std::byte *claimed = nullptr;
-  /// For each part, the number of its latest `Collisions::Arrival` in this
-  /// round.
-  uint32_t *arrivals = nullptr;
-  /// For each part, whether it counts against the limit on simulated memory.
-  bool *touched = nullptr;
-  int64_t numTouched = 0;
-  Reservation storage;
 };
 
 /// Starts an error at `op` about what a processor does there.

@@ -8,11 +8,13 @@ gridloom_library(GridSimulator
   Collisions.cpp
   Core.cpp
   CoreOperators.cpp
+  Delivery.cpp
   EmitControl.cpp
   EmitInnerLoop.cpp
   EmitLanes.cpp
   EmitMemory.cpp
   Emitter.cpp
+  FastCompiler.cpp
   Homes.cpp
   Jit.cpp
   Ledger.cpp
@@ -25,6 +27,8 @@ gridloom_library(GridSimulator
   Replay.cpp
   Runtime.cpp
   ScalarOps.cpp
+  Schedule.cpp
+  SendSlice.cpp
   Sequential/Entry.cpp
   Sequential/Guards.cpp
   Sequential/Host.cpp
@@ -36,6 +40,7 @@ gridloom_library(GridSimulator
   Sequential/Tracking.cpp
   Simulator.cpp
   Slopes.cpp
+  ThreadPool.cpp
   Timing.cpp
   ValueFacts.cpp
   WordRuns.cpp

@@ -71,12 +71,12 @@ bool Collisions::isSourceOverwritten(const MessageBatch &batch) const {
   return false;
 }
 
-static void forEachDestWord(const MessageBatch &batch,
-                            function_ref<void(int64_t)> visit) {
+static void forEachDestRow(const MessageBatch &batch,
+                           function_ref<void(int64_t, int64_t)> visit) {
   const Buffer &dest = *batch.channel->dest;
   for (int64_t k = 0; k < batch.count; ++k)
-    forEachWord(dest, dest.getPart(batch.receiver + k), batch.getDestOffsets(),
-                batch.getSizes(), visit);
+    forEachRow(dest, dest.getPart(batch.receiver + k), batch.getDestOffsets(),
+               batch.getSizes(), visit);
 }
 
 LogicalResult Collisions::report(const Buffer &buffer, int64_t word,
@@ -88,8 +88,8 @@ LogicalResult Collisions::report(const Buffer &buffer, int64_t word,
   for (const MessageBatch *batch : batches) {
     if (batch->channel->dest != &buffer)
       continue;
-    forEachDestWord(*batch, [&](int64_t landed) {
-      if (landed == word)
+    forEachDestRow(*batch, [&](int64_t first, int64_t length) {
+      if (word >= first && word < first + length)
         senders.emplace_back(batch->sender + part -
                                  buffer.getPart(batch->receiver),
                              batch->channel->number, batch->channel->op);
@@ -140,19 +140,22 @@ LogicalResult Collisions::finish(ArrayRef<MessageBatch *> batches,
     if (!batch->mayCollide && !stored.contains(dest))
       continue;
     claimants.push_back(batch);
-    forEachDestWord(*batch, [&](int64_t word) {
-      if (std::exchange(dest->claimed[word], std::byte{1}) == std::byte{0})
-        return;
-      std::tuple found(word / dest->size, dest->number, word, dest);
-      least = std::min(found, least.value_or(found));
+    forEachDestRow(*batch, [&](int64_t first, int64_t length) {
+      MutableArrayRef row(dest->claimed + first, length);
+      if (int64_t word = llvm::find(row, std::byte{1}) - dest->claimed;
+          word < first + length) {
+        std::tuple found(word / dest->size, dest->number, word, dest);
+        least = std::min(found, least.value_or(found));
+      }
+      llvm::fill(row, std::byte{1});
     });
   }
   if (least)
     return report(*std::get<3>(*least), std::get<2>(*least), batches, outboxes);
 
   for (const MessageBatch *batch : claimants)
-    forEachDestWord(*batch, [&](int64_t word) {
-      batch->channel->dest->claimed[word] = std::byte{0};
+    forEachDestRow(*batch, [&](int64_t first, int64_t length) {
+      std::fill_n(batch->channel->dest->claimed + first, length, std::byte{0});
     });
   for (const Outbox &outbox : outboxes)
     for (const Outbox::Store &store : outbox.stores)

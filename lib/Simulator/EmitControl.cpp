@@ -117,6 +117,7 @@ void Emitter::emitFor(LoopLikeOpInterface op) {
   Block &body = op->getRegion(0).front();
   if (runtime.laneLoops.contains(op))
     enterLaneLoop(op, trips);
+  countVisits(body, builder.CreateAdd(toInt64(trips.last), getInt(1)));
   if (isInnerLoop(body, trips))
     emitInnerLoop(body, trips, variables);
   else
@@ -145,7 +146,7 @@ llvm::Instruction *Emitter::emitTrips(Block &body, Trips trips,
   bind(body.getArguments().drop_front(), variables);
   if (runtime.laneLoops.contains(body.getParentOp()))
     startLaneIteration(body.getParentOp());
-  emitBlock(body);
+  emitOps(body);
   assign(variables, body.getTerminator()->getOperands());
 
   iteration->addIncoming(builder.CreateAdd(iteration, one),

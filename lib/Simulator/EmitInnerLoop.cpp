@@ -32,6 +32,8 @@ struct Emitter::SegmentPlan {
   /// The segment ends with the least of these iterations.
   SmallVector<llvm::Value *> ends;
   SmallVector<Access> accesses;
+  /// More iterations than this would leave a buffer.
+  int64_t maxTrips = std::numeric_limits<int64_t>::max();
 };
 
 bool Emitter::isInnerLoop(Block &body, Trips trips) const {
@@ -65,8 +67,12 @@ bool Emitter::isElementwise(Block &body, const Segment &planned) {
 
 /// LLVM sizes vectors for the widest type, and would move the states of words
 /// four bytes at a time. The request also lets it reorder a reduction, which an
-/// elementwise loop does not have.
-static void askForWideVectors(llvm::Instruction &latch) {
+/// elementwise loop does not have. A vector longer than the loop would never
+/// run.
+static void askForWideVectors(llvm::Instruction &latch, int64_t maxTrips) {
+  constexpr int64_t kMaxWidth = 16;
+  auto width =
+      std::bit_floor<unsigned>(std::clamp<int64_t>(maxTrips, 1, kMaxWidth));
   llvm::LLVMContext &context = latch.getContext();
   llvm::MDBuilder metadata(context);
   auto getHint = [&](StringRef name, unsigned value) {
@@ -76,7 +82,7 @@ static void askForWideVectors(llvm::Instruction &latch) {
                                   llvm::Type::getInt32Ty(context), value))});
   };
   llvm::MDNode *loop = llvm::MDNode::getDistinct(
-      context, {nullptr, getHint("llvm.loop.vectorize.width", 16),
+      context, {nullptr, getHint("llvm.loop.vectorize.width", width),
                 getHint("llvm.loop.interleave.count", 1)});
   loop->replaceOperandWith(0, loop);
   latch.setMetadata(llvm::LLVMContext::MD_loop, loop);
@@ -115,7 +121,7 @@ void Emitter::emitInnerLoop(Block &body, Trips trips,
   llvm::Instruction *latch =
       emitTrips(body, {rest.first, rest.step, last}, variables);
   if (isElementwise(body, plan.segment))
-    askForWideVectors(*latch);
+    askForWideVectors(*latch, plan.maxTrips);
   segment = nullptr;
   check(builder.CreateIsNotNull(
             builder.CreateLoad(getStateType(), plan.segment.allWritten)),
@@ -247,6 +253,8 @@ void Emitter::planAccess(Operation *op, llvm::Value *isReached,
     address.stride = address.stride * extent + slope;
     if (slope == 0)
       continue;
+    if (isReached == builder.getTrue())
+      plan.maxTrips = std::min(plan.maxTrips, extent);
     llvm::Value *room = slope > 0
                             ? builder.CreateSub(getInt(extent - 1), subscript)
                             : subscript;

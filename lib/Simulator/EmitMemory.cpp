@@ -147,6 +147,16 @@ void Emitter::emitStore(Operation *op) {
 }
 
 void Emitter::emitSend(SendOp op) {
+  llvm::BasicBlock *after = nullptr;
+  if (round->sendSlice && !round->sendSlice->isWholeRound) {
+    llvm::BasicBlock *post = createBlock();
+    after = createBlock();
+    builder.CreateCondBr(
+        builder.CreateIsNotNull(builder.CreateLoad(
+            builder.getInt8Ty(), getAddress(&round->postsMessages))),
+        post, after);
+    builder.SetInsertPoint(post);
+  }
   SmallVector<llvm::Value *> operands;
   for (const SmallVector<OpFoldResult> &list :
        {op.getMixedSourceOffsets(), op.getMixedSizes(),
@@ -155,6 +165,10 @@ void Emitter::emitSend(SendOp op) {
       operands.push_back(use(op, operand));
   checkCall(call<&Runtime::send>(
       runtime, {getAddress(&runtime.getChannel(op)), createArray(operands)}));
+  if (after) {
+    builder.CreateBr(after);
+    builder.SetInsertPoint(after);
+  }
 }
 
 } // namespace mlir::grid

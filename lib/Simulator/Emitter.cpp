@@ -205,11 +205,13 @@ llvm::Value *Emitter::emitAnd(llvm::Value *lhs, llvm::Value *rhs) {
   return lhs == builder.getTrue() ? rhs : builder.CreateAnd(lhs, rhs);
 }
 
-void Emitter::add(llvm::Value *counter, int64_t amount) {
+void Emitter::add(llvm::Value *counter, int64_t amount, llvm::Value *times) {
   if (amount == 0)
     return;
   llvm::Value *count = builder.CreateLoad(builder.getInt64Ty(), counter);
-  builder.CreateStore(builder.CreateAdd(count, getInt(amount)), counter);
+  builder.CreateStore(
+      builder.CreateAdd(count, builder.CreateMul(times, getInt(amount))),
+      counter);
 }
 
 void Emitter::check(llvm::Value *condition, function_ref<void()> report) {
@@ -291,33 +293,42 @@ llvm::Value *Emitter::emitExtreme(llvm::CmpInst::Predicate better,
   return best;
 }
 
-/// Counts in a variable, since a store to `total` would keep the enclosing loop
-/// from vectorising.
-void Emitter::countVisit(int64_t &total) {
+void Emitter::countVisits(Block &block, llvm::Value *times) {
+  if (!round)
+    return;
+  int64_t counted = llvm::count_if(
+      block, [&](Operation &op) { return facts.isCounted(&op); });
+  add(opCount, counted, times);
+  if (codeKind == CodeKind::Plain)
+    add(getAddress(&round->opsUntilFast),
+        -static_cast<int64_t>(block.getOperations().size()), times);
+
+  SmallVector<int64_t *> totals;
+  if (counted > 0 && runtime.profile.isWanted())
+    totals.push_back(&runtime.profile.getVisits(block));
+  for (Operation &op : block)
+    if (runtime.machine.countsAccesses() && (isLoad(&op) || isStore(&op)))
+      totals.push_back(&round->accesses[&op]);
+  if (totals.empty())
+    return;
+  // A store to a total would keep the enclosing loop from vectorising.
   auto *variable =
       cast<llvm::Instruction>(createVariable(builder.getInt64Ty()));
   llvm::IRBuilder<>(variable->getParent(), std::next(variable->getIterator()))
       .CreateStore(getInt(0), variable);
-  add(variable, 1);
-  visits.emplace_back(&total, variable);
+  add(variable, 1, times);
+  for (int64_t *total : totals)
+    visits.emplace_back(total, variable);
 }
 
 void Emitter::emitBlock(Block &block) {
-  if (round) {
-    int64_t counted = llvm::count_if(
-        block, [&](Operation &op) { return facts.isCounted(&op); });
-    add(opCount, counted);
-    if (stepCount)
-      countLaneSteps(block);
-    if (counted > 0 && runtime.profile.isWanted())
-      countVisit(runtime.profile.getVisits(block));
-    for (Operation &op : block)
-      if (runtime.machine.countsAccesses() && (isLoad(&op) || isStore(&op)))
-        countVisit(round->accesses[&op]);
-    if (codeKind == CodeKind::Plain)
-      add(getAddress(&round->opsUntilFast),
-          -static_cast<int64_t>(block.getOperations().size()));
-  }
+  countVisits(block, getInt(1));
+  emitOps(block);
+}
+
+void Emitter::emitOps(Block &block) {
+  if (stepCount)
+    countLaneSteps(block);
   for (Operation &op : block)
     emitOp(&op);
 }
@@ -405,6 +416,12 @@ void Emitter::emitRoundCall(RoundOp op) {
   append(box.upper, Geometry::kMaxProcessors);
   append(box.step, 1);
   Round &callee = runtime.getRound(op);
+  if (callee.sendSlice) {
+    for (Operation *uniform : callee.sendSlice->prologue)
+      emitScalarOp(uniform);
+    for (Value input : callee.sendSlice->inputs)
+      operands.push_back(toInt64(get(input).bits));
+  }
   for (Value capture : callee.captures) {
     Word word = get(capture);
     operands.push_back(toInt64(word.bits));

@@ -102,7 +102,7 @@ private:
   llvm::Value *createVariable(llvm::Type *type);
   llvm::Value *createArray(ArrayRef<llvm::Value *> numbers);
   llvm::Value *emitAnd(llvm::Value *lhs, llvm::Value *rhs);
-  void add(llvm::Value *counter, int64_t amount);
+  void add(llvm::Value *counter, int64_t amount, llvm::Value *times);
 
   /// Leaves the function unless `condition` holds. Plain code runs `report`.
   void check(llvm::Value *condition, function_ref<void()> report);
@@ -122,8 +122,11 @@ private:
                         ArrayRef<llvm::Value *> operands);
   llvm::Value *emitExtreme(llvm::CmpInst::Predicate better,
                            ArrayRef<llvm::Value *> candidates);
-  void countVisit(int64_t &total);
+  /// Counts the operations and accesses of `times` runs of the block.
+  void countVisits(Block &block, llvm::Value *times);
   void emitBlock(Block &block);
+  /// The same, if the caller counts the visits.
+  void emitOps(Block &block);
   void emitOp(Operation *op);
   void emitScalarOp(Operation *op);
   void emitRoundCall(RoundOp op);
@@ -198,7 +201,7 @@ private:
   DenseMap<Operation *, LaneLoop> laneLoops;
   /// The steps of each operation in a lane loop, for all iterations together.
   DenseMap<Operation *, llvm::Value *> opSteps;
-  /// The variables that count visits in this call, and the totals they go to.
+  /// The totals of visits, and the variables that count them in this call.
   SmallVector<std::pair<int64_t *, llvm::Value *>> visits;
   DenseMap<Buffer *, Address> parts;
   /// For each accessed buffer, the alias scopes of its words and their states.

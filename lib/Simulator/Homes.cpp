@@ -115,7 +115,7 @@ static LogicalResult fillHome(HomeOp home, const ArgumentAccess &access,
 LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
                         const Partition &partition, Memory &memory,
                         ThreadPool &pool) {
-  // Clearing fresh pages is almost half the work, and another thread can do it.
+  // Clearing fresh pages is almost half the work, and other threads can do it.
   constexpr int64_t kPiece = 1 << 22;
   SmallVector<MutableArrayRef<std::byte>> pieces;
   for (HomeOp home : function.getOps<HomeOp>()) {
@@ -134,12 +134,11 @@ LogicalResult fillHomes(func::FuncOp function, const ArgumentAccess &access,
   }
   bool isFilled = false;
   std::atomic<bool> isOver = false;
-  pool.run(pieces.empty() ? 1 : std::min(pool.size, 2U), [&](unsigned share) {
-    if (share == 1) {
-      for (size_t k = 0; k < pieces.size() && !isOver; ++k)
-        Reservation::prepare(pieces[k]);
-      return;
-    }
+  auto prepare = [&](size_t k) {
+    if (!isOver)
+      Reservation::prepare(pieces[k]);
+  };
+  pool.forEach(pieces.size(), prepare, [&] {
     isFilled = llvm::all_of(function.getOps<HomeOp>(), [&](HomeOp home) {
       return succeeded(fillHome(home, access, partition, memory));
     });

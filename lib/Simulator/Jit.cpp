@@ -22,6 +22,8 @@ namespace mlir::grid {
 static constexpr StringLiteral kPipeline =
     "function(early-cse,sroa,simplifycfg,instcombine<no-verify-fixpoint>,"
     "loop-mssa(loop-rotate,licm,simple-loop-unswitch<nontrivial>),"
+    "loop-unroll<O2;no-partial;no-runtime;no-peeling;no-profile-peeling;"
+    "no-upperbound;full-unroll-max=8>,"
     "simplifycfg,early-cse<memssa>,dse,loop-vectorize,"
     "instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm))";
 

@@ -1,4 +1,4 @@
-//===- Ledger.cpp - The clocks of the cost model --------------------------===//
+//===- Ledger.cpp - The sums of the cost model ----------------------------===//
 
 #include "Ledger.h"
 
@@ -23,8 +23,7 @@ Ledger::Ledger(const Description &machine, const Booking &booking,
     : machine(machine), units(machine), booking(booking),
       roundObservers(observers),
       messageObservers(selectObservers(observers, Observer::Detail::Messages)),
-      storeNodes(numberStores(machine)), depth(storeNodes.back()),
-      wireDepth(depth), timing(machine, storeNodes.back()),
+      storeNodes(numberStores(machine)), timing(machine, storeNodes.back()),
       ops(machine.grid.size()), computeSteps(ops),
       latest(messageObservers.empty() ? 0 : storeNodes.back()),
       figures{.traffic = booking.getNoTraffic()} {}
@@ -36,31 +35,45 @@ void Ledger::addWork(Work work) {
       observer->onWork(machine.grid.pointAt(node), work.ops,
                        timing.getTime(node), work.steps);
 
-  int64_t peakOps = figures.peakOps;
-  int64_t peakCompute = figures.computeSteps;
-  for (int64_t node = work.first; node < end; ++node) {
-    raise(peakOps, ops[node] += work.ops);
-    raise(peakCompute, computeSteps[node] += work.steps);
-  }
+  auto getOwn = [&](MutableArrayRef<int64_t> all) {
+    return all.slice(work.first, work.count);
+  };
+  raise(figures.peakOps, addToAll(getOwn(ops), work.ops));
+  raise(figures.computeSteps, addToAll(getOwn(computeSteps), work.steps));
   timing.addSteps(work.first, work.count, work.steps);
-  figures.peakOps = peakOps;
-  figures.computeSteps = peakCompute;
   figures.ops += work.ops * work.count;
   figures.energy += work.ops * work.count * getOperationQuanta();
 }
 
-int64_t Ledger::countAccesses(const Site &site, int64_t valueBytes,
-                              bool areStores, int64_t count) {
+void Ledger::addWork(ArrayRef<Outbox> outboxes, int64_t accessEnergy) {
+  figures.energy += accessEnergy;
+  for (const Outbox &outbox : outboxes)
+    for (Work work : outbox.work)
+      addWork(work);
+}
+
+Ledger::Accesses Ledger::priceAccesses(const Site &site, int64_t valueBytes,
+                                       bool areStores, int64_t count) const {
   AccessPrice price = site.store ? machine.stores[*site.store].price
                                  : machine.getLocalPrice(site.memory);
-  int64_t quanta = count * units.getQuanta(areStores ? price.write : price.read,
-                                           units.getWidth(valueBytes));
-  if (!machine.stores.empty()) {
-    Traffic &own = figures.traffic[booking.getEntry(site)];
-    (areStores ? own.writes : own.reads) += count;
-    own.energy += quanta;
-  }
-  return quanta;
+  return {machine.stores.empty() ? 0 : booking.getEntry(site), areStores, count,
+          count * units.getQuanta(areStores ? price.write : price.read,
+                                  units.getWidth(valueBytes))};
+}
+
+void Ledger::book(const Accesses &accesses) {
+  if (machine.stores.empty())
+    return;
+  Traffic &own = figures.traffic[accesses.entry];
+  (accesses.areStores ? own.writes : own.reads) += accesses.count;
+  own.energy += accesses.quanta;
+}
+
+int64_t Ledger::countAccesses(const Site &site, int64_t valueBytes,
+                              bool areStores, int64_t count) {
+  Accesses accesses = priceAccesses(site, valueBytes, areStores, count);
+  book(accesses);
+  return accesses.quanta;
 }
 
 Timing::End Ledger::getEnd(const Site &site, Point processor) const {
@@ -73,8 +86,8 @@ Timing::End Ledger::getEnd(const Site &site, Point processor) const {
 }
 
 std::pair<Point, Point> Ledger::route(const Ends &ends, Point sender,
-                                      Point receiver,
-                                      Timing::Messages &run) const {
+                                      Point receiver, Timing::Path &path,
+                                      int32_t &hops) const {
   auto getPort = [&](const Site &site, Point own, Point other) -> Port {
     return site.store ? machine.stores[*site.store].getPort(machine.grid, other)
                       : Port{own, own};
@@ -83,28 +96,30 @@ std::pair<Point, Point> Ledger::route(const Ends &ends, Point sender,
   if (ends.source.store && ends.dest.store)
     return {to.place, to.place};
   Port from = getPort(ends.source, sender, receiver);
-  run.start = from.gate;
-  run.route = ends.network
-                  ? NetworkRoute{*ends.network,
-                                 machine.getNetworks()[*ends.network].getWay(
-                                     machine.grid, from.gate, to.gate)}
-                  : machine.findRoute(from.gate, to.gate);
-  run.hops =
+  path.start = from.gate;
+  path.route = ends.network
+                   ? NetworkRoute{*ends.network,
+                                  machine.getNetworks()[*ends.network].getWay(
+                                      machine.grid, from.gate, to.gate)}
+                   : machine.findRoute(from.gate, to.gate);
+  hops =
       static_cast<int32_t>(distance(from.place, from.gate) +
-                           run.route.getHops() + distance(to.gate, to.place));
+                           path.route.getHops() + distance(to.gate, to.place));
   return {from.place, to.place};
 }
 
 /// Adds the latency of the tiers that the route crosses, and returns their
 /// price for one value.
-int64_t Ledger::crossTiers(Timing::Messages &run, int64_t width) const {
+int64_t Ledger::crossTiers(const Timing::Path &path, int64_t width,
+                           int64_t &latency) const {
   int64_t price = 0;
   for (const Tier &tier : machine.tiers) {
-    Point end{llvm::mod(run.start.row + run.route.way.row, machine.grid.rows),
-              llvm::mod(run.start.col + run.route.way.col, machine.grid.cols)};
-    if (tier.separates(run.start, end)) {
+    Point end{
+        llvm::mod(path.start.row + path.route.way.row, machine.grid.rows),
+        llvm::mod(path.start.col + path.route.way.col, machine.grid.cols)};
+    if (tier.separates(path.start, end)) {
       price += units.getQuanta(tier.price, width);
-      run.latency += tier.latency;
+      latency += tier.latency;
     }
   }
   return price;
@@ -116,12 +131,13 @@ int64_t Ledger::takeShare(int64_t quanta) {
 }
 
 void Ledger::notifySend(const Observer::Message &message,
-                        const Timing::Messages &run, int64_t quanta) {
+                        const Timing::Path &path, int64_t quanta,
+                        size_t index) {
   int64_t energy = takeShare(quanta);
   for (Observer *observer : messageObservers) {
     observer->onSend(message.op, message.source, message.dest, message.words,
                      energy);
-    observer->onRoute(run.start, run.route, message.words);
+    observer->onRoute(path.start, path.route, message.words);
   }
 
   size_t &place = latest[message.destNode];
@@ -132,10 +148,31 @@ void Ledger::notifySend(const Observer::Message &message,
     return;
   }
   place = observed.size();
-  observed.emplace_back(message, messages.size());
+  observed.emplace_back(message, index);
 }
 
-void Ledger::addMessages(const Ends &ends, const BatchHeader &header) {
+void Ledger::Bill::clear() {
+  quanta = words = 0;
+  accesses.clear();
+  timing.clear();
+}
+
+/// Adds `more` to the accesses of its kind, and returns its energy.
+static int64_t addAccesses(SmallVectorImpl<Ledger::Accesses> &all,
+                           Ledger::Accesses more) {
+  auto *same = llvm::find_if(all, [&](const Ledger::Accesses &each) {
+    return each.entry == more.entry && each.areStores == more.areStores;
+  });
+  if (same == all.end()) {
+    all.push_back(more);
+  } else {
+    same->count += more.count;
+    same->quanta += more.quanta;
+  }
+  return more.quanta;
+}
+
+void Ledger::price(const Ends &ends, const BatchHeader &header, Bill &bill) {
   Point sender = machine.grid.pointAt(header.sender);
   Point receiver = machine.grid.pointAt(header.receiver);
   Timing::Messages run{
@@ -145,93 +182,76 @@ void Ledger::addMessages(const Ends &ends, const BatchHeader &header) {
   if (run.source.node == run.dest.node) {
     if (run.source.isStaging != run.dest.isStaging)
       for (int32_t k = 0; k < run.count; ++k)
-        timing.addStagingCopy(run.source.node + k);
+        bill.timing.stagingCopies.push_back(run.source.node + k);
     return;
   }
 
-  auto [from, to] = route(ends, sender, receiver, run);
+  Timing::Path path{};
+  auto [from, to] = route(ends, sender, receiver, path, run.hops);
   int64_t width = units.getWidth(ends.valueBytes);
   int64_t words = header.words * run.count;
   int64_t quanta =
       words * (run.hops * units.getQuanta(machine.prices.hop, width) +
-               crossTiers(run, width));
+               crossTiers(path, width, run.latency));
   if (ends.source.store)
-    quanta += countAccesses(ends.source, ends.valueBytes, false, words);
+    quanta +=
+        addAccesses(bill.accesses,
+                    priceAccesses(ends.source, ends.valueBytes, false, words));
   if (ends.dest.store || machine.countsFills)
-    quanta += countAccesses(ends.dest, ends.valueBytes, true, words);
-  figures.words += words;
-  figures.energy += quanta;
+    quanta += addAccesses(
+        bill.accesses, priceAccesses(ends.dest, ends.valueBytes, true, words));
+  bill.words += words;
+  bill.quanta += quanta;
 
-  if (!messageObservers.empty())
+  if (observesMessages())
     notifySend({.op = ends.op,
                 .source = from,
                 .dest = to,
                 .words = words,
                 .sourceNode = run.source.node,
                 .destNode = run.dest.node},
-               run, quanta);
-  timing.addLoad(run, header.words * width);
-  messages.push_back(run);
+               path, quanta, bill.timing.messages.size());
+  timing.addMessages(bill.timing, run, path, header.words * width,
+                     /*mayJoin=*/!observesMessages());
 }
 
-void Ledger::notifyMessages() {
+void Ledger::price(ArrayRef<Outbox> outboxes, Bill &bill) {
+  for (const Outbox &outbox : outboxes) {
+    for (const MessageBatch &batch : outbox.batches) {
+      const Channel &channel = *batch.channel;
+      price({channel.op, channel.source->site, channel.dest->site,
+             channel.source->valueBytes},
+            batch, bill);
+    }
+  }
+  finishPricing(bill);
+}
+
+void Ledger::notifyMessages(const Timing::Plan &plan) {
   for (auto &[message, place] : observed) {
-    message.depth = depth.now[message.sourceNode] + 1;
-    std::tie(message.start, message.finish) = timing.getSpan(messages[place]);
+    message.depth = timing.getDepth(message.sourceNode) + 1;
+    std::tie(message.start, message.finish) =
+        timing.getSpan(plan, plan.messages[place]);
     for (Observer *observer : messageObservers)
       observer->onMessage(message);
   }
   observed.clear();
 }
 
-/// Returns the longest chain that ends with a message of this round.
-template <typename Length>
-int64_t Ledger::extendChains(Clock &clock, Length getLength) {
-  int64_t longest = 0;
-  for (const Timing::Messages &run : messages) {
-    const int64_t *from = &clock.now[run.source.node];
-    int64_t *to = &clock.next[run.dest.node];
-    int64_t length = getLength(run);
-    for (int64_t k = 0, count = run.count; k < count; ++k) {
-      int64_t arrival = from[k] + length;
-      raise(to[k], arrival);
-      raise(longest, arrival);
-    }
-  }
-  for (const Timing::Messages &run : messages)
-    clock.commit(run.dest.node, run.count);
-  return longest;
-}
-
-void Ledger::advanceClocks() {
-  timing.startMessages();
-  notifyMessages();
-  raise(figures.depth, extendChains(depth, [](const auto &) { return 1; }));
-  raise(figures.wireDepth,
-        extendChains(wireDepth, [](const auto &run) { return run.hops; }));
-  timing.finishMessages(messages);
-  messages.clear();
-}
-
-void Ledger::addRound(ArrayRef<Outbox> outboxes, int64_t accessEnergy) {
-  figures.energy += accessEnergy;
-  for (const Outbox &outbox : outboxes) {
-    for (Work work : outbox.work)
-      addWork(work);
-    for (const MessageBatch &batch : outbox.batches) {
-      const Channel &channel = *batch.channel;
-      addMessages({channel.op, channel.source->site, channel.dest->site,
-                   channel.source->valueBytes},
-                  batch);
-    }
-  }
-  advanceClocks();
+void Ledger::book(const Bill &bill) {
+  figures.energy += bill.quanta;
+  figures.words += bill.words;
+  for (const Accesses &accesses : bill.accesses)
+    book(accesses);
+  timing.startMessages(bill.timing);
+  notifyMessages(bill.timing);
+  timing.finishMessages(bill.timing);
 }
 
 Figures Ledger::getTotals() const {
   return {.energy = units.toEnergy(figures.energy),
-          .depth = figures.depth,
-          .wireDepth = figures.wireDepth,
+          .depth = timing.getDepth(),
+          .wireDepth = timing.getWireDepth(),
           .steps = timing.getEnd(),
           .words = figures.words,
           .ops = figures.ops,

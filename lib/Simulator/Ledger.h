@@ -1,4 +1,4 @@
-//===- Ledger.h - The clocks of the cost model ------------------*- C++ -*-===//
+//===- Ledger.h - The sums of the cost model --------------------*- C++ -*-===//
 
 #ifndef GRIDLOOM_LIB_SIMULATOR_LEDGER_H
 #define GRIDLOOM_LIB_SIMULATOR_LEDGER_H
@@ -31,22 +31,46 @@ public:
     std::optional<unsigned> network;
   };
 
-  /// Whether `addMessages` accepts a batch of more than one message.
+  /// Loads or stores of one entry of the traffic, and their energy in quanta.
+  struct Accesses {
+    size_t entry;
+    bool areStores;
+    int64_t count;
+    int64_t quanta;
+  };
+
+  /// What the messages of a round cost, whatever the clocks are.
+  struct Bill {
+    void clear();
+
+    int64_t quanta = 0;
+    int64_t words = 0;
+    SmallVector<Accesses, 2> accesses;
+    Timing::Plan timing;
+  };
+
+  /// Observers learn of messages while they are priced. If they ask for them,
+  /// each must be priced alone, and each bill can be booked only once.
+  bool observesMessages() const { return !messageObservers.empty(); }
+  /// Whether `price` accepts a batch of several messages between processors.
   bool acceptsBatches() const {
-    return machine.tiers.empty() && machine.stores.empty() &&
-           messageObservers.empty();
+    return machine.tiers.empty() && !observesMessages();
   }
 
   /// Counts loads or stores at a site, and returns their energy in quanta.
   int64_t countAccesses(const Site &site, int64_t valueBytes, bool areStores,
                         int64_t count);
-  /// Advances the clocks by the work and the batches of a round. `accessEnergy`
-  /// is that of its loads and stores.
-  void addRound(ArrayRef<Outbox> outboxes, int64_t accessEnergy);
-  /// The steps of `addRound`, for callers that have no outboxes.
+  /// Advances the clocks by the work of a round. `accessEnergy` is that of its
+  /// loads and stores.
+  void addWork(ArrayRef<Outbox> outboxes, int64_t accessEnergy);
   void addWork(Work work);
-  void addMessages(const Ends &ends, const BatchHeader &header);
-  void advanceClocks();
+  /// Fills an empty bill with the batches of a round.
+  void price(ArrayRef<Outbox> outboxes, Bill &bill);
+  /// The steps of that, for callers that have no outboxes.
+  void price(const Ends &ends, const BatchHeader &header, Bill &bill);
+  void finishPricing(Bill &bill) { timing.finishPlan(bill.timing); }
+  /// Advances the clocks by the messages of a round, which follow its work.
+  void book(const Bill &bill);
   /// Fails if an observer stops the run.
   LogicalResult endRound();
   /// Also ends the previous layer, if there is one.
@@ -76,17 +100,19 @@ private:
   /// The figures without the traffic.
   Figures getTotals() const;
   Timing::End getEnd(const Site &site, Point processor) const;
-  /// Sets the route of a message, and returns its two ends, on the grid or at
-  /// ports.
+  Accesses priceAccesses(const Site &site, int64_t valueBytes, bool areStores,
+                         int64_t count) const;
+  void book(const Accesses &accesses);
+  /// Sets the path and the hops of a message, and returns its two ends, on the
+  /// grid or at ports.
   std::pair<Point, Point> route(const Ends &ends, Point sender, Point receiver,
-                                Timing::Messages &run) const;
-  int64_t crossTiers(Timing::Messages &run, int64_t width) const;
-  /// Tells the observers of a send, which is the next of `messages`.
-  void notifySend(const Observer::Message &message, const Timing::Messages &run,
-                  int64_t quanta);
-  void notifyMessages();
-  template <typename Length>
-  int64_t extendChains(Clock &clock, Length getLength);
+                                Timing::Path &path, int32_t &hops) const;
+  int64_t crossTiers(const Timing::Path &path, int64_t width,
+                     int64_t &latency) const;
+  /// Tells the observers of a send, which is entry `index` of its plan.
+  void notifySend(const Observer::Message &message, const Timing::Path &path,
+                  int64_t quanta, size_t index);
+  void notifyMessages(const Timing::Plan &plan);
 
   const Description &machine;
   Units units;
@@ -96,15 +122,12 @@ private:
   /// The node of each store's first copy, and then the number of nodes.
   SmallVector<int64_t> storeNodes;
 
-  Clock depth;
-  Clock wireDepth;
   Timing timing;
   /// By processor.
   std::vector<int64_t> ops;
   std::vector<int64_t> computeSteps;
-  std::vector<Timing::Messages> messages;
   /// For the observers: the round's messages, each with its index in
-  /// `messages`, and for each node the index of the latest one to it.
+  /// the plan, and for each node the index of the latest one to it.
   std::vector<std::pair<Observer::Message, size_t>> observed;
   std::vector<size_t> latest;
   int64_t observedEnergy = 0;

@@ -11,7 +11,7 @@ static constexpr size_t kCacheLine = 64;
 
 Memory::Memory(func::FuncOp function, const Description &machine,
                const Booking &booking)
-    : meter(function), machine(machine), booking(booking) {
+    : meter(function), machine(machine) {
   function.walk([&](Operation *op) {
     if (isa<HomeOp, AllocOp>(op))
       buffers.try_emplace(op->getResult(0),
@@ -44,23 +44,20 @@ LogicalResult Memory::allocate(Buffer *buffer) {
   return success();
 }
 
-static int64_t getPartBytes(const Buffer &buffer) {
-  return buffer.size * (buffer.wordBytes + 1);
-}
-
 void Memory::release(Buffer *buffer) {
   meter.remove(*buffer);
-  touchedBytes -= buffer->numTouched * getPartBytes(*buffer);
-  *buffer = Buffer(buffer->value, booking, machine, buffer->number);
+  ++numReleases;
+  touchedBytes -= buffer->numTouched * buffer->getPartBytes();
+  static_cast<BufferStorage &>(*buffer) = {};
 }
 
 LogicalResult Memory::touchFirst(Buffer &buffer, bool &isTouched,
                                  bool defersErrors) {
-  if (!hasRoom(getPartBytes(buffer)))
+  if (!hasRoom(buffer.getPartBytes()))
     return defersErrors ? failure() : reportFull(buffer.value.getDefiningOp());
   isTouched = true;
   ++std::atomic_ref(buffer.numTouched);
-  touchedBytes += getPartBytes(buffer);
+  touchedBytes += buffer.getPartBytes();
   return success();
 }
 

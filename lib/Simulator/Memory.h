@@ -21,6 +21,8 @@ public:
 
   LogicalResult allocate(Buffer *buffer);
   void release(Buffer *buffer);
+  /// A part stays touched for as long as this does not change.
+  int64_t getNumReleases() const { return numReleases; }
   const MemoryMeter &getMeter() const { return meter; }
 
   /// Accounts for the parts of `count` processors, which are about to be
@@ -53,9 +55,9 @@ private:
 
   MemoryMeter meter;
   const Description &machine;
-  const Booking &booking;
   DenseMap<Value, std::unique_ptr<Buffer>> buffers;
   std::atomic<int64_t> touchedBytes = 0;
+  int64_t numReleases = 0;
 };
 
 } // namespace mlir::grid

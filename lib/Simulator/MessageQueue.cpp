@@ -2,7 +2,6 @@
 
 #include "MessageQueue.h"
 
-#include "Boxes.h"
 #include "gridloom/Dialect/Names.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -56,7 +55,9 @@ void MessageQueue::reportInvalidSend(const Channel &channel,
 /// A batch stays within the rows of both its ends, and within one partition.
 int64_t MessageQueue::getLimit(const Channel &channel, Point sender,
                                Point receiver) const {
-  if (!allowsBatching || channel.isSourceStored || channel.curve != Curve::None)
+  if (!allowsBatching || channel.isSourceStored ||
+      channel.curve != Curve::None || channel.source->store ||
+      channel.dest->store)
     return 1;
   int64_t limit = grid.cols - std::max(sender.col, receiver.col);
   return partition.communicator
@@ -112,86 +113,32 @@ LogicalResult MessageQueue::startBatch(const Channel &channel,
     outbox.open.emplace_back();
   outbox.open[outbox.numPosted++] = outbox.batches.size() - 1;
   if (channel.isSourceStored)
-    copyOut(batch);
+    Delivery::copyOut(batch);
   return success();
 }
 
-/// The sizes of a batch's box, after the number of its parts.
-static SmallVector<int64_t, 6> getAllSizes(const MessageBatch &batch) {
-  SmallVector<int64_t, 6> sizes = {batch.count};
-  for (int64_t size : ArrayRef(batch.getSizes(), batch.channel->rank))
-    sizes.push_back(size);
-  return sizes;
-}
-
-static BoxView getPayload(const MessageBatch &batch, ArrayRef<int64_t> sizes) {
-  std::byte *words = &batch.outbox->payloads[batch.payload];
-  return {words,
-          words + batch.count * batch.words * batch.channel->source->wordBytes,
-          sizes.data()};
-}
-
-static BoxView getSource(const MessageBatch &batch) {
-  return BoxView::get(*batch.channel->source, batch.getReader(),
-                      batch.getSourceOffsets());
-}
-
-void MessageQueue::copyOut(MessageBatch &batch) {
-  if (batch.payload != MessageBatch::kUncopied)
-    return;
-  SmallVectorImpl<std::byte> &payloads = batch.outbox->payloads;
-  batch.payload = payloads.size();
-  payloads.resize_for_overwrite(batch.payload + batch.getPayloadBytes());
-  SmallVector<int64_t, 6> sizes = getAllSizes(batch);
-  copyBox(getPayload(batch, sizes), getSource(batch), sizes,
-          batch.channel->source->wordBytes);
-}
-
-FailureOr<int64_t>
-MessageQueue::prepareDelivery(MutableArrayRef<Outbox> outboxes) {
+LogicalResult MessageQueue::planDelivery(MutableArrayRef<Outbox> outboxes,
+                                         Delivery &delivery) {
   arriving.clear();
-  taken.store(0, std::memory_order_relaxed);
-  int64_t words = 0;
   for (Outbox &outbox : outboxes) {
     for (MessageBatch &batch : outbox.batches) {
       if (!partition.contains(batch.receiver))
         continue;
-      if (failed(
-              memory.touch(*batch.channel->dest, batch.receiver, batch.count)))
-        return failure();
       collisions.add(batch);
       arriving.push_back(&batch);
-      words += batch.count * batch.words;
     }
   }
+  for (const MessageBatch *batch : arriving)
+    delivery.add(*batch, batch->payload == MessageBatch::kUncopied &&
+                             collisions.isSourceOverwritten(*batch));
+  // The check of collisions may write a flag for each word, so the limit on
+  // memory comes first.
+  if (failed(delivery.touch(memory)))
+    return failure();
   for (const Outbox &outbox : outboxes)
     if (outbox.chargedBytes > 0)
       memory.charge(-outbox.chargedBytes);
-  for (MessageBatch *batch : arriving)
-    if (batch->payload == MessageBatch::kUncopied &&
-        collisions.isSourceOverwritten(*batch))
-      copyOut(*batch);
-  if (failed(collisions.finish(arriving, outboxes)))
-    return failure();
-  return words;
-}
-
-static void deliverBatch(const MessageBatch &batch) {
-  const Buffer &dest = *batch.channel->dest;
-  SmallVector<int64_t, 6> sizes = getAllSizes(batch);
-  copyBox(BoxView::get(dest, batch.receiver, batch.getDestOffsets()),
-          batch.payload == MessageBatch::kUncopied ? getSource(batch)
-                                                   : getPayload(batch, sizes),
-          sizes, dest.wordBytes);
-}
-
-void MessageQueue::deliver() {
-  size_t share = 1 + arriving.size() / 16;
-  for (size_t first = taken.fetch_add(share); first < arriving.size();
-       first = taken.fetch_add(share))
-    for (const MessageBatch *batch :
-         ArrayRef(arriving).drop_front(first).take_front(share))
-      deliverBatch(*batch);
+  return collisions.finish(arriving, outboxes);
 }
 
 } // namespace mlir::grid

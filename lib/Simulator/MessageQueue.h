@@ -4,7 +4,7 @@
 #define GRIDLOOM_LIB_SIMULATOR_MESSAGEQUEUE_H
 
 #include "Collisions.h"
-#include "Memory.h"
+#include "Delivery.h"
 #include "Partition.h"
 
 namespace mlir::grid {
@@ -26,15 +26,10 @@ public:
                : startBatch(channel, operands, outbox);
   }
 
-  /// Gives a batch a copy of its words as they are now.
-  static void copyOut(MessageBatch &batch);
-
-  /// Collects the batches that arrive in this partition, and returns their
-  /// number of words. Fails if two writes go to the same word.
-  FailureOr<int64_t> prepareDelivery(MutableArrayRef<Outbox> outboxes);
-  /// Copies the collected batches to their destinations. Threads may join in at
-  /// any time.
-  void deliver();
+  /// Fills an empty delivery with the batches that arrive in this partition.
+  /// Fails if two writes go to the same word.
+  LogicalResult planDelivery(MutableArrayRef<Outbox> outboxes,
+                             Delivery &delivery);
 
   /// Whether a batch may hold more than one message.
   bool allowsBatching = false;
@@ -79,8 +74,6 @@ private:
   Memory &memory;
   Collisions collisions;
   std::vector<MessageBatch *> arriving;
-  /// How many of `arriving` threads have taken to deliver.
-  std::atomic<size_t> taken = 0;
 };
 
 } // namespace mlir::grid

@@ -103,7 +103,11 @@ struct alignas(64) Outbox {
         work.back().first + work.back().count == index)
       ++work.back().count;
     else
-      work.push_back({index, 1, ops, steps});
+      startWork(ops, steps);
+  }
+  /// Out of line, so that `addWork` is small enough to be inlined.
+  LLVM_ATTRIBUTE_NOINLINE void startWork(int64_t ops, int64_t steps) {
+    work.push_back({index, 1, ops, steps});
   }
   void clear() {
     work.clear();

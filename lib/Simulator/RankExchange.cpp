@@ -32,8 +32,9 @@ std::vector<Communicator::Payload> Runtime::packRound(int64_t accessEnergy) {
   std::vector<Communicator::Payload> payloads(partition.communicator->size);
   for (Communicator::Payload &payload : llvm::drop_begin(payloads))
     pack<Summary>(payload, summary);
-  ArrayRef<Outbox> own =
-      ArrayRef(outboxes).take_front(partition.isFirstRank() ? 0 : pool.size);
+  ArrayRef<Outbox> own = partition.isFirstRank()
+                             ? ArrayRef<Outbox>()
+                             : ArrayRef(outboxes).drop_back();
   summary.accessEnergy = partition.isFirstRank() ? 0 : accessEnergy;
   for (const Outbox &outbox : own)
     summary.numWorks += outbox.work.size();
@@ -49,7 +50,7 @@ std::vector<Communicator::Payload> Runtime::packRound(int64_t accessEnergy) {
         pack<Envelope>(payloads.front(), envelope);
       if (owner == partition.communicator->rank)
         continue;
-      MessageQueue::copyOut(batch);
+      Delivery::copyOut(batch);
       pack<Envelope>(payloads[owner], envelope);
       pack<int64_t>(payloads[owner],
                     {batch.getSourceOffsets(), 3 * batch.channel->rank});

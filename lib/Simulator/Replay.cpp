@@ -44,8 +44,8 @@ findNetwork(const Description &machine, StringRef name) {
               name.take_front(40), machine.networks.size() - 1);
 }
 
-static llvm::Error addMessage(Ledger &ledger, const Description &machine,
-                              const TraceRow &row) {
+static llvm::Error addMessage(Ledger &ledger, Ledger::Bill &bill,
+                              const Description &machine, const TraceRow &row) {
   Ledger::Ends ends{.valueBytes = machine.wordBytes.value_or(1)};
   if (llvm::Error error =
           findSite(machine, row.source, row.dest).moveInto(ends.source))
@@ -69,10 +69,12 @@ static llvm::Error addMessage(Ledger &ledger, const Description &machine,
     return static_cast<int32_t>(
         machine.grid.indexOf(machine.grid.contains(own) ? own : other));
   };
-  ledger.addMessages(ends, {.sender = getProcessor(row.source, row.dest),
-                            .receiver = getProcessor(row.dest, row.source),
-                            .count = 1,
-                            .words = row.words});
+  ledger.price(ends,
+               {.sender = getProcessor(row.source, row.dest),
+                .receiver = getProcessor(row.dest, row.source),
+                .count = 1,
+                .words = row.words},
+               bill);
   return llvm::Error::success();
 }
 
@@ -111,12 +113,13 @@ FailureOr<Figures> replay(ArrayRef<TraceRow> rows, const Description &machine,
 
   Booking booking(machine, "trace");
   Ledger ledger(machine, booking, {});
+  Ledger::Bill bill;
   llvm::MapVector<int32_t, int64_t> work;
   for (auto [index, row] : llvm::enumerate(rows)) {
     worst += static_cast<double>(row.words + row.ops) * perWord + perRow;
     if (llvm::Error error =
             worst < kMaxFigure
-                ? addMessage(ledger, machine, row)
+                ? addMessage(ledger, bill, machine, row)
                 : fail("from this row on, the cost may not fit in 64 bits; "
                        "price the trace in parts")) {
       refuse(row.location, llvm::toString(std::move(error)));
@@ -130,7 +133,9 @@ FailureOr<Figures> replay(ArrayRef<TraceRow> rows, const Description &machine,
       ledger.addWork(
           {processor, 1, ops, llvm::divideCeilSigned(ops, machine.lanes)});
     work.clear();
-    ledger.advanceClocks();
+    ledger.finishPricing(bill);
+    ledger.book(bill);
+    bill.clear();
   }
   return ledger.getFigures();
 }

@@ -10,6 +10,10 @@
 
 namespace mlir::grid {
 
+/// Threads take shares of a round's processors as they become free, which evens
+/// out unequal work.
+static constexpr unsigned kSharesPerThread = 8;
+
 static Round describeRound(RoundOp op, const ValueFacts &facts,
                            const Memory &memory) {
   Round round{op, op.getCurve()};
@@ -48,7 +52,8 @@ Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
       laneLoops(function), memory(function, machine, booking),
       ledger(machine, booking, options.observers),
       profile(facts, memory, options.observers), pool(options.threads),
-      queue(machine, partition, memory), outboxes(pool.size + 1) {
+      queue(machine, partition, memory),
+      outboxes((pool.size > 1 ? kSharesPerThread * pool.size : 1) + 1) {
   // In a communicator this starts false, and the first exchange sets it from
   // the ledgers of all ranks.
   queue.allowsBatching = !partition.communicator && ledger.acceptsBatches();
@@ -59,6 +64,8 @@ Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
       if (isStore(inner))
         stores[&memory.getBuffer(getAccessedBuffer(inner))].push_back(inner);
     });
+    // A send must be posted if a store may change its words or collide with it.
+    bool isTiedToStores = false;
     op.walk([&](SendOp send) {
       Buffer *source = &memory.getBuffer(send.getSource());
       channelNumbers[send] = channels.size();
@@ -70,7 +77,12 @@ Runtime::Runtime(func::FuncOp function, const ValueFacts &facts,
                                          return mayFollow(store, send);
                                        }),
                           round.sentTo.contains(source)});
+      isTiedToStores |= channels.back().isSourceStored ||
+                        round.stored.contains(channels.back().dest);
     });
+    if (!isTiedToStores && !partition.communicator &&
+        !ledger.observesMessages())
+      round.sendSlice = SendSlice::of(op, facts);
   });
 }
 
@@ -105,6 +117,11 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
                                               int64_t first, int64_t end,
                                               Outbox &outbox) {
   current = &outbox;
+  auto untouched = llvm::filter_to_vector<4>(round.stored, [](Buffer *buffer) {
+    return std::atomic_ref(buffer->numTouched) < buffer->getNumParts();
+  });
+  Round::Code *fast = round.getFast();
+  int64_t plainCall = faultingCall ? *faultingCall - calls : -1;
   int64_t row = first / box.inner.count;
   int64_t col = first % box.inner.count;
   for (int64_t number = first; number < end; ++number) {
@@ -121,13 +138,15 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
     if (!partition.contains(index))
       continue;
     outbox.start(place, index);
-    for (Buffer *buffer : round.stored)
+    for (Buffer *buffer : untouched)
       if (failed(memory.touch(*buffer, index, 1, outbox.defersErrors)))
         return number;
-    if (!round.fast && round.opsUntilFast < 0 && failed(compileFast(round)))
-      return number;
-    Round::Code *code =
-        round.fast && faultingCall != calls + number ? round.fast : round.plain;
+    if (!fast && round.opsUntilFast < 0) {
+      if (failed(compileFast(round)))
+        return number;
+      fast = round.getFast();
+    }
+    Round::Code *code = fast && number != plainCall ? fast : round.plain;
     int64_t ops = code(index, a, b, box.captures);
     if (ops > 0)
       outbox.addWork(ops);
@@ -142,23 +161,33 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
 // Only fast code runs on several threads. It leaves any fault to the next run.
 LogicalResult Runtime::runBox(Round &round, const Box &box) {
   using Clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds kMinForThreads(150);
+  constexpr std::chrono::microseconds kMinForThreads(50);
   constexpr int64_t kTimingInterval = 16;
   bool isTimed =
-      round.fast && !round.mayNotEnd && pool.size > 1 && box.size() > 1 &&
+      round.getFast() && !round.mayNotEnd && pool.size > 1 && box.size() > 1 &&
       !faultingCall &&
       (round.duration >= kMinForThreads || ++round.runs % kTimingInterval == 1);
-  unsigned shares = isTimed && round.duration >= kMinForThreads ? pool.size : 1;
+  unsigned threads =
+      isTimed && round.duration >= kMinForThreads ? pool.size : 1;
+  int64_t shares =
+      threads == 1 ? 1 : std::min(box.size(), std::ssize(outboxes) - 1);
+  numShares = shares;
   Clock::time_point start = isTimed ? Clock::now() : Clock::time_point();
   SmallVector<std::optional<int64_t>> faults(shares);
-  pool.run(shares, [&](unsigned share) {
+  auto runShare = [&](int64_t share) {
     outboxes[share].defersErrors = shares > 1;
     faults[share] =
         runProcessors(round, box, box.size() * share / shares,
                       box.size() * (share + 1) / shares, outboxes[share]);
-  });
+  };
+  if (shares == 1)
+    runShare(0);
+  else
+    pool.forEach(shares, [&, isBackward = pool.turnAround()](int64_t k) {
+      runShare(isBackward ? shares - 1 - k : k);
+    });
   if (isTimed)
-    round.duration = (Clock::now() - start) * shares;
+    round.duration = (Clock::now() - start) * threads;
   for (auto [fault, outbox] : llvm::zip(faults, outboxes)) {
     if (!fault)
       continue;
@@ -167,11 +196,10 @@ LogicalResult Runtime::runBox(Round &round, const Box &box) {
       faultingCall = calls + *fault;
     return failure();
   }
-  calls += box.size();
   return success();
 }
 
-LogicalResult Runtime::endRound(Round &round) {
+LogicalResult Runtime::endRound(Round &round, const Box &box, Schedule *known) {
   int64_t accessEnergy = 0;
   for (auto &[op, count] : round.accesses) {
     const Buffer &buffer = memory.getBuffer(getAccessedBuffer(op));
@@ -183,19 +211,31 @@ LogicalResult Runtime::endRound(Round &round) {
   if ((partition.communicator && failed(exchangeRound(accessEnergy))) ||
       mustRestart)
     return failure();
-  FailureOr<int64_t> words = queue.prepareDelivery(outboxes);
-  if (failed(words))
+  MutableArrayRef<Outbox> used = MutableArrayRef(outboxes).take_front(
+      partition.communicator ? outboxes.size() : numShares);
+  if (!known) {
+    fresh.delivery.clear();
+    fresh.bill.clear();
+    fresh.simulatedBytes = 0;
+    for (const Outbox &outbox : used)
+      fresh.simulatedBytes += outbox.bytes + outbox.chargedBytes;
+    for (const Buffer *buffer : round.stored)
+      fresh.simulatedBytes += box.size() * buffer->getPartBytes();
+  }
+  Schedule &schedule = known ? *known : fresh;
+  if (failed(known ? known->delivery.touch(memory)
+                   : queue.planDelivery(used, fresh.delivery)))
     return failure();
-  // Delivering fewer words than this is quicker than waking a thread.
-  constexpr int64_t kMinForThreads = 1 << 15;
-  unsigned shares = *words < kMinForThreads ? 1 : pool.size;
-  // Observers are told on the caller's thread, which has share 0.
-  pool.run(shares, [&](unsigned share) {
-    if (share == 0 && partition.isFirstRank())
-      ledger.addRound(outboxes, accessEnergy);
-    queue.deliver();
+  // Observers are told on the caller's thread.
+  schedule.delivery.run(scratch, pool, [&] {
+    if (!partition.isFirstRank())
+      return;
+    ledger.addWork(used, accessEnergy);
+    if (!known)
+      ledger.price(used, fresh.bill);
+    ledger.book(schedule.bill);
   });
-  for (Outbox &outbox : outboxes)
+  for (Outbox &outbox : used)
     outbox.clear();
   profile.noteRound();
   return ledger.endRound();
@@ -208,17 +248,30 @@ LogicalResult Runtime::runRound(Round *round, const int64_t *operands) {
   if (int64_t least = std::min(step[0], step[1]); least < 1)
     return emitError(round->op.getLoc())
            << "expected a round with steps of at least 1, but found " << least;
+  ArrayRef<int64_t> key(
+      operands, 6 + (round->sendSlice ? round->sendSlice->inputs.size() : 0));
   bool onCurve = round->curve != Curve::None;
   Box box{{lower[0], upper[0], step[0],
            onCurve ? 0 : partition.first / grid.cols,
            onCurve ? grid.size()
                    : llvm::divideCeilSigned(partition.end, grid.cols)},
           {lower[1], upper[1], step[1], 0, onCurve ? 1 : grid.cols},
-          operands + 6};
+          key.end()};
+  Schedule *known = round->sendSlice ? schedules.find(round->op, key) : nullptr;
+  // Near the limit on memory, only posting shows which send passes it.
+  if (known && !memory.hasRoom(known->simulatedBytes))
+    known = nullptr;
+  round->postsMessages = known == nullptr;
+  numShares = 0;
+  bool hasWork = box.size() > 0 && !(known && round->sendSlice->isWholeRound);
   // The other ranks must be told of a restart.
-  if (box.size() > 0 && failed(runBox(*round, box)) && !mustRestart)
+  if ((hasWork && failed(runBox(*round, box)) && !mustRestart) ||
+      failed(endRound(*round, box, known)))
     return failure();
-  return endRound(*round);
+  calls += box.size();
+  if (round->sendSlice && !known)
+    schedules.offer(round->op, key, fresh);
+  return success();
 }
 
 LogicalResult Runtime::send(const Channel *channel,

@@ -3,11 +3,10 @@
 #ifndef GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
 #define GRIDLOOM_LIB_SIMULATOR_RUNTIME_H
 
-#include "Ledger.h"
 #include "MessageQueue.h"
 #include "Profile.h"
-#include "ThreadPool.h"
-#include "ValueFacts.h"
+#include "Schedule.h"
+#include "SendSlice.h"
 #include "gridloom/Dialect/LaneLoops.h"
 #include "gridloom/Simulator/Simulator.h"
 
@@ -28,6 +27,8 @@ struct Round {
   /// Fast code saw that there is a fault, but not which came first.
   static constexpr int64_t kUndiagnosedFault = -2;
 
+  Code *getFast() { return std::atomic_ref(fast).load(); }
+
   RoundOp op;
   Curve curve;
   /// The scalars from outside the region, apart from constants.
@@ -36,6 +37,11 @@ struct Round {
   llvm::SmallSetVector<Buffer *, 4> accessed;
   llvm::SmallSetVector<Buffer *, 4> stored;
   llvm::SmallSetVector<Buffer *, 4> sentTo;
+  /// Set if runs of the round with equal inputs can share a schedule.
+  std::optional<SendSlice> sendSlice;
+  /// False while the round runs with a schedule that is already known. Compiled
+  /// code then leaves out its sends.
+  bool postsMessages = true;
   /// Whether a call may never return, and so hide another thread's fault.
   bool mayNotEnd = false;
   /// How often each load and store has run in this round, if they are counted.
@@ -43,6 +49,7 @@ struct Round {
   std::map<Operation *, int64_t> accesses;
 
   Code *plain = nullptr;
+  /// Another thread may set this at any time.
   Code *fast = nullptr;
   /// The ops that plain code may still execute before fast code is worth its
   /// compilation. Plain code counts it down.
@@ -66,7 +73,7 @@ public:
   }
 
   /// `operands` holds the lower bounds, upper bounds and steps, two of each,
-  /// and then the captures.
+  /// then the inputs of the send slice, and then the captures.
   LogicalResult runRound(Round *round, const int64_t *operands);
   LogicalResult send(const Channel *channel, const int64_t *operands) const;
   /// Reads the flag of a `grid.repeat`, on which all processors must agree.
@@ -111,7 +118,7 @@ private:
                                        int64_t first, int64_t end,
                                        Outbox &outbox);
   LogicalResult runBox(Round &round, const Box &box);
-  LogicalResult endRound(Round &round);
+  LogicalResult endRound(Round &round, const Box &box, Schedule *known);
   static InFlightDiagnostic startFault(Operation *op);
 
   // RankExchange.cpp
@@ -122,12 +129,18 @@ private:
   static inline thread_local Outbox *current = nullptr;
 
   MessageQueue queue;
+  ScheduleCache schedules;
+  /// The schedule of the running round, unless one is known.
+  Schedule fresh;
+  Delivery::Bytes scratch;
   llvm::MapVector<Operation *, Round> rounds;
   std::vector<Channel> channels;
   DenseMap<Operation *, size_t> channelNumbers;
-  /// One for each thread, and then one for what the rest of the communicator
-  /// sends.
+  /// One for each share of a round, and then one for what the rest of the
+  /// communicator sends.
   std::vector<Outbox> outboxes;
+  /// How many of them the running round has filled.
+  size_t numShares = 0;
   int64_t calls = 0;
 };
 

@@ -3,47 +3,14 @@
 #include "gridloom/Simulator/Simulator.h"
 
 #include "Arguments.h"
-#include "Emitter.h"
+#include "FastCompiler.h"
 #include "Homes.h"
 #include "gridloom/Dialect/Program.h"
 
 namespace mlir::grid {
 
-/// Plain code executes about this many ops in the time that it takes to compile
-/// one op as fast code.
-static constexpr int64_t kExecutedOpsPerCompiledOp = 30'000;
-/// Code cannot be replaced while it runs, so a round whose loops may repeat
-/// this often in one call starts out as fast code.
-static constexpr double kLongLoops = 1 << 22;
-
-/// How often the innermost loops of `op` may repeat, if a loop with variable
-/// bounds repeats `extent` times.
-static double estimateRepeats(Operation *op, double extent) {
-  double inner = 1;
-  for (Region &region : op->getRegions())
-    for (Operation &child : region.getOps())
-      inner = std::max(inner, estimateRepeats(&child, extent));
-  auto loop = dyn_cast<LoopLikeOpInterface>(op);
-  if (!loop)
-    return inner;
-  std::optional<APInt> trips = loop.getStaticTripCount();
-  return inner * (trips ? trips->roundToDouble() : extent);
-}
-
-static int64_t getOpsUntilFast(const Round &round) {
-  int64_t extent = 1;
-  for (const Buffer *buffer : round.accessed)
-    for (int64_t each : buffer->shape)
-      extent = std::max(extent, each);
-  if (estimateRepeats(round.op, static_cast<double>(extent)) >= kLongLoops)
-    return -1;
-  int64_t ops = 0;
-  round.op->walk([&](Operation *) { ++ops; });
-  return ops * kExecutedOpsPerCompiledOp;
-}
-
-static std::string getCodeName(StringRef kind, size_t number) {
-  return (kind + Twine(number)).str();
+static std::string getPlainName(size_t number) {
+  return "plain" + std::to_string(number);
 }
 
 /// Compiles the function and every round as plain code, and returns the driver.
@@ -54,16 +21,14 @@ static FailureOr<Round::Code *> compilePlain(func::FuncOp function,
   Emitter(program, CodeKind::Plain, *module, "driver")
       .emitDriver(function, arguments);
   for (auto [k, round] : llvm::enumerate(program.runtime.getRounds()))
-    Emitter(program, CodeKind::Plain, *module, getCodeName("plain", k))
+    Emitter(program, CodeKind::Plain, *module, getPlainName(k))
         .emitRound(round);
   if (failed(jit.add(std::move(module), Jit::Effort::Least)))
     return failure();
   for (auto [k, round] : llvm::enumerate(program.runtime.getRounds())) {
-    round.plain =
-        jit.lookup<Round::Code>(getCodeName("plain", k)).value_or(nullptr);
+    round.plain = jit.lookup<Round::Code>(getPlainName(k)).value_or(nullptr);
     if (!round.plain)
       return failure();
-    round.opsUntilFast = getOpsUntilFast(round);
   }
   return jit.lookup<Round::Code>("driver");
 }
@@ -72,9 +37,6 @@ static FailureOr<Round::Code *> compilePlain(func::FuncOp function,
 static LogicalResult execute(func::FuncOp function,
                              const ArgumentAccess &access,
                              const ValueFacts &facts, Runtime &runtime) {
-  if (failed(fillHomes(function, access, runtime.partition, runtime.memory,
-                       runtime.pool)))
-    return failure();
   SmallVector<HostArray> arguments;
   for (BlockArgument argument : function.getArguments()) {
     FailureOr<HostArray> scalar =
@@ -98,15 +60,11 @@ static LogicalResult execute(func::FuncOp function,
   if (failed(driver))
     return failure();
 
-  size_t numFast = 0;
-  runtime.compileFast = [&](Round &round) {
-    std::string name = getCodeName("fast", numFast++);
-    std::unique_ptr<llvm::Module> module = jit.createModule();
-    Emitter(program, CodeKind::Fast, *module, name).emitRound(round);
-    if (succeeded(jit.add(std::move(module), Jit::Effort::Full)))
-      round.fast = jit.lookup<Round::Code>(name).value_or(nullptr);
-    return success(round.fast != nullptr);
-  };
+  FastCompiler compiler(program, jit);
+  runtime.compileFast = [&](Round &round) { return compiler.demand(round); };
+  if (failed(fillHomes(function, access, runtime.partition, runtime.memory,
+                       runtime.pool)))
+    return failure();
   if ((*driver)(0, 0, 0, nullptr) != 0)
     return failure();
   // Another rank may have found a fault since the last exchange.

@@ -1,0 +1,92 @@
+//===- SendSlice.cpp - What decides the messages of a round ---------------===//
+
+#include "SendSlice.h"
+
+#include "ScalarOps.h"
+#include "gridloom/Dialect/Program.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace mlir::grid {
+
+/// The ops of a round that give all processors the same result and cannot fail.
+static SetVector<Operation *> findUniformOps(RoundOp round) {
+  SetVector<Operation *> uniform;
+  auto isUniform = [&](Value value) {
+    return !round.getRegion().isAncestor(value.getParentRegion()) ||
+           uniform.contains(value.getDefiningOp());
+  };
+  round.getRegion().walk([&](Operation *op) {
+    if (isScalarOp(op) && isa<arith::ArithDialect>(op->getDialect()) &&
+        getDivision(op) == Division::None &&
+        llvm::all_of(op->getOperands(), isUniform))
+      uniform.insert(op);
+  });
+  return uniform;
+}
+
+std::optional<SendSlice> SendSlice::of(RoundOp round, const ValueFacts &facts) {
+  SetVector<Operation *> uniform = findUniformOps(round);
+  SetVector<Operation *> slice;
+  bool mayBeUnwritten = false;
+  SendSlice result{.isWholeRound = true};
+  round.getRegion().walk([&](Operation *op) {
+    if (isa<SendOp>(op))
+      slice.insert(op);
+    if (isLoad(op) || isStore(op) || facts.isCounted(op))
+      result.isWholeRound = false;
+    mayBeUnwritten |= uniform.contains(op) &&
+                      llvm::any_of(op->getOperands(), [&](Value operand) {
+                        return facts.mayBeUnwritten(operand);
+                      });
+  });
+  if (slice.empty() || mayBeUnwritten)
+    return std::nullopt;
+  if (result.isWholeRound)
+    round.getRegion().walk([&](Operation *op) {
+      if (!uniform.contains(op))
+        slice.insert(op);
+    });
+
+  SetVector<Value> inputs;
+  for (size_t k = 0; k < slice.size(); ++k) {
+    Operation *op = slice[k];
+    if (op == round)
+      continue;
+    if (isLoad(op))
+      return std::nullopt;
+    slice.insert(op->getParentOp());
+    // Terminators give the results, and may decide whether a loop goes on.
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        slice.insert(&block.back());
+    for (Value operand : op->getOperands()) {
+      if (isa<BufferType>(operand.getType()) || facts.getConstant(operand))
+        continue;
+      if (facts.mayBeUnwritten(operand))
+        return std::nullopt;
+      Operation *source = operand.getDefiningOp();
+      if (!round.getRegion().isAncestor(operand.getParentRegion()) ||
+          uniform.contains(source))
+        inputs.insert(operand);
+      else
+        slice.insert(source ? source
+                            : operand.getParentRegion()->getParentOp());
+    }
+  }
+
+  DenseSet<Value> needed(inputs.begin(), inputs.end());
+  for (Operation *op : llvm::reverse(uniform)) {
+    if (llvm::none_of(op->getResults(),
+                      [&](Value value) { return needed.contains(value); }))
+      continue;
+    result.prologue.push_back(op);
+    needed.insert_range(op->getOperands());
+  }
+  std::ranges::reverse(result.prologue);
+  result.inputs.assign(inputs.begin(), inputs.end());
+  return result;
+}
+
+} // namespace mlir::grid
