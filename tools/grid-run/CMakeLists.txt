@@ -1,5 +1,6 @@
 gridloom_executable(grid-run INSTALL
   Arguments.cpp
+  BackgroundAnalysis.cpp
   CoreRun.cpp
   Driver.cpp
   GridRun.cpp

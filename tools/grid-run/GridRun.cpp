@@ -1,5 +1,6 @@
 //===- GridRun.cpp - One run on a grid ------------------------------------===//
 
+#include "BackgroundAnalysis.h"
 #include "Job.h"
 
 #include "gridloom/Frontend/Input.h"
@@ -15,19 +16,21 @@ namespace {
 
 class RoundCounter : public Observer {
 public:
-  explicit RoundCounter(StatusLine &status)
-      : Observer(Detail::Rounds), status(status) {
+  /// `analysis` may be null. If it fails, the simulation is stopped.
+  RoundCounter(StatusLine &status, const BackgroundAnalysis *analysis)
+      : Observer(Detail::Rounds), status(status), analysis(analysis) {
     status.set("simulating round");
     status.setCount(0);
   }
 
   LogicalResult onRoundEnd(int64_t round, const Figures &figures) override {
     status.setCount(round + 1);
-    return success();
+    return failure(analysis && analysis->hasFailed());
   }
 
 private:
   StatusLine &status;
+  const BackgroundAnalysis *analysis;
 };
 
 /// The steps of a run, in their order. Each adds to the report.
@@ -43,6 +46,7 @@ private:
   LogicalResult compileProgram();
   LogicalResult emitProgram();
   LogicalResult analyze();
+  LogicalResult analyzeAndSimulate();
   FailureOr<Figures> simulateObserved(const ArgumentAccess &access);
   LogicalResult writePage();
 
@@ -54,6 +58,7 @@ private:
   StatusLine &status;
 
   std::optional<RunPage> page;
+  std::optional<BackgroundAnalysis> background;
   Report report;
 };
 
@@ -127,7 +132,8 @@ LogicalResult GridRun::emitProgram() {
 
 LogicalResult GridRun::analyze() {
   status.set("analysing");
-  FailureOr<Cost> cost = analyzeCost(function, report.breakdown);
+  FailureOr<Cost> cost = background ? background->wait(report.breakdown)
+                                    : analyzeCost(function, report.breakdown);
   if (failed(cost))
     return failure();
   report.analysis = std::move(*cost);
@@ -137,7 +143,7 @@ LogicalResult GridRun::analyze() {
 }
 
 FailureOr<Figures> GridRun::simulateObserved(const ArgumentAccess &access) {
-  RoundCounter counter(status);
+  RoundCounter counter(status, background ? &*background : nullptr);
   SmallVector<Observer *> observers = {&counter};
   std::optional<TraceWriter> trace;
   if (!options.trace.empty()) {
@@ -170,15 +176,32 @@ LogicalResult GridRun::writePage() {
       options.html, [&](raw_ostream &os) { page->print(os, report); }));
 }
 
-FailureOr<Report> GridRun::run() {
-  auto simulate = [&](const ArgumentAccess &access) {
+LogicalResult GridRun::analyzeAndSimulate() {
+  // Side by side, the two need the sum of their memories. That of the analysis
+  // is some 500 bytes for each processor.
+  constexpr int64_t kMaxProcessorsToOverlap = 1 << 16;
+  // A page records the simulation by the ops of the breakdown, and ranks take
+  // the cores already.
+  if (options.simulate && options.threads > 1 && !page &&
+      !options.communicator &&
+      report.machine.grid.size() <= kMaxProcessorsToOverlap)
+    background.emplace(function);
+  else if (isLeader(options.communicator) && failed(analyze()))
+    return failure();
+  if (!options.simulate)
+    return success();
+  LogicalResult result = job.execute([&](const ArgumentAccess &access) {
     report.simulation = simulateObserved(access);
-    return success(report.simulation.has_value());
-  };
+    return success((!background || succeeded(analyze())) && report.simulation);
+  });
+  background.reset();
+  return result;
+}
+
+FailureOr<Report> GridRun::run() {
   if (failed(compileProgram()) || failed(emitProgram()) ||
       (options.simulate && failed(job.prepareArrays())) ||
-      (isLeader(options.communicator) && failed(analyze())) ||
-      (options.simulate && failed(job.execute(simulate))))
+      failed(analyzeAndSimulate()))
     return failure();
   if (report.simulation && std::holds_alternative<UnknownCost>(report.analysis))
     report.seeded = job.getSeededData();
