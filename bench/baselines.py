@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 
 def program(declarations: str, setup: str, timed: str, results: str = "") -> str:
     return f"""
@@ -110,3 +112,26 @@ void shift(West west, North north) {{
     printf("%ld\\n", most);
   }}"""
     return on_squares(n, timed, rounds, results)
+
+
+def network(name: str, shapes: list[list[int]]) -> str:
+    """Calls a function of f32 tensors with one result, through MLIR's C interface."""
+    declarations = f"""
+extern "C" void _mlir_ciface_{name}({", ".join(["intptr_t *"] * (len(shapes) + 1))});
+
+// Weights are scaled by their fan-in, so that values stay normal numbers.
+intptr_t fill(long words, long fanIn) {{
+  float *data = new float[words];
+  for (long k = 0; k < words; ++k)
+    data[k] = (0.5 + drand48()) / fanIn;
+  return reinterpret_cast<intptr_t>(data);
+}}
+"""
+    setup = "intptr_t result[32];\n"
+    for k, shape in enumerate(shapes):
+        strides = [math.prod(shape[axis + 1 :]) for axis in range(len(shape))]
+        numbers = ", ".join(map(str, [0, *shape, *strides]))
+        setup += f"intptr_t data{k} = fill({math.prod(shape)}, {strides[0]});\n"
+        setup += f"intptr_t array{k}[] = {{data{k}, data{k}, {numbers}}};\n"
+    arrays = ", ".join(f"array{k}" for k in range(len(shapes)))
+    return program(declarations, setup, f"_mlir_ciface_{name}(result, {arrays});")

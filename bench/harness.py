@@ -83,10 +83,10 @@ class Bench:
         folder = Path(shutil.which(self.clang) or self.clang).resolve().parent
         return shutil.which(name, path=folder) or name
 
-    def native(self, source: str) -> list[str]:
+    def native(self, source: str, *libraries: str) -> list[str]:
         """The words that a C++ program prints, in the run that prints the least number first."""
         program = self.scratch / "native"
         flags = ["--driver-mode=g++", "-O3", "-march=native", "-ffp-contract=off", "-x", "c++", "-"]
-        self.run(self.clang, *flags, "-o", program, given=source)
+        self.run(self.clang, *flags, "-x", "none", *libraries, "-o", program, given=source)
         runs = (self.run(program).output.split() for _ in range(self.repeats))
         return min(runs, key=lambda words: float(words[0]))

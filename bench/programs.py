@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterator
+from pathlib import Path
 
+import baselines
 import kernels
 import networks
 import release
@@ -30,18 +33,28 @@ TO_LLVM = (
 )
 
 
-def time_stock_compilation(bench: Bench, source: str) -> float:
-    """The seconds that mlir-opt, mlir-translate and clang take to make a shared library."""
+def compile_with_stock_tools(bench: Bench, source: str, library: Path) -> float:
+    """Returns the seconds that mlir-opt, mlir-translate and clang take to make a shared library."""
     flags = "-O3", "-march=native", "-ffp-contract=off", "-w", "-shared", "-fPIC", "-x", "ir", "-"
+    lowered = bench.run(bench.find_llvm_tool("mlir-opt"), *TO_LLVM, given=source)
+    ir = bench.run(bench.find_llvm_tool("mlir-translate"), "--mlir-to-llvmir", given=lowered.output)
+    linked = bench.run(bench.clang, *flags, "-o", library, given=ir.output)
+    return lowered.seconds + ir.seconds + linked.seconds
 
-    def compile_once() -> float:
-        lowered = bench.run(bench.find_llvm_tool("mlir-opt"), *TO_LLVM, given=source)
-        translate = bench.find_llvm_tool("mlir-translate")
-        ir = bench.run(translate, "--mlir-to-llvmir", given=lowered.output)
-        library = bench.run(bench.clang, *flags, "-o", bench.scratch / "stock.so", given=ir.output)
-        return lowered.seconds + ir.seconds + library.seconds
 
-    return min(compile_once() for _ in range(bench.repeats))
+def time_stock_run(bench: Bench, source: str) -> float:
+    """The seconds of one call of a network, as the stock tools compile it."""
+    library = bench.scratch / "stock.so"
+    compile_with_stock_tools(bench, source, library)
+    name, _, rest = source.removeprefix("func.func @").partition("(")
+    shapes = [
+        [int(extent) for extent in shape.split("x")]
+        for shape in re.findall(r"tensor<([\dx]+)xf32>", rest.partition(")")[0])
+    ]
+    # The library copies a strided array by calling MLIR's runtime.
+    folder = Path(bench.find_llvm_tool("mlir-opt")).resolve().parents[1] / "lib"
+    runtime = f"-L{folder}", f"-Wl,-rpath,{folder}", "-lmlir_c_runner_utils"
+    return float(bench.native(baselines.network(name, shapes), str(library), *runtime)[0])
 
 
 def analyse(bench: Bench, source: str, *flags: str) -> Usage:
@@ -55,7 +68,8 @@ def analyse(bench: Bench, source: str, *flags: str) -> Usage:
 def against_stock(bench: Bench) -> Iterator[Result]:
     cases = ("ResNet-18", networks.resnet18(), 4), ("BERT-base", networks.bert_base(), 0.4)
     for network, source, target in cases:
-        stock = time_stock_compilation(bench, source)
+        library = bench.scratch / "stock.so"
+        stock = min(compile_with_stock_tools(bench, source, library) for _ in range(bench.repeats))
         for machine in "--grid=16x16", "--machine=eyeriss":
             name = f"{network} on {machine.partition('=')[2]}"
             usage = analyse(bench, source, machine)
@@ -90,3 +104,16 @@ def programs(bench: Bench) -> Iterator[Result]:
     yield from threads(bench)
     figures = release.read_figures()
     yield from release.compare(bench, figures, figures)
+
+
+def inference(bench: Bench) -> Iterator[Result]:
+    """grid-run on ResNet-18 once it is mapped, against its loops under clang -O3 -march=native."""
+    source = networks.resnet18()
+    native = time_stock_run(bench, source)
+    mapped = bench.scratch / "mapped.mlir"
+    tool = bench.binaries / "grid-run"
+    for machine, target in ("--grid=16x16", 2), ("--machine=eyeriss", 4):
+        bench.run(tool, "-", machine, "--no-simulate", f"--emit={mapped}", given=source)
+        seconds = speed.simulate(bench, mapped.read_text()).seconds
+        name = f"ResNet-18 on {machine.partition('=')[2]}"
+        yield speed.compare(name, seconds, native, target, "x native")

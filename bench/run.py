@@ -17,7 +17,7 @@ from accelerators import accelerators, searches
 from floors import get_floors
 from harness import KERNELS, MIB, ROOT, Bench, Result
 from native import c_on_mpi
-from programs import programs
+from programs import inference, programs
 from single_core import records, single_core
 from traffic import traffic
 
@@ -99,6 +99,7 @@ BENCHMARKS: dict[str, Callable[[Bench], Iterator[Result]]] = {
     "check": speed.check,
     "threads": speed.threads,
     "messages": speed.messages,
+    "inference": inference,
     "analysis": speed.analysis,
     "wafer": speed.wafer,
     "growth": speed.growth,

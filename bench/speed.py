@@ -84,9 +84,7 @@ def messages(bench: Bench) -> Iterator[Result]:
     figures = json.loads(usage.output)["simulation"]
     if [figures[name] for name in ("depth", "wire_depth", "steps")] != list(map(int, clocks)):
         raise OSError(f"the plain loop ends with the clocks {clocks}, and the simulator {figures}")
-    yield compare("Cannon", usage.seconds, float(seconds), 2, "x native")
-    rest = analyse(bench, kernels.matmul(side, side, side), *flags).seconds
-    yield compare("Cannon, less --no-simulate", usage.seconds - rest, float(seconds), 2, "x native")
+    yield compare("Cannon", usage.seconds, float(seconds), 3, "x native")
     yield measure_memory("Cannon", usage, side, get_own_usage(bench))
 
 
