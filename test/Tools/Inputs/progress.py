@@ -39,13 +39,13 @@ def feed_slowly(source):
         pipe.write(source)
 
 
-def check_phases():
-    status, terminal = run_late(MATMUL.read_text(), "--pareto")
+def check_phases(threads, *run):
+    status, terminal = run_late(MATMUL.read_text(), "--pareto", f"--threads={threads}")
     texts = [text.removeprefix("grid-run: ") for text in terminal.get_statuses()]
     phases = [name for name, _ in itertools.groupby(re.sub(r" \d+$", "", text) for text in texts)]
     assert status == 0 and "searching, in round 2" in texts, texts
     assert phases == ["reading pipe", "compiling", "searching, in round", "lowering",
-                      "analysing", "simulating round", "writing", "checking"], phases
+                      *run, "checking"], phases
 
 
 def check_erasure(source, expected, *flags):
@@ -97,7 +97,8 @@ signal.alarm(300)
 os.mkfifo(PIPE)
 os.mkdir("out")
 Path("out/final.mlir").write_text("earlier")
-check_phases()
+check_phases(1, "analysing", "simulating round", "writing")
+check_phases(2, "simulating round", "writing", "analysing")
 check_erasure(WARNS, "warning: ")
 check_erasure(WARNS, "error: cannot write", "--emit=missing/a")
 check_dumb_terminal()
