@@ -5,12 +5,21 @@ gridloom_library(GridSingleCore
   Emit.cpp
   Graph.cpp
   Kernel.cpp
+  Optimizer/Annealing/Anneal.cpp
+  Optimizer/Annealing/Draft.cpp
+  Optimizer/Annealing/FreeCells.cpp
+  Optimizer/Annealing/Moves.cpp
   Optimizer/Cells.cpp
   Optimizer/CopyInserter.cpp
   Optimizer/Exchange.cpp
   Optimizer/Optimizer.cpp
   Optimizer/Order.cpp
-  Optimizer/Refine.cpp
+  Optimizer/Packing.cpp
+  Optimizer/Relaxation/Forest.cpp
+  Optimizer/Relaxation/Prices.cpp
+  Optimizer/Relaxation/Relaxation.cpp
+  Optimizer/Relaxation/ReplicaPlanner.cpp
+  Optimizer/Relaxation/SumPlanner.cpp
   Optimizer/Scheduler.cpp
   Optimizer/TilingSearch.cpp
   Published/Arithmetic.cpp

@@ -35,7 +35,7 @@ private:
   CoreOp code;
   const Kernel &kernel;
   const Program &program;
-  const Cells &cells;
+  ArrayRef<uint32_t> cells;
   OpBuilder builder;
   std::vector<Value> literals;
 };
@@ -81,11 +81,12 @@ void Emitter::run() {
   emitArrays<InputOp>(kernel.inputs,
                       llvm::to_vector(llvm::seq(program.numInputs)));
   for (Id step : llvm::seq(program.size())) {
-    auto [kind, index] = program.getAction(step);
+    auto [kind, index, isSum] = program.getAction(step);
     ArrayRef<Id> operands = program.getOperands(step);
     if (kind == Kind::Literal)
       SetOp::create(builder, code.getLoc(), cells[step], getLiteral(index));
-    else if (kind == Kind::Copy && cells[step] != cells[operands.front()])
+    else if ((kind == Kind::Copy || kind == Kind::Replica) &&
+             cells[step] != cells[operands.front()])
       CopyOp::create(builder, code.getLoc(), cells[step],
                      cells[operands.front()]);
     else if (kind == Kind::Compute)

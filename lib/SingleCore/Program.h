@@ -20,7 +20,10 @@ struct Action {
     Input,
     /// A constant or scalar argument, which is rematerialised for each use.
     Literal,
+    /// A copy that the kernel needs, since no two outputs share a cell.
     Copy,
+    /// A copy that the optimiser added. Either value can serve any read.
+    Replica,
     Compute,
     /// An algorithm that picks addresses from the data. Its operands include
     /// its scratch cells, and a `Result` step follows it for each result.
@@ -36,6 +39,8 @@ struct Action {
   /// An index into the kernel's literals, opcodes or calls. The optimiser does
   /// not need those tables.
   uint32_t index = 0;
+  /// Whether the step adds two parts of a sum, which the optimiser may regroup.
+  bool isSum = false;
 };
 
 /// A list of steps in topological order, with the inputs first.

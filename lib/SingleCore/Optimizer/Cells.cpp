@@ -14,6 +14,7 @@
 namespace mlir::grid::core {
 
 using Kind = Action::Kind;
+using Cells = std::vector<uint32_t>;
 
 /// The results of a call may overwrite its operands, but not its scratch cells.
 static void spanCall(const Program &program, Id call,
@@ -87,11 +88,11 @@ double estimateEnergy(ArrayRef<Lifetime> lifetimes) {
   return energy;
 }
 
-/// Solves weighted interval scheduling for cell 1, then cell 2 and so on, until
-/// a budget of work is spent. Returns the first unused cell, and leaves the
-/// unassigned lifetimes in `ids`.
+/// Solves weighted interval scheduling for `cell`, then the next and so on,
+/// until a budget of work is spent. Returns the first unused cell, and leaves
+/// the unassigned lifetimes in `ids`.
 static uint32_t fillExactly(ArrayRef<Lifetime> lifetimes, std::vector<Id> &ids,
-                            Cells &cells) {
+                            uint32_t cell, Cells &cells) {
   constexpr int64_t kPasses = 256;
   struct Item {
     /// The reads, with ties broken by length: taking a longer lifetime leaves
@@ -119,7 +120,6 @@ static uint32_t fillExactly(ArrayRef<Lifetime> lifetimes, std::vector<Id> &ids,
 
   std::vector<uint64_t> best(ids.size() + 1);
   std::vector<uint32_t> kept(ids.size() + 1);
-  uint32_t cell = 1;
   for (int64_t work = kPasses * std::ssize(ids); !items.empty() && work > 0;
        work -= std::ssize(items), ++cell) {
     for (auto [index, item] : llvm::enumerate(items))
@@ -227,23 +227,66 @@ static uint32_t fillByHalves(ArrayRef<Lifetime> lifetimes, ArrayRef<Id> ids,
                                  : fillTightly(lifetimes, ids, first, cells);
 }
 
-Cells assignCells(ArrayRef<Lifetime> lifetimes) {
+/// The lifetimes that need a cell.
+static std::vector<Id> findLive(ArrayRef<Lifetime> lifetimes) {
   std::vector<Id> ids;
   for (auto [id, lifetime] : llvm::enumerate(lifetimes))
     if (lifetime.end > lifetime.start)
       ids.push_back(id);
-  Cells cells(lifetimes.size());
-  uint32_t next = fillExactly(lifetimes, ids, cells);
+  return ids;
+}
+
+static void sortByStart(ArrayRef<Lifetime> lifetimes, std::vector<Id> &ids) {
   std::ranges::sort(ids, {},
                     [&](Id id) { return std::pair(lifetimes[id].start, id); });
+}
+
+static uint32_t getFirstCellAt(uint32_t distance) {
+  return (distance - 1) * (distance - 1) + 1;
+}
+
+Distances assignDistances(ArrayRef<Lifetime> lifetimes, uint32_t nearest) {
+  std::vector<Id> ids = findLive(lifetimes);
+  Cells cells(lifetimes.size());
+  uint32_t next = fillExactly(lifetimes, ids, getFirstCellAt(nearest), cells);
+  sortByStart(lifetimes, ids);
   fillByHalves(lifetimes, ids, next, cells);
+  for (uint32_t &cell : cells)
+    cell = getDistance(cell);
   return cells;
 }
 
-int64_t getEnergy(ArrayRef<Lifetime> lifetimes, const Cells &cells) {
+Cells assignCells(ArrayRef<Lifetime> lifetimes, const Distances &distances) {
+  std::vector<Id> ids = findLive(lifetimes);
+  sortByStart(lifetimes, ids);
+  Cells cells(lifetimes.size());
+  // The free cells at each distance, with the lowest last at first.
+  std::vector<Cells> free(1);
+  auto getFree = [&](uint32_t distance) -> Cells & {
+    while (free.size() <= distance) {
+      auto all = llvm::seq(getFirstCellAt(free.size()),
+                           getFirstCellAt(free.size() + 1));
+      free.emplace_back(all.rbegin(), all.rend());
+    }
+    return free[distance];
+  };
+  sweep(
+      lifetimes, ids,
+      [&](Id id) {
+        uint32_t distance = distances[id];
+        while (getFree(distance).empty())
+          ++distance;
+        cells[id] = free[distance].back();
+        free[distance].pop_back();
+      },
+      [&](Id id) { free[getDistance(cells[id])].push_back(cells[id]); });
+  return cells;
+}
+
+int64_t getEnergy(ArrayRef<Lifetime> lifetimes, const Distances &distances) {
   int64_t energy = 0;
-  for (auto [lifetime, cell] : llvm::zip_equal(lifetimes, cells))
-    energy += lifetime.reads * getDistance(cell);
+  for (auto [lifetime, distance] : llvm::zip_equal(lifetimes, distances))
+    energy += int64_t{lifetime.reads} * distance;
   return energy;
 }
 

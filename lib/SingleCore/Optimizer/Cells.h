@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_CELLS_H
 #define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_CELLS_H
 
-#include "Order.h"
+#include "../Program.h"
 
 namespace mlir::grid::core {
 
@@ -22,19 +22,35 @@ std::vector<Lifetime> getLifetimes(const Program &program);
 /// fraction of a cell, and puts the most frequently read nearest.
 double estimateEnergy(ArrayRef<Lifetime> lifetimes);
 
-/// The cell of each lifetime, counted from 1.
-using Cells = std::vector<uint32_t>;
+/// The distance of each lifetime's cell, or 0 if it has none. Lifetimes are
+/// intervals, so cells can be found for them whenever no distance has more live
+/// at once than it has cells.
+using Distances = std::vector<uint32_t>;
 
-/// Gives each cell in turn, nearest first, the disjoint lifetimes with the most
-/// reads in total.
-Cells assignCells(ArrayRef<Lifetime> lifetimes);
+inline int32_t countCellsAt(uint32_t distance) {
+  return static_cast<int32_t>(2 * distance - 1);
+}
 
-/// Anneals the assignment by swapping lifetimes between cells. `work` is
-/// roughly the number of lifetimes to visit.
-void improveCells(ArrayRef<Lifetime> lifetimes, Cells &cells, int64_t work,
-                  Random &random);
+/// Gives each cell in turn, from `nearest` outward, the disjoint lifetimes with
+/// the most reads in total.
+Distances assignDistances(ArrayRef<Lifetime> lifetimes, uint32_t nearest = 1);
 
-int64_t getEnergy(ArrayRef<Lifetime> lifetimes, const Cells &cells);
+/// The cell of each lifetime, counted from 1. A lifetime that finds its
+/// distance full takes the next one with room.
+std::vector<uint32_t> assignCells(ArrayRef<Lifetime> lifetimes,
+                                  const Distances &distances);
+
+int64_t getEnergy(ArrayRef<Lifetime> lifetimes, const Distances &distances);
+
+/// A program, and where its values lie.
+struct Allocation {
+  int64_t getEnergy() const {
+    return core::getEnergy(getLifetimes(program), distances);
+  }
+
+  Program program;
+  Distances distances;
+};
 
 } // namespace mlir::grid::core
 

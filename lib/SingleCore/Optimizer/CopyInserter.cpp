@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <numeric>
+#include <variant>
 
 namespace mlir::grid::core {
 
@@ -37,7 +38,7 @@ void CopyInserter::findReads(const Program &program) {
 /// more value at some distance then pushes one value across each boundary
 /// between distances further out. The rent is the sum of those values' read
 /// rates.
-void CopyInserter::setRents(const Program &program) {
+void CopyInserter::setRents(const Program &program, float factor) {
   Occupancy occupancy;
   for (Id value : llvm::seq(program.size()))
     for (uint32_t read = starts[value] + 1; read < starts[value + 1]; ++read)
@@ -53,45 +54,56 @@ void CopyInserter::setRents(const Program &program) {
   float distance = 1;
   for (size_t level = 0; level < kLevels; ++level) {
     distances[level] = distance;
-    rents[level] = static_cast<float>(llvm::sum_of(ArrayRef(edges).drop_front(
-        std::min<size_t>(std::lround(distance) - 1, edges.size()))));
+    rents[level] =
+        factor *
+        static_cast<float>(llvm::sum_of(ArrayRef(edges).drop_front(
+            std::min<size_t>(std::lround(distance) - 1, edges.size()))));
     float growth = std::pow(farthest / distance,
                             1 / std::max<float>(kLevels - 1 - level, 1));
     distance = std::max(distance + 1, std::round(distance * growth));
   }
 }
 
+/// Lets a cluster have a nearer copy, given its costs without one.
+void CopyInserter::chooseLevels(Root &root, ArrayRef<Read> events) {
+  Cluster &cluster = clusters[root.cluster];
+  auto span = static_cast<float>(
+      std::max<Id>(events[cluster.last].step - events[cluster.first].step, 1));
+  bool isLast = cluster.last + 1 == events.size();
+  // The best nearer level so far, if it is loaded and if it is copied outward.
+  std::pair<float, uint8_t> loaded(std::numeric_limits<float>::infinity(), 0);
+  std::pair<float, uint8_t> saved = loaded;
+  for (uint8_t level = 0; level < kLevels; ++level) {
+    // The parent's copy pays no rent before it is made, or after its last read.
+    float rent = rents[level] * span;
+    float own = root.newCosts[level] + rent;
+    std::tie(root.costs[level], cluster.levels[level]) = std::min(
+        std::pair(loaded.first + distances[level] - (isLast ? rent : 0),
+                  loaded.second),
+        std::pair(root.costs[level], level));
+    std::tie(root.newCosts[level], cluster.newLevels[level]) =
+        std::min(std::pair(saved.first - rent, saved.second),
+                 std::pair(root.newCosts[level], level));
+    loaded = std::min(loaded, {own, level});
+    if (!isLast)
+      saved = std::min(saved, {own + distances[level], level});
+  }
+}
+
 /// Joins the last two open clusters.
 void CopyInserter::merge(ArrayRef<Read> events) {
-  auto [right, added] = open.back();
-  open.pop_back();
-  auto &[left, costs] = open.back();
-  Cluster cluster{clusters[left].first, clusters[right].last, left, right};
-  float span = factor * static_cast<float>(events[cluster.last].step -
-                                           events[cluster.first].step);
-  bool isFirst = cluster.first == 0;
-  bool isLast = cluster.last + 1 == events.size();
-  float best = std::numeric_limits<float>::infinity();
-  uint8_t bestLevel = 0;
+  Root &left = open.end()[-2];
+  const Root &right = open.back();
   for (uint8_t level = 0; level < kLevels; ++level) {
-    float inPlace = costs[level] + added[level];
-    float rent = rents[level] * span;
-    // A value is defined in its first cluster's near cell and copied outward;
-    // later clusters copy it inward. So the parent's copy pays no rent during
-    // the first cluster or the last.
-    float copied = best + (isFirst ? 0 : distances[level]) -
-                   (isFirst || isLast ? rent : 0);
-    bool copies = copied < inPlace && !(isFirst && isLast);
-    costs[level] = copies ? copied : inPlace;
-    cluster.levels[level] = copies ? bestLevel : level;
-    if (float own = inPlace + rent + (isFirst ? distances[level] : 0);
-        own < best) {
-      best = own;
-      bestLevel = level;
-    }
+    left.costs[level] += right.costs[level];
+    left.newCosts[level] += right.costs[level];
   }
-  left = clusters.size();
-  clusters.push_back(cluster);
+  clusters.push_back({clusters[left.cluster].first,
+                      clusters[right.cluster].last, left.cluster,
+                      right.cluster});
+  left.cluster = clusters.size() - 1;
+  open.pop_back();
+  chooseLevels(left, events);
 }
 
 /// Records the copies that the clusters chose, with the root at `level`.
@@ -100,36 +112,42 @@ void CopyInserter::place(ArrayRef<Read> events, uint8_t level, Id value) {
     uint32_t cluster;
     uint8_t level;
     uint32_t version;
+    /// If the version is new, what it is loaded from.
+    uint32_t source = kNone;
   };
-  // The version that event 0 defines is renamed to `value` below.
-  size_t firstCopy = copies.size();
+  // An outward copy is recorded after those within its cluster.
+  SmallVector<std::variant<Visit, Copy>, 16> pending = {
+      Visit{open.back().cluster, level, numVersions++, value}};
+  // The version that event 0 defines, which is `value` itself.
   uint32_t made = kNone;
-  SmallVector<Visit, 16> visits = {{open.back().first, level, numVersions++}};
-  SmallVector<Copy, 4> outward;
-  while (!visits.empty()) {
-    Visit visit = visits.pop_back_val();
-    const Cluster &cluster = clusters[visit.cluster];
-    if (cluster.left == kNone) {
-      (cluster.first == 0 ? made : versionsRead[events[cluster.first].number]) =
-          visit.version;
+  auto rename = [&](uint32_t version) {
+    return version == made ? value : version;
+  };
+  while (!pending.empty()) {
+    auto next = pending.pop_back_val();
+    if (const auto *copy = std::get_if<Copy>(&next)) {
+      copies.push_back({copy->before, rename(copy->source), copy->dest});
       continue;
     }
-    uint8_t own = cluster.levels[visit.level];
-    uint32_t version = own == visit.level ? visit.version : numVersions++;
-    if (version != visit.version && cluster.first == 0)
-      outward.push_back({events[cluster.last].step, version, visit.version});
-    else if (version != visit.version)
-      copies.push_back({events[cluster.first].step, visit.version, version});
-    visits.push_back({cluster.right, own, version});
-    visits.push_back({cluster.left, own, version});
+    auto [index, outer, version, source] = std::get<Visit>(next);
+    const Cluster &cluster = clusters[index];
+    uint8_t own = (source == kNone ? cluster.levels : cluster.newLevels)[outer];
+    if (own != outer && source == kNone)
+      source = std::exchange(version, numVersions++);
+    else if (own != outer)
+      pending.push_back(Copy{events[cluster.last].step, numVersions,
+                             std::exchange(version, numVersions++)});
+    if (cluster.left != kNone) {
+      pending.push_back(Visit{cluster.right, own, version});
+      pending.push_back(Visit{cluster.left, own, version, source});
+    } else if (cluster.first == 0) {
+      made = version;
+    } else {
+      if (source != kNone)
+        copies.push_back({events[cluster.first].step, rename(source), version});
+      versionsRead[events[cluster.first].number] = rename(version);
+    }
   }
-  copies.insert(copies.begin() + static_cast<ptrdiff_t>(firstCopy),
-                outward.rbegin(), outward.rend());
-  for (Copy &copy : llvm::drop_begin(copies, firstCopy))
-    copy.source = copy.source == made ? value : copy.source;
-  for (const Read &read : events.drop_front())
-    if (versionsRead[read.number] == made)
-      versionsRead[read.number] = value;
 }
 
 void CopyInserter::planCopies(Id value) {
@@ -138,21 +156,23 @@ void CopyInserter::planCopies(Id value) {
   auto getGap = [&](uint32_t event) {
     return events[event].step - events[event - 1].step;
   };
-  clusters.clear();
-  open.clear();
-  for (uint32_t event = 0; event < events.size(); ++event) {
+  clusters.assign(1, {0, 0});
+  open.assign(1, {});
+  std::iota(clusters[0].newLevels.begin(), clusters[0].newLevels.end(), 0);
+  for (uint32_t event = 1; event < events.size(); ++event) {
     while (open.size() > 1 &&
-           getGap(clusters[open.back().first].first) <= getGap(event))
+           getGap(clusters[open.back().cluster].first) <= getGap(event))
       merge(events);
-    open.emplace_back(clusters.size(), event == 0 ? Costs() : distances);
+    open.push_back(
+        {static_cast<uint32_t>(clusters.size()), distances, distances});
     clusters.push_back({event, event});
+    chooseLevels(open.back(), events);
   }
   while (open.size() > 1)
     merge(events);
-  Costs &costs = open.back().second;
+  Costs &costs = open.back().newCosts;
   for (auto [cost, rent] : llvm::zip_equal(costs, rents))
-    cost += factor * rent *
-            static_cast<float>(events.back().step - events.front().step);
+    cost += rent * static_cast<float>(events.back().step - events.front().step);
   place(events, llvm::min_element(costs) - costs.begin(), value);
 }
 
@@ -174,7 +194,7 @@ void CopyInserter::rewrite(const Program &program) {
     for (; position != positions.end() && position->first == step; ++position) {
       const Copy &copy = copies[position->second];
       values[copy.dest] =
-          rewritten.add({Action::Kind::Copy}, values[copy.source]);
+          rewritten.add({Action::Kind::Replica}, values[copy.source]);
     }
     if (step == program.size())
       break;
@@ -187,20 +207,15 @@ void CopyInserter::rewrite(const Program &program) {
     rewritten.outputs.push_back(values[*read]);
 }
 
-const Program &CopyInserter::run(const Program &program,
-                                 const RentFactors &rentFactors) {
+const Program &CopyInserter::run(const Program &program, float rentFactor) {
   findReads(program);
-  setRents(program);
+  setRents(program, rentFactor);
   copies.clear();
   numVersions = program.size();
-  for (Id value : llvm::seq(program.size())) {
-    factor =
-        rentFactors.all *
-        (value < rentFactors.inputs.size() ? rentFactors.inputs[value] : 1);
+  for (Id value : llvm::seq(program.size()))
     if (starts[value + 1] - starts[value] > 2 &&
         program.getKind(value) != Action::Kind::Call)
       planCopies(value);
-  }
   rewrite(program);
   return rewritten;
 }

@@ -7,7 +7,10 @@
 // Given the rents, each value is optimised independently. Its reads are split
 // recursively at the longest gap, which gives a tree of clusters. Dynamic
 // programming then decides whether each cluster reads its parent's copy or gets
-// a nearer one.
+// a nearer one. A new copy may be written to the nearer cell of its first
+// cluster, and go outward from there.
+//
+// This is quick enough to compare tilings, and to serve the largest kernels.
 //
 //===----------------------------------------------------------------------===//
 
@@ -48,16 +51,10 @@ private:
   std::array<Bin, 140> bins;
 };
 
-/// Multipliers of the rents, which the search varies.
-struct RentFactors {
-  float all = 1;
-  /// An extra multiplier for each input. Missing entries are 1.
-  std::vector<float> inputs;
-};
-
 class CopyInserter {
 public:
-  const Program &run(const Program &program, const RentFactors &rentFactors);
+  /// The rents are rough, so the search varies them by `rentFactor`.
+  const Program &run(const Program &program, float rentFactor);
 
 private:
   static constexpr size_t kLevels = 16;
@@ -70,8 +67,16 @@ private:
     uint32_t last;
     uint32_t left = kNone;
     uint32_t right = kNone;
-    /// For each level of the parent's copy, the level that this cluster reads.
+    /// For each level of the parent's copy, the level that this cluster reads:
+    /// if that copy exists, and if it is new.
     std::array<uint8_t, kLevels> levels = {};
+    std::array<uint8_t, kLevels> newLevels = {};
+  };
+  /// A cluster that has no parent yet, and its costs by the parent's level.
+  struct Root {
+    uint32_t cluster;
+    Costs costs;
+    Costs newCosts;
   };
   struct Read {
     Id step;
@@ -85,8 +90,9 @@ private:
   };
 
   void findReads(const Program &program);
-  void setRents(const Program &program);
+  void setRents(const Program &program, float factor);
   void planCopies(Id value);
+  void chooseLevels(Root &root, ArrayRef<Read> events);
   void merge(ArrayRef<Read> events);
   void place(ArrayRef<Read> events, uint8_t level, Id value);
   void rewrite(const Program &program);
@@ -95,14 +101,11 @@ private:
   /// and rent.
   Costs distances = {};
   Costs rents = {};
-  /// The rent multiplier of the current value.
-  float factor = 1;
   /// For each value, its definition and then its reads.
   std::vector<Read> reads;
   std::vector<uint32_t> starts;
   std::vector<Cluster> clusters;
-  /// The clusters that have no parent yet, and their costs by level.
-  std::vector<std::pair<uint32_t, Costs>> open;
+  std::vector<Root> open;
 
   /// A version is an original value or one of its copies.
   uint32_t numVersions = 0;

@@ -3,13 +3,14 @@
 #ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_OPTIMIZER_H
 #define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_OPTIMIZER_H
 
-#include "Cells.h"
+#include "Order.h"
 
 namespace mlir::grid::core {
 
 struct Solution {
   Program program;
-  Cells cells;
+  /// The cell of each step, counted from 1.
+  std::vector<uint32_t> cells;
   /// The tiling that the program was derived from, and the number of candidates
   /// that were evaluated.
   Order order;

@@ -4,30 +4,9 @@
 #define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ORDER_H
 
 #include "../Graph.h"
-
-#include <random>
+#include "Random.h"
 
 namespace mlir::grid::core {
-
-/// Seeded random numbers. The standard distributions are avoided, since their
-/// results differ between libraries.
-class Random {
-public:
-  explicit Random(uint64_t seed) : engine(seed) {}
-
-  /// A uniform integer in [0, `end`).
-  uint32_t below(size_t end) { return (engine() >> 32) * end >> 32; }
-  bool flip() { return below(2) == 1; }
-  /// The Metropolis rule: accepts with probability exp(-loss / temperature).
-  bool accepts(double loss, double temperature) {
-    constexpr size_t kResolution = size_t{1} << 30;
-    return loss <= 0 ||
-           below(kResolution) < kResolution * std::exp(-loss / temperature);
-  }
-
-private:
-  std::mt19937_64 engine;
-};
 
 /// One loop of a tiled nest. It steps through source loop `loop` in tiles of
 /// `size`, within the tile that the enclosing `TileLoop`s select.

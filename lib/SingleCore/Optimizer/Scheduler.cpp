@@ -22,13 +22,17 @@ Id Scheduler::use(Id step) {
   return program.add(graph.program.getAction(step));
 }
 
+Id Scheduler::add(Id left, Id right) {
+  Action action = graph.program.getAction(currentSum);
+  action.isSum = true;
+  return program.add(action, {left, right});
+}
+
 void Scheduler::flushPartial() {
   if (partial == kNone)
     return;
   Id &total = values[currentSum];
-  total = total == kNone ? partial
-                         : program.add(graph.program.getAction(currentSum),
-                                       {total, partial});
+  total = total == kNone ? partial : add(total, partial);
   partial = kNone;
 }
 
@@ -51,7 +55,7 @@ void Scheduler::addTerms(Id step) {
     else if (partial == kNone)
       partial = value;
     else
-      partial = program.add(graph.program.getAction(sum), {partial, value});
+      partial = add(partial, value);
   }
   states[step] = State::Added;
   if (--missing[sum] == 0)

@@ -27,6 +27,7 @@ private:
   void schedule(Id step, bool isWhole);
   Id use(Id step);
   void emit(Id step);
+  Id add(Id left, Id right);
   void addTerms(Id step);
   void flushPartial();
 

@@ -6,40 +6,43 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Search.h"
+#include "TilingSearch.h"
 
-#include <map>
+#include "Relaxation/Relaxation.h"
 
 namespace mlir::grid::core {
 
-using Fidelity = SearchContext::Fidelity;
+/// Takes at least one.
+static std::vector<Candidate>
+takeFirst(const std::map<double, Candidate> &ranked, int64_t count) {
+  std::vector<Candidate> first;
+  for (const Candidate &each : llvm::make_second_range(ranked))
+    if (std::ssize(first) < std::max<int64_t>(count, 1))
+      first.push_back(each);
+  return first;
+}
 
-namespace {
-class TilingSearch {
-public:
-  explicit TilingSearch(SearchContext &search) : search(search) {}
+TilingSearch::TilingSearch(const Graph &graph, Random &random)
+    : graph(graph), random(random), scheduler(graph) {
+  for (auto [index, group] : llvm::enumerate(graph.groups))
+    if (!group.isFixed && !group.steps.empty())
+      freeGroups.push_back(index);
+}
 
-  void sampleStarts(int64_t budget);
-  void runRound(int64_t budget, int64_t count, Fidelity fidelity);
-  /// Keeps the best `count` candidates of distinct energies, best first.
-  void keepBest(int64_t count);
+double TilingSearch::findEnergy(const Candidate &candidate) {
+  if (fidelity == Fidelity::Relaxed)
+    return estimateByRelaxation(schedule(candidate), random);
+  std::vector<Lifetime> lifetimes = getLifetimes(getProgram(candidate));
+  return fidelity == Fidelity::Estimated
+             ? estimateEnergy(lifetimes)
+             : static_cast<double>(
+                   getEnergy(lifetimes, assignDistances(lifetimes)));
+}
 
-  /// Their sequences are left empty until the search ends.
-  std::vector<Candidate> candidates;
-
-private:
-  void measure(Candidate &candidate, Fidelity fidelity);
-  void climb(Candidate &best, int64_t budget, Fidelity fidelity);
-
-  SearchContext &search;
-  std::map<std::vector<uint32_t>, double> known;
-};
-} // namespace
-
-void TilingSearch::measure(Candidate &candidate, Fidelity fidelity) {
-  std::vector<uint32_t> key = {
-      llvm::to_underlying(fidelity),
-      std::bit_cast<uint32_t>(candidate.rentFactors.all)};
+void TilingSearch::measure(Candidate &candidate) {
+  std::vector<uint32_t> key;
+  if (fidelity != Fidelity::Relaxed)
+    key.push_back(std::bit_cast<uint32_t>(candidate.rentFactor));
   for (const auto &[role, numKept, tileLoops] : candidate.order) {
     llvm::append_values(key, llvm::to_underlying(role), numKept, kNone);
     for (auto [loop, size, rest, snakes] : tileLoops)
@@ -47,81 +50,92 @@ void TilingSearch::measure(Candidate &candidate, Fidelity fidelity) {
   }
   auto [entry, isNew] = known.try_emplace(std::move(key));
   if (isNew) {
-    Candidate whole = candidate;
-    whole.sequence = getSequence(search.graph, candidate.order);
-    search.measure(whole, fidelity);
-    entry->second = whole.energy;
+    ++numEvaluated;
+    entry->second = findEnergy(candidate);
   }
   candidate.energy = entry->second;
+  ranking.try_emplace(candidate.energy, candidate);
+}
+
+/// Picks a group to change, favouring large ones.
+size_t TilingSearch::drawGroup() {
+  size_t first = freeGroups[random.below(freeGroups.size())];
+  return std::ranges::max(
+      first, freeGroups[random.below(freeGroups.size())], {},
+      [&](size_t index) { return graph.groups[index].steps.size(); });
 }
 
 void TilingSearch::sampleStarts(int64_t budget) {
-  Candidate best{getSourceOrder(search.graph)};
-  measure(best, Fidelity::Estimate);
-  candidates = {best};
+  Candidate source{getSourceOrder(graph)};
+  measure(source);
   for (int64_t start = 0; start < budget; ++start) {
-    Candidate &next = candidates.emplace_back(best);
-    size_t group = search.drawGroup();
-    randomizeTiling(search.graph.groups[group], next.order[group],
-                    search.random);
-    measure(next, Fidelity::Estimate);
-    if (next.energy < best.energy)
-      best = next;
+    Candidate next = ranking.begin()->second;
+    size_t group = drawGroup();
+    randomizeTiling(graph.groups[group], next.order[group], random);
+    measure(next);
   }
 }
 
-void TilingSearch::climb(Candidate &best, int64_t budget, Fidelity fidelity) {
+void TilingSearch::climb(Candidate &best, int64_t budget) {
+  constexpr std::array kRentFactors = {0.5F, 0.7F, 1.0F, 1.4F, 2.0F, 2.8F};
   // Cached results cost no budget, so a small space needs this limit to end.
   constexpr int64_t kTriesPerEvaluation = 8;
-  Random &random = search.random;
-  int64_t end = search.numEvaluated + budget;
-  measure(best, fidelity);
+  int64_t end = numEvaluated + budget;
+  measure(best);
   for (int64_t tries = 0;
-       search.numEvaluated < end && tries < kTriesPerEvaluation * budget;
-       ++tries) {
+       numEvaluated < end && tries < kTriesPerEvaluation * budget; ++tries) {
     Candidate next = best;
-    size_t group = search.drawGroup();
+    size_t group = drawGroup();
     do {
-      if (fidelity == Fidelity::Exact && random.below(12) == 0)
-        next.rentFactors.all = search.drawRentFactor();
+      if (fidelity == Fidelity::Greedy && random.below(12) == 0)
+        next.rentFactor = kRentFactors[random.below(kRentFactors.size())];
       else
-        mutate(search.graph.groups[group], next.order[group], random);
+        mutate(graph.groups[group], next.order[group], random);
     } while (random.below(3) == 0);
-    measure(next, fidelity);
+    measure(next);
     if (next.energy < best.energy)
       best = std::move(next);
   }
 }
 
-void TilingSearch::keepBest(int64_t count) {
-  std::map<double, Candidate> ranked;
-  for (Candidate &each : candidates)
-    ranked.try_emplace(each.energy, std::move(each));
-  candidates.clear();
-  for (Candidate &each : llvm::make_second_range(ranked))
-    if (std::ssize(candidates) < std::max<int64_t>(count, 1))
-      candidates.push_back(std::move(each));
+void TilingSearch::setFidelity(Fidelity next) {
+  if (std::exchange(fidelity, next) == next)
+    return;
+  known.clear();
+  ranking.clear();
 }
 
-void TilingSearch::runRound(int64_t budget, int64_t count, Fidelity fidelity) {
-  keepBest(count);
-  for (Candidate &each : candidates)
-    climb(each, budget / std::ssize(candidates), fidelity);
-}
-
-std::vector<Candidate> searchTilings(SearchContext &search, int64_t budget,
-                                     Fidelity fidelity) {
-  TilingSearch tilings(search);
+void TilingSearch::run(int64_t budget, Fidelity later) {
+  if (freeGroups.empty())
+    return;
   int64_t share = budget / 5;
-  tilings.sampleStarts(share);
-  tilings.runRound(share, share / 16, Fidelity::Estimate);
-  tilings.runRound(share, share / 32, fidelity);
-  tilings.runRound(share, share / 64, fidelity);
-  tilings.runRound(share, share / 160, fidelity);
-  tilings.keepBest(share);
-  for (Candidate &each : tilings.candidates)
-    each.sequence = getSequence(search.graph, each.order);
-  return std::move(tilings.candidates);
+  sampleStarts(share);
+  std::vector<Candidate> climbers = getBest(share / 16);
+  for (int64_t numKept : {share / 32, share / 64, share / 160, int64_t{1}}) {
+    std::map<double, Candidate> summits;
+    for (Candidate &climber : climbers) {
+      climb(climber, share / std::ssize(climbers));
+      summits.try_emplace(climber.energy, climber);
+    }
+    climbers = takeFirst(summits, numKept);
+    setFidelity(later);
+  }
+}
+
+void TilingSearch::reconsider(int64_t budget, Fidelity next) {
+  if (freeGroups.empty() || budget < 2)
+    return;
+  std::vector<Candidate> best = getBest((budget + 1) / 2);
+  setFidelity(next);
+  for (Candidate &each : best)
+    measure(each);
+  climb(getBest(1).front(), budget - std::ssize(best));
+}
+
+std::vector<Candidate> TilingSearch::getBest(int64_t count) const {
+  if (ranking.empty())
+    return {{getSourceOrder(graph)}};
+  return takeFirst(ranking, count);
 }
 
 } // namespace mlir::grid::core

@@ -1,0 +1,186 @@
+//===- Prices.cpp - What a cell costs at each moment ----------------------===//
+
+#include "Prices.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace mlir::grid::core {
+
+void Prices::Limits::append(Point point, int32_t excess, float multiplier) {
+  points.push_back(point);
+  excesses.push_back(excess);
+  multipliers.push_back(multiplier);
+}
+
+void Prices::Limits::clear() {
+  points.clear();
+  excesses.clear();
+  multipliers.clear();
+}
+
+Cost Prices::Limits::getPrice(size_t limit, int32_t excess) const {
+  auto over = static_cast<float>(excess);
+  return static_cast<int32_t>(
+      static_cast<float>(kUnitCost) *
+      (std::max(0.0F, multipliers[limit] + rule.damping * (over + 0.5F)) +
+       rule.penalty * std::max(0.0F, over + 1)));
+}
+
+void Prices::Limits::reprice(size_t first, size_t end) {
+  size_t block = first / kBlock;
+  Cost change = 0;
+  for (; block <= end / kBlock; ++block) {
+    size_t limit = block * kBlock;
+    size_t last = std::min(limit + kBlock, points.size());
+    Cost total = 0;
+    for (; limit < last; ++limit) {
+      rentsInBlock[limit] = total;
+      total += getPrice(limit, excesses[limit]);
+    }
+    if (limit < (block + 1) * kBlock)
+      rentsInBlock[limit] = total;
+    change = blockRents[block] + total - blockRents[block + 1];
+    blockRents[block + 1] += change;
+  }
+  if (change != 0)
+    for (Cost &rent : llvm::drop_begin(blockRents, block + 1))
+      rent += change;
+}
+
+Prices::Prices(Point numPoints, uint32_t farthest, Rule rule)
+    : ranks(numPoints + 1) {
+  rules.fill(rule);
+  for (uint32_t level : llvm::seq(kNumLevels))
+    readCosts[level] = kUnitCost * (level + 1);
+  readCosts.back() = kUnitCost * farthest;
+  // Without any limits, the first plans would all take the nearest cell.
+  // Farther stays are longer, so fewer limits catch them.
+  for (uint32_t level : llvm::seq(kNumLevels - 1)) {
+    Point spacing = kNumPhases * (1 + std::min(level * level * level / 10,
+                                               numPoints / kNumPhases / 16));
+    for (Point point = kLoaded; point < numPoints; point += spacing)
+      levels[level].append(point, -countCellsAt(level + 1), 0);
+  }
+  index();
+}
+
+void Prices::index() {
+  std::ranges::fill(ranks, std::array<uint32_t, kNumLevels>());
+  for (auto [level, limits] : llvm::enumerate(levels)) {
+    for (Point point : limits.points)
+      ranks[point + 1][level] = 1;
+    limits.rule = rules[level];
+    limits.rentsInBlock.assign(limits.points.size() + 1, 0);
+    limits.blockRents.assign(limits.points.size() / Limits::kBlock + 2, 0);
+    limits.reprice(0, limits.points.size());
+  }
+  for (size_t point = 1; point < ranks.size(); ++point)
+    for (uint32_t level = 0; level < kNumLevels; ++level)
+      ranks[point][level] += ranks[point - 1][level];
+}
+
+Cost Prices::getSurcharge(uint32_t level, Point point) const {
+  if (countCellsAt(level + 1) == 1)
+    return kProhibitive;
+  uint32_t limit = ranks[point][level];
+  if (limit == ranks[point + 1][level])
+    return 0;
+  const Limits &limits = levels[level];
+  return limits.getPrice(limit, limits.excesses[limit] + 1) -
+         limits.getPrice(limit, limits.excesses[limit]);
+}
+
+Cost Prices::getCost(const Stay &stay) const {
+  const Limits &limits = levels[stay.level];
+  return stay.reads * readCosts[stay.level] +
+         limits.getRent(ranks[stay.end][stay.level]) -
+         limits.getRent(ranks[stay.start][stay.level]);
+}
+
+void Prices::occupy(const Stay &stay, int32_t count) {
+  Limits &limits = levels[stay.level];
+  uint32_t first = ranks[stay.start][stay.level];
+  uint32_t end = ranks[stay.end][stay.level];
+  if (first == end)
+    return;
+  for (uint32_t limit : llvm::seq(first, end))
+    limits.excesses[limit] += count;
+  limits.reprice(first, end);
+}
+
+Cost Prices::add(const Stay &stay) {
+  Cost cost = getCost(stay);
+  occupy(stay, 1);
+  return cost;
+}
+
+Cost Prices::remove(const Stay &stay) {
+  occupy(stay, -1);
+  return getCost(stay);
+}
+
+/// Drops the limits that are slack and free, and adds one at each tight peak
+/// that has none.
+void Prices::review(uint32_t level, float step) {
+  Limits &limits = levels[level];
+  std::swap(limits, previous);
+  limits.clear();
+  size_t limit = 0;
+  int32_t excess = -countCellsAt(level + 1);
+  bool isRising = false;
+  for (unsigned point : eventful[level].set_bits()) {
+    auto [starts, ends] = std::exchange(turnovers[level][point], {});
+    if (ends > 0 && std::exchange(isRising, false) && excess >= 0)
+      limits.append(point - 1, excess, step * static_cast<float>(excess));
+    excess += starts - ends;
+    if (rules[level].isSettled) {
+      limits.append(point, excess, 0);
+      continue;
+    }
+    isRising |= starts > 0;
+    if (limit == previous.points.size() || previous.points[limit] != point)
+      continue;
+    float multiplier = std::max(0.0F, previous.multipliers[limit++] +
+                                          step * static_cast<float>(excess));
+    if (multiplier > 0 || excess >= 0) {
+      limits.append(point, excess, multiplier);
+      isRising = false;
+    }
+  }
+}
+
+void Prices::update(ArrayRef<Tree> trees, float step) {
+  for (uint32_t level : llvm::seq(kNumLevels - 1)) {
+    eventful[level] = BitVector(ranks.size() - 1, rules[level].isSettled);
+    turnovers[level].resize(ranks.size() - 1);
+    for (Point point : levels[level].points)
+      eventful[level].set(point);
+  }
+  for (const Tree &tree : trees)
+    for (const Stay &stay : tree.plan.stays) {
+      if (stay.start == stay.end || stay.level == kNumLevels - 1)
+        continue;
+      ++turnovers[stay.level][stay.start].starts;
+      ++turnovers[stay.level][stay.end].ends;
+      eventful[stay.level].set(stay.start).set(stay.end);
+    }
+  for (uint32_t level : llvm::seq(kNumLevels - 1))
+    review(level, step);
+  index();
+}
+
+bool Prices::overflows(uint32_t level) const {
+  return llvm::any_of(levels[level].excesses,
+                      [](int32_t excess) { return excess > 0; });
+}
+
+double Prices::getImbalance() const {
+  double total = 0;
+  for (const Limits &limits : levels)
+    for (auto [multiplier, excess] :
+         llvm::zip_equal(limits.multipliers, limits.excesses))
+      total += double{multiplier} * excess;
+  return total;
+}
+
+} // namespace mlir::grid::core

@@ -1,0 +1,263 @@
+//===- Relaxation.cpp - Plans copies, sums and cells together -------------===//
+//
+// Values interact only through the number of cells at each distance. Lagrangian
+// relaxation replaces those limits by prices, under which each value's replicas
+// and each sum's adds can be planned alone and exactly. Sweeps over the trees
+// alternate with raising the prices of what overflows.
+//
+// That approaches a fractional optimum. It is rounded from the nearest level
+// outward, while the prices of the farther levels tell what each choice costs.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Relaxation.h"
+
+#include "../Packing.h"
+#include "ReplicaPlanner.h"
+#include "SumPlanner.h"
+#include "gridloom/Machine/Core.h"
+
+#include "llvm/ADT/Sequence.h"
+
+namespace mlir::grid::core {
+
+namespace {
+class Relaxation {
+public:
+  Relaxation(const Program &program, Random &random);
+
+  /// Moves the multipliers toward the optimum of the linear program. Returns an
+  /// estimate of that optimum.
+  double converge(int64_t numSweeps);
+  /// Drives the overflow out of the nearest level. It has a single cell, so the
+  /// shapes of the trees must change before it can fit.
+  void squeeze(int64_t numSweeps);
+  /// Makes the levels fit one after another.
+  void settle(int64_t numRounds);
+  Allocation finish() const;
+
+private:
+  Cost occupy(Tree &tree);
+  void replan(Tree &tree);
+  void sweep(float step);
+  void setDamping(float damping);
+  void fill(uint32_t level);
+
+  Forest forest;
+  Prices prices;
+  ReplicaPlanner replicas;
+  SumPlanner sums;
+  Random &random;
+  std::vector<uint32_t> order;
+  Plan previous;
+  float damping = 0;
+  uint32_t numSettled = 0;
+};
+} // namespace
+
+/// The damping starts high, which settles the prices quickly but coarsely.
+static constexpr float kFirstDamping = 0.4F;
+/// The step of the multipliers, for each unit of damping.
+static constexpr float kStepSize = 0.7F;
+
+/// The value after `index`, of `count` that change by equal factors.
+static float interpolate(double from, double to, int64_t index, int64_t count) {
+  return static_cast<float>(
+      from * std::pow(to / from, static_cast<double>(index + 1) /
+                                     static_cast<double>(count)));
+}
+
+/// The mean distance of the cells beyond the other levels.
+static uint32_t findFarthest(const Program &program) {
+  Distances distances = assignDistances(getLifetimes(program));
+  return (std::max(*llvm::max_element(distances), kNumLevels) + kNumLevels) / 2;
+}
+
+Relaxation::Relaxation(const Program &program, Random &random)
+    : forest(program),
+      prices(forest.getNumPoints(), findFarthest(program), {kFirstDamping}),
+      replicas(prices), sums(prices), random(random) {
+  llvm::append_range(order, llvm::seq<uint32_t>(forest.trees.size()));
+}
+
+/// Takes the cells of a new plan. The parts of a sum were priced as if each
+/// were alone, so one that meets another at its level chooses again.
+Cost Relaxation::occupy(Tree &tree) {
+  Cost total = 0;
+  MutableArrayRef<Stay> stays = tree.plan.stays;
+  for (auto [index, stay] : llvm::enumerate(stays)) {
+    auto meets = [&](const Stay &other) {
+      return other.level == stay.level &&
+             std::max(other.start, stay.start) < std::min(other.end, stay.end);
+    };
+    if (tree.isSum && llvm::any_of(stays.take_front(index), meets)) {
+      LevelCosts end = prices.getRents(stay.end);
+      for (auto [cost, read] : llvm::zip_equal(end, prices.readCosts))
+        cost += stay.reads * read;
+      stay.level = findLeast(end, prices.getRents(stay.start));
+    }
+    total += prices.add(stay);
+  }
+  return total;
+}
+
+void Relaxation::replan(Tree &tree) {
+  auto vacate = [&] {
+    Cost total = 0;
+    for (const Stay &stay : tree.plan.stays)
+      total += prices.remove(stay);
+    return total;
+  };
+  Cost before = vacate();
+  std::swap(previous, tree.plan);
+  if (tree.isSum)
+    sums.run(tree);
+  else
+    replicas.run(tree);
+  // Until levels settle, the multipliers will correct a plan that is worse.
+  if (occupy(tree) <= before || numSettled == 0)
+    return;
+  vacate();
+  std::swap(previous, tree.plan);
+  for (const Stay &stay : tree.plan.stays)
+    prices.add(stay);
+}
+
+void Relaxation::sweep(float step) {
+  for (size_t index : llvm::seq(order.size()))
+    std::swap(order[index], order[random.below(index + 1)]);
+  for (uint32_t tree : order)
+    replan(forest.trees[tree]);
+  prices.update(forest.trees, step);
+}
+
+void Relaxation::setDamping(float value) {
+  // More than any plan gains from a cell for a moment.
+  constexpr float kSettledPenalty = 6;
+  for (auto [level, rule] : llvm::enumerate(prices.rules))
+    rule = level < numSettled ? Prices::Rule{0, kSettledPenalty, true}
+                              : Prices::Rule{value};
+}
+
+double Relaxation::converge(int64_t numSweeps) {
+  double total = 0;
+  int64_t numAveraged = (numSweeps + 3) / 4;
+  for (int64_t index : llvm::seq(numSweeps)) {
+    damping = interpolate(kFirstDamping, 0.15 / std::sqrt(numSweeps), index,
+                          numSweeps);
+    setDamping(damping);
+    sweep(kStepSize * damping);
+    if (index + numAveraged < numSweeps)
+      continue;
+    total += prices.getImbalance();
+    for (const Tree &tree : forest.trees)
+      for (const Stay &stay : tree.plan.stays)
+        total += static_cast<double>(stay.reads) *
+                 prices.readCosts[stay.level] / kUnitCost;
+  }
+  return total / static_cast<double>(numAveraged);
+}
+
+void Relaxation::squeeze(int64_t numSweeps) {
+  for (int64_t index : llvm::seq(numSweeps)) {
+    prices.rules.front().penalty = interpolate(0.03, 3, index, numSweeps);
+    sweep(kStepSize * damping);
+  }
+}
+
+/// Gives a settled level the stays that would pay most at an unsettled one.
+void Relaxation::fill(uint32_t level) {
+  // A stay keeps its level unless another is clearly cheaper.
+  constexpr Cost kInertia = kUnitCost / 64;
+  setDamping(0);
+  prices.update(forest.trees, 0);
+  std::vector<Stay *> stays;
+  std::vector<WeightedInterval> intervals;
+  for (Tree &tree : forest.trees)
+    for (Stay &stay : tree.plan.stays) {
+      if (stay.start == stay.end ||
+          (stay.level != level && stay.level < numSettled))
+        continue;
+      Cost reads = stay.reads;
+      LevelCosts start = prices.getRents(stay.start);
+      LevelCosts end = prices.getRents(stay.end);
+      for (uint32_t other : llvm::seq(kNumLevels))
+        end[other] +=
+            other < numSettled ? kProhibitive : reads * prices.readCosts[other];
+      if (stay.level == level)
+        stay.level = findLeast(end, start);
+      else
+        end[stay.level] -= kInertia;
+      stays.push_back(&stay);
+      intervals.push_back(
+          {stay.start, stay.end,
+           static_cast<int64_t>(getLeast(end, start) -
+                                reads * prices.readCosts[level])});
+    }
+  BitVector chosen = packIntervals(intervals, countCellsAt(level + 1));
+  for (unsigned index : chosen.set_bits())
+    stays[index]->level = level;
+}
+
+void Relaxation::settle(int64_t numRounds) {
+  // The settled levels that still trade with the unsettled ones.
+  constexpr uint32_t kNumRecent = 3;
+  auto hasUnsettled = [&](const Tree &tree) {
+    return llvm::any_of(tree.plan.stays, [&](const Stay &stay) {
+      return stay.level >= numSettled && stay.start < stay.end;
+    });
+  };
+  while (numSettled + 1 < kNumLevels &&
+         llvm::any_of(forest.trees, hasUnsettled)) {
+    fill(numSettled++);
+    for (int64_t round = 0; round < numRounds; ++round) {
+      setDamping(damping);
+      prices.update(forest.trees, 0);
+      sweep(kStepSize * damping);
+      SmallVector<uint32_t> stale;
+      for (uint32_t level : llvm::seq(numSettled))
+        if (level + kNumRecent >= numSettled || prices.overflows(level))
+          stale.push_back(level);
+      for (uint32_t level : stale)
+        fill(level);
+    }
+  }
+}
+
+Allocation Relaxation::finish() const {
+  Allocation result = forest.assemble();
+  std::vector<Lifetime> lifetimes = getLifetimes(result.program);
+  std::vector<Lifetime> far = lifetimes;
+  for (auto [lifetime, distance] : llvm::zip_equal(far, result.distances))
+    if (distance < kNumLevels)
+      lifetime = {};
+  for (auto [distance, assigned] :
+       llvm::zip_equal(result.distances, assignDistances(far, kNumLevels)))
+    distance = std::max(distance, assigned);
+  // Copies that trade places within a phase can overflow for a moment.
+  result.distances = assignCells(lifetimes, result.distances);
+  for (uint32_t &cell : result.distances)
+    cell = getDistance(cell);
+  return result;
+}
+
+std::optional<Allocation> allocateByRelaxation(const Program &program,
+                                               int64_t numSweeps,
+                                               Random &random) {
+  constexpr int64_t kLeastSweeps = 32;
+  if (numSweeps < kLeastSweeps)
+    return std::nullopt;
+  Relaxation relaxation(program, random);
+  relaxation.converge(numSweeps * 5 / 8);
+  relaxation.squeeze(numSweeps / 8);
+  relaxation.settle(llvm::divideCeilSigned(numSweeps / 4, kNumLevels));
+  return relaxation.finish();
+}
+
+double estimateByRelaxation(const Program &program, Random &random) {
+  // Enough to rank programs, though the prices are still too low.
+  constexpr int64_t kSweeps = 12;
+  return Relaxation(program, random).converge(kSweeps);
+}
+
+} // namespace mlir::grid::core
