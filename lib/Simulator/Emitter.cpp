@@ -54,9 +54,10 @@ Emitter::Emitter(Program program, CodeKind codeKind, llvm::Module &module,
       builder(module.getContext()) {
   llvm::Type *number = builder.getInt64Ty();
   function = llvm::Function::Create(
-      llvm::FunctionType::get(number,
-                              {number, number, number, builder.getPtrTy()},
-                              /*isVarArg=*/false),
+      llvm::FunctionType::get(
+          number,
+          {number, number, number, builder.getPtrTy(), builder.getPtrTy()},
+          /*isVarArg=*/false),
       llvm::Function::ExternalLinkage, name, module);
   function->setDoesNotThrow();
   llvm::BasicBlock *entry = createBlock();
@@ -181,6 +182,16 @@ llvm::Value *Emitter::use(Operation *op, OpFoldResult value) {
     });
   }
   return word.bits;
+}
+
+llvm::Value *Emitter::getUntypedAddress(const void *object) {
+  if (codeKind == CodeKind::Plain)
+    return getHostAddress(builder.getContext(), object);
+  round->addresses.push_back(object);
+  return builder.CreateLoad(
+      builder.getPtrTy(),
+      builder.CreateConstGEP1_64(builder.getPtrTy(), function->getArg(4),
+                                 round->addresses.size() - 1));
 }
 
 llvm::BasicBlock *Emitter::createBlock() {

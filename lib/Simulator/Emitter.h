@@ -111,9 +111,10 @@ private:
   void checkCall(llvm::Value *succeeded);
   template <auto Method, typename Object>
   llvm::Value *call(Object &object, ArrayRef<llvm::Value *> arguments);
+  llvm::Value *getUntypedAddress(const void *object);
   template <typename T>
-  llvm::Constant *getAddress(T *pointer) {
-    return getHostAddress(builder.getContext(), pointer);
+  llvm::Value *getAddress(T *object) {
+    return getUntypedAddress(static_cast<const void *>(object));
   }
 
   SmallVector<llvm::Value *> emitMap(Operation *op, AffineMap map,
@@ -236,7 +237,7 @@ llvm::Value *Emitter::call(Object &object, ArrayRef<llvm::Value *> arguments) {
   }(std::make_index_sequence<Traits::num_args>());
   return builder.CreateCall(
       llvm::FunctionType::get(builder.getInt64Ty(), types, /*isVarArg=*/false),
-      getAddress(callee), all);
+      getHostAddress(builder.getContext(), callee), all);
 }
 
 } // namespace mlir::grid

@@ -105,12 +105,18 @@ FastCompiler::FastCompiler(Program program, Jit &jit)
 void FastCompiler::compile(Round &round) {
   if (round.getFast())
     return;
-  std::string name = "fast" + std::to_string(numCompiled++);
   std::unique_ptr<llvm::Module> module = jit.createModule();
-  Emitter(program, CodeKind::Fast, *module, name).emitRound(round);
-  if (succeeded(jit.add(std::move(module), Jit::Effort::Full)))
-    std::atomic_ref(round.fast)
-        .store(jit.lookup<Round::Code>(name).value_or(nullptr));
+  Emitter(program, CodeKind::Fast, *module, "fast").emitRound(round);
+  std::string text;
+  llvm::raw_string_ostream(text) << *module;
+  auto [entry, isNew] = compiled.try_emplace(text);
+  if (isNew) {
+    std::string name = "fast" + std::to_string(compiled.size());
+    module->getFunction("fast")->setName(name);
+    if (succeeded(jit.add(std::move(module), Jit::Effort::Full)))
+      entry->second = jit.lookup<Round::Code>(name).value_or(nullptr);
+  }
+  std::atomic_ref(round.fast).store(entry->second);
 }
 
 LogicalResult FastCompiler::demand(Round &round) {

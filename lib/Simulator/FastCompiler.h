@@ -5,6 +5,8 @@
 
 #include "Emitter.h"
 
+#include "llvm/ADT/StringMap.h"
+
 #include <mutex>
 
 namespace mlir::grid {
@@ -28,9 +30,10 @@ private:
 
   Program program;
   Jit &jit;
-  /// Guards `jit` and the counter.
+  /// Guards `jit` and `compiled`.
   std::mutex mutex;
-  size_t numCompiled = 0;
+  /// By the text of its LLVM IR.
+  llvm::StringMap<Round::Code *> compiled;
   /// Held by a caller that waits for `mutex`, so that it goes next.
   std::mutex turnstile;
   std::atomic<bool> isStopped = false;

@@ -146,8 +146,9 @@ std::optional<int64_t> Runtime::runProcessors(Round &round, const Box &box,
         return number;
       fast = round.getFast();
     }
-    Round::Code *code = fast && number != plainCall ? fast : round.plain;
-    int64_t ops = code(index, a, b, box.captures);
+    int64_t ops = fast && number != plainCall
+                      ? fast(index, a, b, box.captures, round.addresses.data())
+                      : round.plain(index, a, b, box.captures, nullptr);
     if (ops > 0)
       outbox.addWork(ops);
     if (ops == Round::kUndiagnosedFault)

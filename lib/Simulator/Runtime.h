@@ -19,9 +19,11 @@ namespace mlir::grid {
 
 /// A `grid.round`, and the code that runs it on one processor.
 struct Round {
-  /// Takes the processor's row-major number, the region's arguments and the
-  /// captures. Returns the operations that it did, or a status below.
-  using Code = int64_t(int64_t, int64_t, int64_t, const int64_t *);
+  /// Takes the processor's row-major number, the region's arguments, the
+  /// captures and `addresses`. Returns the operations that it did, or a status
+  /// below.
+  using Code = int64_t(int64_t, int64_t, int64_t, const int64_t *,
+                       const void *const *);
   /// A fault was reported.
   static constexpr int64_t kFailed = -1;
   /// Fast code saw that there is a fault, but not which came first.
@@ -49,8 +51,11 @@ struct Round {
   std::map<Operation *, int64_t> accesses;
 
   Code *plain = nullptr;
-  /// Another thread may set this at any time.
+  /// Another thread may set this at any time, after `addresses`.
   Code *fast = nullptr;
+  /// The objects that fast code uses. It holds no addresses itself, so that
+  /// equal rounds, as of a network's layers, can share it.
+  std::vector<const void *> addresses;
   /// The ops that plain code may still execute before fast code is worth its
   /// compilation. Plain code counts it down.
   int64_t opsUntilFast = 0;

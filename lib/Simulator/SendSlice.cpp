@@ -26,29 +26,12 @@ static SetVector<Operation *> findUniformOps(RoundOp round) {
   return uniform;
 }
 
-std::optional<SendSlice> SendSlice::of(RoundOp round, const ValueFacts &facts) {
-  SetVector<Operation *> uniform = findUniformOps(round);
-  SetVector<Operation *> slice;
-  bool mayBeUnwritten = false;
-  SendSlice result{.isWholeRound = true};
-  round.getRegion().walk([&](Operation *op) {
-    if (isa<SendOp>(op))
-      slice.insert(op);
-    if (isLoad(op) || isStore(op) || facts.isCounted(op))
-      result.isWholeRound = false;
-    mayBeUnwritten |= uniform.contains(op) &&
-                      llvm::any_of(op->getOperands(), [&](Value operand) {
-                        return facts.mayBeUnwritten(operand);
-                      });
-  });
-  if (slice.empty() || mayBeUnwritten)
-    return std::nullopt;
-  if (result.isWholeRound)
-    round.getRegion().walk([&](Operation *op) {
-      if (!uniform.contains(op))
-        slice.insert(op);
-    });
-
+/// The uniform values on which the ops of `slice` depend, by data or by
+/// control. Returns nothing if they also depend on a load, or on an unwritten
+/// word.
+static std::optional<SetVector<Value>>
+findInputs(RoundOp round, SetVector<Operation *> slice,
+           const SetVector<Operation *> &uniform, const ValueFacts &facts) {
   SetVector<Value> inputs;
   for (size_t k = 0; k < slice.size(); ++k) {
     Operation *op = slice[k];
@@ -75,8 +58,37 @@ std::optional<SendSlice> SendSlice::of(RoundOp round, const ValueFacts &facts) {
                             : operand.getParentRegion()->getParentOp());
     }
   }
+  return inputs;
+}
 
-  DenseSet<Value> needed(inputs.begin(), inputs.end());
+std::optional<SendSlice> SendSlice::of(RoundOp round, const ValueFacts &facts) {
+  SetVector<Operation *> uniform = findUniformOps(round);
+  SetVector<Operation *> slice;
+  bool mayBeUnwritten = false;
+  SendSlice result{.isWholeRound = true};
+  round.getRegion().walk([&](Operation *op) {
+    if (isa<SendOp>(op))
+      slice.insert(op);
+    if (isLoad(op) || isStore(op) || facts.isCounted(op))
+      result.isWholeRound = false;
+    mayBeUnwritten |= uniform.contains(op) &&
+                      llvm::any_of(op->getOperands(), [&](Value operand) {
+                        return facts.mayBeUnwritten(operand);
+                      });
+  });
+  if (slice.empty() || mayBeUnwritten)
+    return std::nullopt;
+  if (result.isWholeRound)
+    round.getRegion().walk([&](Operation *op) {
+      if (!uniform.contains(op))
+        slice.insert(op);
+    });
+
+  std::optional<SetVector<Value>> inputs =
+      findInputs(round, std::move(slice), uniform, facts);
+  if (!inputs)
+    return std::nullopt;
+  DenseSet<Value> needed(llvm::from_range, *inputs);
   for (Operation *op : llvm::reverse(uniform)) {
     if (llvm::none_of(op->getResults(),
                       [&](Value value) { return needed.contains(value); }))
@@ -85,7 +97,7 @@ std::optional<SendSlice> SendSlice::of(RoundOp round, const ValueFacts &facts) {
     needed.insert_range(op->getOperands());
   }
   std::ranges::reverse(result.prologue);
-  result.inputs.assign(inputs.begin(), inputs.end());
+  result.inputs.assign(inputs->begin(), inputs->end());
   return result;
 }
 

@@ -65,7 +65,7 @@ static LogicalResult execute(func::FuncOp function,
   if (failed(fillHomes(function, access, runtime.partition, runtime.memory,
                        runtime.pool)))
     return failure();
-  if ((*driver)(0, 0, 0, nullptr) != 0)
+  if ((*driver)(0, 0, 0, nullptr, nullptr) != 0)
     return failure();
   // Another rank may have found a fault since the last exchange.
   Communicator *communicator = runtime.partition.communicator;

@@ -265,7 +265,6 @@ raiseMany(int64_t *clocks, int64_t count, const int64_t *first,
 }
 
 void Timing::finishMessages(const Plan &plan) {
-  constexpr int64_t kMinForVectors = 16;
   int64_t last = end;
   int64_t deepest = maxDepth;
   int64_t longest = maxWireDepth;
@@ -293,9 +292,6 @@ void Timing::finishMessages(const Plan &plan) {
   for (const Messages &run : plan.messages) {
     if (run.count == 1)
       advance(run, 1, [](auto... operands) { return raiseEach(operands...); });
-    else if (run.count < kMinForVectors)
-      advance(run, run.count,
-              [](auto... operands) { return raiseEach(operands...); });
     else
       advance(run, run.count,
               [](auto... operands) { return raiseMany(operands...); });

@@ -110,15 +110,9 @@ void Ledger::post(Point processor, const Tally &tally) {
     postWords(processor, key, amount);
 }
 
-/// Batches the messages along rows, or along columns if there are only a few of
-/// those.
-void Ledger::postMessages(const Product &product, unsigned flow,
-                          unsigned cause) {
-  constexpr size_t kFewColumns = 4;
-  bool goesDown = product.cols.size() < kFewColumns;
-  Geometry grid = pricing->machine.grid;
-  auto stride = static_cast<int32_t>(goesDown ? grid.cols : 1);
-  ArrayRef<Product::Line> rest = goesDown ? product.rows : product.cols;
+/// The longest runs of consecutive lines that have consecutive targets.
+static SmallVector<ArrayRef<Product::Line>>
+splitIntoShifts(ArrayRef<Product::Line> rest) {
   SmallVector<ArrayRef<Product::Line>> segments;
   while (!rest.empty()) {
     int32_t count = 1;
@@ -129,6 +123,18 @@ void Ledger::postMessages(const Product &product, unsigned flow,
     segments.push_back(rest.take_front(count));
     rest = rest.drop_front(count);
   }
+  return segments;
+}
+
+/// Batches the messages along rows, or along columns if there are only a few of
+/// those.
+void Ledger::postMessages(const Product &product, unsigned flow,
+                          unsigned cause) {
+  constexpr size_t kFewColumns = 4;
+  bool goesDown = product.cols.size() < kFewColumns;
+  Geometry grid = pricing->machine.grid;
+  auto stride = static_cast<int32_t>(goesDown ? grid.cols : 1);
+  auto segments = splitIntoShifts(goesDown ? product.rows : product.cols);
   const Flow &kind = pricing->getFlows()[flow];
   SmallVector<int64_t, 64> sizes;
   for (Product::Line line : goesDown ? product.cols : product.rows) {

@@ -182,6 +182,28 @@ TEST_P(Schedules, AgreeWithTheAnalysisWhileSomeClocksAreUnsteady) {
   }
 }
 
+TEST_P(Schedules, KeepEqualRoundsOnTheirOwnBuffers) {
+  auto pass = [](StringRef from, StringRef to) {
+    return llvm::formatv(R"(
+      grid.round (%row, %col) {{
+        $tier
+        %own = grid.local {0} : !word
+        %word = affine.load %own[0] : !local
+        %more = arith.addi %word, %c3 : index
+        affine.store %more, %own[0] : !local
+        %to = affine.apply #ahead(%col, %c1)
+        grid.send {0} to {1} at (%row, %to) : !word to !word
+      })",
+                         from, to)
+        .str();
+  };
+  loadLoop("%y = grid.alloc : !word" + pass("%x", "%y") + pass("%y", "%x") +
+               "grid.free %y : !word",
+           5);
+  runAndCompare();
+  EXPECT_EQ(get<int64_t>(0)[17], 7 + 10 * 3);
+}
+
 TEST_P(Schedules, HideNoLateFault) {
   auto getLateFault = [&](StringRef body) {
     loadLoop(llvm::formatv(R"(
