@@ -153,18 +153,18 @@ void Delivery::run(Bytes &scratch, ThreadPool &pool,
     return;
   }
   std::latch saved(std::ssize(saves));
-  bool isBackward = pool.turnAround();
-  auto runGroup = [&](size_t k) {
-    if (k < saves.size()) {
-      saves[k].run(scratch);
-      saved.count_down();
-    } else {
-      saved.wait();
-      k -= saves.size();
-      copies[isBackward ? copies.size() - 1 - k : k].run(scratch);
+  std::atomic<size_t> nextSave = 0;
+  auto copy = [&](size_t k) {
+    while (nextSave < saves.size()) {
+      if (size_t save = nextSave++; save < saves.size()) {
+        saves[save].run(scratch);
+        saved.count_down();
+      }
     }
+    saved.wait();
+    copies[k].run(scratch);
   };
-  pool.forEach(saves.size() + copies.size(), runGroup, beside);
+  pool.forEach(copies.size(), copy, beside);
 }
 
 } // namespace mlir::grid

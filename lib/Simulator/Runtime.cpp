@@ -184,9 +184,7 @@ LogicalResult Runtime::runBox(Round &round, const Box &box) {
   if (shares == 1)
     runShare(0);
   else
-    pool.forEach(shares, [&, isBackward = pool.turnAround()](int64_t k) {
-      runShare(isBackward ? shares - 1 - k : k);
-    });
+    pool.forEach(shares, runShare);
   if (isTimed)
     round.duration = (Clock::now() - start) * threads;
   for (auto [fault, outbox] : llvm::zip(faults, outboxes)) {

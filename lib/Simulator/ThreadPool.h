@@ -15,31 +15,32 @@ namespace mlir::grid {
 class ThreadPool {
 public:
   explicit ThreadPool(unsigned size)
-      : size(size),
+      : size(size), isAwake(size),
         threads(llvm::hardware_concurrency(std::max(size, 2U) - 1)) {}
   ThreadPool(const ThreadPool &) = delete;
   ThreadPool &operator=(const ThreadPool &) = delete;
   ~ThreadPool() { isClosed = true; }
 
-  /// Calls `task` with each number below `count`. Threads take the numbers in
-  /// order as they become free. The caller's thread does `beside` first.
+  /// Calls `task` with each number below `count`. The caller's thread does
+  /// `beside` first.
+  ///
+  /// Numbers stand for places in memory. So that it finds them in its cache,
+  /// each thread has its own range of them, and walks that in the opposite
+  /// direction from last time. It then helps with the ranges of the others.
   void forEach(size_t count, llvm::function_ref<void(size_t)> task,
                llvm::function_ref<void()> beside = nullptr);
-
-  /// Alternates. A pass over memory that starts where the last one ended finds
-  /// that end in the cache.
-  bool turnAround() { return isBackward = !isBackward; }
 
   const unsigned size;
 
 private:
   struct Loop;
 
-  void help();
+  void help(unsigned number);
 
   std::atomic<Loop *> running = nullptr;
-  /// The helpers that poll, and those of them that may be using `running`.
-  std::atomic<unsigned> numAwake = 0;
+  /// Whether each thread is polling. The caller's has number 0.
+  std::vector<std::atomic<bool>> isAwake;
+  /// The helpers that may be using `running`.
   std::atomic<unsigned> numInside = 0;
   std::atomic<bool> isClosed = false;
   bool isBackward = false;
