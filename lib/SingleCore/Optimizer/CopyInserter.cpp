@@ -64,6 +64,18 @@ void CopyInserter::setRents(const Program &program, float factor) {
   }
 }
 
+namespace {
+struct Choice {
+  void consider(float otherCost, uint8_t otherLevel) {
+    level = otherCost < cost ? otherLevel : level;
+    cost = std::min(cost, otherCost);
+  }
+
+  float cost = std::numeric_limits<float>::infinity();
+  uint8_t level = 0;
+};
+} // namespace
+
 /// Lets a cluster have a nearer copy, given its costs without one.
 void CopyInserter::chooseLevels(Root &root, ArrayRef<Read> events) {
   Cluster &cluster = clusters[root.cluster];
@@ -71,22 +83,23 @@ void CopyInserter::chooseLevels(Root &root, ArrayRef<Read> events) {
       std::max<Id>(events[cluster.last].step - events[cluster.first].step, 1));
   bool isLast = cluster.last + 1 == events.size();
   // The best nearer level so far, if it is loaded and if it is copied outward.
-  std::pair<float, uint8_t> loaded(std::numeric_limits<float>::infinity(), 0);
-  std::pair<float, uint8_t> saved = loaded;
+  Choice loaded;
+  Choice saved;
   for (uint8_t level = 0; level < kLevels; ++level) {
     // The parent's copy pays no rent before it is made, or after its last read.
     float rent = rents[level] * span;
-    float own = root.newCosts[level] + rent;
-    std::tie(root.costs[level], cluster.levels[level]) = std::min(
-        std::pair(loaded.first + distances[level] - (isLast ? rent : 0),
-                  loaded.second),
-        std::pair(root.costs[level], level));
-    std::tie(root.newCosts[level], cluster.newLevels[level]) =
-        std::min(std::pair(saved.first - rent, saved.second),
-                 std::pair(root.newCosts[level], level));
-    loaded = std::min(loaded, {own, level});
+    Choice existing{root.costs[level], level};
+    existing.consider(loaded.cost + distances[level] - (isLast ? rent : 0),
+                      loaded.level);
+    Choice created{root.newCosts[level], level};
+    created.consider(saved.cost - rent, saved.level);
+    loaded.consider(root.newCosts[level] + rent, level);
     if (!isLast)
-      saved = std::min(saved, {own + distances[level], level});
+      saved.consider(root.newCosts[level] + rent + distances[level], level);
+    root.costs[level] = existing.cost;
+    cluster.levels[level] = existing.level;
+    root.newCosts[level] = created.cost;
+    cluster.newLevels[level] = created.level;
   }
 }
 

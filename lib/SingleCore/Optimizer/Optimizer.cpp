@@ -46,7 +46,7 @@ Budget::Budget(const Program &program, double effort) {
     return std::lround(effort * std::min({limits...}));
   };
   // A large graph is allowed more time in total, or it would get too few.
-  numTilings = scale(1000.0, 1e5 / std::sqrt(size), 1e8 / size);
+  numTilings = scale(1000.0, 7e4 / std::sqrt(size), 1e8 / size);
   fidelity = size > 4e4 ? Fidelity::Estimated : Fidelity::Greedy;
   exchangeWork = scale(5e7);
   // The cost of a call depends on the data, so nothing can be fitted around it.
@@ -55,26 +55,33 @@ Budget::Budget(const Program &program, double effort) {
         return program.getKind(step) == Action::Kind::Call;
       }))
     return;
-  numRelaxedTilings = scale(16.0, 1.4e5 / size);
-  numSweeps = scale(100.0, 4e6 / size);
-  numMoves = scale(3e6, 2e4 * size);
-  // With fewer moves, the annealing would not tell the starts apart.
-  constexpr double kMovesPerStart = 1e4;
+  constexpr int64_t kLeastSweeps = 64;
+  if (int64_t count = scale(80.0, 1.2e6 / size); count >= kLeastSweeps) {
+    numSweeps = count;
+    numRelaxedTilings = scale(16.0, 1e5 / size);
+  }
+  numMoves = scale(2.5e6, 2e4 * size);
+  // Beyond this work, one start gains less than another would.
+  constexpr double kMovesPerStep = 1.5e4;
+  constexpr int64_t kSweeps = 400;
   numStarts = std::max<int64_t>(
-      1, std::lround(static_cast<double>(numMoves) / (kMovesPerStart * size)));
+      {1, numSweeps / kSweeps,
+       std::lround(static_cast<double>(numMoves) / (kMovesPerStep * size))});
 }
 
 static Contender allocate(TilingSearch &search, const Candidate &candidate,
-                          const Budget &budget, Random &random) {
+                          int64_t numSweeps, int64_t exchangeWork,
+                          Random &random) {
   Allocation best{search.getProgram(candidate)};
   best.distances = assignDistances(getLifetimes(best.program));
-  if (std::optional<Allocation> relaxed =
-          allocateByRelaxation(search.schedule(candidate),
-                               budget.numSweeps / budget.numStarts, random);
-      relaxed && relaxed->getEnergy() < best.getEnergy())
-    best = std::move(*relaxed);
-  exchangeDistances(getLifetimes(best.program), best.distances,
-                    budget.exchangeWork, random);
+  if (numSweeps > 0) {
+    Allocation relaxed =
+        allocateByRelaxation(search.schedule(candidate), numSweeps, random);
+    if (relaxed.getEnergy() < best.getEnergy())
+      best = std::move(relaxed);
+  }
+  exchangeDistances(getLifetimes(best.program), best.distances, exchangeWork,
+                    random);
   int64_t energy = best.getEnergy();
   return {candidate, std::move(best), energy};
 }
@@ -112,11 +119,19 @@ Solution optimize(const Graph &graph, double effort, uint64_t seed) {
   TilingSearch search(graph, random);
   if (effort > 0)
     search.run(budget.numTilings, budget.fidelity);
-  search.reconsider(budget.numRelaxedTilings, Fidelity::Relaxed);
 
+  // Rounding can cost a relaxed tiling its lead, so both rankings take part.
   std::vector<Contender> contenders;
-  for (const Candidate &candidate : search.getBest(budget.numStarts))
-    contenders.push_back(allocate(search, candidate, budget, random));
+  auto enter = [&](int64_t count, int64_t numSweeps) {
+    for (const Candidate &candidate : search.getBest(count))
+      contenders.push_back(allocate(search, candidate, numSweeps / count,
+                                    budget.exchangeWork, random));
+  };
+  enter(budget.numStarts, /*numSweeps=*/0);
+  if (budget.numSweeps > 0) {
+    search.reconsider(budget.numRelaxedTilings, Fidelity::Relaxed);
+    enter(budget.numStarts, budget.numSweeps);
+  }
   bool keepsOrder = llvm::any_of(graph.groups, [](const Group &group) {
     return group.isFixed && !group.steps.empty();
   });

@@ -76,7 +76,7 @@ public:
   /// A longer sum is split, since planning takes cubic time.
   static constexpr uint32_t kMaxTerms = 32;
 
-  /// `program` has neither replicas nor calls.
+  /// `program` has no replicas, calls or dead steps.
   explicit Forest(const Program &program);
 
   Point getNumPoints() const { return (skeleton.size() + 1) * kNumPhases; }

@@ -27,24 +27,26 @@ Cost Prices::Limits::getPrice(size_t limit, int32_t excess) const {
 }
 
 void Prices::Limits::reprice(size_t first, size_t end) {
-  size_t block = first / kBlock;
-  Cost change = 0;
-  for (; block <= end / kBlock; ++block) {
-    size_t limit = block * kBlock;
-    size_t last = std::min(limit + kBlock, points.size());
+  for (size_t block = first / kBlock; block * kBlock < end; ++block) {
     Cost total = 0;
-    for (; limit < last; ++limit) {
+    for (size_t limit = block * kBlock; limit < (block + 1) * kBlock; ++limit) {
       rentsInBlock[limit] = total;
-      total += getPrice(limit, excesses[limit]);
+      total += limit < points.size() ? getPrice(limit, excesses[limit]) : 0;
     }
-    if (limit < (block + 1) * kBlock)
-      rentsInBlock[limit] = total;
-    change = blockRents[block] + total - blockRents[block + 1];
-    blockRents[block + 1] += change;
+    blockTotals[block] = total;
   }
-  if (change != 0)
-    for (Cost &rent : llvm::drop_begin(blockRents, block + 1))
-      rent += change;
+  constexpr size_t kBlocks = kGroup / kBlock;
+  size_t group = first / kGroup;
+  Cost change = 0;
+  for (; group * kGroup < end; ++group) {
+    Cost total = 0;
+    for (size_t block : llvm::seq(group * kBlocks, (group + 1) * kBlocks))
+      rentsInGroup[block] = std::exchange(total, total + blockTotals[block]);
+    change = groupRents[group] + total - groupRents[group + 1];
+    groupRents[group + 1] += change;
+  }
+  for (Cost &rent : llvm::drop_begin(groupRents, group + 1))
+    rent += change;
 }
 
 Prices::Prices(Point numPoints, uint32_t farthest, Rule rule)
@@ -70,8 +72,11 @@ void Prices::index() {
     for (Point point : limits.points)
       ranks[point + 1][level] = 1;
     limits.rule = rules[level];
-    limits.rentsInBlock.assign(limits.points.size() + 1, 0);
-    limits.blockRents.assign(limits.points.size() / Limits::kBlock + 2, 0);
+    size_t numGroups = limits.points.size() / Limits::kGroup + 1;
+    limits.rentsInBlock.assign(numGroups * Limits::kGroup, 0);
+    limits.blockTotals.assign(numGroups * Limits::kGroup / Limits::kBlock, 0);
+    limits.rentsInGroup = limits.blockTotals;
+    limits.groupRents.assign(numGroups + 1, 0);
     limits.reprice(0, limits.points.size());
   }
   for (size_t point = 1; point < ranks.size(); ++point)

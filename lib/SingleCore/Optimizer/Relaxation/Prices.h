@@ -83,14 +83,18 @@ public:
 private:
   /// The limits of a level, in time order.
   struct Limits {
-    static constexpr size_t kBlock = 16;
+    /// The prices are summed by blocks of limits and by groups of blocks, so
+    /// that a change touches few sums.
+    static constexpr size_t kBlock = 8;
+    static constexpr size_t kGroup = 32 * kBlock;
 
     void append(Point point, int32_t excess, float multiplier);
     void clear();
     Cost getPrice(size_t limit, int32_t excess) const;
     /// The total price of the limits before `limit`.
     Cost getRent(size_t limit) const {
-      return blockRents[limit / kBlock] + rentsInBlock[limit];
+      return groupRents[limit / kGroup] + rentsInGroup[limit / kBlock] +
+             rentsInBlock[limit];
     }
     void reprice(size_t first, size_t end);
 
@@ -99,7 +103,9 @@ private:
     std::vector<int32_t> excesses;
     std::vector<float> multipliers;
     std::vector<Cost> rentsInBlock;
-    std::vector<Cost> blockRents;
+    std::vector<Cost> blockTotals;
+    std::vector<Cost> rentsInGroup;
+    std::vector<Cost> groupRents;
   };
   /// How many stays start and end at a point.
   struct Turnover {

@@ -149,7 +149,8 @@ double Relaxation::converge(int64_t numSweeps) {
     sweep(kStepSize * damping);
     if (index + numAveraged < numSweeps)
       continue;
-    total += prices.getImbalance();
+    // Vacancy shows that the prices have overshot, and is no saving.
+    total += std::max(0.0, prices.getImbalance());
     for (const Tree &tree : forest.trees)
       for (const Stay &stay : tree.plan.stays)
         total += static_cast<double>(stay.reads) *
@@ -169,8 +170,6 @@ void Relaxation::squeeze(int64_t numSweeps) {
 void Relaxation::fill(uint32_t level) {
   // A stay keeps its level unless another is clearly cheaper.
   constexpr Cost kInertia = kUnitCost / 64;
-  setDamping(0);
-  prices.update(forest.trees, 0);
   std::vector<Stay *> stays;
   std::vector<WeightedInterval> intervals;
   for (Tree &tree : forest.trees)
@@ -207,19 +206,21 @@ void Relaxation::settle(int64_t numRounds) {
       return stay.level >= numSettled && stay.start < stay.end;
     });
   };
+  // Rules take effect at the next update, which also ends each sweep. `fill`
+  // needs the multipliers alone.
+  setDamping(0);
+  prices.update(forest.trees, 0);
   while (numSettled + 1 < kNumLevels &&
          llvm::any_of(forest.trees, hasUnsettled)) {
     fill(numSettled++);
     for (int64_t round = 0; round < numRounds; ++round) {
       setDamping(damping);
       prices.update(forest.trees, 0);
+      setDamping(0);
       sweep(kStepSize * damping);
-      SmallVector<uint32_t> stale;
       for (uint32_t level : llvm::seq(numSettled))
         if (level + kNumRecent >= numSettled || prices.overflows(level))
-          stale.push_back(level);
-      for (uint32_t level : stale)
-        fill(level);
+          fill(level);
     }
   }
 }
@@ -241,12 +242,8 @@ Allocation Relaxation::finish() const {
   return result;
 }
 
-std::optional<Allocation> allocateByRelaxation(const Program &program,
-                                               int64_t numSweeps,
-                                               Random &random) {
-  constexpr int64_t kLeastSweeps = 32;
-  if (numSweeps < kLeastSweeps)
-    return std::nullopt;
+Allocation allocateByRelaxation(const Program &program, int64_t numSweeps,
+                                Random &random) {
   Relaxation relaxation(program, random);
   relaxation.converge(numSweeps * 5 / 8);
   relaxation.squeeze(numSweeps / 8);

@@ -9,11 +9,11 @@
 namespace mlir::grid::core {
 
 /// Rebuilds the replicas and the sums of `program`, and allocates it. Its other
-/// steps keep their order. It must have neither replicas nor calls. The time is
-/// about that of `numSweeps` passes over the program. Fails if those are too
-/// few.
-std::optional<Allocation>
-allocateByRelaxation(const Program &program, int64_t numSweeps, Random &random);
+/// steps keep their order. It must have no replicas, calls or dead steps. The
+/// time is about that of `numSweeps` passes over the program, of which it needs
+/// some tens.
+Allocation allocateByRelaxation(const Program &program, int64_t numSweeps,
+                                Random &random);
 
 /// A figure that ranks programs by the energy of such an allocation.
 double estimateByRelaxation(const Program &program, Random &random);
