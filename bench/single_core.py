@@ -17,7 +17,7 @@ def multiply(bench: Bench, n: int, *flags: str) -> tuple[int, Usage]:
 
 def single_core(bench: Bench) -> Iterator[Result]:
     """The whole of grid-run on square matmuls, at the default effort."""
-    for n, target in (4, 690), (16, 66000):
+    for n, target in (4, 690), (16, 64000):
         energy, usage = multiply(bench, n)
         yield Result(f"{n}x{n}, energy", energy, target, "")
         yield Result(f"{n}x{n}, time", usage.seconds, 10, "s")
@@ -30,4 +30,5 @@ def records(bench: Bench) -> Iterator[Result]:
     """The same at high effort, against the public records."""
     for n, record in (4, 667), (16, 63290):
         energy, usage = multiply(bench, n, "--effort=30")
-        yield Result(f"{n}x{n}, energy", energy, record, "", f"{usage.seconds:.0f} s")
+        yield Result(f"{n}x{n}, energy", energy, record, "")
+        yield Result(f"{n}x{n}, time", usage.seconds, 300, "s")

@@ -1,20 +1,24 @@
 //===- Fuzzer.cpp - Feeds libFuzzer's bytes to the parsers ----------------===//
 //
-// An input goes to each parser whose format it starts like. Whatever parses and
-// can be printed must parse back.
+// `--format=` selects the parsers. Whatever parses and can be printed must
+// parse back.
 //
 //===----------------------------------------------------------------------===//
 
+#include "gridloom/Algorithms/Names.h"
 #include "gridloom/Data/Npy.h"
 #include "gridloom/Data/Scalar.h"
+#include "gridloom/Data/Trace.h"
+#include "gridloom/Frontend/Input.h"
 #include "gridloom/Machine/MachineFile.h"
+#include "gridloom/Machine/Spelling.h"
 #include "gridloom/Onnx/OnnxModel.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/SingleCore/Text.h"
 #include "gridloom/Tiling/Tiling.h"
 
-#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/Verifier.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 using namespace mlir;
@@ -63,10 +67,42 @@ static void fuzzWords(StringRef input, Builder builder) {
 
 static void fuzzTiling(StringRef input) {
   SmallVector<std::string> names = {"i", "j", "k"};
+  llvm::consumeError(parseShorthand(input, names).takeError());
   if (auto tiling = llvm::expectedToOptional(Tiling::parse(input, names)))
     require(!llvm::errorToBool(
                 Tiling::parse(tiling->print(names), names).takeError()),
             "a printed tiling does not parse");
+}
+
+/// These parsers are quick, so each gets every input.
+static void fuzzValues(llvm::MemoryBufferRef file, MLIRContext &context) {
+  StringRef input = file.getBuffer();
+  fuzzWords(input, Builder(&context));
+  fuzzTiling(input);
+  llvm::consumeError(Geometry::parse(input).takeError());
+  llvm::consumeError(Capacity::parse(input).takeError());
+  llvm::consumeError(NamedAlgorithm::parse(input).takeError());
+  std::ignore = parseExtents(input);
+  std::ignore = readTrace(input, [&](SMLoc location, const Twine &) {
+    require(location.getPointer() >= input.begin() &&
+                location.getPointer() <= input.end(),
+            "an error lies outside the trace");
+  });
+}
+
+static void fuzzMachine(llvm::MemoryBufferRef file, MLIRContext &) {
+  llvm::consumeError(MachineFile::parse(file).takeError());
+}
+
+static void fuzzIr(llvm::MemoryBufferRef file, MLIRContext &context) {
+  auto parse = [&](StringRef text) {
+    llvm::SourceMgr sources;
+    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(text), SMLoc());
+    return parseInput(sources, context);
+  };
+  if (OwningOpRef<ModuleOp> module = parse(file.getBuffer()))
+    require(static_cast<bool>(parse(llvm::to_string(*module->getOperation()))),
+            "printed IR does not parse");
 }
 
 static void fuzzModel(llvm::MemoryBufferRef file, MLIRContext &context) {
@@ -79,29 +115,34 @@ static void fuzzModel(llvm::MemoryBufferRef file, MLIRContext &context) {
     require(succeeded(verify(**module)), "an imported model does not verify");
 }
 
-// NOLINTNEXTLINE(readability-identifier-naming)
+static void fuzzCode(llvm::MemoryBufferRef file, MLIRContext &context) {
+  if (OwningOpRef<ModuleOp> module = core::parseText(
+          file, /*hasRealInputs=*/file.getBufferSize() % 2 == 0, context))
+    require(succeeded(verify(*module)), "parsed code does not verify");
+}
+
+static decltype(&fuzzValues) target = nullptr;
+
+// NOLINTBEGIN(readability-identifier-naming, readability-non-const-parameter)
+extern "C" int LLVMFuzzerInitialize(int *count, char ***arguments) {
+  for (StringRef argument : ArrayRef(*arguments, *count))
+    target = llvm::StringSwitch<decltype(target)>(argument)
+                 .Case("--format=values", fuzzValues)
+                 .Case("--format=machine", fuzzMachine)
+                 .Case("--format=ir", fuzzIr)
+                 .Case("--format=onnx", fuzzModel)
+                 .Case("--format=code", fuzzCode)
+                 .Default(target);
+  if (!target)
+    llvm::reportFatalUsageError(
+        "give --format=values, machine, ir, onnx or code");
+  return 0;
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   // Files and flags end in a zero byte.
   std::string text(reinterpret_cast<const char *>(data), size);
-  StringRef input = text;
-  llvm::MemoryBufferRef file(input, "input");
-  MLIRContext &context = getContext();
-
-  fuzzWords(input, Builder(&context));
-  fuzzTiling(input);
-  llvm::consumeError(Geometry::parse(input).takeError());
-  if (input.contains("version:"))
-    llvm::consumeError(MachineFile::parse(file).takeError());
-  if (input.starts_with("#grid."))
-    if (Attribute attribute = parseAttribute(input, &context))
-      require(parseAttribute(llvm::to_string(attribute), &context) != nullptr,
-              "a printed attribute does not parse");
-  // The first field of a model is the version of its format.
-  if (input.starts_with("\x08"))
-    fuzzModel(file, context);
-  if (core::isText(input))
-    if (OwningOpRef<ModuleOp> module =
-            core::parseText(file, /*hasRealInputs=*/size % 2 == 0, context))
-      require(succeeded(verify(*module)), "parsed code does not verify");
+  target(llvm::MemoryBufferRef(text, "input"), getContext());
   return 0;
 }
+// NOLINTEND(readability-identifier-naming, readability-non-const-parameter)
