@@ -6,7 +6,7 @@ gridloom_library(GridSingleCore
   Graph.cpp
   Kernel.cpp
   Optimizer/Annealing/Anneal.cpp
-  Optimizer/Annealing/Draft.cpp
+  Optimizer/Annealing/EditableCode.cpp
   Optimizer/Annealing/FreeCells.cpp
   Optimizer/Annealing/Moves.cpp
   Optimizer/Cells.cpp

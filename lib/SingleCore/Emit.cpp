@@ -83,6 +83,7 @@ void Emitter::run() {
   for (Id step : llvm::seq(program.size())) {
     auto [kind, index, isSum] = program.getAction(step);
     ArrayRef<Id> operands = program.getOperands(step);
+    // A copy to its own cell does nothing, and is left out.
     if (kind == Kind::Literal)
       SetOp::create(builder, code.getLoc(), cells[step], getLiteral(index));
     else if ((kind == Kind::Copy || kind == Kind::Replica) &&

@@ -40,6 +40,7 @@ struct Action {
   /// not need those tables.
   uint32_t index = 0;
   /// Whether the step adds two parts of a sum, which the optimiser may regroup.
+  /// Any associative and commutative opcode can make a sum.
   bool isSum = false;
 };
 

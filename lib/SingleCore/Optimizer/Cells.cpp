@@ -2,7 +2,7 @@
 
 #include "Cells.h"
 
-#include "CopyInserter.h"
+#include "Occupancy.h"
 #include "gridloom/Machine/Core.h"
 
 #include "llvm/ADT/Sequence.h"

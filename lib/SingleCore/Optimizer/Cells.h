@@ -22,9 +22,9 @@ std::vector<Lifetime> getLifetimes(const Program &program);
 /// fraction of a cell, and puts the most frequently read nearest.
 double estimateEnergy(ArrayRef<Lifetime> lifetimes);
 
-/// The distance of each lifetime's cell, or 0 if it has none. Lifetimes are
-/// intervals, so cells can be found for them whenever no distance has more live
-/// at once than it has cells.
+/// The distance of each lifetime's cell, or 0 if it has none. The cells can be
+/// chosen last: if at most 3 lifetimes at distance 2 are ever live at once,
+/// say, then its 3 cells suffice for all of them.
 using Distances = std::vector<uint32_t>;
 
 inline int32_t countCellsAt(uint32_t distance) {

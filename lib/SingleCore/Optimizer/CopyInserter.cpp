@@ -2,6 +2,8 @@
 
 #include "CopyInserter.h"
 
+#include "Occupancy.h"
+
 #include "llvm/ADT/Sequence.h"
 
 #include <cmath>

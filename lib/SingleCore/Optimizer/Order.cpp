@@ -48,11 +48,12 @@ void randomizeTiling(const Group &group, GroupOrder &order, Random &random) {
   order = {};
   for (bool isInner : {false, true}) {
     size_t first = order.tileLoops.size();
-    for (auto [loop, extent] : llvm::enumerate(group.extents))
-      order.tileLoops.insert(order.tileLoops.begin() + first +
-                                 random.below(loop + 1),
+    for (auto [loop, extent] : llvm::enumerate(group.extents)) {
+      size_t place = first + random.below(loop + 1);
+      order.tileLoops.insert(order.tileLoops.begin() + place,
                              {static_cast<unsigned>(loop),
                               isInner ? 1 : drawSize(extent, random)});
+    }
   }
   normalizeTileLoops(group, order);
 }
@@ -76,11 +77,12 @@ void mutate(const Group &group, GroupOrder &order, Random &random) {
     tileLoops.insert(tileLoops.begin() + random.below(tileLoops.size() + 1),
                      chosen);
     break;
-  case 2:
-    tileLoops.insert(tileLoops.begin() +
-                         random.below(tileLoop - tileLoops.begin() + 1),
+  case 2: {
+    size_t place = random.below(tileLoop - tileLoops.begin() + 1);
+    tileLoops.insert(tileLoops.begin() + place,
                      {chosen.loop, drawSize(extent, random)});
     break;
+  }
   case 3:
     tileLoop->snakes = !chosen.snakes;
     break;

@@ -12,6 +12,7 @@
 
 #include <numeric>
 #include <queue>
+#include <tuple>
 
 namespace mlir::grid::core {
 

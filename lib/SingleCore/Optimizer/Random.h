@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace mlir::grid::core {
 
@@ -20,6 +21,10 @@ public:
   /// A uniform integer in [0, `end`).
   uint32_t below(size_t end) { return (next() >> 32) * end >> 32; }
   bool flip() { return below(2) == 1; }
+  void shuffle(auto &items) {
+    for (size_t index = 0; index < items.size(); ++index)
+      std::swap(items[index], items[below(index + 1)]);
+  }
   /// The Metropolis rule, which accepts a loss with probability
   /// exp(-loss / temperature), as the greatest loss to accept this time.
   double drawTolerance(double temperature) {

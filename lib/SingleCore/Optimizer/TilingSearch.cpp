@@ -10,6 +10,8 @@
 
 #include "Relaxation/Relaxation.h"
 
+#include <bit>
+
 namespace mlir::grid::core {
 
 /// Takes at least one.

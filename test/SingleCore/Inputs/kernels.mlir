@@ -68,3 +68,16 @@ func.func @mixed(%x: memref<90xi32>, %y: memref<90xi32>, %out: memref<1xi32>) {
   grid.sort %y using bitonic : memref<90xi32>
   return
 }
+
+// Each word is read twice, so another order would be cheaper.
+func.func @dot(%x: memref<16xi32>) -> i32 {
+  %zero = arith.constant 0 : i32
+  %total = affine.for %i = 0 to 16 iter_args(%sum = %zero) -> i32 {
+    %left = affine.load %x[%i] : memref<16xi32>
+    %right = affine.load %x[(%i * 5 + 1) mod 16] : memref<16xi32>
+    %product = arith.muli %left, %right : i32
+    %next = arith.addi %sum, %product : i32
+    affine.yield %next : i32
+  }
+  return %total : i32
+}

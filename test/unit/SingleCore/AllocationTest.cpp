@@ -148,13 +148,13 @@ TEST(Allocation, MovesTrackTheEnergyAtAnyTemperature) {
     Random random(seed);
     Allocation before = allocateGreedily(drawProgram(random));
     bool keepsOrder = seed % 2 == 0;
-    Draft draft;
-    draft.reset(before);
-    Moves moves(draft, keepsOrder, random);
+    EditableCode code;
+    code.reset(before);
+    Moves moves(code, keepsOrder, random);
     for (int move = 0; move < 20'000; ++move)
-      moves.attempt(random.below(draft.size()), /*temperature=*/5);
-    Allocation after = draft.getAllocation();
-    EXPECT_EQ(draft.getEnergy(), after.getEnergy()) << "seed " << seed;
+      moves.attempt(random.below(code.size()), /*temperature=*/5);
+    Allocation after = code.getAllocation();
+    EXPECT_EQ(code.getEnergy(), after.getEnergy()) << "seed " << seed;
     EXPECT_EQ(runOnCells(after), runOnCells(before)) << "seed " << seed;
     EXPECT_EQ(listOperations(after.program) == listOperations(before.program),
               keepsOrder)

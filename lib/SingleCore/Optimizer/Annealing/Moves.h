@@ -3,21 +3,21 @@
 #ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_MOVES_H
 #define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_MOVES_H
 
-#include "Draft.h"
+#include "EditableCode.h"
 
 namespace mlir::grid::core {
 
 class Moves {
 public:
   /// If `keepsOrder`, only replicas and the adds of sums may move.
-  Moves(Draft &draft, bool keepsOrder, Random &random)
-      : draft(draft), keepsOrder(keepsOrder), random(random) {}
+  Moves(EditableCode &code, bool keepsOrder, Random &random)
+      : code(code), keepsOrder(keepsOrder), random(random) {}
 
   /// Tries a move around instruction `id`, and returns whether it was kept.
   bool attempt(Id id, double temperature);
 
 private:
-  /// These edit the draft, and may fail halfway.
+  /// These edit the code, and may fail halfway.
   bool propose(Id id);
   bool promote(Id value);
   bool reroute(Use use);
@@ -25,7 +25,7 @@ private:
   bool regroup(Id add);
   bool reschedule(Id id);
 
-  Position drawNudge() { return 1 + random.below(Draft::kSpacing / 8); }
+  Position drawNudge() { return 1 + random.below(EditableCode::kSpacing / 8); }
   Use drawUse(Id value);
   Id drawReplica(Id value);
   Position drawCopyPosition(Id source, Position read);
@@ -40,7 +40,7 @@ private:
   bool delay(Id id, Position position);
   bool hasten(Id id, Position position);
 
-  Draft &draft;
+  EditableCode &code;
   bool keepsOrder;
   Random &random;
 

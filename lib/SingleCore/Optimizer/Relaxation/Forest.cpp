@@ -6,6 +6,8 @@
 
 #include "llvm/ADT/Sequence.h"
 
+#include <tuple>
+
 namespace mlir::grid::core {
 
 /// For each term and add of a sum's tree, the last add. An add belongs to a
@@ -73,12 +75,12 @@ Forest::Forest(const Program &program)
 }
 
 /// Orders the copies of a phase so that each finds its cell vacated.
-static int32_t getTurn(const Stay &stay) {
-  auto level = static_cast<int32_t>(stay.level);
-  if (stay.start % kNumPhases == kSaved)
+static int32_t getTurn(const LiveRange &range) {
+  auto level = static_cast<int32_t>(range.level);
+  if (range.start % kNumPhases == kSaved)
     return -level;
-  if (stay.start % kNumPhases == kLoaded)
-    return stay.isCapture ? INT32_MAX : level;
+  if (range.start % kNumPhases == kLoaded)
+    return range.isCapture ? INT32_MAX : level;
   return 0;
 }
 
@@ -87,9 +89,9 @@ Allocation Forest::assemble() const {
   std::vector<std::tuple<Point, int32_t, uint32_t, uint32_t>> order;
   std::vector<SmallVector<Id, 2>> steps(trees.size());
   for (auto [number, tree] : llvm::enumerate(trees)) {
-    steps[number].resize(tree.plan.stays.size());
-    for (auto [index, stay] : llvm::enumerate(tree.plan.stays))
-      order.emplace_back(stay.start, getTurn(stay), number, index);
+    steps[number].resize(tree.plan.ranges.size());
+    for (auto [index, range] : llvm::enumerate(tree.plan.ranges))
+      order.emplace_back(range.start, getTurn(range), number, index);
   }
   std::ranges::sort(order);
 
@@ -104,7 +106,7 @@ Allocation Forest::assemble() const {
   result.program.restart(program.numInputs);
   for (auto [point, turn, number, index] : order) {
     const Tree &tree = trees[number];
-    const Stay &stay = tree.plan.stays[index];
+    const LiveRange &range = tree.plan.ranges[index];
     Action action = program.getAction(tree.step);
     SmallVector<Id, 3> operands;
     if (point % kNumPhases == kComputed) {
@@ -113,11 +115,11 @@ Allocation Forest::assemble() const {
       for (Id operand : program.getOperands(step))
         operands.push_back(getSource(operand, point));
     } else if (tree.isSum) {
-      for (uint32_t operand : stay.operands)
+      for (uint32_t operand : range.operands)
         operands.push_back(steps[number][operand]);
     } else if (index > 0) {
       action = {Action::Kind::Replica};
-      operands.push_back(steps[number][stay.operands[0]]);
+      operands.push_back(steps[number][range.operands[0]]);
     } else if (uint32_t sum = sumTrees[tree.step]; sum != kNone) {
       for (uint32_t operand : trees[sum].plan.sources)
         operands.push_back(steps[sum][operand]);
@@ -125,9 +127,9 @@ Allocation Forest::assemble() const {
     steps[number][index] = action.kind == Action::Kind::Input
                                ? tree.step
                                : result.program.add(action, operands);
-    result.distances.push_back(stay.start == stay.end
+    result.distances.push_back(range.start == range.end
                                    ? result.distances[operands[1]]
-                                   : stay.level + 1);
+                                   : range.level + 1);
   }
   for (Id output : program.outputs)
     result.program.outputs.push_back(

@@ -28,25 +28,25 @@ enum Phase : uint8_t {
 };
 
 /// A value in one cell, from `start` and excluding `end`.
-struct Stay {
+struct LiveRange {
   Point start = 0;
   Point end = 0;
   /// The cell's distance, less 1.
   uint32_t level = 0;
   uint32_t reads = 0;
-  /// The earlier stays of the tree that its copy or add reads.
+  /// The earlier ranges of the tree that its copy or add reads.
   std::array<uint32_t, 2> operands = {kNone, kNone};
   /// Whether it is copied from an operand just before the step reads that.
   bool isCapture = false;
 };
 
 /// The shape and cells of a tree.
-struct Plan {
-  /// A value's original comes first, and a sum's terms do. An add that
-  /// overwrites its second operand and is read in the same phase has an empty
-  /// stay, since that operand's stands for both.
-  std::vector<Stay> stays;
-  /// For a value, the stay that serves each event. For a sum, the operands of
+struct TreePlan {
+  /// A value's original comes first, and a sum's terms do. If a new term t
+  /// finishes a + (b + (c + t)), then both inner adds write one cell. The live
+  /// range of c + t stands for both, and that of b + (c + t) is empty.
+  std::vector<LiveRange> ranges;
+  /// For a value, the range that serves each event. For a sum, the operands of
   /// its last add, whose result is a value with a tree of its own.
   std::vector<uint32_t> sources;
 };
@@ -66,7 +66,7 @@ struct Tree {
   /// When the value is written.
   Point start = 0;
   SmallVector<Event, 2> events;
-  Plan plan;
+  TreePlan plan;
 };
 
 /// Splits a program into its skeleton, which is the steps that keep their

@@ -56,7 +56,7 @@ Prices::Prices(Point numPoints, uint32_t farthest, Rule rule)
     readCosts[level] = kUnitCost * (level + 1);
   readCosts.back() = kUnitCost * farthest;
   // Without any limits, the first plans would all take the nearest cell.
-  // Farther stays are longer, so fewer limits catch them.
+  // Farther ranges are longer, so fewer limits catch them.
   for (uint32_t level : llvm::seq(kNumLevels - 1)) {
     Point spacing = kNumPhases * (1 + std::min(level * level * level / 10,
                                                numPoints / kNumPhases / 16));
@@ -95,17 +95,17 @@ Cost Prices::getSurcharge(uint32_t level, Point point) const {
          limits.getPrice(limit, limits.excesses[limit]);
 }
 
-Cost Prices::getCost(const Stay &stay) const {
-  const Limits &limits = levels[stay.level];
-  return stay.reads * readCosts[stay.level] +
-         limits.getRent(ranks[stay.end][stay.level]) -
-         limits.getRent(ranks[stay.start][stay.level]);
+Cost Prices::getCost(const LiveRange &range) const {
+  const Limits &limits = levels[range.level];
+  return range.reads * readCosts[range.level] +
+         limits.getRent(ranks[range.end][range.level]) -
+         limits.getRent(ranks[range.start][range.level]);
 }
 
-void Prices::occupy(const Stay &stay, int32_t count) {
-  Limits &limits = levels[stay.level];
-  uint32_t first = ranks[stay.start][stay.level];
-  uint32_t end = ranks[stay.end][stay.level];
+void Prices::occupy(const LiveRange &range, int32_t count) {
+  Limits &limits = levels[range.level];
+  uint32_t first = ranks[range.start][range.level];
+  uint32_t end = ranks[range.end][range.level];
   if (first == end)
     return;
   for (uint32_t limit : llvm::seq(first, end))
@@ -113,15 +113,15 @@ void Prices::occupy(const Stay &stay, int32_t count) {
   limits.reprice(first, end);
 }
 
-Cost Prices::add(const Stay &stay) {
-  Cost cost = getCost(stay);
-  occupy(stay, 1);
+Cost Prices::add(const LiveRange &range) {
+  Cost cost = getCost(range);
+  occupy(range, 1);
   return cost;
 }
 
-Cost Prices::remove(const Stay &stay) {
-  occupy(stay, -1);
-  return getCost(stay);
+Cost Prices::remove(const LiveRange &range) {
+  occupy(range, -1);
+  return getCost(range);
 }
 
 /// Drops the limits that are slack and free, and adds one at each tight peak
@@ -162,12 +162,12 @@ void Prices::update(ArrayRef<Tree> trees, float step) {
       eventful[level].set(point);
   }
   for (const Tree &tree : trees)
-    for (const Stay &stay : tree.plan.stays) {
-      if (stay.start == stay.end || stay.level == kNumLevels - 1)
+    for (const LiveRange &range : tree.plan.ranges) {
+      if (range.start == range.end || range.level == kNumLevels - 1)
         continue;
-      ++turnovers[stay.level][stay.start].starts;
-      ++turnovers[stay.level][stay.end].ends;
-      eventful[stay.level].set(stay.start).set(stay.end);
+      ++turnovers[range.level][range.start].starts;
+      ++turnovers[range.level][range.end].ends;
+      eventful[range.level].set(range.start).set(range.end);
     }
   for (uint32_t level : llvm::seq(kNumLevels - 1))
     review(level, step);

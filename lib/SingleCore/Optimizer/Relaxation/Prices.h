@@ -7,6 +7,9 @@
 
 #include "llvm/ADT/BitVector.h"
 
+#include <algorithm>
+#include <limits>
+
 namespace mlir::grid::core {
 
 /// The last level stands for all farther distances, and has no limit.
@@ -57,7 +60,7 @@ public:
   Prices(Point numPoints, uint32_t farthest, Rule rule);
 
   /// The rent of one more cell at each level, from the start up to `point`. A
-  /// stay pays the difference between its end's and its start's.
+  /// range pays the difference between its end's and its start's.
   LevelCosts getRents(Point point) const {
     LevelCosts rents;
     for (uint32_t level = 0; level < kNumLevels; ++level)
@@ -67,10 +70,10 @@ public:
   /// How much more a second cell at `point` costs than the first.
   Cost getSurcharge(uint32_t level, Point point) const;
   /// These take or vacate a cell, and return its rent and reads.
-  Cost add(const Stay &stay);
-  Cost remove(const Stay &stay);
+  Cost add(const LiveRange &range);
+  Cost remove(const LiveRange &range);
 
-  /// Counts the stays anew, raises each multiplier by `step` times its limit's
+  /// Counts the ranges anew, raises each multiplier by `step` times its limit's
   /// excess, and applies `rules`.
   void update(ArrayRef<Tree> trees, float step);
   bool overflows(uint32_t level) const;
@@ -107,7 +110,7 @@ private:
     std::vector<Cost> rentsInGroup;
     std::vector<Cost> groupRents;
   };
-  /// How many stays start and end at a point.
+  /// How many ranges start and end at a point.
   struct Turnover {
     int32_t starts = 0;
     int32_t ends = 0;
@@ -115,8 +118,8 @@ private:
 
   void review(uint32_t level, float step);
   void index();
-  Cost getCost(const Stay &stay) const;
-  void occupy(const Stay &stay, int32_t count);
+  Cost getCost(const LiveRange &range) const;
+  void occupy(const LiveRange &range, int32_t count);
 
   std::array<Limits, kNumLevels> levels;
   /// For each point and level, the number of earlier limits.

@@ -19,6 +19,8 @@
 
 #include "llvm/ADT/Sequence.h"
 
+#include <cmath>
+
 namespace mlir::grid::core {
 
 namespace {
@@ -31,7 +33,7 @@ public:
   double converge(int64_t numSweeps);
   /// Drives the overflow out of the nearest level. It has a single cell, so the
   /// shapes of the trees must change before it can fit.
-  void squeeze(int64_t numSweeps);
+  void clearNearest(int64_t numSweeps);
   /// Makes the levels fit one after another.
   void settle(int64_t numRounds);
   Allocation finish() const;
@@ -49,7 +51,7 @@ private:
   SumPlanner sums;
   Random &random;
   std::vector<uint32_t> order;
-  Plan previous;
+  TreePlan previous;
   float damping = 0;
   uint32_t numSettled = 0;
 };
@@ -84,19 +86,19 @@ Relaxation::Relaxation(const Program &program, Random &random)
 /// were alone, so one that meets another at its level chooses again.
 Cost Relaxation::occupy(Tree &tree) {
   Cost total = 0;
-  MutableArrayRef<Stay> stays = tree.plan.stays;
-  for (auto [index, stay] : llvm::enumerate(stays)) {
-    auto meets = [&](const Stay &other) {
-      return other.level == stay.level &&
-             std::max(other.start, stay.start) < std::min(other.end, stay.end);
+  MutableArrayRef<LiveRange> ranges = tree.plan.ranges;
+  for (auto [index, range] : llvm::enumerate(ranges)) {
+    auto meets = [&](const LiveRange &other) {
+      return other.level == range.level && std::max(other.start, range.start) <
+                                               std::min(other.end, range.end);
     };
-    if (tree.isSum && llvm::any_of(stays.take_front(index), meets)) {
-      LevelCosts end = prices.getRents(stay.end);
+    if (tree.isSum && llvm::any_of(ranges.take_front(index), meets)) {
+      LevelCosts end = prices.getRents(range.end);
       for (auto [cost, read] : llvm::zip_equal(end, prices.readCosts))
-        cost += stay.reads * read;
-      stay.level = findLeast(end, prices.getRents(stay.start));
+        cost += range.reads * read;
+      range.level = findLeast(end, prices.getRents(range.start));
     }
-    total += prices.add(stay);
+    total += prices.add(range);
   }
   return total;
 }
@@ -104,8 +106,8 @@ Cost Relaxation::occupy(Tree &tree) {
 void Relaxation::replan(Tree &tree) {
   auto vacate = [&] {
     Cost total = 0;
-    for (const Stay &stay : tree.plan.stays)
-      total += prices.remove(stay);
+    for (const LiveRange &range : tree.plan.ranges)
+      total += prices.remove(range);
     return total;
   };
   Cost before = vacate();
@@ -119,13 +121,12 @@ void Relaxation::replan(Tree &tree) {
     return;
   vacate();
   std::swap(previous, tree.plan);
-  for (const Stay &stay : tree.plan.stays)
-    prices.add(stay);
+  for (const LiveRange &range : tree.plan.ranges)
+    prices.add(range);
 }
 
 void Relaxation::sweep(float step) {
-  for (size_t index : llvm::seq(order.size()))
-    std::swap(order[index], order[random.below(index + 1)]);
+  random.shuffle(order);
   for (uint32_t tree : order)
     replan(forest.trees[tree]);
   prices.update(forest.trees, step);
@@ -152,58 +153,58 @@ double Relaxation::converge(int64_t numSweeps) {
     // Vacancy shows that the prices have overshot, and is no saving.
     total += std::max(0.0, prices.getImbalance());
     for (const Tree &tree : forest.trees)
-      for (const Stay &stay : tree.plan.stays)
-        total += static_cast<double>(stay.reads) *
-                 prices.readCosts[stay.level] / kUnitCost;
+      for (const LiveRange &range : tree.plan.ranges)
+        total += static_cast<double>(range.reads) *
+                 prices.readCosts[range.level] / kUnitCost;
   }
   return total / static_cast<double>(numAveraged);
 }
 
-void Relaxation::squeeze(int64_t numSweeps) {
+void Relaxation::clearNearest(int64_t numSweeps) {
   for (int64_t index : llvm::seq(numSweeps)) {
     prices.rules.front().penalty = interpolate(0.03, 3, index, numSweeps);
     sweep(kStepSize * damping);
   }
 }
 
-/// Gives a settled level the stays that would pay most at an unsettled one.
+/// Gives a settled level the ranges that would pay most at an unsettled one.
 void Relaxation::fill(uint32_t level) {
-  // A stay keeps its level unless another is clearly cheaper.
+  // A range keeps its level unless another is clearly cheaper.
   constexpr Cost kInertia = kUnitCost / 64;
-  std::vector<Stay *> stays;
+  std::vector<LiveRange *> ranges;
   std::vector<WeightedInterval> intervals;
   for (Tree &tree : forest.trees)
-    for (Stay &stay : tree.plan.stays) {
-      if (stay.start == stay.end ||
-          (stay.level != level && stay.level < numSettled))
+    for (LiveRange &range : tree.plan.ranges) {
+      if (range.start == range.end ||
+          (range.level != level && range.level < numSettled))
         continue;
-      Cost reads = stay.reads;
-      LevelCosts start = prices.getRents(stay.start);
-      LevelCosts end = prices.getRents(stay.end);
+      Cost reads = range.reads;
+      LevelCosts start = prices.getRents(range.start);
+      LevelCosts end = prices.getRents(range.end);
       for (uint32_t other : llvm::seq(kNumLevels))
         end[other] +=
             other < numSettled ? kProhibitive : reads * prices.readCosts[other];
-      if (stay.level == level)
-        stay.level = findLeast(end, start);
+      if (range.level == level)
+        range.level = findLeast(end, start);
       else
-        end[stay.level] -= kInertia;
-      stays.push_back(&stay);
+        end[range.level] -= kInertia;
+      ranges.push_back(&range);
       intervals.push_back(
-          {stay.start, stay.end,
+          {range.start, range.end,
            static_cast<int64_t>(getLeast(end, start) -
                                 reads * prices.readCosts[level])});
     }
   BitVector chosen = packIntervals(intervals, countCellsAt(level + 1));
   for (unsigned index : chosen.set_bits())
-    stays[index]->level = level;
+    ranges[index]->level = level;
 }
 
 void Relaxation::settle(int64_t numRounds) {
   // The settled levels that still trade with the unsettled ones.
   constexpr uint32_t kNumRecent = 3;
   auto hasUnsettled = [&](const Tree &tree) {
-    return llvm::any_of(tree.plan.stays, [&](const Stay &stay) {
-      return stay.level >= numSettled && stay.start < stay.end;
+    return llvm::any_of(tree.plan.ranges, [&](const LiveRange &range) {
+      return range.level >= numSettled && range.start < range.end;
     });
   };
   // Rules take effect at the next update, which also ends each sweep. `fill`
@@ -246,7 +247,7 @@ Allocation allocateByRelaxation(const Program &program, int64_t numSweeps,
                                 Random &random) {
   Relaxation relaxation(program, random);
   relaxation.converge(numSweeps * 5 / 8);
-  relaxation.squeeze(numSweeps / 8);
+  relaxation.clearNearest(numSweeps / 8);
   relaxation.settle(llvm::divideCeilSigned(numSweeps / 4, kNumLevels));
   return relaxation.finish();
 }

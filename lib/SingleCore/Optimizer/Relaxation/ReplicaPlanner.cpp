@@ -64,17 +64,17 @@ void ReplicaPlanner::solve(uint32_t first, uint32_t last) {
 
 uint32_t ReplicaPlanner::addReplica(uint32_t source, Point point,
                                     uint32_t level, bool isCapture) {
-  std::vector<Stay> &stays = tree->plan.stays;
-  ++stays[source].reads;
-  stays[source].end = std::max(stays[source].end, point);
-  stays.push_back({point, point, level, 0, {source, kNone}, isCapture});
-  return stays.size() - 1;
+  std::vector<LiveRange> &ranges = tree->plan.ranges;
+  ++ranges[source].reads;
+  ranges[source].end = std::max(ranges[source].end, point);
+  ranges.push_back({point, point, level, 0, {source, kNone}, isCapture});
+  return ranges.size() - 1;
 }
 
 /// Adds the load before `first`, and returns the last event that it serves.
-uint32_t ReplicaPlanner::traceLoad(uint32_t stay, uint32_t first,
+uint32_t ReplicaPlanner::traceLoad(uint32_t range, uint32_t first,
                                    uint32_t last) {
-  uint32_t level = tree->plan.stays[stay].level;
+  uint32_t level = tree->plan.ranges[range].level;
   uint32_t split = first;
   while (split < last && getRun(first, last).best[level] !=
                              prices.readCosts[level] +
@@ -82,7 +82,7 @@ uint32_t ReplicaPlanner::traceLoad(uint32_t stay, uint32_t first,
                                  getRun(split + 1, last).best[level])
     split = events[split].next;
   untraced.push_back(
-      {addReplica(stay, tree->events[first].point - 1,
+      {addReplica(range, tree->events[first].point - 1,
                   findLeast(getRun(first, split).direct, events[first].loading),
                   /*isCapture=*/false),
        first, split, /*isDirect=*/true});
@@ -90,10 +90,10 @@ uint32_t ReplicaPlanner::traceLoad(uint32_t stay, uint32_t first,
 }
 
 /// Adds the capture before `first`, if the run has one. Returns the last event
-/// that is left to `stay`.
-uint32_t ReplicaPlanner::traceCapture(uint32_t stay, uint32_t first,
+/// that is left to `range`.
+uint32_t ReplicaPlanner::traceCapture(uint32_t range, uint32_t first,
                                       uint32_t last) {
-  uint32_t level = tree->plan.stays[stay].level;
+  uint32_t level = tree->plan.ranges[range].level;
   const LevelCosts &loading = events[first].loading;
   for (uint32_t split = first; split < last; split = events[split].next) {
     const LevelCosts &rest = getRun(split + 1, last).best;
@@ -102,7 +102,7 @@ uint32_t ReplicaPlanner::traceCapture(uint32_t stay, uint32_t first,
             getLeast(rest, loading))
       continue;
     untraced.push_back(
-        {addReplica(stay, tree->events[first].point - 1,
+        {addReplica(range, tree->events[first].point - 1,
                     findLeast(rest, loading), /*isCapture=*/true),
          split + 1, last, /*isDirect=*/false});
     return split;
@@ -110,32 +110,32 @@ uint32_t ReplicaPlanner::traceCapture(uint32_t stay, uint32_t first,
   return last;
 }
 
-void ReplicaPlanner::trace(Duty duty) {
-  auto [stay, first, last, isDirect] = duty;
-  Plan &plan = tree->plan;
+void ReplicaPlanner::trace(Task task) {
+  auto [range, first, last, isDirect] = task;
+  TreePlan &plan = tree->plan;
   while (first <= last) {
     const Run &run = getRun(first, last);
-    uint32_t level = plan.stays[stay].level;
+    uint32_t level = plan.ranges[range].level;
     if (!isDirect && run.best[level] != run.direct[level]) {
-      first = traceLoad(stay, first, last) + 1;
+      first = traceLoad(range, first, last) + 1;
       continue;
     }
     auto [point, reads] = tree->events[first];
     bool isCopied = first < last && run.direct[level] !=
                                         reads * prices.readCosts[level] +
                                             getRun(first + 1, last).best[level];
-    uint32_t split = isCopied ? traceCapture(stay, first, last) : last;
+    uint32_t split = isCopied ? traceCapture(range, first, last) : last;
     isDirect = split < last;
     if (isDirect) {
       last = split;
       continue;
     }
-    plan.sources[first] = stay;
-    plan.stays[stay].reads += reads;
-    plan.stays[stay].end = std::max(plan.stays[stay].end, point);
+    plan.sources[first] = range;
+    plan.ranges[range].reads += reads;
+    plan.ranges[range].end = std::max(plan.ranges[range].end, point);
     if (isCopied)
-      stay = addReplica(
-          stay, point + kSaved,
+      range = addReplica(
+          range, point + kSaved,
           findLeast(getRun(first + 1, last).best, events[first].saving),
           /*isCapture=*/false);
     ++first;
@@ -146,9 +146,9 @@ void ReplicaPlanner::run(Tree &value) {
   tree = &value;
   LevelCosts start = prices.getRents(value.start);
   value.plan.sources.resize(value.events.size());
-  value.plan.stays = {{value.start, value.start + 1}};
+  value.plan.ranges = {{value.start, value.start + 1}};
   if (value.events.empty()) {
-    value.plan.stays[0].level =
+    value.plan.ranges[0].level =
         findLeast(prices.getRents(value.start + 1), start);
     return;
   }
@@ -157,7 +157,7 @@ void ReplicaPlanner::run(Tree &value) {
   for (uint32_t first : llvm::reverse(llvm::seq(final + 1)))
     for (uint32_t last = first; last <= final; last = events[last].next)
       solve(first, last);
-  value.plan.stays[0].level = findLeast(getRun(0, final).best, start);
+  value.plan.ranges[0].level = findLeast(getRun(0, final).best, start);
   trace({0, 0, final, /*isDirect=*/false});
   while (!untraced.empty())
     trace(untraced.pop_back_val());

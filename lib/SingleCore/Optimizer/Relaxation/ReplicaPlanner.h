@@ -46,9 +46,9 @@ private:
     Cost loaded;
   };
 
-  /// A stay, and the run that it serves.
-  struct Duty {
-    uint32_t stay;
+  /// A range, and the run that it serves.
+  struct Task {
+    uint32_t range;
     uint32_t first;
     uint32_t last;
     bool isDirect;
@@ -61,15 +61,15 @@ private:
   void solve(uint32_t first, uint32_t last);
   uint32_t addReplica(uint32_t source, Point point, uint32_t level,
                       bool isCapture);
-  uint32_t traceLoad(uint32_t stay, uint32_t first, uint32_t last);
-  uint32_t traceCapture(uint32_t stay, uint32_t first, uint32_t last);
-  void trace(Duty duty);
+  uint32_t traceLoad(uint32_t range, uint32_t first, uint32_t last);
+  uint32_t traceCapture(uint32_t range, uint32_t first, uint32_t last);
+  void trace(Task task);
 
   const Prices &prices;
   Tree *tree = nullptr;
   std::vector<Event> events;
   std::vector<Run> runs;
-  SmallVector<Duty> untraced;
+  SmallVector<Task> untraced;
 };
 
 } // namespace mlir::grid::core

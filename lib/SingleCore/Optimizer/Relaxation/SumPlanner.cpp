@@ -26,7 +26,7 @@ SumPlanner::Pair SumPlanner::choosePair(const LevelCosts &start,
                           {}, &Pair::cost);
 }
 
-/// The end of a stay that waits while newer parts of its sum are added. Those
+/// The end of a range that waits while newer parts of its sum are added. Those
 /// are planned without regard to it, so it leaves them the nearest cell.
 LevelCosts SumPlanner::getWaiting(uint32_t term) const {
   LevelCosts end = terms[term].laterAdd;
@@ -76,19 +76,19 @@ uint32_t SumPlanner::traceOperand(uint32_t first, uint32_t last, Point end,
   uint32_t index = first == last
                        ? last
                        : trace(first, last, partial.several < partial.single);
-  Stay &stay = tree->plan.stays[index];
-  stay.start = tree->events[last].point + (first == last ? kComputed : kAdded);
-  stay.end = end;
-  stay.level = level;
-  stay.reads = 1;
+  LiveRange &range = tree->plan.ranges[index];
+  range.start = tree->events[last].point + (first == last ? kComputed : kAdded);
+  range.end = end;
+  range.level = level;
+  range.reads = 1;
   return index;
 }
 
-/// Adds the stays of a partial sum. Its own comes last, and has only operands.
+/// Adds the ranges of a partial sum. Its own comes last, and has only operands.
 uint32_t SumPlanner::trace(uint32_t first, uint32_t last, bool hasSeveral) {
-  std::vector<Stay> &stays = tree->plan.stays;
+  std::vector<LiveRange> &ranges = tree->plan.ranges;
   Point adding = tree->events[last].point + kAdding;
-  Stay result;
+  LiveRange result;
   if (hasSeveral) {
     uint32_t split = partials[first][last].split;
     bool chains = partials[split + 1][last].chains;
@@ -96,10 +96,10 @@ uint32_t SumPlanner::trace(uint32_t first, uint32_t last, bool hasSeveral) {
         traceOperand(first, split, adding + 1,
                      findLeast(getWaiting(last), getStart(first, split))),
         trace(split + 1, last, chains)};
-    Stay *newer = &stays.back();
+    LiveRange *newer = &ranges.back();
     newer->start = newer->end = adding;
     while (chains && newer->start == newer->end)
-      newer = &stays[newer->operands[1]];
+      newer = &ranges[newer->operands[1]];
     newer->end = adding + 1;
     newer->level = findLeast(terms[last].laterAdd, terms[last].adding);
     ++newer->reads;
@@ -108,8 +108,8 @@ uint32_t SumPlanner::trace(uint32_t first, uint32_t last, bool hasSeveral) {
     result.operands = {traceOperand(first, last - 1, adding, older),
                        traceOperand(last, last, adding, newer)};
   }
-  stays.push_back(result);
-  return stays.size() - 1;
+  ranges.push_back(result);
+  return ranges.size() - 1;
 }
 
 void SumPlanner::run(Tree &sum) {
@@ -126,13 +126,13 @@ void SumPlanner::run(Tree &sum) {
     if (index > 0)
       solve(index);
   }
-  Plan &plan = sum.plan;
-  plan.stays.assign(terms.size(), {});
+  TreePlan &plan = sum.plan;
+  plan.ranges.assign(terms.size(), {});
   const Partial &whole = partials[0][terms.size() - 1];
   trace(0, terms.size() - 1, whole.several < whole.single);
-  plan.sources.assign(plan.stays.back().operands.begin(),
-                      plan.stays.back().operands.end());
-  plan.stays.pop_back();
+  plan.sources.assign(plan.ranges.back().operands.begin(),
+                      plan.ranges.back().operands.end());
+  plan.ranges.pop_back();
 }
 
 } // namespace mlir::grid::core

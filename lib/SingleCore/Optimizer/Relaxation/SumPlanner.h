@@ -21,9 +21,9 @@ public:
   void run(Tree &tree);
 
 private:
-  /// What a stay pays that starts or ends as this term arrives.
+  /// What a range pays that starts or ends as this term arrives.
   struct Term {
-    /// The rents up to the phases at which a stay can start.
+    /// The rents up to the phases at which a range can start.
     LevelCosts computed;
     LevelCosts adding;
     LevelCosts added;

@@ -1,19 +1,23 @@
-//===- Draft.h - Allocated code that is cheap to edit -----------*- C++ -*-===//
+//===- EditableCode.h - Allocated code that is cheap to edit ----*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_DRAFT_H
-#define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_DRAFT_H
+#ifndef GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_EDITABLECODE_H
+#define GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_EDITABLECODE_H
 
 #include "../Cells.h"
 #include "../Random.h"
 #include "FreeCells.h"
 
 #include <array>
+#include <utility>
 
 namespace mlir::grid::core {
 
 /// Where an instruction stands. Positions are sparse, so that it can move
 /// without moving any other.
 using Position = uint32_t;
+
+/// A time is a position, followed by the number of the instruction there.
+inline Position getPositionAt(Time time) { return time >> 32; }
 
 /// An operand of an instruction.
 class Use {
@@ -29,20 +33,20 @@ public:
   Use getOther() const { return {getUser(), getNumber() ^ 1}; }
 
 private:
-  friend class Draft;
+  friend class EditableCode;
   uint32_t bits = kNone;
 };
 
 /// A move makes some edits, and then calls `conclude`, which keeps them or
 /// takes them back. Both take time in proportion to what changed. Between
 /// moves, the code is correct and fits in the cells.
-class Draft {
+class EditableCode {
 public:
-  /// The spacing of the instructions other than replicas, when a draft is made.
+  /// The spacing of the instructions other than replicas, after `reset`.
   static constexpr Position kSpacing = 1024;
 
   /// The cell that a value holds. Distance 0 is none.
-  struct Claim {
+  struct LiveRange {
     Time start = 0;
     Time end = 0;
     uint32_t distance = 0;
@@ -58,13 +62,15 @@ public:
     uint32_t numOperands = 0;
     std::array<Id, 3> operands = {};
     Use firstUse;
+    /// For each operand, its neighbours in the list of that value's uses.
     std::array<Use, 3> nextUses;
+    std::array<Use, 3> previousUses;
     /// The instructions that hold the same value form a ring.
     Id nextReplica = kNone;
     /// Its index in `edited`, during a move that changes it.
     uint32_t edit = kNone;
     /// As of the last move.
-    Claim claim;
+    LiveRange range;
     Action action;
   };
 
@@ -73,20 +79,22 @@ public:
   Allocation getAllocation() const;
 
   int64_t getEnergy() const { return energy; }
-  Id size() const { return code.size(); }
+  Id size() const { return instructions.size(); }
   /// Instructions lie in [`kSpacing`, `getEnd()`).
   Position getEnd() const { return end; }
-  const Instruction &operator[](Id id) const { return code[id]; }
+  const Instruction &operator[](Id id) const { return instructions[id]; }
   Id getValue(Use use) const {
-    return code[use.getUser()].operands[use.getNumber()];
+    return instructions[use.getUser()].operands[use.getNumber()];
   }
   Use getNextUse(Use use) const {
-    return code[use.getUser()].nextUses[use.getNumber()];
+    return instructions[use.getUser()].nextUses[use.getNumber()];
   }
-  Position getPosition(Use use) const { return code[use.getUser()].position; }
+  Position getPosition(Use use) const {
+    return instructions[use.getUser()].position;
+  }
   /// `visit` may give the use another value.
   void forEachUse(Id value, auto visit) const {
-    for (Use use = code[value].firstUse; use;)
+    for (Use use = instructions[value].firstUse; use;)
       visit(std::exchange(use, getNextUse(use)));
   }
 
@@ -110,14 +118,14 @@ public:
 private:
   struct Edit {
     Id value;
-    /// The claim that the changes to the free cells reflect.
-    Claim claim;
+    /// The range that the changes to the free cells reflect.
+    LiveRange range;
     bool isReleased = false;
   };
 
-  /// The instruction's number breaks ties.
+  /// All inputs are written at once, and all outputs read at once.
   Time getTime(Id id) const {
-    Position position = code[id].position;
+    Position position = instructions[id].position;
     return Time{position} << 32 | (position == 0 || position == end ? 0 : id);
   }
   void write(uint32_t &field, uint32_t value) {
@@ -127,17 +135,17 @@ private:
   void link(Use use, Id value);
   void unlink(Use use);
   void dropIfUnused(Id value);
-  bool findClaim(Id value, Claim &claim);
+  bool findRange(Id value, LiveRange &range);
   void changeFreeCells(uint32_t distance, Time time, int32_t count);
-  void setClaim(Edit &edit, const Claim &claim);
+  void setRange(Edit &edit, const LiveRange &range);
   Id findResident(uint32_t distance, Time time, Random &random);
-  void unplace(Id value, const Claim &claim);
+  void unplace(Id value, const LiveRange &range);
   bool makeRoom(int64_t tolerance, unsigned numEvictions, Random &random);
-  bool place(Id value, Claim claim, int64_t tolerance);
+  bool place(Id value, LiveRange range, int64_t tolerance);
   bool fit(int64_t tolerance, unsigned numEvictions, Random &random);
   void forget();
 
-  std::vector<Instruction> code;
+  std::vector<Instruction> instructions;
   Id numInputs = 0;
   Id firstOutput = 0;
   Id numOutputs = 0;
@@ -152,7 +160,7 @@ private:
   std::vector<std::pair<uint32_t *, uint32_t>> journal;
   SmallVector<Edit, 32> edited;
   SmallVector<Id> released;
-  SmallVector<std::pair<Id, Claim>> unplaced;
+  SmallVector<std::pair<Id, LiveRange>> unplaced;
   SmallVector<uint32_t> changedDistances;
   bool hasNewReplica = false;
   int64_t loss = 0;
@@ -160,4 +168,4 @@ private:
 
 } // namespace mlir::grid::core
 
-#endif // GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_DRAFT_H
+#endif // GRIDLOOM_LIB_SINGLECORE_OPTIMIZER_ANNEALING_EDITABLECODE_H
