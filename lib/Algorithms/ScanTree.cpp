@@ -14,6 +14,8 @@
 
 #include "CurveTrees.h"
 
+#include "gridloom/Dialect/Word.h"
+
 namespace mlir::grid {
 
 namespace {
@@ -27,7 +29,7 @@ public:
   void emit();
 
 private:
-  static Num getWidth(Num height) { return 1 << 2 * height; }
+  static Num getWordWidth(Num height) { return 1 << 2 * height; }
   /// Entry 0 of a node is what precedes it, and entry k the sum of its first k
   /// quarters. A leaf has one entry.
   Num getSlot(Num height, Num entry) const {
@@ -58,17 +60,17 @@ void ScanTree::accumulate(Num height, Num from, Num into) {
 }
 
 void ScanTree::roundOnNodes(Num height, function_ref<void(Num)> body) {
-  Num end = span.count - getWidth(height - 1) + height;
-  code.round(span, {height, end, getWidth(height)},
+  Num end = span.count - getWordWidth(height - 1) + height;
+  code.round(span, {height, end, getWordWidth(height)},
              [&](Num position) { body(position - height); });
 }
 
 void ScanTree::goUp(Num height) {
-  Num quarter = getWidth(height - 1);
+  Num quarter = getWordWidth(height - 1);
   Range full{height - 1, span.count - quarter + height, quarter};
   code.round(span, full, [&](Num position) {
     Num first = position - (height - 1);
-    Num parent = first - first % getWidth(height);
+    Num parent = first - first % getWordWidth(height);
     code.when(parent + quarter < span.count, [&] {
       nodes.send(getSlot(height - 1, 4), size, nodes,
                  getSlot(height, (first - parent) / quarter + 1),
@@ -82,7 +84,7 @@ void ScanTree::goUp(Num height) {
 }
 
 void ScanTree::goDown(Num height) {
-  Num quarter = getWidth(height - 1);
+  Num quarter = getWordWidth(height - 1);
   auto forEachQuarter = [&](Num first, Num from, function_ref<void(Num)> body) {
     code.loop("k", from, min(4, divideUp(span.count - first, quarter)), body);
   };
@@ -96,7 +98,8 @@ void ScanTree::goDown(Num height) {
       Num child = first + k * quarter;
       Num childHeight = code.fold(
           "h", 0, height - 1, Num(0), [&](Num h, ArrayRef<Num> found) -> Nums {
-            return {select(child + getWidth(h) < span.count, h + 1, found[0])};
+            return {
+                select(child + getWordWidth(h) < span.count, h + 1, found[0])};
           })[0];
       nodes.send(getSlot(height, k), size, nodes, getSlot(childHeight, 0),
                  span[child + childHeight]);

@@ -1,25 +1,24 @@
 //===- Sorting.cpp - What the sorts and selection share -------------------===//
 
 #include "Sorting.h"
+
 #include "Array.h"
 #include "Emitters.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace mlir::grid {
 
-static unsigned getWidth(Type type) {
-  return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-}
-
 Keys::Keys(Code &code, Type word)
     : code(code), word(word),
-      key(word.isIndex() ? word : code.builder.getIntegerType(getWidth(word))),
-      least(llvm::minIntN(getWidth(word))) {}
+      key(word.isIndex() ? word
+                         : code.builder.getIntegerType(getWordWidth(word))),
+      least(llvm::minIntN(getWordWidth(word))) {}
 
 /// As integers, negative floats sort in reverse. This flip is its own inverse.
 Num Keys::flipNegative(Num bits) const {
-  return bits ^ (bits >> (getWidth(word) - 1) & getGreatest());
+  return bits ^ (bits >> (getWordWidth(word) - 1) & getGreatest());
 }
 
 int64_t Keys::countNegativeNaNs() const {

@@ -4,6 +4,7 @@
 
 #include "Words.h"
 #include "gridloom/Data/Scalar.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 
@@ -30,7 +31,7 @@ static void forEachChange(const HostArray &before, const HostArray &after,
       std::memcmp(before.bytes.data(), after.bytes.data(),
                   after.bytes.size()) == 0)
     return;
-  uint64_t used = llvm::maxUIntN(getBitWidth(after.elementType));
+  uint64_t used = llvm::maxUIntN(getWordWidth(after.elementType));
   withWordType(after.elementType, [&](auto old) {
     auto word = old;
     for (int64_t index = 0, end = after.getNumWords(); index < end; ++index) {

@@ -2,6 +2,8 @@
 
 #include "gridloom/Data/Npy.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "NpyValues.h"
 #include "Words.h"
 
@@ -41,7 +43,7 @@ static std::string getNumpyName(char kind, int64_t bytes) {
 
 /// Whether `type` is an integer that does not fill its bytes.
 static bool isNarrow(Type type) {
-  return getBitWidth(type) != getWordBytes(type) * 8;
+  return getWordWidth(type) != getWordBytes(type) * 8;
 }
 
 llvm::Error checkNpyType(const NpyHeader &header) {

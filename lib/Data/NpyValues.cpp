@@ -2,6 +2,8 @@
 
 #include "NpyValues.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "Words.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -51,8 +53,8 @@ namespace {
 /// whether they have a sign, so that they are written back as they came.
 struct IntegerRange {
   IntegerRange(const NpyHeader &header, Type type)
-      : mask(llvm::maxUIntN(getBitWidth(type))), most(mask) {
-    unsigned width = getBitWidth(type);
+      : mask(llvm::maxUIntN(getWordWidth(type))), most(mask) {
+    unsigned width = getWordWidth(type);
     if (header.kind == 'u' || width == 1)
       return;
     least = llvm::minIntN(width);
@@ -113,7 +115,7 @@ static llvm::Error refuse(const NpyHeader &header, Type type, int64_t index,
     return llvm::createStringError(llvm::formatv(
         "expected numbers that {0} holds exactly, but {1}; to round them, use "
         "astype('float{2}')",
-        type, found, type.isBF16() ? 32 : getBitWidth(type)));
+        type, found, type.isBF16() ? 32 : getWordWidth(type)));
   IntegerRange range(header, type);
   return llvm::createStringError(
       llvm::formatv("expected whole numbers from {0} to {1} for {2}, but {3}",
@@ -121,7 +123,7 @@ static llvm::Error refuse(const NpyHeader &header, Type type, int64_t index,
 }
 
 bool needsNoConversion(const NpyHeader &header, Type elementType) {
-  if (header.itemBytes * 8 != getBitWidth(elementType) || elementType.isBF16())
+  if (header.itemBytes * 8 != getWordWidth(elementType) || elementType.isBF16())
     return false;
   return isa<FloatType>(elementType) ? header.kind == 'f'
                                      : header.kind == 'i' || header.kind == 'u';

@@ -2,6 +2,8 @@
 
 #include "gridloom/Data/Scalar.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "Words.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -16,11 +18,11 @@ static HostArray makeWord(const APInt &bits, Type type) {
 }
 
 HostArray makeInteger(int64_t value, Type type) {
-  return makeWord(APInt(64, value).trunc(getBitWidth(type)), type);
+  return makeWord(APInt(64, value).trunc(getWordWidth(type)), type);
 }
 
 static llvm::Expected<HostArray> parseInteger(StringRef text, Type type) {
-  unsigned width = getBitWidth(type);
+  unsigned width = getWordWidth(type);
   if (width == 1 && text.equals_insensitive("true"))
     return makeInteger(1, type);
   if (width == 1 && text.equals_insensitive("false"))

@@ -4,6 +4,7 @@
 #define GRIDLOOM_LIB_DATA_WORDS_H
 
 #include "gridloom/Data/HostArray.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "llvm/ADT/APFloat.h"
 
@@ -14,16 +15,12 @@ namespace mlir::grid {
 static_assert(std::endian::native == std::endian::little,
               "a word's value is in its first bytes");
 
-inline unsigned getBitWidth(Type type) {
-  return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-}
-
 /// The word at `index`, without the bits that its type does not use.
 inline APInt getWord(const HostArray &array, int64_t index) {
   int64_t size = getWordBytes(array.elementType);
   uint64_t bits = 0;
   std::memcpy(&bits, array.bytes.data() + (index * size), size);
-  return APInt(64, bits).trunc(getBitWidth(array.elementType));
+  return APInt(64, bits).trunc(getWordWidth(array.elementType));
 }
 
 /// The nearest value in another format.

@@ -2,19 +2,17 @@
 
 #include "gridloom/Dialect/Distribution.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "mlir/IR/TypeUtilities.h"
 
 namespace mlir::grid {
-
-static unsigned getWidth(Type integer) {
-  return integer.isIndex() ? 64 : integer.getIntOrFloatBitWidth();
-}
 
 Distribution::Range Distribution::getDefaultRange(Type integer) {
   constexpr int64_t kMost = int64_t{1} << 24;
   if (integer.isInteger(1))
     return {0, 1};
-  return {1, std::min(kMost, llvm::maxIntN(getWidth(integer)))};
+  return {1, std::min(kMost, llvm::maxIntN(getWordWidth(integer)))};
 }
 
 bool Distribution::isValid(NamedAttribute attribute, Type type) {
@@ -23,9 +21,9 @@ bool Distribution::isValid(NamedAttribute attribute, Type type) {
   int64_t rank = array && array.hasRank() ? array.getRank() : 0;
   if (auto ends = dyn_cast<DenseI64ArrayAttr>(attribute.getValue()))
     return attribute.getName() == kRangeAttr && word.isIntOrIndex() &&
-           getWidth(word) <= 64 && ends.size() == 2 && ends[0] <= ends[1] &&
-           llvm::isIntN(getWidth(word), ends[0]) &&
-           llvm::isIntN(getWidth(word), ends[1]);
+           getWordWidth(word) <= 64 && ends.size() == 2 && ends[0] <= ends[1] &&
+           llvm::isIntN(getWordWidth(word), ends[0]) &&
+           llvm::isIntN(getWordWidth(word), ends[1]);
   if (!isa<UnitAttr>(attribute.getValue()))
     return false;
   if (attribute.getName() == kAscendingAttr)

@@ -2,6 +2,8 @@
 
 #include "gridloom/Dialect/Program.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -57,9 +59,7 @@ bool isWordType(Type type) {
 
 int64_t getElementBytes(Type type) {
   Type word = getElementTypeOrSelf(type);
-  return llvm::divideCeil(word.isIndex() ? IndexType::kInternalStorageBitWidth
-                                         : word.getIntOrFloatBitWidth(),
-                          CHAR_BIT);
+  return llvm::divideCeil(getWordWidth(word), CHAR_BIT);
 }
 
 SmallVector<Value> getArrays(func::FuncOp function) {

@@ -4,6 +4,7 @@
 #include "Source.h"
 #include "gridloom/Dialect/Interchange.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 #include "gridloom/Frontend/Input.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -52,8 +53,7 @@ DenseElementsAttr frontend::getDenseData(ElementsAttr data) {
 static DenseElementsAttr drawData(ShapedType type, std::mt19937_64 &random) {
   Type element = type.getElementType();
   auto real = dyn_cast<FloatType>(element);
-  unsigned width = element.isIndex() ? IndexType::kInternalStorageBitWidth
-                                     : element.getIntOrFloatBitWidth();
+  unsigned width = getWordWidth(element);
   int64_t words = type.getNumElements();
   if (width == 1) {
     SmallVector<bool> bits(words);

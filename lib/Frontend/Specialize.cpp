@@ -3,6 +3,7 @@
 #include "Source.h"
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 #include "gridloom/Frontend/Input.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -25,8 +26,7 @@ static LogicalResult fixScalar(func::FuncOp function, BlockArgument argument,
   if (!type.isSignlessIntOrIndex())
     return refuse(argument) << ", but was given the integer " << value
                             << ", which only an integer scalar takes";
-  unsigned width = type.isIndex() ? IndexType::kInternalStorageBitWidth
-                                  : type.getIntOrFloatBitWidth();
+  unsigned width = getWordWidth(type);
   // A signless integer may be given as signed or as unsigned.
   if (!llvm::isIntN(width, value) && !llvm::isUIntN(width, value))
     return refuse(argument) << ", which cannot hold " << value;

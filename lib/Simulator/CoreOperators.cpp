@@ -2,11 +2,9 @@
 
 #include "CoreOperators.h"
 
-namespace mlir::grid::core {
+#include "gridloom/Dialect/Word.h"
 
-static unsigned getWidth(Type type) {
-  return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-}
+namespace mlir::grid::core {
 
 uint64_t Scalar::convertTo(Type other) const {
   if (type == other)
@@ -26,7 +24,7 @@ uint64_t Scalar::convertTo(Type other) const {
 }
 
 bool precedes(Type type, uint64_t a, uint64_t b) {
-  unsigned width = getWidth(type);
+  unsigned width = getWordWidth(type);
   auto real = dyn_cast<FloatType>(type);
   if (!real)
     return width == 1
@@ -53,7 +51,7 @@ static void define(llvm::Module &module, const Twine &name, Operation *op,
   for (auto [argument, type] :
        llvm::zip(function->args(), op->getOperandTypes())) {
     llvm::Value *word =
-        builder.CreateTrunc(&argument, builder.getIntNTy(getWidth(type)));
+        builder.CreateTrunc(&argument, builder.getIntNTy(getWordWidth(type)));
     if (auto real = dyn_cast<FloatType>(type))
       word = builder.CreateBitCast(
           word, llvm::Type::getFloatingPointTy(module.getContext(),
@@ -62,7 +60,7 @@ static void define(llvm::Module &module, const Twine &name, Operation *op,
   }
   llvm::Value *word = scalarOps.emit(op, operands, builder)[result];
   word = builder.CreateBitCast(
-      word, builder.getIntNTy(getWidth(op->getResult(result).getType())));
+      word, builder.getIntNTy(getWordWidth(op->getResult(result).getType())));
   builder.CreateRet(builder.CreateZExt(word, bits));
 }
 
@@ -116,12 +114,12 @@ FailureOr<Scalar> Operators::apply(ComputeOp op,
   Type type = opcode.signature.getInput(0);
   if (division != Division::None && bits[1] == 0)
     return emitError(op.getLoc(), "the core ") << kDivisionByZero;
-  if (unsigned width = getWidth(type); division == Division::Signed &&
-                                       bits[0] == uint64_t{1} << (width - 1) &&
-                                       bits[1] == llvm::maxUIntN(width))
+  if (unsigned width = getWordWidth(type);
+      division == Division::Signed && bits[0] == uint64_t{1} << (width - 1) &&
+      bits[1] == llvm::maxUIntN(width))
     return emitError(op.getLoc(), "the core ") << kDivisionOverflow;
   if (!function && opcode.name == Opcode::kNot)
-    return Scalar{~bits[0] & llvm::maxUIntN(getWidth(type)), type};
+    return Scalar{~bits[0] & llvm::maxUIntN(getWordWidth(type)), type};
   return Scalar{function
                     ? function(bits[0], bits[1], bits[2])
                     : static_cast<uint64_t>(precedes(type, bits[0], bits[1])),

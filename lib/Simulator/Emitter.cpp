@@ -3,6 +3,7 @@
 #include "Emitter.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -129,7 +130,7 @@ llvm::Type *Emitter::getType(Type type) {
   if (auto real = dyn_cast<FloatType>(type))
     return llvm::Type::getFloatingPointTy(builder.getContext(),
                                           real.getFloatSemantics());
-  return builder.getIntNTy(type.isIndex() ? 64 : type.getIntOrFloatBitWidth());
+  return builder.getIntNTy(getWordWidth(type));
 }
 
 llvm::Type *Emitter::getStateType() {

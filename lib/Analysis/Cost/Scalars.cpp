@@ -2,6 +2,7 @@
 
 #include "Scalars.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -14,18 +15,14 @@ namespace mlir::grid::cost {
 
 using Answer = std::optional<int64_t>;
 
-unsigned getWidth(Type type) {
-  return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-}
-
 bool isArithmetic(Operation *op) {
   StringRef dialect = op->getName().getDialectNamespace();
   return dialect == "arith" || dialect == "math";
 }
 
 bool fitsSlot(Type type) {
-  return type.isIntOrIndexOrFloat() && getWidth(type) >= 1 &&
-         getWidth(type) <= 64;
+  return type.isIntOrIndexOrFloat() && getWordWidth(type) >= 1 &&
+         getWordWidth(type) <= 64;
 }
 
 bool isEvaluable(Operation *op) {
@@ -51,24 +48,24 @@ int64_t getBits(Attribute number) {
 }
 
 static Attribute getNumber(Type type, int64_t bits) {
-  APInt value(getWidth(type), bits, /*isSigned=*/true);
+  APInt value(getWordWidth(type), bits, /*isSigned=*/true);
   if (auto real = dyn_cast<FloatType>(type))
     return FloatAttr::get(type, APFloat(real.getFloatSemantics(), value));
   return IntegerAttr::get(type, value);
 }
 
 Slot emitWrap(ControlBuilder &builder, Slot value, Type type) {
-  if (getWidth(type) == 64)
+  if (getWordWidth(type) == 64)
     return value;
   return builder.compute(Opcode::Wrap, value,
-                         builder.getConstant(getWidth(type)));
+                         builder.getConstant(getWordWidth(type)));
 }
 
 Slot emitZeroExtension(ControlBuilder &builder, Slot value, Type type) {
-  if (getWidth(type) == 64)
+  if (getWordWidth(type) == 64)
     return value;
-  Slot range =
-      builder.getConstant(static_cast<int64_t>(~uint64_t{0} << getWidth(type)));
+  Slot range = builder.getConstant(
+      static_cast<int64_t>(~uint64_t{0} << getWordWidth(type)));
   return builder.compute(Opcode::Select,
                          builder.compute(Opcode::Less, value, kZero),
                          builder.compute(Opcode::Sub, value, range), value);
@@ -184,7 +181,7 @@ static std::optional<Slot> emitScaling(ControlBuilder &builder, Operation *op,
                                        Slot a, int64_t b) {
   Type type = op->getResult(0).getType();
   if (isa<arith::ShLIOp, arith::ShRSIOp, arith::ShRUIOp>(op)) {
-    if (b + 1 >= getWidth(type))
+    if (b + 1 >= getWordWidth(type))
       return std::nullopt;
     b = int64_t{1} << b;
   } else if (isa<arith::AndIOp>(op)) {
@@ -202,7 +199,7 @@ static std::optional<Slot> emitScaling(ControlBuilder &builder, Operation *op,
   };
   auto unsignedQuotient = [&] {
     return builder.compute(Opcode::UnsignedDiv, a, scale,
-                           builder.getConstant(getWidth(type)));
+                           builder.getConstant(getWordWidth(type)));
   };
   auto remainder = [&](Slot quotient) {
     return emitRemainder(builder, a, scale, quotient);
@@ -338,7 +335,7 @@ static Slot emitArithmetic(ControlBuilder &builder, OpResult result,
 
   bool divides =
       isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp>(op);
-  auto evaluate = [function, divides, width = getWidth(result.getType())](
+  auto evaluate = [function, divides, width = getWordWidth(result.getType())](
                       ArrayRef<int64_t> x) -> Answer {
     if (divides && x[1] == 0)
       return std::nullopt;

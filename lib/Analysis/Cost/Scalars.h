@@ -11,7 +11,6 @@ namespace mlir::grid::cost {
 
 /// Whether `op` is of the `arith` or the `math` dialect.
 bool isArithmetic(Operation *op);
-unsigned getWidth(Type type);
 bool fitsSlot(Type type);
 /// Whether `emitScalar` accepts `op`.
 bool isEvaluable(Operation *op);

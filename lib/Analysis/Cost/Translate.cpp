@@ -5,6 +5,7 @@
 #include "gridloom/Dialect/Booking.h"
 #include "gridloom/Dialect/Program.h"
 
+#include "gridloom/Dialect/Word.h"
 #include "gridloom/Machine/Units.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -400,7 +401,7 @@ FailureOr<ControlProgram> Translator::run() {
       slots[argument] = builder.getConstant(llvm::SignExtend64(
           getBits(function.getArgAttr(argument.getArgNumber(),
                                       GridDialect::kValueAttr)),
-          getWidth(argument.getType())));
+          getWordWidth(argument.getType())));
   builder.append({RecordFootprint{occupancy.homes}});
   translate(function.front());
   if (unsupported)

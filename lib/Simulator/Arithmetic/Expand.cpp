@@ -11,6 +11,7 @@
 
 #include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -22,10 +23,6 @@ using arith::RoundingMode;
 /// What replaces the results of an op, or nothing if it can stay.
 using Expansion = Nums;
 
-static unsigned getWidth(Type type) {
-  return type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
-}
-
 static Num getInteger(Code &code, Type type, const APInt &value) {
   return code.make<arith::ConstantOp>(code.builder.getIntegerAttr(type, value));
 }
@@ -33,7 +30,8 @@ static Num getInteger(Code &code, Type type, const APInt &value) {
 static Num toBits(Num real) {
   Code &code = *real.getCode();
   return code.make<arith::BitcastOp>(
-      code.builder.getIntegerType(getWidth(real.getType())), real.getValue());
+      code.builder.getIntegerType(getWordWidth(real.getType())),
+      real.getValue());
 }
 
 static Num fromBits(Num bits, Type type) {
@@ -66,7 +64,7 @@ static Num roundToOdd(Num value, Type type) {
 /// Rounds to the nearest even. The processor and the C library go from f64 to
 /// 16 bits by way of f32, and so round twice.
 static Num roundOnce(Num value, Type type) {
-  if (getWidth(value.getType()) == 64 && getWidth(type) == 16)
+  if (getWordWidth(value.getType()) == 64 && getWordWidth(type) == 16)
     value = roundToOdd(value, Float32Type::get(type.getContext()));
   return resize(value, type);
 }
@@ -100,7 +98,7 @@ static Expansion expand(Code &code, arith::TruncFOp op) {
 template <typename Op>
 static Expansion expandToFloat(Code &code, Op op) {
   Num value(code, op.getIn());
-  unsigned width = getWidth(value.getType());
+  unsigned width = getWordWidth(value.getType());
   if (!op.getType().isBF16() || width <= 24)
     return {};
   // Where f64 cannot hold every bit, one bit stands for the lowest twelve.
@@ -120,7 +118,7 @@ static Expansion expandToFloat(Code &code, Op op) {
 /// LLVM computes this in a wider type, and so rounds twice. In f64 the product
 /// is exact, and Knuth's two-sum finds what the sum has lost.
 static Expansion expand(Code &code, math::FmaOp op) {
-  if (getWidth(op.getType()) != 16)
+  if (getWordWidth(op.getType()) != 16)
     return {};
   Type wide = code.builder.getF64Type();
   auto widen = [&](Value operand) { return resize({code, operand}, wide); };
@@ -153,7 +151,7 @@ static Expansion expandExtremum(Code &code, Operation *op, bool isMaximum) {
 template <typename Op>
 static Expansion expandShift(Code &code, Op op) {
   Type type = op.getType();
-  Value last = code.get(getWidth(type) - 1, type);
+  Value last = code.get(getWordWidth(type) - 1, type);
   Num count = code.make<arith::MinUIOp>(op.getRhs(), last);
   Num shifted = code.make<Op>(op.getLhs(), code.get(count));
   if (std::is_same_v<Op, arith::ShRSIOp>)
@@ -167,7 +165,7 @@ static Expansion expandToInteger(Code &code, Op op) {
   constexpr bool isSigned = std::is_same_v<Op, arith::FPToSIOp>;
   Num value(code, op.getIn());
   Type type = op.getType();
-  unsigned width = getWidth(type);
+  unsigned width = getWordWidth(type);
   double end = std::ldexp(1, static_cast<int>(width) - (isSigned ? 1 : 0));
   Num least = getInteger(code, type, APSInt::getMinValue(width, !isSigned));
   Num most = getInteger(code, type, APSInt::getMaxValue(width, !isSigned));
@@ -187,7 +185,7 @@ static Expansion expandToInteger(Code &code, Op op) {
 static Num raise(Code &code, Value first, Value exponent) {
   Num base(code, first);
   Type type = exponent.getType();
-  unsigned width = getWidth(type);
+  unsigned width = getWordWidth(type);
   Num signedCount(code, exponent);
   Num count = select(signedCount < 0, 0 - signedCount, signedCount);
   Num power = code.constant(first.getType(), 1);
@@ -201,7 +199,7 @@ static Num raise(Code &code, Value first, Value exponent) {
 
 static Expansion expand(Code &code, math::FPowIOp op) {
   Num base(code, op.getLhs());
-  if (getWidth(op.getType()) == 16)
+  if (getWordWidth(op.getType()) == 16)
     base = resize(base, code.builder.getF32Type());
   Num power = raise(code, base.getValue(), op.getRhs());
   return {resize(select(Num(code, op.getRhs()) < 0, 1 / power, power),

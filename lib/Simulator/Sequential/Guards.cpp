@@ -6,6 +6,7 @@
 #include "gridloom/Analysis/Ranges.h"
 #include "gridloom/Dialect/Arithmetic.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -74,7 +75,7 @@ void Guards::guardDivision(Operation *op) {
   if (!type.isIntOrIndex() ||
       ranges.get(op->getOperand(1)).smin().isStrictlyPositive())
     return;
-  unsigned width = type.isIndex() ? 64 : type.getIntOrFloatBitWidth();
+  unsigned width = getWordWidth(type);
   auto equals = [&](unsigned operand, const APInt &value) {
     return compare(arith::CmpIPredicate::eq, op->getOperand(operand),
                    getInteger(type, value));

@@ -7,6 +7,7 @@
 #include "gridloom/Data/HostArray.h"
 #include "gridloom/Dialect/Interchange.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -95,7 +96,7 @@ static LogicalResult lowerWords(CBuilder &builder, Value constant,
            << getName(constant) << "' has none; make it an argument";
   Type element = data.getElementType();
   if (isa<FloatType>(element))
-    data = data.bitcast(builder.getIntegerType(getWidth(element)));
+    data = data.bitcast(builder.getIntegerType(getWordWidth(element)));
   int64_t width = getWordBytes(element);
   SmallVector<uint8_t> bytes(std::max<int64_t>(data.size() * width, 1));
   uint8_t *next = bytes.data();
@@ -154,7 +155,7 @@ LogicalResult lowerArrays(CBuilder builder, const Program &program,
                             ".kind = GRID_{3}, .bits = {4},",
                             quote(getName(array)), quote(getIdentifier(array)),
                             getRole(array), getKind(array),
-                            getWidth(getElementTypeOrSelf(array))));
+                            getWordWidth(getElementTypeOrSelf(array))));
     if (isWordType(array.getType())) {
       lines.back().back() = '}';
       lines.back() += ',';

@@ -4,6 +4,7 @@
 
 #include "Text.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/IR/Iterators.h"
 
@@ -40,12 +41,8 @@ void suggestName(Value value, StringRef name) {
     setGivenName(value, name);
 }
 
-unsigned getWidth(Type word) {
-  return word.isIndex() ? 64 : word.getIntOrFloatBitWidth();
-}
-
 Type CBuilder::getCType(Type word) {
-  unsigned width = getWidth(word);
+  unsigned width = getWordWidth(word);
   if (isa<FloatType>(word))
     return width == 16 ? getIntegerType(16, /*isSigned=*/false) : word;
   return getIntegerType(width == 1 ? 1 : std::max(std::bit_ceil(width), 8U));

@@ -24,9 +24,6 @@ void eraseUnread(Operation *root);
 /// Names `value`, unless it is a literal or already stands for something else.
 void suggestName(Value value, StringRef name);
 
-/// That of an `index` is 64.
-unsigned getWidth(Type word);
-
 struct Parameter {
   Type type;
   std::string name;

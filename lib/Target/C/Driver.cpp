@@ -6,6 +6,7 @@
 #include "Rounds.h"
 #include "gridloom/Data/HostArray.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -77,7 +78,7 @@ Value DriverLowering::getScalar(BlockArgument argument) {
           argument.getArgNumber(), GridDialect::kValueAttr))
     return get(builder.getIntegerAttr(
         argument.getType(),
-        fixed.getValue().sextOrTrunc(getWidth(argument.getType()))));
+        fixed.getValue().sextOrTrunc(getWordWidth(argument.getType()))));
   Value address = builder.apply("gridScalar", builder.getPointer("void"),
                                 builder.getNumber(argument.getArgNumber()));
   Type pointer = emitc::PointerType::get(builder.getCType(argument.getType()));

@@ -2,6 +2,8 @@
 
 #include "Arithmetic.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -67,14 +69,14 @@ private:
 } // namespace
 
 Value FloatLowering::widen(Value word, Type source) {
-  if (getWidth(source) > 16)
+  if (getWordWidth(source) > 16)
     return word;
   return builder.apply(source.isF16() ? "gridFromHalf" : "gridFromBfloat",
                        builder.getF32Type(), word);
 }
 
 Value FloatLowering::round(Value number) {
-  if (getWidth(target) > 16)
+  if (getWordWidth(target) > 16)
     return builder.convert(number, target);
   return builder.apply(target.isF16() ? "gridToHalf" : "gridToBfloat",
                        builder.getCType(target), number);
@@ -133,18 +135,18 @@ Value FloatLowering::isNormal() {
 }
 
 Value FloatLowering::fromBits(Value bits) {
-  if (getWidth(target) == 16)
+  if (getWordWidth(target) == 16)
     return builder.convert(bits, builder.getCType(target));
   return builder.apply(
       target.isF32() ? "gridFromBitsf" : "gridFromBits", target,
-      builder.convert(bits, builder.getIntegerType(getWidth(target))));
+      builder.convert(bits, builder.getIntegerType(getWordWidth(target))));
 }
 
 Value FloatLowering::reinterpret() {
   Value bits = operands[0];
   if (isa<FloatType>(bits.getType()))
     bits = builder.apply(type.isF32() ? "gridBitsf" : "gridBits",
-                         builder.getIntegerType(getWidth(type)), bits);
+                         builder.getIntegerType(getWordWidth(type)), bits);
   return isa<FloatType>(target) ? fromBits(bits)
                                 : builder.convert(bits, target);
 }
@@ -156,14 +158,14 @@ Value FloatLowering::narrow(arith::RoundingMode mode) {
   name.consume_front("to_");
   return fromBits(builder.apply(
       "gridRound", builder.getI64Type(),
-      {numbers[0], builder.getNumber(getWidth(target)),
+      {numbers[0], builder.getNumber(getWordWidth(target)),
        builder.getNumber(cast<FloatType>(target).getFPMantissaWidth()),
        builder.getLiteral("GRID_" + name.upper(),
                           builder.getOpaque("GridRounding"))}));
 }
 
 Value FloatLowering::fromInteger(Value integer, StringRef toOdd) {
-  return round(getWidth(target) > 16
+  return round(getWordWidth(target) > 16
                    ? integer
                    : builder.apply(toOdd, builder.getF64Type(), integer));
 }
@@ -172,7 +174,7 @@ Value FloatLowering::toInteger(StringRef helper) {
   return truncate(
       builder,
       builder.apply(helper, builder.getI64Type(),
-                    {numbers[0], builder.getNumber(getWidth(target))}),
+                    {numbers[0], builder.getNumber(getWordWidth(target))}),
       target);
 }
 
@@ -216,7 +218,7 @@ Values FloatLowering::lower() {
   using namespace math;
   if (isa<SincosOp>(op))
     return {callLibrary("sin"), callLibrary("cos")};
-  if (isa<FmaOp>(op) && getWidth(type) == 16)
+  if (isa<FmaOp>(op) && getWordWidth(type) == 16)
     return {round(builder.apply("gridOddFma", builder.getF64Type(), numbers))};
   Type real = numbers[0].getType();
   Value result =

@@ -2,6 +2,8 @@
 
 #include "Arithmetic.h"
 
+#include "gridloom/Dialect/Word.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -12,7 +14,7 @@ namespace mlir::grid::target {
 using enum emitc::CmpPredicate;
 
 Value toSigned(CBuilder &builder, Value word, Type type) {
-  if (getWidth(type) > 1)
+  if (getWordWidth(type) > 1)
     return word;
   Type wide = builder.getI64Type();
   return emitc::UnaryMinusOp::create(builder, wide,
@@ -21,20 +23,20 @@ Value toSigned(CBuilder &builder, Value word, Type type) {
 
 Value toUnsigned(CBuilder &builder, Value word, Type type) {
   Type wide = builder.getIntegerType(64, /*isSigned=*/false);
-  unsigned width = getWidth(type);
+  unsigned width = getWordWidth(type);
   if (width == 1 || width == 64)
     return builder.convert(word, wide);
   return builder.apply("gridUnsigned", wide, {word, builder.getNumber(width)});
 }
 
 Value truncate(CBuilder &builder, Value number, Type type) {
-  unsigned width = getWidth(type);
+  unsigned width = getWordWidth(type);
   Type held = builder.getCType(type);
   if (width == 1)
     return builder.compare(
         ne, builder.combine<emitc::BitwiseAndOp>(number, builder.getNumber(1)),
         builder.getNumber(0));
-  if (width < getWidth(held))
+  if (width < getWordWidth(held))
     number = builder.apply("gridSignExtend", builder.getI64Type(),
                            {number, builder.getNumber(width)});
   return builder.convert(number, held);
@@ -61,19 +63,19 @@ private:
   bool mayOverflow(Checked operation) const;
   template <typename Op>
   Value lowerWrapping(StringRef helper, Checked operation) {
-    return getWidth(type) == 1 || mayOverflow(operation)
+    return getWordWidth(type) == 1 || mayOverflow(operation)
                ? wrap(helper)
                : builder.combine<Op>(operands[0], operands[1]);
   }
   template <typename Op>
   Value lowerDivision(StringRef helper) {
-    return getWidth(type) > 1 && getConstantIntValue(op->getOperand(1)) > 0
+    return getWordWidth(type) > 1 && getConstantIntValue(op->getOperand(1)) > 0
                ? builder.combine<Op>(operands[0], operands[1])
                : callHelper(helper, /*takesWidth=*/true);
   }
   template <typename Logical, typename Bitwise>
   Value lowerBitwise() {
-    return getWidth(type) == 1
+    return getWordWidth(type) == 1
                ? builder.combine<Logical>(operands[0], operands[1])
                : builder.combine<Bitwise>(operands[0], operands[1]);
   }
@@ -93,14 +95,14 @@ Value IntegerLowering::callHelper(StringRef name, bool takesWidth) {
       llvm::map_to_vector(llvm::seq<unsigned>(operands.size()),
                           [&](unsigned k) { return getSigned(k); });
   if (takesWidth)
-    arguments.push_back(builder.getNumber(getWidth(type)));
+    arguments.push_back(builder.getNumber(getWordWidth(type)));
   return truncate(builder, builder.apply(name, builder.getI64Type(), arguments),
                   type);
 }
 
 /// C leaves a signed overflow undefined.
 Value IntegerLowering::wrap(StringRef name) {
-  unsigned width = getWidth(type) > 32 ? 64 : 32;
+  unsigned width = getWordWidth(type) > 32 ? 64 : 32;
   return truncate(builder,
                   builder.apply(name + Twine(width),
                                 builder.getIntegerType(width), operands),
