@@ -114,7 +114,7 @@ static void race(std::vector<Start> &starts, bool keepsOrder, int64_t numMoves,
     }
     std::multimap<int64_t, Start> ranked;
     for (Start &each : starts)
-      ranked.emplace(int64_t{each.energy}, std::move(each));
+      ranked.emplace(each.energy, std::move(each));
     starts.resize(llvm::divideCeil(starts.size(), kCull));
     for (auto [kept, entry] : llvm::zip_first(starts, ranked))
       kept = std::move(entry.second);

@@ -32,10 +32,11 @@ class TilingSearch {
 public:
   TilingSearch(const Graph &graph, Random &random);
 
-  /// Evaluates about `budget` tilings, the later ones at `fidelity`.
-  void run(int64_t budget, Fidelity fidelity);
-  /// Evaluates the best tilings again at `fidelity`, and climbs from there.
-  void reconsider(int64_t budget, Fidelity fidelity);
+  /// Evaluates about `budget` tilings, most of them at fidelity `later`.
+  void run(int64_t budget, Fidelity later);
+  /// Evaluates the best tilings again at fidelity `next`, and climbs from
+  /// there.
+  void reconsider(int64_t budget, Fidelity next);
   /// The best `count` of distinct energies, best first, or the source's order
   /// if nothing has been evaluated.
   std::vector<Candidate> getBest(int64_t count) const;

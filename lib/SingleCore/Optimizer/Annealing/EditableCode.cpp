@@ -293,7 +293,8 @@ bool EditableCode::place(Id value, LiveRange range, int64_t tolerance) {
 
 bool EditableCode::fit(int64_t tolerance, unsigned numEvictions,
                        Random &random) {
-  for (size_t index = 0; index < edited.size(); ++index)
+  // Dropping a replica edits its source too.
+  for (size_t index : llvm::seq(edited.size()))
     dropIfUnused(edited[index].value);
   LiveRange range;
   for (Id value : released) {

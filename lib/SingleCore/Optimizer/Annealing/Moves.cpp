@@ -127,10 +127,11 @@ bool Moves::replicate(Use use) {
   if (position <= start || position >= read || position < kSpacing)
     return false;
   Position first = random.flip() ? position : read;
-  Position last = random.flip() ? code.getEnd()
-                  : random.flip()
-                      ? read
-                      : std::max(read, code.getPosition(drawUse(value)));
+  Position last = read;
+  if (random.flip())
+    last = code.getEnd();
+  else if (!random.flip())
+    last = std::max(read, code.getPosition(drawUse(value)));
   Id replica = code.addReplica(source, position);
   if (replica == kNone)
     return false;

@@ -42,7 +42,7 @@ private:
   Cost occupy(Tree &tree);
   void replan(Tree &tree);
   void sweep(float step);
-  void setDamping(float damping);
+  void setDamping(float value);
   void fill(uint32_t level);
 
   Forest forest;

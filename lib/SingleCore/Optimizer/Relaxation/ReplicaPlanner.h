@@ -22,7 +22,7 @@ class ReplicaPlanner {
 public:
   explicit ReplicaPlanner(const Prices &prices) : prices(prices) {}
 
-  void run(Tree &tree);
+  void run(Tree &value);
 
 private:
   struct Event {

@@ -18,7 +18,7 @@ class SumPlanner {
 public:
   explicit SumPlanner(const Prices &prices) : prices(prices) {}
 
-  void run(Tree &tree);
+  void run(Tree &sum);
 
 private:
   /// What a range pays that starts or ends as this term arrives.
