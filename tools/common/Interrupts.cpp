@@ -55,6 +55,14 @@ static void handleInterrupt(int number) {
   dieBy(number);
 }
 
+static void setHandler(int number, void (*handler)(int), int flags) {
+  struct sigaction action = {};
+  action.sa_handler = handler;
+  action.sa_mask = toSet(kInterrupts);
+  action.sa_flags = flags;
+  sigaction(number, &action, nullptr);
+}
+
 InitTool::InitTool(StringLiteral name, int &argc, char **&argv) {
   InterruptGuard guard;
   toolName = name;
@@ -64,14 +72,13 @@ InitTool::InitTool(StringLiteral name, int &argc, char **&argv) {
   init.emplace(argc, argv);
   llvm::setBugReportMsg("This is a bug in Gridloom. Please report it with the "
                         "input and the command.\n");
-  for (int number : kInterrupts) {
-    struct sigaction action = {};
-    action.sa_handler =
-        llvm::is_contained(ignored, number) ? SIG_IGN : handleInterrupt;
-    action.sa_mask = toSet(kInterrupts);
-    action.sa_flags = SA_RESTART;
-    sigaction(number, &action, nullptr);
-  }
+  // The handler does not return, so calls need no restarting. The thread
+  // sanitizer runs a handler only between calls, and would restart a blocked
+  // one for ever.
+  for (int number : kInterrupts)
+    setHandler(number,
+               llvm::is_contained(ignored, number) ? SIG_IGN : handleInterrupt,
+               /*flags=*/0);
 }
 
 InitTool::~InitTool() {
@@ -104,7 +111,13 @@ void InterruptCleanup::runAll() {
     each->action();
 }
 
-void deferInterrupts() { isDeferring = true; }
+void deferInterrupts() {
+  InterruptGuard guard;
+  isDeferring = true;
+  for (int number : kInterrupts)
+    if (!isIgnored(number))
+      setHandler(number, handleInterrupt, SA_RESTART);
+}
 
 int getDeferredInterrupt() { return deferred; }
 
