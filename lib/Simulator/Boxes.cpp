@@ -48,8 +48,15 @@ struct BoxCopy::Cursor {
             from + count * stride.from * bytes,
             fromWritten + count * stride.from};
   }
-  void copy(int64_t words, int64_t bytes) const {
-    std::memcpy(to, from, words * bytes);
+  template <int64_t WordBytes>
+  void copy(int64_t words) const {
+    // For a single word, a call of `memcpy` would be most of the cost.
+    if (words == 1) {
+      std::memcpy(to, from, WordBytes);
+      *toWritten = *fromWritten;
+      return;
+    }
+    std::memcpy(to, from, words * WordBytes);
     std::memcpy(toWritten, fromWritten, words);
   }
 
@@ -59,7 +66,6 @@ struct BoxCopy::Cursor {
   const std::byte *fromWritten;
 };
 
-// For a single word, a call of `memcpy` would be most of the cost.
 template <int64_t WordBytes>
 void BoxCopy::runLoops(Cursor cursor, size_t depth) const {
   auto [count, stride] = loops[depth];
@@ -68,10 +74,8 @@ void BoxCopy::runLoops(Cursor cursor, size_t depth) const {
     Cursor row = cursor.advance(k, stride, WordBytes);
     if (depth > 0)
       runLoops<WordBytes>(row, depth - 1);
-    else if (words == 1)
-      row.copy(1, WordBytes);
     else
-      row.copy(words, WordBytes);
+      row.copy<WordBytes>(words);
   }
 }
 
@@ -86,10 +90,8 @@ void BoxCopy::runOn(WordArray to, WordArray from,
                   from.written + start.from};
     if (depth > 0)
       runLoops<WordBytes>(cursor, depth - 1);
-    else if (words == 1)
-      cursor.copy(1, WordBytes);
     else
-      cursor.copy(words, WordBytes);
+      cursor.copy<WordBytes>(words);
   }
 }
 
