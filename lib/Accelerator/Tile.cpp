@@ -4,7 +4,7 @@
 
 #include "gridloom/Accelerator/Stages.h"
 #include "gridloom/Dialect/Names.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Lowering/Stages.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 

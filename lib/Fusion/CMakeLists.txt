@@ -12,4 +12,4 @@ gridloom_library(GridFusion
   TimeTiles.cpp
   Versions.cpp
   Window.cpp
-  LINK GridAccelerator GridLowering)
+  LINK GridAccelerator GridLowering GridRewrites)

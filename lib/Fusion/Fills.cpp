@@ -3,7 +3,7 @@
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Fusion/BoxNest.h"
 #include "gridloom/Fusion/Glue.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 

@@ -4,7 +4,7 @@
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Fusion/Group.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"

@@ -9,7 +9,7 @@
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Fusion/BoxNest.h"
 #include "gridloom/Fusion/Glue.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 namespace mlir::grid::fusion {
 

@@ -1,43 +1,26 @@
 gridloom_library(GridLowering
-  Accumulations.cpp
-  Argmax.cpp
   Causes.cpp
   Communication.cpp
   ComputeRounds.cpp
-  Confine.cpp
   Contraction.cpp
   Digits.cpp
   Distribute.cpp
   DoubleBuffers.cpp
   Events.cpp
-  ExtractMatmuls.cpp
-  Fission.cpp
-  FormPram.cpp
   Isolate.cpp
-  LineReductions.cpp
   LowerCollectives.cpp
-  Margins.cpp
   NestBuffers.cpp
   Nests.cpp
   Parallelize.cpp
-  PartialResults.cpp
   Patterns.cpp
-  Polyhedra.cpp
-  Privatize.cpp
-  Recurrences.cpp
   Router.cpp
   SendRounds.cpp
   Sequential.cpp
   SharedAxes.cpp
-  SplitArgmax.cpp
-  SplitBroadcasts.cpp
-  SplitFeeds.cpp
-  SplitRecurrences.cpp
   Storage.cpp
   Surroundings.cpp
   Tidy.cpp
   Tile.cpp
   Transfers.cpp
   Uniformize.cpp
-  WidenHalos.cpp
   LINK GridAlgorithms GridAnalysis)

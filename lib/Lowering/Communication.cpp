@@ -6,6 +6,7 @@
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 namespace mlir::grid {
 

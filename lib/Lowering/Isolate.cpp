@@ -3,7 +3,7 @@
 #include "gridloom/Lowering/Isolate.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/IR/IRMapping.h"

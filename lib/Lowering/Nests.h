@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_LOWERING_NESTS_H
 #define GRIDLOOM_LIB_LOWERING_NESTS_H
 
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Lowering/Stages.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
 namespace mlir::grid {
@@ -21,17 +21,6 @@ bool isDeadIndex(Operation *op);
 
 /// Erases the unused index computations under `root`.
 void eraseDeadIndices(Operation *root);
-
-/// Clears the flags of `combiner` that promise no overflow and no special
-/// values, since those held for the source's order.
-void dropPromises(Operation *combiner);
-
-/// A temporary with the words that `word` gives on `instances`. Its leading
-/// subscripts name the processor, counted from `origin`.
-Value createPerProcessor(OpBuilder &builder, Location location, Value original,
-                         StringRef suffix, const IntSet &instances, Curve curve,
-                         ArrayRef<AffineExpr> word,
-                         ArrayRef<int64_t> origin = {});
 
 } // namespace mlir::grid
 

@@ -56,4 +56,5 @@ gridloom_library(GridMapping
   Space/Tilings.cpp
   Space/Topologies.cpp
   Space/Topology.cpp
-  LINK GridAccelerator GridCanonical GridCost GridFusion GridLowering GridStages GridTiling)
+  LINK GridAccelerator GridCanonical GridCost GridFusion GridLowering
+    GridRewrites GridStages GridTiling)

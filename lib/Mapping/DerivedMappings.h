@@ -3,7 +3,7 @@
 #ifndef GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
 #define GRIDLOOM_LIB_MAPPING_DERIVEDMAPPINGS_H
 
-#include "gridloom/Lowering/PartialResults.h"
+#include "gridloom/Rewrites/PartialResults.h"
 
 namespace mlir::grid {
 

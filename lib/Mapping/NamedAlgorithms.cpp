@@ -7,7 +7,7 @@
 
 #include "gridloom/Canonical/Unroll.h"
 #include "gridloom/Dialect/Limits.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/TypeSwitch.h"

@@ -6,12 +6,12 @@
 #include "gridloom/Canonical/Canonicalize.h"
 #include "gridloom/Dialect/Opcode.h"
 #include "gridloom/Frontend/Normalize.h"
-#include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Mapping/AutomaticGrid.h"
 #include "gridloom/Mapping/Explicit.h"
 #include "gridloom/Mapping/Notes.h"
 #include "gridloom/Passes/Passes.h"
 #include "gridloom/Polyhedral/SetContext.h"
+#include "gridloom/Rewrites/Rewrites.h"
 #include "gridloom/SingleCore/Compile.h"
 #include "gridloom/Stages/Advance.h"
 

@@ -1,6 +1,6 @@
 //===- WidenHalos.cpp - The --grid-widen-halos pass -----------------------===//
 
-#include "gridloom/Lowering/WidenHalos.h"
+#include "gridloom/Rewrites/WidenHalos.h"
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Program.h"

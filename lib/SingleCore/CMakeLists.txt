@@ -32,4 +32,4 @@ gridloom_library(GridSingleCore
   Text/Print.cpp
   Trace.cpp
   Values.cpp
-  LINK GridAlgorithms GridData GridLowering)
+  LINK GridAlgorithms GridData GridRewrites)

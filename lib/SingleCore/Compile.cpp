@@ -6,7 +6,7 @@
 #include "Published/Published.h"
 
 #include "gridloom/Dialect/Primitives.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"

@@ -13,6 +13,13 @@
 
 namespace mlir::grid {
 
+struct Cursor;
+
+/// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
+/// loops. The old statements stay alive until then.
+LogicalResult rebuildNest(NestOp nest,
+                          function_ref<LogicalResult(const Cursor &)> emit);
+
 /// Rebuilds the loops of a mapped nest as time steps over tiles.
 LogicalResult tile(NestOp nest);
 

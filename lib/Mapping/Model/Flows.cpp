@@ -4,7 +4,7 @@
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include <cmath>
 

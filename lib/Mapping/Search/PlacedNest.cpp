@@ -7,8 +7,8 @@
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Lowering/Stages.h"
-#include "gridloom/Lowering/WidenHalos.h"
 #include "gridloom/Mapping/Notes.h"
+#include "gridloom/Rewrites/WidenHalos.h"
 
 #include "llvm/Support/FormatVariadic.h"
 

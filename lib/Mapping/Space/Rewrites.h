@@ -6,8 +6,8 @@
 #include "Placement.h"
 
 #include "gridloom/Dialect/Primitives.h"
-#include "gridloom/Lowering/PartialResults.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/PartialResults.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 namespace mlir::grid {
 

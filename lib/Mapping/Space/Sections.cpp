@@ -4,7 +4,7 @@
 
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Fusion/BoxNest.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

@@ -3,8 +3,8 @@
 #include "gridloom/Lowering/Isolate.h"
 
 #include "gridloom/Dialect/Program.h"
-#include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Passes/Passes.h"
+#include "gridloom/Polyhedral/Accesses.h"
 
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"

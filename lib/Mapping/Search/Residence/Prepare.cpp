@@ -8,8 +8,8 @@
 #include "gridloom/Fusion/BoxNest.h"
 #include "gridloom/Fusion/Glue.h"
 #include "gridloom/Fusion/Split.h"
-#include "gridloom/Lowering/Rewrites.h"
 #include "gridloom/Polyhedral/SetContext.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 namespace mlir::grid::tiling {
 

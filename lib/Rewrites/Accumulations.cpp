@@ -4,7 +4,7 @@
 
 #include "gridloom/Analysis/Legality.h"
 #include "gridloom/Dialect/Primitives.h"
-#include "gridloom/Lowering/PartialResults.h"
+#include "gridloom/Rewrites/PartialResults.h"
 
 namespace mlir::grid {
 

@@ -205,4 +205,17 @@ SmallVector<Recurrence> findRecurrences(const Model &model, bool reassociate) {
   return found;
 }
 
+void dropPromises(Operation *combiner) {
+  Builder builder(combiner);
+  if (auto op = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(combiner))
+    combiner->setAttr(op.getIntegerOverflowAttrName(),
+                      builder.getAttr<arith::IntegerOverflowFlagsAttr>(
+                          arith::IntegerOverflowFlags::none));
+  if (auto op = dyn_cast<arith::ArithFastMathInterface>(combiner))
+    combiner->setAttr(op.getFastMathAttrName(),
+                      builder.getAttr<arith::FastMathFlagsAttr>(
+                          op.getFastMathFlagsAttr().getValue() &
+                          arith::FastMathFlags::reassoc));
+}
+
 } // namespace mlir::grid

@@ -1,7 +1,7 @@
 //===- Fission.h - One nest as two ------------------------------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_FISSION_H
-#define GRIDLOOM_LIB_LOWERING_FISSION_H
+#ifndef GRIDLOOM_LIB_REWRITES_FISSION_H
+#define GRIDLOOM_LIB_REWRITES_FISSION_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -18,4 +18,4 @@ void moveToNextNest(NestOp nest, ArrayRef<StmtOp> statements);
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_FISSION_H
+#endif // GRIDLOOM_LIB_REWRITES_FISSION_H

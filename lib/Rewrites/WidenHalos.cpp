@@ -9,14 +9,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "gridloom/Lowering/WidenHalos.h"
+#include "gridloom/Rewrites/WidenHalos.h"
 
 #include "Margins.h"
-#include "Nests.h"
 #include "Polyhedra.h"
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -1,6 +1,5 @@
 //===- SplitFeeds.cpp - The work of an in-order sum, on its own -----------===//
 
-#include "Nests.h"
 #include "Recurrences.h"
 
 #include "gridloom/Analysis/Legality.h"

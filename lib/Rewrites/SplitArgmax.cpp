@@ -8,11 +8,11 @@
 //===----------------------------------------------------------------------===//
 
 #include "Argmax.h"
-#include "Nests.h"
 #include "Polyhedra.h"
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"

@@ -7,10 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Nests.h"
-
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
+#include "gridloom/Polyhedral/Scanner.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/EquivalenceClasses.h"

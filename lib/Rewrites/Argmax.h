@@ -1,7 +1,7 @@
 //===- Argmax.h - Loops that keep the best of their terms -------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_ARGMAX_H
-#define GRIDLOOM_LIB_LOWERING_ARGMAX_H
+#ifndef GRIDLOOM_LIB_REWRITES_ARGMAX_H
+#define GRIDLOOM_LIB_REWRITES_ARGMAX_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -40,4 +40,4 @@ struct Argmax {
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_ARGMAX_H
+#endif // GRIDLOOM_LIB_REWRITES_ARGMAX_H

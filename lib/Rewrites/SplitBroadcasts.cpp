@@ -1,6 +1,6 @@
 //===- SplitBroadcasts.cpp - A word that all instances read, by a tree ----===//
 
-#include "Nests.h"
+#include "Temporaries.h"
 
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"

@@ -6,8 +6,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GRIDLOOM_LOWERING_PARTIALRESULTS_H
-#define GRIDLOOM_LOWERING_PARTIALRESULTS_H
+#ifndef GRIDLOOM_REWRITES_PARTIALRESULTS_H
+#define GRIDLOOM_REWRITES_PARTIALRESULTS_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -56,4 +56,4 @@ splitAccumulation(const Model &model, const Accumulation &accumulation,
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LOWERING_PARTIALRESULTS_H
+#endif // GRIDLOOM_REWRITES_PARTIALRESULTS_H

@@ -1,9 +1,9 @@
 //===- Recurrences.h - Statements that carry a running value ----*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_RECURRENCES_H
-#define GRIDLOOM_LIB_LOWERING_RECURRENCES_H
+#ifndef GRIDLOOM_LIB_REWRITES_RECURRENCES_H
+#define GRIDLOOM_LIB_REWRITES_RECURRENCES_H
 
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 namespace mlir::grid {
 
@@ -14,6 +14,10 @@ const Access *findRunningValue(const Statement &statement);
 /// The reads of an accumulator besides the running one.
 SmallVector<Reference> findReaders(const Model &model, const Access *running);
 
+/// Clears the flags of `combiner` that promise no overflow and no special
+/// values, since those held for the source's order.
+void dropPromises(Operation *combiner);
+
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_RECURRENCES_H
+#endif // GRIDLOOM_LIB_REWRITES_RECURRENCES_H

@@ -9,11 +9,11 @@
 
 #include "Fission.h"
 #include "LineReductions.h"
-#include "Nests.h"
 
 #include "gridloom/Dialect/Primitives.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

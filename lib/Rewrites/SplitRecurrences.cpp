@@ -14,8 +14,8 @@
 
 #include "Fission.h"
 #include "LineReductions.h"
-#include "Nests.h"
 #include "Recurrences.h"
+#include "Temporaries.h"
 
 #include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"

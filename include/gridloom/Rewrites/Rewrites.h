@@ -1,18 +1,11 @@
 //===- Rewrites.h - Changes to nests before they are mapped -----*- C++ -*-===//
 
-#ifndef GRIDLOOM_LOWERING_REWRITES_H
-#define GRIDLOOM_LOWERING_REWRITES_H
+#ifndef GRIDLOOM_REWRITES_REWRITES_H
+#define GRIDLOOM_REWRITES_REWRITES_H
 
 #include "gridloom/Polyhedral/Accesses.h"
 
 namespace mlir::grid {
-
-struct Cursor;
-
-/// Replaces the loops of `nest` by what `emit` builds at a cursor outside all
-/// loops. The old statements stay alive until then.
-LogicalResult rebuildNest(NestOp nest,
-                          function_ref<LogicalResult(const Cursor &)> emit);
 
 /// A new temporary array at the builder's position, named after `original`.
 Value createTemporary(OpBuilder &builder, Location location, Value original,
@@ -93,4 +86,4 @@ SmallVector<NestOp> confine(NestOp nest);
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LOWERING_REWRITES_H
+#endif // GRIDLOOM_REWRITES_REWRITES_H

@@ -2,7 +2,7 @@
 
 #include "gridloom/Algorithms/Algorithms.h"
 #include "gridloom/Dialect/Arithmetic.h"
-#include "gridloom/Lowering/Rewrites.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

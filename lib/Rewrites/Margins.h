@@ -1,7 +1,7 @@
 //===- Margins.h - How far a processor computes past its block --*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_MARGINS_H
-#define GRIDLOOM_LIB_LOWERING_MARGINS_H
+#ifndef GRIDLOOM_LIB_REWRITES_MARGINS_H
+#define GRIDLOOM_LIB_REWRITES_MARGINS_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -45,4 +45,4 @@ private:
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_MARGINS_H
+#endif // GRIDLOOM_LIB_REWRITES_MARGINS_H

@@ -1,7 +1,7 @@
 //===- WidenHalos.h - Fewer exchanges for more work -------------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LOWERING_WIDENHALOS_H
-#define GRIDLOOM_LOWERING_WIDENHALOS_H
+#ifndef GRIDLOOM_REWRITES_WIDENHALOS_H
+#define GRIDLOOM_REWRITES_WIDENHALOS_H
 
 #include "gridloom/Polyhedral/Model.h"
 
@@ -19,4 +19,4 @@ bool widenHalos(const Model &model, ArrayRef<MappingAttr> mappings,
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LOWERING_WIDENHALOS_H
+#endif // GRIDLOOM_REWRITES_WIDENHALOS_H

@@ -5,8 +5,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_POLYHEDRA_H
-#define GRIDLOOM_LIB_LOWERING_POLYHEDRA_H
+#ifndef GRIDLOOM_LIB_REWRITES_POLYHEDRA_H
+#define GRIDLOOM_LIB_REWRITES_POLYHEDRA_H
 
 #include "gridloom/Dialect/GridOps.h"
 #include "gridloom/Polyhedral/IntSet.h"
@@ -37,4 +37,4 @@ StmtOp emitStatement(OpBuilder &builder, Location location, const Twine &label,
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_POLYHEDRA_H
+#endif // GRIDLOOM_LIB_REWRITES_POLYHEDRA_H

@@ -9,10 +9,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "gridloom/Lowering/PartialResults.h"
+#include "gridloom/Rewrites/PartialResults.h"
 
-#include "Nests.h"
 #include "Polyhedra.h"
+#include "Recurrences.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
 #include "gridloom/Dialect/Program.h"

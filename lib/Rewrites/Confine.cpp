@@ -1,9 +1,8 @@
 //===- Confine.cpp - A nest that runs unanalysed on one processor ---------===//
 
-#include "Nests.h"
-
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
+#include "gridloom/Rewrites/Rewrites.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Transforms/RegionUtils.h"

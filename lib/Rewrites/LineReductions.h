@@ -1,7 +1,7 @@
 //===- LineReductions.h - Reductions along rows or columns ------*- C++ -*-===//
 
-#ifndef GRIDLOOM_LIB_LOWERING_LINEREDUCTIONS_H
-#define GRIDLOOM_LIB_LOWERING_LINEREDUCTIONS_H
+#ifndef GRIDLOOM_LIB_REWRITES_LINEREDUCTIONS_H
+#define GRIDLOOM_LIB_REWRITES_LINEREDUCTIONS_H
 
 #include "Polyhedra.h"
 
@@ -35,4 +35,4 @@ Exprs getWordLoops(const Statement &statement);
 
 } // namespace mlir::grid
 
-#endif // GRIDLOOM_LIB_LOWERING_LINEREDUCTIONS_H
+#endif // GRIDLOOM_LIB_REWRITES_LINEREDUCTIONS_H

@@ -1,0 +1,20 @@
+gridloom_library(GridRewrites
+  Accumulations.cpp
+  Argmax.cpp
+  Confine.cpp
+  ExtractMatmuls.cpp
+  Fission.cpp
+  FormPram.cpp
+  LineReductions.cpp
+  Margins.cpp
+  PartialResults.cpp
+  Polyhedra.cpp
+  Privatize.cpp
+  Recurrences.cpp
+  SplitArgmax.cpp
+  SplitBroadcasts.cpp
+  SplitFeeds.cpp
+  SplitRecurrences.cpp
+  Temporaries.cpp
+  WidenHalos.cpp
+  LINK GridAlgorithms GridAnalysis)
