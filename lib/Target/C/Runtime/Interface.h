@@ -23,6 +23,13 @@
 #pragma STDC FP_CONTRACT OFF
 #endif
 
+// GCC cannot tell that a loop between two quotients makes only a few trips, and
+// warns of the vector code that it writes for more.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#pragma GCC diagnostic ignored "-Wstringop-overflow"
+#endif
+
 // One function with all rounds inlined would take long to compile.
 #ifdef __GNUC__
 #define GRID_ROUND static __attribute__((noinline))
