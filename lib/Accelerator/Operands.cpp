@@ -85,15 +85,21 @@ static Subscript split(AffineExpr expr, const Problem &problem) {
         changesWithinTiles(atom, problem) ? parts.moving : parts.fixed;
     part = part + atom * factor;
   }
-  if (parts.moving.getKind() != AffineExprKind::Mod)
+  AffineTerms moving(spellPlainly(parts.moving));
+  if (moving.factors.size() != 1)
     return parts;
-  // A tile runs on past the end of the period, and so stays narrow.
-  auto [index, period] = splitDivision(parts.moving);
-  Subscript inner = split(index, problem);
+  auto [remainder, factor] = moving.factors.front();
+  if (remainder.getKind() != AffineExprKind::Mod)
+    return parts;
+  // A tile runs on past the end of the period, and so stays narrow. The factor
+  // goes inside: `-(i mod 4)` is `(-i - 1) mod 4 - 3`.
+  auto [index, period] = splitDivision(remainder);
+  Subscript inner = split((factor > 0 ? index : index + 1) * factor, problem);
   if (inner.period > 0)
     return parts;
-  inner.period = period;
-  inner.shift = parts.fixed + parts.offset;
+  inner.period = period * std::abs(factor);
+  inner.shift = parts.fixed + parts.offset + moving.constant +
+                (factor > 0 ? 0 : factor * (period - 1));
   return inner;
 }
 
