@@ -3,6 +3,7 @@
 #ifndef GRIDLOOM_LIB_MAPPING_TUNING_H
 #define GRIDLOOM_LIB_MAPPING_TUNING_H
 
+#include <cstddef>
 #include <cstdint>
 
 namespace mlir::grid {
@@ -31,7 +32,7 @@ struct Tuning {
   /// What lowering a candidate takes besides isl, so that a candidate whose
   /// sets are all in the memo is not free.
   uint64_t workPerCandidate = 20'000;
-  /// After this much, a nest is lowered with a plainer schedule.
+  /// After this much, a nest is lowered with its values through their homes.
   uint64_t workPerStage = 1'000'000;
   /// The processors and iterations that the analysis of a candidate may visit,
   /// and how many of them take as long as one of isl's operations.
@@ -43,7 +44,8 @@ struct Tuning {
   /// objective.
   double leastGain = 0.02;
   /// The share of each figure that the join charges for an option that has not
-  /// been tried, or a small hope would have it lower a whole network anew.
+  /// been tried, or a small expected gain would have it lower a whole network
+  /// anew.
   double novelty = 0.001;
   /// Estimates of one nest that lie this close differ only by their samples.
   double samplingNoise = 0.01;
@@ -58,6 +60,10 @@ struct Tuning {
   /// The share of the memory that homes may take where layouts are chosen for
   /// speed. The rest is for words on their way.
   double homeShare = 0.6;
+  /// The passes may need a few words more than a candidate, whose code is not
+  /// tidied. One that takes more than this share of the memory is put through
+  /// them.
+  double safeShare = 0.875;
   /// How often neighbours in the dataflow offer one another layouts.
   unsigned layoutRounds = 3;
   /// The placements that a search other than `pruned` may estimate.
@@ -123,6 +129,8 @@ struct Tuning {
   double solverCost = 2'500;
   /// The branches after which the solver gives the best that it has.
   int64_t solverNodes = 100;
+  /// The pairs of options that it is given. Its time grows faster than they do.
+  size_t solverProducts = 5'000;
 
   /// A step usually receives this share of the words that are at home on a
   /// processor: enough to keep rounds few, and little enough to keep buffers

@@ -46,10 +46,10 @@ double Form::evaluate(ArrayRef<double> values) const {
   return sum;
 }
 
-Form LinearProgram::addVariable(bool isBinary) {
+Form LinearProgram::addVariable(Domain domain) {
   Form variable;
-  variable.factors[this->isBinary.size()] = 1;
-  this->isBinary.push_back(isBinary);
+  variable.factors[domains.size()] = 1;
+  domains.push_back(domain);
   return variable;
 }
 
@@ -62,18 +62,22 @@ void LinearProgram::print(raw_ostream &os, const Form &objective) const {
   os << "Minimize\n";
   printTerms(objective);
   os << "Subject To\n";
-  for (const Form &constraint : constraints) {
-    if (constraint.factors.empty())
+  for (const auto &[form, isEquality] : constraints) {
+    if (form.factors.empty())
       continue;
-    printTerms(constraint);
-    os << llvm::format(" <= %.9f\n", -constraint.constant);
+    printTerms(form);
+    os << (isEquality ? " =" : " <=")
+       << llvm::format(" %.9f\n", -form.constant);
   }
-  for (bool listsBinary : {false, true}) {
-    os << (listsBinary ? "Binaries\n" : "Bounds\n");
-    for (size_t variable = 0; variable < isBinary.size(); ++variable)
-      if (isBinary[variable] == listsBinary)
-        os << " x" << variable << (listsBinary ? "\n" : " free\n");
-  }
+  auto printVariables = [&](Domain wanted, StringRef suffix) {
+    for (auto [variable, domain] : llvm::enumerate(domains))
+      if (domain == wanted)
+        os << " x" << variable << suffix << '\n';
+  };
+  os << "Bounds\n";
+  printVariables(Domain::Real, " free");
+  os << "Binaries\n";
+  printVariables(Domain::Binary, "");
   os << "End\n";
 }
 
@@ -146,7 +150,7 @@ LinearProgram::minimize(const Form &objective, int64_t nodes) const {
   if (!isSolved || !text || (*text)->getBufferSize() == 0)
     return llvm::createStringError("the solver " + *solver +
                                    " gave no answer; choose another search");
-  return readSolution((*text)->getBuffer(), isBinary.size());
+  return readSolution((*text)->getBuffer(), domains.size());
 }
 
 } // namespace mlir::grid

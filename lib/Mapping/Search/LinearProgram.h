@@ -28,10 +28,14 @@ struct Form {
 
 class LinearProgram {
 public:
-  /// A real variable is free, and a binary one 0 or 1.
-  Form addVariable(bool isBinary = false);
+  enum class Domain : uint8_t { Real, NonNegative, Binary };
+
+  Form addVariable(Domain domain = Domain::Real);
   void requireAtMost(const Form &less, const Form &more) {
-    constraints.push_back(less - more);
+    constraints.push_back({less - more, /*isEquality=*/false});
+  }
+  void requireEqual(const Form &a, const Form &b) {
+    constraints.push_back({a - b, /*isEquality=*/true});
   }
 
   /// The value of each variable in the best solution within `nodes` branches,
@@ -40,11 +44,16 @@ public:
                                                int64_t nodes) const;
 
 private:
+  /// `form == 0`, or `form <= 0`.
+  struct Constraint {
+    Form form;
+    bool isEquality;
+  };
+
   void print(raw_ostream &os, const Form &objective) const;
 
-  std::vector<bool> isBinary;
-  /// None may be positive.
-  std::vector<Form> constraints;
+  std::vector<Domain> domains;
+  std::vector<Constraint> constraints;
 };
 
 } // namespace mlir::grid

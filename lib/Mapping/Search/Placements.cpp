@@ -10,6 +10,8 @@ namespace mlir::grid {
 
 using Options = PlacementSpace::Options;
 using Term = NestProfile::Term;
+using TermsByMaps =
+    std::map<std::pair<unsigned, unsigned>, SmallVector<const Term *>>;
 
 /// The option of a map that a descent has not reached yet.
 static constexpr unsigned kOpen = ~0U;
@@ -39,6 +41,8 @@ private:
   /// The sum of those of `terms` whose maps `point` has chosen.
   Metrics price(ArrayRef<const Term *> terms, const Options &point) const;
   Options descend(ArrayRef<std::pair<unsigned, unsigned>> given);
+  std::vector<Options> shortlist(const Options &start,
+                                 const TermsByMaps &pairs) const;
 
   const NestProfile &profile;
   const PlacementSpace &space;
@@ -176,43 +180,84 @@ void PlacementSearch::enumerate() {
   while (!isSpent() && llvm::any_of(order, advance));
 }
 
-/// Each option has a binary variable, and each pair of options in a term a real
-/// one that stands for their product. A solution's lead is then ruled out.
-llvm::Error PlacementSearch::solveIntegerProgram() {
-  Metrics weights = goal.getWeights(price(allTerms, descend({})));
-  LinearProgram program;
-  auto requireEqual = [&](const Form &a, const Form &b) {
-    program.requireAtMost(a, b);
-    program.requireAtMost(b, a);
+/// The options of each map that the solver gets, for terms between these
+/// `pairs` of maps. If there are too many, each map but the lead keeps those
+/// that best suit the rest of `start`.
+std::vector<Options>
+PlacementSearch::shortlist(const Options &start,
+                           const TermsByMaps &pairs) const {
+  auto count = [&](unsigned map, size_t most) {
+    return map == space.lead ? countOptions(map)
+                             : std::min(countOptions(map), most);
   };
-  std::vector<std::vector<Form>> isTaken(terms.size());
-  for (auto [map, options] : llvm::enumerate(isTaken)) {
+  auto isTooMany = [&](size_t most) {
+    size_t products = 0;
+    for (auto [from, to] : llvm::make_first_range(pairs))
+      products += count(from, most) * count(to, most);
+    return products > kTuning.solverProducts;
+  };
+  size_t most =
+      llvm::max_element(space.options, [](const auto &a, const auto &b) {
+        return a.size() < b.size();
+      })->size();
+  while (most > 1 && isTooMany(most))
+    --most;
+  Metrics total = price(allTerms, start);
+  std::vector<Options> lists;
+  for (unsigned map : llvm::seq<unsigned>(terms.size())) {
+    Options &list = lists.emplace_back(
+        llvm::to_vector(llvm::seq<unsigned>(countOptions(map))));
+    Metrics rest = total - price(terms[map], start);
+    std::ranges::sort(list, {}, [&](unsigned option) {
+      Options point = start;
+      point[map] = option;
+      return std::pair(goal.getScore(rest + price(terms[map], point)), option);
+    });
+    list.truncate(count(map, most));
+  }
+  return lists;
+}
+
+/// Each option has a binary variable, and each pair of options of connected
+/// maps a real one that stands for their product. A solution's lead is then
+/// ruled out.
+llvm::Error PlacementSearch::solveIntegerProgram() {
+  using enum LinearProgram::Domain;
+  Options start = descend({});
+  Metrics weights = goal.getWeights(price(allTerms, start));
+  TermsByMaps pairs;
+  for (const Term *term : allTerms)
+    pairs[std::minmax(term->from, term->to)].push_back(term);
+
+  LinearProgram program;
+  std::vector<std::map<unsigned, Form>> isTaken;
+  for (const Options &list : shortlist(start, pairs)) {
+    std::map<unsigned, Form> &options = isTaken.emplace_back();
     Form sum;
-    while (options.size() < countOptions(map))
-      sum += options.emplace_back(program.addVariable(/*isBinary=*/true));
-    requireEqual(sum, 1);
+    for (unsigned option : list)
+      sum += options[option] = program.addVariable(Binary);
+    program.requireEqual(sum, 1);
   }
   Form objective;
-  for (const Term *term : allTerms) {
-    std::vector<Form> columns(countOptions(term->to));
-    for (auto [from, isFrom] : llvm::enumerate(isTaken[term->from])) {
-      if (term->from == term->to) {
-        objective += isFrom * price(*term, from, from).weigh(weights);
-        continue;
-      }
+  for (const auto &[maps, between] : pairs) {
+    auto [first, second] = maps;
+    Options point(terms.size());
+    std::map<unsigned, Form> columns;
+    for (const auto &[one, isOne] : isTaken[first]) {
       Form row;
-      for (auto [to, column] : llvm::enumerate(columns)) {
-        Form both = program.addVariable();
-        program.requireAtMost(0, both);
-        objective += both * price(*term, from, to).weigh(weights);
+      for (unsigned other : llvm::make_first_range(isTaken[second])) {
+        if (first == second && one != other)
+          continue;
+        Form both = program.addVariable(NonNegative);
+        std::tie(point[first], point[second]) = std::pair(one, other);
+        objective += both * price(between, point).weigh(weights);
         row += both;
-        column += both;
+        columns[other] += both;
       }
-      requireEqual(row, isFrom);
+      program.requireEqual(row, isOne);
     }
-    if (term->from != term->to)
-      for (auto [column, isTo] : llvm::zip_equal(columns, isTaken[term->to]))
-        requireEqual(column, isTo);
+    for (const auto &[other, column] : columns)
+      program.requireEqual(column, isTaken[second][other]);
   }
 
   do {
@@ -223,11 +268,12 @@ llvm::Error PlacementSearch::solveIntegerProgram() {
     spend(kTuning.solverCost);
     if (values->empty())
       break;
-    Options point = llvm::map_to_vector(isTaken, [&](ArrayRef<Form> options) {
-      const Form *taken = llvm::find_if(options, [&](const Form &option) {
-        return std::lround(option.evaluate(*values)) == 1;
-      });
-      return static_cast<unsigned>(taken - options.begin());
+    Options point = llvm::map_to_vector(isTaken, [&](const auto &options) {
+      return std::ranges::max_element(options, {},
+                                      [&](const auto &option) {
+                                        return option.second.evaluate(*values);
+                                      })
+          ->first;
     });
     offer(point);
     program.requireAtMost(isTaken[space.lead][point[space.lead]], 0);

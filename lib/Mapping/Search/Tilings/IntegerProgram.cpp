@@ -108,7 +108,7 @@ void Formulation::addFactors() {
       Form taken;
       options.emplace_back();
       for (int64_t value : space.getValues(least, space.getGene(index, slot))) {
-        Form isTaken = program.addVariable(/*isBinary=*/true);
+        Form isTaken = program.addVariable(LinearProgram::Domain::Binary);
         options.back().emplace_back(value, isTaken);
         taken = taken + isTaken;
         factor = factor + isTaken * ln(value);
@@ -164,7 +164,7 @@ Form Formulation::getTile(const Operand &operand, unsigned first,
 /// The visits that `operand` saves if the loops of `slot` keep it in place.
 /// Adds to `chosen` whether they do.
 Form Formulation::addStay(const Operand &operand, unsigned slot, Form &chosen) {
-  Form stays = program.addVariable(/*isBinary=*/true);
+  Form stays = program.addVariable(LinearProgram::Domain::Binary);
   Form saved = program.addVariable();
   Form idle;
   double most = 0;
