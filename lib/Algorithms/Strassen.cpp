@@ -252,26 +252,28 @@ void Strassen::forEachTerm(
   const Terms &terms = kTerms[matrix];
   int64_t atOnce = level.subgrids * level.subgrids;
   Num first = batches[depth] * atOnce;
-  code.loop("seat", min(atOnce, level.getProducts() - first), [&](Num subgrid) {
-    code.loop("term", level.getBlocks(), [&](Num number) {
-      Term term{1, 0, 0, 0};
-      Num product = first + subgrid;
-      for (int64_t halving = 0; halving < level.halvings; ++halving) {
-        Num which = product % 7;
-        Num isSecond = (number >> halving & 1) == 1;
-        Num quadrant = select(isSecond, lookUp(terms.second, which),
-                              lookUp(terms.first, which));
-        term = {term.exists & (quadrant >= 0), term.row * 2 + quadrant / 2,
-                term.col * 2 + quadrant % 2,
-                term.isSubtracted ^
-                    (isSecond & (lookUp(terms.isSubtracted, which) == 1))};
-        product = product / 7;
-      }
-      code.when(term.exists, [&] {
-        body(subgrid / level.subgrids, subgrid % level.subgrids, number, term);
+  code.loop(
+      "subgrid", min(atOnce, level.getProducts() - first), [&](Num subgrid) {
+        code.loop("term", level.getBlocks(), [&](Num number) {
+          Term term{1, 0, 0, 0};
+          Num product = first + subgrid;
+          for (int64_t halving = 0; halving < level.halvings; ++halving) {
+            Num which = product % 7;
+            Num isSecond = (number >> halving & 1) == 1;
+            Num quadrant = select(isSecond, lookUp(terms.second, which),
+                                  lookUp(terms.first, which));
+            term = {term.exists & (quadrant >= 0), term.row * 2 + quadrant / 2,
+                    term.col * 2 + quadrant % 2,
+                    term.isSubtracted ^
+                        (isSecond & (lookUp(terms.isSubtracted, which) == 1))};
+            product = product / 7;
+          }
+          code.when(term.exists, [&] {
+            body(subgrid / level.subgrids, subgrid % level.subgrids, number,
+                 term);
+          });
+        });
       });
-    });
-  });
 }
 
 void Strassen::forEachWord(unsigned matrix,

@@ -272,8 +272,8 @@ static bool isolate(const Model &model, unsigned index, const Access *running) {
   auto isSum = [&](Reference end) {
     return end.access == running || end.access == &statement.writes.front();
   };
-  SmallVector<StmtOp> followers = findFollowers(model, {index, nullptr});
-  if (llvm::is_contained(followers, statement.op) ||
+  SmallVector<StmtOp> dependents = findDependents(model, {index, nullptr});
+  if (llvm::is_contained(dependents, statement.op) ||
       llvm::any_of(
           llvm::concat<const Dependence>(model.flows, model.overwrites),
           [&](const Dependence &own) {
@@ -282,8 +282,8 @@ static bool isolate(const Model &model, unsigned index, const Access *running) {
                    (!isSum(own.source) || !isSum(own.sink));
           }))
     return false;
-  moveToNextNest(model.nest, followers);
-  if (followers.size() + 1 < model.statements.size())
+  moveToNextNest(model.nest, dependents);
+  if (dependents.size() + 1 < model.statements.size())
     moveToNextNest(model.nest, statement.op);
   return true;
 }

@@ -9,8 +9,8 @@
 
 namespace mlir::grid {
 
-SmallVector<StmtOp> findFollowers(const Model &model, Reference write) {
-  BitVector followers(model.statements.size());
+SmallVector<StmtOp> findDependents(const Model &model, Reference write) {
+  BitVector dependents(model.statements.size());
   for (bool grew = true; grew;) {
     grew = false;
     for (const Dependence &dependence :
@@ -19,16 +19,16 @@ SmallVector<StmtOp> findFollowers(const Model &model, Reference write) {
       bool isLate = write.access
                         ? dependence.source.access == write.access
                         : dependence.source.statement == write.statement;
-      bool waits = followers.test(dependence.source.statement) ||
+      bool waits = dependents.test(dependence.source.statement) ||
                    (isLate && sink != write.statement);
-      if (waits && !followers.test(sink)) {
-        followers.set(sink);
+      if (waits && !dependents.test(sink)) {
+        dependents.set(sink);
         grew = true;
       }
     }
   }
-  return llvm::map_to_vector(followers.set_bits(), [&](unsigned follower) {
-    return model.statements[follower].op;
+  return llvm::map_to_vector(dependents.set_bits(), [&](unsigned dependent) {
+    return model.statements[dependent].op;
   });
 }
 

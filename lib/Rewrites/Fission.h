@@ -10,7 +10,7 @@ namespace mlir::grid {
 /// The statements that would have to wait if `write` took effect only after the
 /// nest. Its own statement is among them only if it waits for another. A null
 /// access stands for all that the statement does.
-SmallVector<StmtOp> findFollowers(const Model &model, Reference write);
+SmallVector<StmtOp> findDependents(const Model &model, Reference write);
 
 /// Moves those of `statements` that stand in `nest` to a new nest after it, in
 /// the same loops. A private array that both nests use is private no longer.

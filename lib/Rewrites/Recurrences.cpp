@@ -93,7 +93,7 @@ static const Access *findArrayReduction(const Model &model, unsigned index) {
   bool isReduction =
       running && !loops.empty() && loops.size() < statement.getDepth() &&
       !readsOwnResults(model, {index, running}) &&
-      !llvm::is_contained(findFollowers(model, {index, &write}),
+      !llvm::is_contained(findDependents(model, {index, &write}),
                           statement.op) &&
       statement.domain.image(join(word, loops)).isFunction(word.size());
   return isReduction ? running : nullptr;

@@ -148,7 +148,7 @@ Operation *RecurrenceSplitter::splitReduction(Curve curve,
 
 Operation *RecurrenceSplitter::splitAlongLines(const LineReduction &plan) {
   auto index = static_cast<unsigned>(&statement - model.statements.data());
-  moveToNextNest(nest, findFollowers(model, {index, &write}));
+  moveToNextNest(nest, findDependents(model, {index, &write}));
   if (isPrivate(write.array))
     write.array.getDefiningOp()->moveBefore(nest);
 

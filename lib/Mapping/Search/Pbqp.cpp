@@ -61,18 +61,18 @@ void Pbqp::fold(unsigned index) {
 /// Leaves the node the one option that is best if each neighbour can suit it.
 void Pbqp::guess(unsigned index) {
   Node &node = nodes[index];
-  Costs hopes = node.costs;
+  Costs bounds = node.costs;
   for (const auto &[neighbour, edge] : node.edges) {
     const Costs &theirs = nodes[neighbour].costs;
-    for (auto [option, hope] : llvm::enumerate(hopes)) {
+    for (auto [option, bound] : llvm::enumerate(bounds)) {
       double least = kInfinity;
       for (auto [other, cost] : llvm::enumerate(theirs))
         least = std::min(least, cost + edge[option * theirs.size() + other]);
-      hope += least;
+      bound += least;
     }
   }
-  size_t chosen = llvm::min_element(hopes) - hopes.begin();
-  node.costs.assign(hopes.size(), kInfinity);
+  size_t chosen = llvm::min_element(bounds) - bounds.begin();
+  node.costs.assign(bounds.size(), kInfinity);
   node.costs[chosen] = 0;
   for (const auto &[neighbour, edge] : node.edges) {
     Costs &theirs = nodes[neighbour].costs;
