@@ -41,7 +41,8 @@ def Grid_Route : I32Enum<"Route", "the form that a collective takes", [
     I32EnumCase<"Direct", 0, "direct">,
     I32EnumCase<"Pipeline", 1, "pipeline">,
     I32EnumCase<"Tree", 2, "tree">,
-    I32EnumCase<"Mixed", 3, "mixed">]> {
+    I32EnumCase<"Mixed", 3, "mixed">,
+    I32EnumCase<"Homes", 4, "homes">]> {
   let cppNamespace = "::mlir::grid";
 }
 

@@ -20,6 +20,12 @@ def Grid_NestOp : Grid_Op<"nest", Grid_OneBlock # [HasParent<"func::FuncOp">,
     value goes home right after the step that makes it. `via` gives the route of each
     transfer in the nest that names none itself.
 
+    Values normally go from where they are made to where they are used. With
+    `via homes`, each step instead fetches what it reads from the words' homes,
+    and sends back what it writes, by direct messages. That moves more words, but
+    is quick to compile however intricate the flow of values is. It does not apply
+    to arrays that are allocated inside the nest, or that reside in stores.
+
     Stages: Normal to Distributed.
 
     ```mlir

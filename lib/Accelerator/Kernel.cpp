@@ -301,6 +301,7 @@ FailureOr<Task> KernelFormer::run(Capacity memory) {
   addOperands(*kernel, statement, addLoops(), memory);
   kernel->problem.ops =
       countOps(kernel->op, getMachine(kernel->op).getDescription());
+  kernel->problem.radix = getRadix(getRequestedRoute(kernel->op));
   if (kernel->isDirect()) {
     if (!kernel->canBeDirect() && !WorkBudget::isSpent())
       return kernel->refuse("with 'grid.direct' it must only copy a box, and "
@@ -335,6 +336,13 @@ FailureOr<Task> formKernel(const Statement &statement, const Sequence &outer,
         end == time.size())
       return former.run(memory);
   }
+}
+
+std::string Kernel::describe(const Tiling &factors) const {
+  return (StmtOp(op).getLabel() + " is tiled '" +
+          factors.print(problem.getLoopNames()) +
+          (getRequestedRoute(op) == Route::Tree ? "' via tree" : "'"))
+      .str();
 }
 
 } // namespace mlir::grid::tiling

@@ -5,7 +5,9 @@
 namespace mlir::grid::tiling {
 
 Num Subgrid::getValue(const Field &field, Position here) const {
-  Num value = here[field.axis] / field.pitch;
+  Num coordinate = here[field.axis];
+  Num value =
+      (field.period ? coordinate % field.period : coordinate) / field.pitch;
   return isOutermost(field) ? value : value % field.count;
 }
 
@@ -59,11 +61,14 @@ Num Subgrid::isActive(Position here) const {
 
 Num Subgrid::hasNext(const Field &chain, Position here) const {
   Position next = here + getOffset(chain, 1);
-  // The last rectangle of a tier may be cut short.
+  // The last rectangle of a tier, or chain of a leg, may be cut short.
   int64_t used = plan.used[chain.axis];
   Num isInside = used % (chain.pitch * chain.count) == 0
                      ? Num(1)
                      : next[chain.axis] < used;
+  if (chain.period)
+    isInside = both(next[chain.axis] < used, here[chain.axis] % chain.period <
+                                                 chain.period - chain.pitch);
   return both(both(getValue(chain, here) < chain.count - 1, isInside),
               isActive(next));
 }

@@ -58,7 +58,8 @@ public:
 
 protected:
   bool isOutermost(const Field &field) const {
-    return field.pitch * field.count >= plan.used[field.axis];
+    return field.period == 0 &&
+           field.pitch * field.count >= plan.used[field.axis];
   }
 
   RoundCode &code;

@@ -61,6 +61,7 @@ LogicalResult TransferLowering::emit(Operation *op, Phase phase) {
   TileTransfer ends = getTransfer(op);
   Tiling tiling = ends.tiling.value_or(Tiling());
   Problem problem = getLoops(ends, tiling);
+  problem.radix = getRadix(getRequestedRoute(op));
   View view{ends.array, op->getLoc(), op->getLoc(), ends.words, ends.isClipped};
   std::optional<Operand> operand = measure(view, problem);
   if (!operand)

@@ -13,6 +13,7 @@
 
 #include "CombiningRounds.h"
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Machine/Multicast.h"
 
 #include <cmath>
 
@@ -211,13 +212,11 @@ static Chains chooseChains(const CombiningRounds &rounds, unsigned axis) {
 }
 
 static void reduceAlong(CombiningRounds &rounds, unsigned axis) {
-  int64_t span = rounds.plan.span[axis];
-  for (Chains chains = chooseChains(rounds, axis); chains.pitch < span;
-       chains.pitch *= chains.length) {
-    chains.length =
-        std::min(chains.length, llvm::divideCeilSigned(span, chains.pitch));
-    (chains.overlaps ? reduceOverlapped : reduceInTurns)(rounds, chains);
-  }
+  Chains first = chooseChains(rounds, axis);
+  SmallVector<Leg, 2> legs = getLegs(rounds.plan.span[axis], first.length);
+  for (Leg leg : llvm::reverse(legs))
+    (first.overlaps ? reduceOverlapped : reduceInTurns)(
+        rounds, {axis, leg.length, leg.stride, first.overlaps});
 }
 
 static void spreadAlong(CombiningRounds &rounds, unsigned axis) {

@@ -89,7 +89,9 @@ SmallVector<NestOp> reindex(NestOp nest, ArrayRef<Reindexed> statements) {
   while (!statements.empty()) {
     OpBuilder builder(nest);
     builder.setInsertionPointToStart(
-        nests.emplace_back(NestOp::create(builder, nest.getLoc())).getBody());
+        &nests.emplace_back(builder.cloneWithoutRegions(nest))
+             .getRegion()
+             .emplaceBlock());
     emitFirst(
         {&builder, nest.getLoc(), {}, IntSet::universe(nest.getContext(), 0)},
         statements);

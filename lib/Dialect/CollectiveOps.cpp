@@ -153,6 +153,9 @@ static void printTransfer(OpAsmPrinter &printer, TransferOpInterface op) {
 }
 
 static LogicalResult verifyTransfer(TransferOpInterface op, unsigned ends) {
+  if (op.getRoute() == Route::Homes)
+    return op.emitOpError("already says where its words go; write 'via homes' "
+                          "on a nest, before --grid-distribute");
   MachineOp machine = getMachine(op);
   if (machine && machine.isSystolic() &&
       op.getRoute().value_or(Route::Pipeline) != Route::Pipeline)

@@ -85,7 +85,7 @@ Combining::Combining(Operation *op, function_ref<LayoutAttr(Value)> layoutOf)
 }
 
 LogicalResult Combining::verifyRoute() const {
-  if (route == Route::Direct || route == Route::Mixed)
+  if (route && route != Route::Pipeline && route != Route::Tree)
     return op->emitOpError("combines words on their way, so it has no direct "
                            "route; use 'via pipeline' or 'via tree'");
   bool needsTree = algorithm || followsCurve();

@@ -2,6 +2,8 @@
 
 #include "gridloom/Dialect/Program.h"
 
+#include "gridloom/Machine/Multicast.h"
+
 #include "gridloom/Dialect/Word.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -47,6 +49,19 @@ Objective getObjective(func::FuncOp function) {
   auto name = function->getAttrOfType<StringAttr>(GridDialect::kObjectiveAttr);
   return symbolizeObjective(name ? name.getValue() : "")
       .value_or(Objective::EnergySteps);
+}
+
+std::optional<Route> getRequestedRoute(Operation *op) {
+  if (getMachine(op).isSystolic())
+    return Route::Pipeline;
+  if (auto transfer = dyn_cast<TransferOpInterface>(op);
+      transfer && transfer.getRoute())
+    return transfer.getRoute();
+  return op->getParentOfType<NestOp>().getRoute();
+}
+
+int64_t getRadix(std::optional<Route> route) {
+  return route == Route::Tree ? kTreeRadix : kPipelineRadix;
 }
 
 bool isWordType(Type type) {

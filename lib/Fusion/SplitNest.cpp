@@ -14,7 +14,8 @@ class Extractor {
 public:
   explicit Extractor(NestOp old) : old(old) {
     OpBuilder builder(old);
-    values.map(old.getBody(), NestOp::create(builder, old.getLoc()).getBody());
+    values.map(old.getBody(),
+               &builder.cloneWithoutRegions(old).getRegion().emplaceBlock());
   }
 
   /// In the order of the nest.

@@ -260,6 +260,9 @@ void TiledNest::emitLoops(const Cursor &cursor,
 }
 
 NestOp TiledNest::replace(ArrayRef<NestOp> old) {
+  for (NestOp each : old)
+    if (each.getRoute())
+      nest.setRoute(each.getRoute());
   auto builder = OpBuilder::atBlockEnd(nest.getBody());
   SmallVector<const Item *> running;
   for (const Item &item : items) {

@@ -67,7 +67,8 @@ public:
   StmtOp add(const Twine &name, Location location, Position position,
              const IntSet &points, function_ref<void(const Body &)> emit);
 
-  /// Emits the loops around the statements, and erases `old`.
+  /// Emits the loops around the statements, and erases `old`. The last of those
+  /// that names a route passes it on.
   NestOp replace(ArrayRef<NestOp> old);
 
 private:

@@ -11,8 +11,8 @@
 namespace mlir::grid {
 
 namespace {
-/// The values of one write, named by its instances, or the values that an array
-/// holds when the nest starts, named by their subscripts.
+/// The values of one write, named by its instances, or the values at the homes
+/// of an array, named by their subscripts.
 struct Values {
   Value array;
   Location location;
@@ -38,7 +38,16 @@ private:
   void addUses(const void *key, Values values, const IntSet &points,
                ArrayRef<AffineExpr> name, ArrayRef<AffineExpr> place,
                function_ref<Exprs(ArrayRef<AffineExpr>)> timeAt);
+  void addRead(const void *key, const Values &values, Reference read,
+               const IntSet &points, ArrayRef<AffineExpr> name);
+  void addFetch(Reference read, const IntSet &points);
+  void addWriteBack(Reference write, const IntSet &points, bool isAtOnce);
+  void addThroughHomes();
   Values getValues(Reference write, Location location) const;
+  IntSet getLastInStep(Reference write) const;
+  bool goesViaHomes(Value array) const {
+    return NestOp(model.nest).getRoute() == Route::Homes && !isPrivate(array);
+  }
   void addFamilies(const Values &values);
   void addFamily(const Values &values, const TransferKind &kind,
                  const Moves &moves);
@@ -185,7 +194,7 @@ void CommunicationPlanner::addFamilies(const Values &values) {
       std::min<uint64_t>(NestOp(model.nest).getRefetch().value_or(0),
                          length - 1);
   IntSet first = values.uses.coalesce();
-  if (!first.isFunction(numKeys))
+  if (!goesViaHomes(values.array) && !first.isFunction(numKeys))
     first = first.lexMin(numKeys).coalesce();
 
   Exprs name = first.getDims(0, rank);
@@ -218,53 +227,99 @@ void CommunicationPlanner::addFamilies(const Values &values) {
   }
 }
 
-Communication CommunicationPlanner::plan() {
-  auto addRead = [&](const void *key, const Values &values, Reference read,
-                     const IntSet &points, ArrayRef<AffineExpr> name) {
-    const Statement &reader = model.getStatement(read);
-    MappingAttr mapping = reader.getMapping();
-    Exprs coordinates = points.getDims(points.getNumDims() - reader.getDepth(),
-                                       reader.getDepth());
-    addUses(key, values, points, name,
-            applyMap(mapping.getPlace(), coordinates),
-            [&](ArrayRef<AffineExpr> processor) {
-              return getTime(mapping, coordinates, processor, length);
-            });
-  };
-  for (const Instances &input : model.inputs) {
-    const Access &read = *input.reference.access;
-    // An array of the nest's own starts unwritten everywhere.
-    if (isPrivate(read.array))
-      continue;
-    addRead(read.array.getAsOpaquePointer(),
-            {read.array, read.op->getLoc(), getLayout(read.array).getMap(),
-             AffineMap::getMultiDimIdentityMap(read.subscripts.getNumResults(),
-                                               context)},
-            input.reference, input.points, read.subscripts.getResults());
-  }
-  for (const Dependence &flow : model.flows)
-    addRead(flow.source.access,
-            getValues(flow.source, flow.sink.access->op->getLoc()), flow.sink,
-            flow.pairs, model.getStatement(flow.source).domain.getDims());
+/// The last dimensions of `points` are the instances of `read`.
+void CommunicationPlanner::addRead(const void *key, const Values &values,
+                                   Reference read, const IntSet &points,
+                                   ArrayRef<AffineExpr> name) {
+  const Statement &reader = model.getStatement(read);
+  MappingAttr mapping = reader.getMapping();
+  Exprs coordinates = points.getDims(points.getNumDims() - reader.getDepth(),
+                                     reader.getDepth());
+  addUses(key, values, points, name, applyMap(mapping.getPlace(), coordinates),
+          [&](ArrayRef<AffineExpr> processor) {
+            return getTime(mapping, coordinates, processor, length);
+          });
+}
 
-  Exprs end(length, getAffineConstantExpr(0, context));
-  end.front() = end.front() + result.end;
-  for (const Instances &output : model.outputs) {
-    const Access &write = *output.reference.access;
-    // A nest that refetches is short of memory, so its values do not linger.
-    if (NestOp(model.nest).getRefetch()) {
-      MappingAttr mapping = model.getStatement(output.reference).getMapping();
-      end = getTime(mapping, output.points.getDims(),
-                    mapping.getPlace().getResults(), length);
-      end.back() = end.back() + kAfterStep;
-    }
-    if (isLiveAfter(write.array, model.nest))
-      addUses(&write, getValues(output.reference, write.op->getLoc()),
-              output.points, output.points.getDims(),
-              applyMap(getLayout(write.array).getMap(),
-                       write.subscripts.getResults()),
-              [&](ArrayRef<AffineExpr>) { return end; });
+/// Gives these instances of `read` the word that is at its home.
+void CommunicationPlanner::addFetch(Reference read, const IntSet &points) {
+  const auto &[op, array, subscripts] = *read.access;
+  addRead(
+      array.getAsOpaquePointer(),
+      {array, op->getLoc(), getLayout(array).getMap(),
+       AffineMap::getMultiDimIdentityMap(subscripts.getNumResults(), context)},
+      read, points, subscripts.getResults());
+}
+
+/// Takes the values of these instances home, after their step or the nest.
+void CommunicationPlanner::addWriteBack(Reference write, const IntSet &points,
+                                        bool isAtOnce) {
+  Exprs time(length, getAffineConstantExpr(0, context));
+  time.front() = time.front() + result.end;
+  if (isAtOnce) {
+    MappingAttr mapping = model.getStatement(write).getMapping();
+    time = getTime(mapping, points.getDims(), mapping.getPlace().getResults(),
+                   length);
+    time.back() = time.back() + kAfterStep;
   }
+  const Access &access = *write.access;
+  addUses(&access, getValues(write, access.op->getLoc()), points,
+          points.getDims(),
+          applyMap(getLayout(access.array).getMap(),
+                   access.subscripts.getResults()),
+          [&](ArrayRef<AffineExpr>) { return time; });
+}
+
+/// The instances of `write` whose words nothing overwrites in the same step.
+IntSet CommunicationPlanner::getLastInStep(Reference write) const {
+  auto getStep = [&](Reference end, unsigned first) {
+    const Statement &statement = model.getStatement(end);
+    MappingAttr mapping = statement.getMapping();
+    Exprs coordinates = getDims(context, first, statement.getDepth());
+    return getTime(mapping, coordinates,
+                   applyMap(mapping.getPlace(), coordinates), length);
+  };
+  IntSet last = model.getStatement(write).domain;
+  for (const auto &[source, sink, pairs] : model.overwrites)
+    if (source.access == write.access)
+      last =
+          last -
+          pairs.whereEqual(getStep(source, 0), getStep(sink, last.getNumDims()))
+              .image(last.getDims());
+  return last.coalesce();
+}
+
+/// The way through the homes needs no flows, whose sets may have hundreds of
+/// pieces.
+void CommunicationPlanner::addThroughHomes() {
+  for (unsigned index : llvm::seq<unsigned>(model.statements.size())) {
+    const Statement &statement = model.statements[index];
+    for (const Access &read : statement.reads)
+      if (goesViaHomes(read.array))
+        addFetch({index, &read}, statement.domain);
+    for (const Access &write : statement.writes)
+      if (goesViaHomes(write.array))
+        addWriteBack({index, &write}, getLastInStep({index, &write}),
+                     /*isAtOnce=*/true);
+  }
+}
+
+Communication CommunicationPlanner::plan() {
+  addThroughHomes();
+  // An array of the nest's own starts unwritten everywhere.
+  for (const auto &[read, points] : model.inputs)
+    if (Value array = read.access->array;
+        !isPrivate(array) && !goesViaHomes(array))
+      addFetch(read, points);
+  for (const auto &[write, read, pairs] : model.flows)
+    if (!goesViaHomes(write.access->array))
+      addRead(write.access, getValues(write, read.access->op->getLoc()), read,
+              pairs, model.getStatement(write).domain.getDims());
+  // A nest that refetches is short of memory, so its values do not linger.
+  for (const auto &[write, points] : model.outputs)
+    if (Value array = write.access->array;
+        isLiveAfter(array, model.nest) && !goesViaHomes(array))
+      addWriteBack(write, points, NestOp(model.nest).getRefetch().has_value());
 
   for (const auto &[key, values] : producers)
     addFamilies(values);

@@ -29,7 +29,8 @@ struct Communication {
 };
 
 /// Sends each value from where it is produced to each other processor that uses
-/// it, once, and each value that outlives the nest to its home.
+/// it, once, and each value that outlives the nest to its home. In a nest `via
+/// homes`, each step instead exchanges its words with their homes.
 Communication planCommunication(const Model &model);
 
 } // namespace mlir::grid

@@ -139,8 +139,11 @@ static LogicalResult emitMessages(func::FuncOp function, Storage &storage,
 FailureOr<CopyEnds> lowerCollectives(func::FuncOp function) {
   if (failed(forEachNest(function, finishRoutes)))
     return failure();
+  // The first plan is the one by which the search has judged the memory.
   FailureOr<Storage> storage =
-      Storage::plan(function, Packing::Plain, Packing::Tightest);
+      Storage::plan(function, Packing::Plain, Packing::Tight);
+  if (succeeded(storage) && storage->getPeak() > getMemory(function).amount)
+    storage = Storage::plan(function, Packing::Plain, Packing::Tightest);
   if (failed(storage))
     return failure();
   for (const MemoryNeed &need : storage->needs) {
@@ -155,7 +158,7 @@ FailureOr<CopyEnds> lowerCollectives(func::FuncOp function) {
   return std::move(storage->settings);
 }
 
-LogicalResult sketchMessages(func::FuncOp function) {
+LogicalResult lowerForCosting(func::FuncOp function) {
   FailureOr<Storage> storage =
       Storage::plan(function, Packing::Whole, Packing::Whole);
   if (failed(storage))
@@ -163,6 +166,8 @@ LogicalResult sketchMessages(func::FuncOp function) {
   for (const MemoryNeed &need : storage->needs)
     if (need.isTooIntricate)
       return reportTooIntricate(need.op->getLoc());
+  // The analysis takes no other stage.
+  setStage(function, Stage::Messages);
   return emitMessages(function, *storage, /*isForReaders=*/false);
 }
 

@@ -1,16 +1,17 @@
 //===- Router.cpp - Transfers as hops that share their links --------------===//
 //
-// A word travels along one axis and then along the other: in a pipeline from
-// neighbour to neighbour, and in a tree by the binary digits of its distance.
-// Of all the destinations whose route uses a link, the earliest decides when
-// the word crosses it, and in a pipeline the farthest of those in which hop.
-// The word thus crosses each link once, and reaches all its users just in time.
+// A word travels along one axis and then along the other, by the legs of its
+// route. Of all the destinations whose route uses a link, the earliest decides
+// when the word crosses it, and in a pipeline the farthest of those in which
+// hop. The word thus crosses each link once, and reaches all its users just in
+// time.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Router.h"
 
 #include "gridloom/Dialect/Program.h"
+#include "gridloom/Machine/Multicast.h"
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 
@@ -28,15 +29,15 @@ struct Links {
 
 /// The words of an array that cross some links. The last entry of their time is
 /// the hop, which counts up to 0.
-struct Leg {
+struct Crossings {
   Value array;
   Location location;
   TransferKind kind;
   Moves moves;
 };
 
-/// Legs by their round, where a tree needs several.
-using Levels = std::map<int64_t, SmallVector<Leg, 0>>;
+/// By their round, where a tree needs several.
+using Levels = std::map<int64_t, SmallVector<Crossings, 0>>;
 
 class Router {
 public:
@@ -44,8 +45,8 @@ public:
 
   /// The place of an op in the order of the nest, from its loops and its path.
   Exprs getTime(const LoopContext &context) const;
-  /// Adds the legs of some transfers of one array.
-  void addLegs(ArrayRef<const Transfer *> transfers, Levels &levels) const;
+  /// Adds the crossings of some transfers of one array.
+  void addCrossings(ArrayRef<const Transfer *> transfers, Levels &levels) const;
 
 private:
   SmallVector<Links> listLinks(Geometry grid) const;
@@ -94,10 +95,9 @@ IntSet Router::getWrites(Value array, unsigned rank) const {
 SmallVector<Links> Router::listLinks(Geometry grid) const {
   SmallVector<Links> all;
   for (auto [axis, extent] : llvm::enumerate(grid.getExtents(activity.curve)))
-    for (int64_t stride = 1;
-         stride < extent && (stride == 1 || route == Route::Tree); stride *= 2)
+    for (Leg leg : getLegs(extent, getRadix(route)))
       for (int64_t sign : {1, -1})
-        all.push_back({static_cast<unsigned>(axis), sign, stride});
+        all.push_back({static_cast<unsigned>(axis), sign, leg.stride});
   return all;
 }
 
@@ -175,9 +175,9 @@ static unsigned chooseFirstAxis(const Moves &all) {
   return isFixed(0) && !isFixed(1) ? 0 : 1;
 }
 
-void Router::addLegs(ArrayRef<const Transfer *> transfers,
-                     Levels &levels) const {
-  // The legs are named after a collective among the transfers, if there is one.
+void Router::addCrossings(ArrayRef<const Transfer *> transfers,
+                          Levels &levels) const {
+  // The hops are named after a collective among the transfers, if there is one.
   TransferOpInterface leader = transfers.front()->op;
   Value array = leader.getArray();
   unsigned rank = leader.getArray().getType().getRank();
@@ -235,20 +235,20 @@ void Router::addLegs(ArrayRef<const Transfer *> transfers,
   }
 }
 
-/// Emits the hops of `legs` that have `time`, before `exchange`.
+/// Emits the hops of `crossings` that have `time`, before `exchange`.
 static void emitHops(ExchangeOp exchange, const LoopContext &context,
-                     ArrayRef<AffineExpr> time, ArrayRef<Leg> legs) {
+                     ArrayRef<AffineExpr> time, ArrayRef<Crossings> crossings) {
   OpBuilder builder(exchange);
   unsigned depth = context.variables.size();
   AffineExpr hop = builder.getAffineDimExpr(depth);
   IntSet known = context.domain.widen(depth + 1);
-  SmallVector<const Leg *> active;
+  SmallVector<const Crossings *> active;
   int64_t last = 0;
-  for (const Leg &leg : legs) {
-    IntSet points = leg.moves.at(join(time, hop), known).points;
+  for (const Crossings &each : crossings) {
+    IntSet points = each.moves.at(join(time, hop), known).points;
     if (points.isEmpty())
       continue;
-    active.push_back(&leg);
+    active.push_back(&each);
     last = std::max(last, points.getMax(-hop));
   }
   if (active.empty())
@@ -269,9 +269,9 @@ static void emitHops(ExchangeOp exchange, const LoopContext &context,
   auto round =
       ExchangeOp::create(builder, exchange.getLoc(), exchange.getCurve());
   builder.setInsertionPointToStart(round.getBody());
-  for (const Leg *leg : active)
-    emitTransfer(builder, leg->location, leg->kind, leg->array,
-                 leg->moves.at(join(time, hop - last), known), variables,
+  for (const Crossings *each : active)
+    emitTransfer(builder, each->location, each->kind, each->array,
+                 each->moves.at(join(time, hop - last), known), variables,
                  known);
 }
 
@@ -283,7 +283,7 @@ void routeTransfers(const Activity &activity,
   Router router(activity, route);
   Levels levels;
   for (const auto &[array, members] : byArray)
-    router.addLegs(members, levels);
+    router.addCrossings(members, levels);
 
   llvm::MapVector<ExchangeOp, const LoopContext *> exchanges;
   for (const Transfer *transfer : transfers) {
@@ -292,8 +292,8 @@ void routeTransfers(const Activity &activity,
     transfer->op->erase();
   }
   for (auto [exchange, context] : exchanges) {
-    for (const auto &[level, legs] : levels)
-      emitHops(exchange, *context, router.getTime(*context), legs);
+    for (const auto &[level, crossings] : levels)
+      emitHops(exchange, *context, router.getTime(*context), crossings);
     if (exchange.getBody()->empty())
       exchange.erase();
   }

@@ -304,10 +304,9 @@ bool StoragePlanner::dropSharedMargins() {
   return !withoutMargin.empty();
 }
 
-/// In the unit of the memory. A need that is unknown exceeds all others.
-static int64_t getPeak(const Storage &storage) {
+int64_t Storage::getPeak() const {
   int64_t peak = 0;
-  for (const MemoryNeed &need : storage.needs)
+  for (const MemoryNeed &need : needs)
     peak = std::max(peak, need.isTooIntricate ? INT64_MAX : need.size.amount);
   return peak;
 }
@@ -318,11 +317,11 @@ FailureOr<Storage> Storage::plan(func::FuncOp function, Packing first,
   FailureOr<Storage> storage = planner.plan();
   while (succeeded(storage) && planner.tighten(*storage, last))
     storage = planner.plan();
-  if (failed(storage) || getPeak(*storage) <= getMemory(function).amount ||
+  if (failed(storage) || storage->getPeak() <= getMemory(function).amount ||
       !planner.dropSharedMargins())
     return storage;
   FailureOr<Storage> other = planner.plan();
-  return std::move(succeeded(other) && getPeak(*storage) <= getPeak(*other)
+  return std::move(succeeded(other) && storage->getPeak() <= other->getPeak()
                        ? storage
                        : other);
 }

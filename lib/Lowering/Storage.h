@@ -45,6 +45,9 @@ struct Storage {
   Storage(Storage &&) noexcept = default;
   Storage &operator=(Storage &&) noexcept = default;
 
+  /// In the unit of the memory. A need that is unknown exceeds all others.
+  int64_t getPeak() const;
+
   /// Those that are on the processors.
   SmallVector<NestOp> nests;
   std::deque<PlannedBuffer> buffers;

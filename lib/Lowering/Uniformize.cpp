@@ -15,17 +15,10 @@ static bool isOneHop(Operation *transfer) {
          std::abs(llvm::sum_of(halo.getOffset())) == 1;
 }
 
-/// The route that the machine, the op or its nest asks for.
-static std::optional<Route> getRequestedRoute(TransferOpInterface transfer) {
-  if (getMachine(transfer).isSystolic())
-    return Route::Pipeline;
-  if (transfer.getRoute())
-    return transfer.getRoute();
-  return transfer->getParentOfType<NestOp>().getRoute();
-}
-
 static Route getRoute(TransferOpInterface transfer) {
   std::optional<Route> requested = getRequestedRoute(transfer);
+  if (requested == Route::Homes)
+    return Route::Direct;
   if (requested && requested != Route::Mixed)
     return *requested;
   if (!isa<BroadcastOp, AllGatherOp>(*transfer))
@@ -91,8 +84,9 @@ void explainRoutes(NestOp nest) {
     InFlightDiagnostic remark = emitRemark(transfer.getLoc());
     remark << "the " << getPurpose(transfer).getValue()
            << " is not uniformized, since ";
-    if (getRequestedRoute(transfer) == route)
-      remark << "it is to go 'via " << stringifyRoute(route) << "'";
+    if (Route requested = getRequestedRoute(transfer).value_or(Route::Mixed);
+        requested != Route::Mixed)
+      remark << "it is to go 'via " << stringifyRoute(requested) << "'";
     else if (route == Route::Tree)
       remark << "a tree has less depth";
     else

@@ -10,6 +10,7 @@ gridloom_library(GridMachine
   Geometry.cpp
   MachineFile.cpp
   Memories.cpp
+  Multicast.cpp
   Network.cpp
   Presets.cpp
   Quantities.cpp

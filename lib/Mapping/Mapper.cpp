@@ -128,8 +128,7 @@ FailureOr<std::deque<Join>> Mapper::buildJoins(NestGraph &graph) const {
   if (trees.empty())
     for (const Topology &plain : SmallVector<Topology>(*topologies))
       topologies->append(listCyclicTopologies(function, plain, used, isUneven));
-  FailureOr<std::deque<Join>> joins = Join::build(
-      graph, *topologies, {Objective::EnergySteps, goal.processors}, options);
+  FailureOr<std::deque<Join>> joins = Join::build(graph, *topologies, options);
   if (succeeded(joins) && joins->empty())
     return refuseTrees(function, trees.getArrayRef());
   return joins;
@@ -199,8 +198,10 @@ Mapper::Attempt Mapper::attempt() {
   Ranking ranking = rankSolutions(search.getSolutions(), *winner, asked, goal,
                                   options.pareto);
   ranking.front().value = goal.getValue(winner->getCost());
-  ranking.front().isHeldBackBySums =
-      !options.reassociate && isHeldBackBySums(*winner, goal);
+  // A hint is not worth a second search of a slow nest.
+  ranking.front().isHeldBackBySums = !options.reassociate &&
+                                     !graph.hasSlowNest(options.effort) &&
+                                     isHeldBackBySums(*winner, goal);
   FailureOr<SmallVector<Fragment, 0>> fragments = winner->apply(function);
   if (failed(fragments))
     return failure();

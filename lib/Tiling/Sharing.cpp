@@ -112,17 +112,36 @@ static void cutAtTiers(const ReusePlan &plan, SmallVectorImpl<Field> &chains) {
   chains.insert(chains.begin(), outer.begin(), outer.end());
 }
 
+/// The legs of a multicast along each of `lines` in turn.
+static SmallVector<Field, 4> cutIntoLegs(const ReusePlan &plan,
+                                         ArrayRef<Field> lines) {
+  SmallVector<Field, 4> chains;
+  for (const Field &line : lines) {
+    int64_t reach = line.pitch * line.count;
+    for (Leg leg : getLegs(line.count, plan.problem.radix)) {
+      // The last chain of a line must not run on into the next line.
+      bool overruns = line.count % (leg.stride * leg.length) != 0 &&
+                      reach < plan.used[line.axis];
+      chains.push_back({line.axis, line.pitch * leg.stride, leg.length,
+                        overruns ? reach : 0});
+    }
+  }
+  return chains;
+}
+
 void findChains(const ReusePlan &plan, Movement &movement) {
+  SmallVector<Field, 4> lines;
   std::array<bool, 2> axes = {};
   for (const Digit &digit : plan.digits) {
     if (digit.isSpatial() && !plan.getOperand(movement).dependsOn(digit.loop)) {
-      movement.chains.push_back(digit.field);
+      lines.push_back(digit.field);
       axes[digit.field.axis] = true;
     }
   }
   // Along one axis, a chain crosses each boundary once as it is.
   if (axes[0] && axes[1])
-    cutAtTiers(plan, movement.chains);
+    cutAtTiers(plan, lines);
+  movement.chains = cutIntoLegs(plan, lines);
 
   int64_t hops = 1;
   for (const Field &chain : movement.chains)

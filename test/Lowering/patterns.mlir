@@ -51,3 +51,16 @@ func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>})
   }
   return
 }
+
+// -----
+
+grid.machine @chip {version = 2, rows = 2, cols = 2}
+func.func @f(%A: memref<2x2xi32> {grid.layout = #grid.layout<(i, j) -> (i, j)>}) attributes {grid.machine = @chip} {
+  grid.nest {
+    grid.exchange {
+      // expected-error @below {{already says where its words go; write 'via homes' on a nest}}
+      grid.transpose %A[i, j] from (r, c) to (r2, c2) via homes where (i == r, j == c, r2 == c, c2 == r) : memref<2x2xi32>
+    }
+  }
+  return
+}

@@ -29,6 +29,8 @@ MACHINES = {
 }
 SEARCHES = "pruned", "random", "annealing", "genetic", "ilp", "exhaustive"
 OBJECTIVES = "energy", "steps", "depth", "wire-depth"
+# The search seldom chooses these by itself.
+CLAUSES = {"": 17, "via homes": 1, "via tree": 2}
 
 
 @dataclass
@@ -37,13 +39,16 @@ class Case:
     # As --grid-map takes them. Each is also a flag of grid-run.
     options: list[str]
     compares_threads: bool
+    # What each `grid.nest` says once the program is normalised, such as `via tree`.
+    clause: str = ""
 
     @property
     def flags(self) -> list[str]:
         return [f"--{option}" for option in self.options]
 
     def __str__(self) -> str:
-        return f"// {' '.join(self.flags)}\n{self.program}"
+        edit = f"// Normalise this, and write `grid.nest {self.clause}`.\n" if self.clause else ""
+        return f"// {' '.join(self.flags)}\n{edit}{self.program}"
 
 
 def draw_options(dice: Dice) -> list[str]:
@@ -81,4 +86,5 @@ def draw_case(seed: int, size: int, kind: str | None, options: list[str] | None)
         options = draw_options(dice)
     if "machine=single-core" not in options:
         options = [f"grid={grid}", *options]
-    return Case(program, options, compares_threads)
+    clause = Dice(f"clause {seed}").weighted(CLAUSES)
+    return Case(program, options, compares_threads, clause)

@@ -149,6 +149,9 @@ class Checker:
         self.is_inconclusive = "nothing but zeros" in reason or "NaN or infinite" in reason
         if report["check"]["verdict"] != "identical" and not self.is_inconclusive:
             raise Fault("the values are not checked", report["check"]["verdict"])
+        if self.case.clause:
+            text = self.invoke(text, "grid-opt", "--grid-normalize").stdout
+            text = text.replace("grid.nest {", f"grid.nest {self.case.clause} {{")
         dumps = self.compile(text)
         self.check_round_trips(dumps)
         report, found = self.run(dumps[-1], *self.grid)

@@ -83,11 +83,7 @@ struct Kernel {
   /// Emits an error at the statement.
   LogicalResult refuse(const Twine &reason) const;
   /// As in "S0 is tiled 'i:8 | i:16@row | j:64'".
-  std::string describe(const Tiling &factors) const {
-    return (StmtOp(op).getLabel() + " is tiled '" +
-            factors.print(problem.getLoopNames()) + "'")
-        .str();
-  }
+  std::string describe(const Tiling &factors) const;
   /// At most, over all its runs.
   double getInstances() const {
     return runs * static_cast<double>(getVolume(problem.getExtents()));

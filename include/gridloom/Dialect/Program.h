@@ -36,6 +36,13 @@ Capacity getMemory(func::FuncOp function);
 /// What `function` is compiled for.
 Objective getObjective(func::FuncOp function);
 
+/// A pipeline on a systolic machine. Otherwise the `via` of `op` or its nest.
+std::optional<Route> getRequestedRoute(Operation *op);
+
+/// The radix for `getLegs` of a multicast by `route`. Any route but a tree
+/// gives that of a pipeline.
+int64_t getRadix(std::optional<Route> route);
+
 /// Whether an array may hold values of this type.
 bool isWordType(Type type);
 

@@ -54,7 +54,7 @@ FailureOr<CopyEnds> lowerCollectives(func::FuncOp function);
 /// Like `lowerCollectives` on finished routes, but gives each processor room
 /// for whole arrays. That is much quicker, and changes no figure but the
 /// memory.
-LogicalResult sketchMessages(func::FuncOp function);
+LogicalResult lowerForCosting(func::FuncOp function);
 
 /// Reports that the nest at `location` has spent its budget.
 LogicalResult reportTooIntricate(Location location);

@@ -3,6 +3,8 @@
 #ifndef GRIDLOOM_TILING_PROBLEM_H
 #define GRIDLOOM_TILING_PROBLEM_H
 
+#include "gridloom/Machine/Multicast.h"
+
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -105,6 +107,8 @@ struct Problem {
   int64_t ops = 0;
   /// Whether reassociation would make the ordered loops reducible.
   bool isSumOfFloats = false;
+  /// The radix for `getLegs` between processors that share a tile.
+  int64_t radix = kPipelineRadix;
 };
 
 /// The product of two sizes. It saturates, so that sums of many still fit.

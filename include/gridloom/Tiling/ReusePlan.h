@@ -24,6 +24,8 @@ struct Field {
   unsigned axis = 0;
   int64_t pitch = 1;
   int64_t count = 1;
+  /// Unless it is 0, the coordinate counts from the last multiple of this.
+  int64_t period = 0;
 };
 
 /// A factor that takes more than one value. Its size is cut to the values that

@@ -56,7 +56,7 @@ FailureOr<std::optional<Figures>> costDistributed(func::FuncOp function,
   Draft copy(function);
   getMachine(copy.function).setCapacity({std::numeric_limits<int64_t>::max()});
   FailureOr<std::optional<Figures>> figures =
-      costCandidate(copy.function, sketchMessages, visits);
+      costCandidate(copy.function, lowerForCosting, visits);
   if (succeeded(figures) && *figures)
     (*figures)->peakMemory = (*figures)->peakBytes = 0;
   return figures;

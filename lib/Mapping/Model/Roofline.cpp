@@ -18,7 +18,7 @@ std::string getSignature(const Problem &problem) {
   auto put = [&](const auto &...fields) {
     ((os << fields << ' '), ...) << ';';
   };
-  put(problem.ops);
+  put(problem.ops, problem.radix);
   for (const Loop &loop : problem.loops)
     put(loop.extent, static_cast<int>(loop.kind));
   for (const Operand &operand : problem.operands) {

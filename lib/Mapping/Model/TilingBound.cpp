@@ -192,6 +192,7 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const TilingRange &range,
   // Along each axis, the processors with tiles of their own. And the chains of
   // those that share one.
   std::array<double, 2> leaders = {1, 1};
+  bool isOneChain = machine.tiers.empty() && problem.radix == kPipelineRadix;
   SmallVector<double, 8> hops;
   double longest = 1;
   double sharers = 1;
@@ -208,7 +209,7 @@ std::array<Metrics, 2> TilingBound::priceDelivery(const TilingRange &range,
       if (moves)
         leaders[axis] *= size;
       else if (size > 1)
-        hops.push_back(machine.tiers.empty() ? size - 1 : 1);
+        hops.push_back(isOneChain ? size - 1 : 1);
     }
     if (moves) {
       rounds *= real(divideCeilSigned(extent, getSpan(ranges, level).max));

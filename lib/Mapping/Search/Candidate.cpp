@@ -51,8 +51,8 @@ SmallVector<ScheduleChoice, 0> listNeighbours(const Candidate &from, Goal goal,
   auto add = [&]() -> ScheduleChoice & { return near.emplace_back(choice); };
   bool redistributes =
       has<RedistributeOp, TransposeOp, ScatterOp, GatherOp>(from);
-  bool mayReroute =
-      !isSystolic && (choice.route || redistributes || has<HaloOp>(from));
+  bool mayReroute = !isSystolic && !choice.isLastResort &&
+                    (choice.route || redistributes || has<HaloOp>(from));
   auto turns =
       llvm::filter_to_vector(from.times.turns, [&](const Schedule::Turn &turn) {
         return turn.steps >= kTuning.leastGain * from.times.estimate.steps;

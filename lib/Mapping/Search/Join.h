@@ -57,7 +57,6 @@ public:
   /// the named algorithms can be used.
   static FailureOr<std::deque<Join>> build(NestGraph &graph,
                                            ArrayRef<Topology> topologies,
-                                           Goal goal,
                                            const SearchOptions &options);
 
   Join(const NestGraph &graph, const Topology &topology);

@@ -12,6 +12,12 @@
 
 namespace mlir::grid {
 
+bool DistinctNest::isSlow(double effort) const {
+  return numLowered > 0 && static_cast<double>(sets.getWorkDone()) >
+                               std::max(effort, 1.0) * kTuning.work *
+                                   static_cast<double>(numLowered);
+}
+
 NestGraph::NestGraph(func::FuncOp function) : function(function) {
   DenseMap<Value, unsigned> numbers;
   for (auto [value, rule] :
@@ -155,6 +161,11 @@ NestGraph::getLiveHomes(ArrayRef<AffineMap> layouts) const {
     others -= own;
   }
   return homes;
+}
+
+bool NestGraph::hasSlowNest(double effort) const {
+  return llvm::any_of(
+      distinct, [&](const DistinctNest &nest) { return nest.isSlow(effort); });
 }
 
 uint64_t NestGraph::getWorkDone() const {

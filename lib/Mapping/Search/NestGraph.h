@@ -20,6 +20,8 @@ struct DistinctNest {
   explicit DistinctNest(NestOp first) : isolated(first) {}
 
   const Model &getModel() const { return profile->getModel(); }
+  /// Whether its average candidate takes more work than the whole search may.
+  bool isSlow(double effort) const;
 
   mutable SetContext sets;
   IsolatedNest isolated;
@@ -83,6 +85,7 @@ public:
   /// layout for each array: those of its own arrays, and those of the others.
   SmallVector<std::pair<Footprint, Footprint>>
   getLiveHomes(ArrayRef<AffineMap> layouts) const;
+  bool hasSlowNest(double effort) const;
   uint64_t getWorkDone() const;
   uint64_t countLowered() const;
 

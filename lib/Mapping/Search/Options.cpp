@@ -231,8 +231,11 @@ bool Join::offerLayouts(Goal goal) {
 
 FailureOr<std::deque<Join>> Join::build(NestGraph &graph,
                                         ArrayRef<Topology> topologies,
-                                        Goal goal,
                                         const SearchOptions &options) {
+  // The options are the same under every objective, which only picks among
+  // them.
+  Goal goal{Objective::EnergySteps,
+            getMachine(graph.function).getGeometry().size()};
   std::deque<Join> joins;
   for (const Topology &topology : topologies) {
     Join &join = joins.emplace_back(graph, topology);

@@ -44,8 +44,9 @@ std::optional<ScheduleChoice> ScheduleChoice::saveMemory() const {
 std::string ScheduleChoice::describe() const {
   static constexpr std::array<StringLiteral, 4> kGrains = {
       ", whole blocks at a time", ", coarser steps", "", ", finer steps"};
-  static constexpr std::array<StringLiteral, 3> kRoutes = {
-      ", direct messages", ", pipelines throughout", ", trees"};
+  static constexpr std::array<StringLiteral, 5> kRoutes = {
+      ", direct messages", ", pipelines throughout", ", trees", "",
+      ", values through their homes"};
   std::string text;
   for (const auto &[fork, pick] : picks)
     text += (pick.isLoop ? ", loop" : ", wavefront") +
@@ -184,7 +185,10 @@ static std::optional<uint64_t> getRefetch(const Sacrifice &sacrifice,
 static void setTransfers(NestMapping &mapping, const Model &model,
                          const ScheduleChoice &choice) {
   NestOp nest = model.nest;
-  mapping.route = nest.getRoute() ? nest.getRoute() : choice.route;
+  // The way through the homes is all that keeps a nest from one processor.
+  mapping.route = nest.getRoute() && choice.route != Route::Homes
+                      ? nest.getRoute()
+                      : choice.route;
   // A choice must mean the same under every objective.
   if (!mapping.route && isFree(model) &&
       getObjective(nest.getParentOp()) == Objective::Depth)
@@ -325,7 +329,7 @@ std::optional<Fragment> PlacedNest::apply(const Scheduled &times,
 
 FailureOr<bool> PlacedNest::lower(const Scheduled &times,
                                   const Fragment &fragment,
-                                  uint64_t work) const {
+                                  bool isLastResort) const {
   for (auto [op, part, mapping] :
        llvm::zip_equal(fragment.nests, parts, times.nests)) {
     const Model &model = part.profile->getModel();
@@ -346,7 +350,11 @@ FailureOr<bool> PlacedNest::lower(const Scheduled &times,
              distribute, uniformize, finishRoutes}) {
       // The passes repeat this with further checks, and must be sure to finish.
       uint64_t most = getWorkLimit(op) / 4;
-      WorkBudget budget(std::min(most, llvm::SaturatingAdd(work, most / 10)));
+      double usual = std::max(options.effort, 1.0) *
+                     static_cast<double>(kTuning.workPerStage + most / 10);
+      WorkBudget budget(isLastResort || usual > static_cast<double>(most)
+                            ? most
+                            : static_cast<uint64_t>(usual));
       LogicalResult result = runUntilSpent(op, stage);
       if (WorkBudget::isSpent())
         return false;

@@ -77,11 +77,11 @@ public:
   /// Rewrites and maps `target`, a member or a copy whose arrays have layouts.
   /// Returns nothing if the rewrite spends its budget.
   std::optional<Fragment> apply(const Scheduled &times, NestOp target) const;
-  /// Distributes the result and finishes its routes, and gives each stage at
-  /// most `work`. Returns false if that is too little. Fails, with an error, on
-  /// a mapping of the user's that is illegal.
+  /// Distributes the result and finishes its routes. Returns false if that
+  /// takes too much work. Fails, with an error, on a mapping of the user's that
+  /// is illegal.
   FailureOr<bool> lower(const Scheduled &times, const Fragment &fragment,
-                        uint64_t work) const;
+                        bool isLastResort) const;
   /// The number of the nest of a fragment that takes the most steps.
   unsigned getHeaviestPart() const;
   /// The statement that takes the most steps in `applied`, the nest of a

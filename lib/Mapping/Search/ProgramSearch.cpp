@@ -12,12 +12,12 @@ namespace mlir::grid {
 ProgramSearch::ProgramSearch(NestGraph &graph, std::deque<Join> all,
                              const SearchOptions &options, bool isOptional)
     : graph(graph), joins(std::move(all)), options(options),
-      isOptional(isOptional), matters(graph.distinct.size()),
-      lastCosts(graph.distinct.size()) {
+      isOptional(isOptional),
+      mayGrow(!getMachine(graph.function).getCapacity()),
+      matters(graph.distinct.size()), lastCosts(graph.distinct.size()) {
   if (!matters.empty())
     matters.set(graph.getHeaviest());
   Capacity memory = getMemory(graph.function);
-  bool isDefault = !getMachine(graph.function).getCapacity();
   for (const Join &join : joins) {
     std::deque<Record> &own = records[&join];
     for (auto [index, homes] : llvm::enumerate(join.otherHomes)) {
@@ -30,7 +30,7 @@ ProgramSearch::ProgramSearch(NestGraph &graph, std::deque<Join> all,
       own.emplace_back().room = {
           homes,
           {memory.amount - memory.measure(homes), memory.unit},
-          isDefault && isConfined,
+          mayGrow && isConfined,
           graph.nests.size() > 1 && !isConfined};
     }
   }
@@ -209,7 +209,9 @@ FailureOr<bool> ProgramSearch::takeStep(ScheduleSearch &search, unsigned index,
     isNew = search.explore(goal, /*isCurious=*/false);
   // The join has nothing to learn from the steps of a nest that does not
   // matter.
-  for (FailureOr<bool> more = isNew; !matters[index] && *more;) {
+  const DistinctNest &nest = graph.distinct[index];
+  for (FailureOr<bool> more = isNew;
+       !matters[index] && *more && !nest.isSlow(options.effort);) {
     more = search.secure(goal);
     if (failed(more))
       return failure();
@@ -261,6 +263,8 @@ FailureOr<bool> ProgramSearch::advance(const Assignment &assignment, Goal goal,
         return failure();
       if (*hasAdvanced)
         isNew = true;
+      // Rather than try one leaner schedule after another, let the memory grow.
+      record.room.isElastic |= mayGrow && distinct.isSlow(options.effort);
     }
     return success();
   };
@@ -300,7 +304,6 @@ LogicalResult ProgramSearch::findFit(Goal goal) {
   }
   // A refusal should name a memory near the least, so the last assignment is
   // seen through. The default memory grows instead.
-  bool mayGrow = !getMachine(graph.function).getCapacity();
   for (bool isNew = last.join != nullptr && !isOptional;
        isNew && rankFitting(goal).empty() && !(mayGrow && getClosest());) {
     FailureOr<bool> hasAdvanced = advance(last, goal, Aim::Fit);

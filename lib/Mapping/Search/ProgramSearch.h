@@ -105,6 +105,8 @@ private:
   std::deque<Join> joins;
   const SearchOptions &options;
   bool isOptional;
+  /// Whether the memory is the default.
+  bool mayGrow;
   /// By distinct nest.
   std::map<const Join *, std::deque<Record>> records;
   /// Those on which the primitives alone overflow.

@@ -75,10 +75,9 @@ void ScheduleSearch::giveUp(const ScheduleChoice &choice) {
   if (choice.isLastResort || findBest({}))
     return;
   ScheduleChoice plain{.grain = Grain::Whole,
+                       .route = Route::Homes,
                        .memoryPressure = choice.memoryPressure,
                        .isLastResort = true};
-  if (!placed->placement.topology.isSystolic)
-    plain.route = Route::Direct;
   // What was hard once is likely to be slow again.
   if (Candidate *next = schedule(plain, nullptr))
     next->expected = next->times.estimate.raiseTo(ideal) * kTuning.closeRatio;
@@ -95,10 +94,8 @@ LogicalResult ScheduleSearch::lower(Candidate &candidate) {
   }
   const Fragment &fragment = *applied;
   auto named = llvm::map_to_vector(fragment.nests, getUsedArrays);
-  FailureOr<bool> isLowered = placed->lower(
-      candidate.times, fragment,
-      candidate.choice.isLastResort ? std::numeric_limits<uint64_t>::max()
-                                    : kTuning.workPerStage);
+  FailureOr<bool> isLowered =
+      placed->lower(candidate.times, fragment, candidate.choice.isLastResort);
   if (failed(isLowered))
     return failure();
   candidate.state = *isLowered ? State::Lowered : State::TooIntricate;

@@ -5,6 +5,7 @@
 #include "../Tuning.h"
 
 #include "gridloom/Lowering/Stages.h"
+#include "gridloom/Stages/Advance.h"
 
 namespace mlir::grid {
 
@@ -73,12 +74,12 @@ LogicalResult Solution::lower(const NestGraph &graph) {
   for (Operation &op : lowered->function.getOps())
     if (isa<NestOp>(op) || isPrimitive(&op))
       owners.push_back(numbers.lookup(&op));
-  return forEachNest(lowered->function, [](NestOp nest) {
-    FailureOr<Model> model = Model::get(nest);
-    return success(succeeded(model) && succeeded(distributeUnchecked(*model)) &&
-                   succeeded(uniformize(nest)) &&
-                   succeeded(finishRoutes(nest)));
-  });
+  func::FuncOp copy = lowered->function;
+  return success(succeeded(tileFunction(copy)) &&
+                 succeeded(parallelizeFunction(copy)) &&
+                 succeeded(distributeFunction(copy)) &&
+                 succeeded(forEachNest(copy, uniformize)) &&
+                 succeeded(forEachNest(copy, finishRoutes)));
 }
 
 LogicalResult Solution::analyze(const NestGraph &graph) {
@@ -116,15 +117,16 @@ bool Solution::hasHeadroom(const NestGraph &graph) const {
   // The home of an array may grow a margin as large as itself, for any nest.
   Capacity memory = getMemory(graph.function);
   return !graph.hasPrimitives && !nests.empty() &&
-         llvm::all_of(llvm::zip_equal(nests, graph.getLiveHomes(layouts)),
-                      [&](const auto &each) {
-                        const auto &[nest, homes] = each;
-                        int64_t margins =
-                            nests.size() > 1 ? memory.measure(homes.first) : 0;
-                        return nest.candidate->need + margins +
-                                   2 * memory.measure(homes.second) <=
-                               memory.amount;
-                      });
+         llvm::all_of(
+             llvm::zip_equal(nests, graph.getLiveHomes(layouts)),
+             [&](const auto &each) {
+               const auto &[nest, homes] = each;
+               int64_t margins =
+                   nests.size() > 1 ? memory.measure(homes.first) : 0;
+               return static_cast<double>(nest.candidate->need + margins +
+                                          2 * memory.measure(homes.second)) <=
+                      kTuning.safeShare * static_cast<double>(memory.amount);
+             });
 }
 
 } // namespace mlir::grid

@@ -34,7 +34,9 @@ struct Solution {
   /// Maps `function`, the one that was searched or a copy. Returns what has
   /// become of each nest.
   FailureOr<SmallVector<Fragment, 0>> apply(func::FuncOp function) const;
-  /// Distributes a copy of the whole function, and finishes its routes.
+  /// Distributes a copy of the whole function, and finishes its routes. It
+  /// takes the way of the passes, since a buffer's size depends on how the
+  /// loops and sets are written.
   LogicalResult lower(const NestGraph &graph);
   /// Analyses the whole function, unless that takes too long.
   LogicalResult analyze(const NestGraph &graph);

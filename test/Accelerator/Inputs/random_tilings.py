@@ -1,7 +1,8 @@
 """Runs random layers by random tilings on random machines: random_tilings.py FIRST END
 
 grid-run fails unless the values are the sequential ones, every capacity holds, and the analysis
-agrees with the simulation. The seeds are from FIRST up to but excluding END.
+agrees with the simulation. The seeds are from FIRST up to but excluding END. The odd ones have
+trees in place of pipelines.
 """
 
 import json
@@ -57,6 +58,12 @@ def make_program(rng):
         "}" * len(order) + " return }",
     ]
     return "\n".join(lines), extents
+
+
+def ask_for_trees(program):
+    command = "grid-opt", "--grid-normalize"
+    normal = subprocess.check_output(command, input=program, text=True)
+    return normal.replace("grid.nest {", "grid.nest via tree {")
 
 
 def make_machine(rng):
@@ -117,6 +124,8 @@ def main():
     for seed in seeds:
         rng = random.Random(seed)
         program, extents = make_program(rng)
+        if seed % 2 == 1:
+            program = ask_for_trees(program)
         machine, grid, levels = make_machine(rng)
         tiling = make_tiling(rng, extents, grid, levels)
         with tempfile.TemporaryDirectory() as folder:

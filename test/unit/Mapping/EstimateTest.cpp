@@ -41,7 +41,7 @@ static void compare(StringRef kernel, std::vector<Comparison> &comparisons) {
   Topology blocks{getMachine(function).getGeometry(), Curve::None};
   Goal goal{Objective::EnergySteps, blocks.grid.size()};
   ASSERT_TRUE(succeeded(graph.analyze(options)));
-  FailureOr<std::deque<Join>> joins = Join::build(graph, blocks, goal, options);
+  FailureOr<std::deque<Join>> joins = Join::build(graph, blocks, options);
   ASSERT_TRUE(succeeded(joins));
   Room room{.left = getMemory(function), .isElastic = true};
   for (auto [index, nest] : llvm::enumerate(graph.distinct)) {

@@ -178,6 +178,8 @@ TEST(TilingBound, NeverExceedsTheEstimate) {
     machine.isSystolic = small.draw(0, 3) == 0;
     if (small.draw(0, 2) == 0)
       machine.tiers.push_back({.size = {4, 2}, .price = 5, .latency = 3});
+    if (!machine.isSystolic && number % 3 == 0)
+      small.problem.radix = kTreeRadix;
     Hierarchy hierarchy(machine);
     Space space(small.problem, hierarchy);
     Choice choice = space.getLeast();

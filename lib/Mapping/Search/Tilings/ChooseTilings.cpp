@@ -38,6 +38,8 @@ struct Finalist {
   std::optional<Figures> figures;
   /// Another objective, for which it is the best.
   std::optional<Objective> wins;
+  /// Whether shared tiles go by trees, where the nest names no route.
+  bool addsTrees = false;
 
   Metrics getCost() const {
     return figures ? Metrics::get(*figures) : finding.estimate;
@@ -65,6 +67,9 @@ private:
   FailureOr<std::vector<SearchResult>> search(ArrayRef<DistinctKernel> all,
                                               Objective objective) const;
   void setTiling(ArrayRef<const Kernel *> members, const Tiling &tiling) const;
+  void apply(const DistinctKernel &kernel, const Finalist &finalist) const;
+  bool fitsWithTrees(const DistinctKernel &kernel) const;
+  LogicalResult addTrees(const DistinctKernel &kernel, Finalists &finalists);
   FailureOr<std::optional<Figures>> analyze(func::FuncOp mapped,
                                             int64_t &visits) const;
   FailureOr<Finalists> holdFinal(const DistinctKernel &kernel,
@@ -91,9 +96,15 @@ private:
   /// Those that the user has not tiled.
   std::vector<DistinctKernel> distinct;
   DenseMap<const Kernel *, size_t> numbers;
+  /// The nests whose route is the search's to choose.
+  DenseSet<NestOp> unrouted;
 };
 
 } // namespace
+
+static NestOp getNest(const Kernel *kernel) {
+  return kernel->op->getParentOfType<NestOp>();
+}
 
 TilingChooser::TilingChooser(func::FuncOp function,
                              const SearchOptions &options,
@@ -102,10 +113,13 @@ TilingChooser::TilingChooser(func::FuncOp function,
       goal{getObjective(function), hierarchy.machine.grid.size()} {
   for (const std::vector<Task> &own : tasks)
     llvm::append_range(kernels, getKernels(own));
-  for (const Kernel *kernel : kernels)
+  for (const Kernel *kernel : kernels) {
     if (!kernel->isDirect() &&
         (!heaviest || kernel->getInstances() > heaviest->getInstances()))
       heaviest = kernel;
+    if (!getRequestedRoute(kernel->op))
+      unrouted.insert(getNest(kernel));
+  }
 }
 
 /// All that a search depends on. Names matter only to a dataflow.
@@ -216,6 +230,15 @@ void TilingChooser::setTiling(ArrayRef<const Kernel *> members,
   }
 }
 
+void TilingChooser::apply(const DistinctKernel &kernel,
+                          const Finalist &finalist) const {
+  setTiling(kernel.members, finalist.finding.tiling);
+  for (NestOp nest : llvm::map_range(kernel.members, getNest))
+    if (unrouted.contains(nest))
+      nest.setRoute(finalist.addsTrees ? std::optional(Route::Tree)
+                                       : std::nullopt);
+}
+
 FailureOr<std::optional<Figures>>
 TilingChooser::analyze(func::FuncOp mapped, int64_t &visits) const {
   if (options.onRound)
@@ -243,7 +266,7 @@ FailureOr<Finalists> TilingChooser::holdFinal(const DistinctKernel &kernel,
   SetContext::Scope scope(sets);
   for (auto *next = close.begin(); next != close.end() && visits > 0; ++next) {
     setTiling(kernel.members, next->finding.tiling);
-    IsolatedNest alone(heaviest->op->getParentOfType<NestOp>());
+    IsolatedNest alone(getNest(heaviest));
     FailureOr<std::optional<Figures>> figures =
         analyze(alone.getFunction(), visits);
     if (failed(figures))
@@ -293,6 +316,57 @@ LogicalResult TilingChooser::addRivals(const DistinctKernel &kernel,
   return success();
 }
 
+/// A tree combines whole tiles, and so needs more room than a pipeline does for
+/// its slices.
+bool TilingChooser::fitsWithTrees(const DistinctKernel &kernel) const {
+  DenseSet<NestOp> nests(llvm::from_range,
+                         llvm::map_range(kernel.members, getNest));
+  return llvm::all_of(kernels, [&](const Kernel *each) {
+    if (!nests.contains(getNest(each)) || each->isDirect())
+      return true;
+    Problem problem = each->problem;
+    problem.radix = kTreeRadix;
+    FailureOr<Tiling> tiling = each->readTiling(hierarchy);
+    return succeeded(tiling) &&
+           !ReusePlan(problem, getRooms(*each), *tiling).findOverflow();
+  });
+}
+
+/// Adds what each objective would choose with trees for its pipelines, where
+/// they save depth.
+LogicalResult TilingChooser::addTrees(const DistinctKernel &kernel,
+                                      Finalists &finalists) {
+  if (!unrouted.contains(getNest(heaviest)))
+    return success();
+  Finalists chosen = {finalists.front()};
+  llvm::copy_if(llvm::drop_begin(finalists), std::back_inserter(chosen),
+                [](const Finalist &each) { return each.wins.has_value(); });
+  for (const Finalist &plain : chosen) {
+    Finalist trees{.finding = plain.finding, .addsTrees = true};
+    apply(kernel, trees);
+    if (!plain.figures || !fitsWithTrees(kernel))
+      continue;
+    int64_t visits = kTuning.visits;
+    FailureOr<std::optional<Figures>> figures =
+        analyze(IsolatedNest(getNest(heaviest)).getFunction(), visits);
+    if (failed(figures))
+      return failure();
+    trees.figures = *figures;
+    if (!trees.figures || trees.figures->depth >= plain.figures->depth)
+      continue;
+    for (Finalist &other : finalists)
+      if (other.wins && other.figures &&
+          Goal{*other.wins, goal.processors}.prefers(trees.getCost(),
+                                                     other.getCost()))
+        trees.wins = std::exchange(other.wins, std::nullopt);
+    const Finalist &best = finalists.front();
+    bool isBetter =
+        best.figures && goal.prefers(trees.getCost(), best.getCost());
+    finalists.insert(isBetter ? finalists.begin() : finalists.end(), trees);
+  }
+  return success();
+}
+
 /// Analyses the whole function with each finalist.
 LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
                                       ArrayRef<Finalist> finalists,
@@ -301,7 +375,7 @@ LogicalResult TilingChooser::addFront(const DistinctKernel &kernel,
   for (auto [contender, finalist] : llvm::zip_equal(ranking, finalists)) {
     if (contender.figures)
       continue;
-    setTiling(kernel.members, finalist.finding.tiling);
+    apply(kernel, finalist);
     FailureOr<std::optional<Figures>> figures =
         analyze(Draft(function).function, visits);
     if (failed(figures))
@@ -343,7 +417,8 @@ FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
   FailureOr<Finalists> finalists =
       holdFinal(kernel, kernel.result.findings, goal);
   if (failed(finalists) ||
-      (hasRivals() && failed(addRivals(kernel, *finalists))))
+      (hasRivals() && (failed(addRivals(kernel, *finalists)) ||
+                       failed(addTrees(kernel, *finalists)))))
     return failure();
   const Finalist &best = finalists->front();
   bool isWhole = tasks.size() == 1;
@@ -360,12 +435,13 @@ FailureOr<Ranking> TilingChooser::rank(const DistinctKernel &kernel) {
     if (each.wins)
       verdict = "the best for " + stringifyObjective(*each.wins).str();
     ranking.push_back(
-        {each.finding.tiling.print(heaviest->problem.getLoopNames()),
+        {(each.addsTrees ? "via tree, " : "") +
+             each.finding.tiling.print(heaviest->problem.getLoopNames()),
          isWhole ? each.figures : std::nullopt, &each == &best ? "" : verdict});
   }
   if (options.pareto && failed(addFront(kernel, *finalists, ranking)))
     return failure();
-  setTiling(kernel.members, best.finding.tiling);
+  apply(kernel, best);
   assess(ranking.front());
   return ranking;
 }
@@ -413,9 +489,11 @@ LogicalResult TilingChooser::annotate(NestOp nest, ArrayRef<Task> own) const {
     std::string reason = "as given";
     if (auto number = numbers.find(kernel); number != numbers.end()) {
       const auto &[members, dataflow, result] = distinct[number->second];
+      // The bound is then one of pipelines only.
+      bool hasAddedTrees = unrouted.contains(nest) && nest.getRoute();
       reason = llvm::formatv("{0}{1}the best of {2} by {3}{4}", result.dataflow,
                              dataflow ? ", " : "", result.spent, goal.getName(),
-                             describeGap(result));
+                             hasAddedTrees ? "" : describeGap(result));
     }
     warnIfSequential(*kernel, *heaviest);
     emitRemark(op.getLoc(),
