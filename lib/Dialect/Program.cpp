@@ -2,9 +2,8 @@
 
 #include "gridloom/Dialect/Program.h"
 
-#include "gridloom/Machine/Multicast.h"
-
 #include "gridloom/Dialect/Word.h"
+#include "gridloom/Machine/Multicast.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"

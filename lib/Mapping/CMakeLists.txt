@@ -37,6 +37,7 @@ gridloom_library(GridMapping
   Search/Tilings/BranchAndBound.cpp
   Search/Tilings/ChooseTilings.cpp
   Search/Tilings/Exhaustive.cpp
+  Search/Tilings/Finalists.cpp
   Search/Tilings/FindTiling.cpp
   Search/Tilings/IntegerProgram.cpp
   Search/Tilings/Moves.cpp

@@ -185,7 +185,8 @@ static std::optional<uint64_t> getRefetch(const Sacrifice &sacrifice,
 static void setTransfers(NestMapping &mapping, const Model &model,
                          const ScheduleChoice &choice) {
   NestOp nest = model.nest;
-  // The way through the homes is all that keeps a nest from one processor.
+  // The last resort overrides the nest's route, or it would run on one
+  // processor.
   mapping.route = nest.getRoute() && choice.route != Route::Homes
                       ? nest.getRoute()
                       : choice.route;
