@@ -30,6 +30,12 @@
 #pragma GCC diagnostic ignored "-Wstringop-overflow"
 #endif
 
+// The source may compare two loads of one word, which C then shows side by
+// side.
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wtautological-compare"
+#endif
+
 // One function with all rounds inlined would take long to compile.
 #ifdef __GNUC__
 #define GRID_ROUND static __attribute__((noinline))
