@@ -139,10 +139,6 @@ FailureOr<std::deque<Join>> Mapper::buildJoins(NestGraph &graph) const {
 FailureOr<Solution *> Mapper::searchObjectives(ProgramSearch &search) const {
   Goal usual{Objective::EnergySteps, goal.processors};
   FailureOr<Solution *> winner = search.run(usual);
-  if (succeeded(winner) && !*winner && isDefault && search.getClosest()) {
-    search.liftLimit();
-    winner = search.run(usual);
-  }
   if (failed(winner) || !*winner)
     return winner;
   if (failed(search.polish(usual)))
@@ -178,6 +174,10 @@ Mapper::Attempt Mapper::attempt() {
     return failure();
   ProgramSearch search(graph, std::move(*joins), options, isOptional);
   FailureOr<Solution *> found = searchObjectives(search);
+  if (succeeded(found) && !*found && isDefault && search.getClosest()) {
+    search.liftLimit();
+    found = searchObjectives(search);
+  }
   if (failed(found))
     return failure();
   Solution *winner = *found ? *found : search.getClosest();

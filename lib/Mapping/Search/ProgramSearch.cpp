@@ -397,14 +397,16 @@ LogicalResult ProgramSearch::analyzeFront() {
 
 FailureOr<bool> ProgramSearch::confirmFit(Solution &solution) {
   if (solution.hasHeadroom(graph) && (graph.nests.size() == 1 || !isSmall()))
-    return true;
+    return solution.isConfirmed = true;
   if (failed(solution.measureMemory(graph)))
     return failure();
   int64_t memory = getMemory(graph.function).amount;
   for (auto [nest, need] : llvm::zip_equal(solution.nests, solution.needs))
     if (nest.search->room.isElastic)
       memory = std::max(memory, need);
-  return isLifted || (solution.peak && solution.peak->size.amount <= memory);
+  return solution.isConfirmed =
+             isLifted ||
+             (solution.peak && solution.peak->size.amount <= memory);
 }
 
 /// The nests of `solution` fit alone but not together, so those that overflow

@@ -23,9 +23,10 @@ size_t Solution::countGuesses() const {
 }
 
 bool Solution::fits() const {
-  return !overflows && llvm::all_of(nests, [](const Nest &nest) {
+  auto fitsAlone = [](const Nest &nest) {
     return nest.search->fits(*nest.candidate);
-  });
+  };
+  return isConfirmed || (!overflows && llvm::all_of(nests, fitsAlone));
 }
 
 int64_t Solution::getShortage() const {

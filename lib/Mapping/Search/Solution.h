@@ -26,7 +26,8 @@ struct Solution {
   }
   /// How many nests have an estimate where their rivals have exact figures.
   size_t countGuesses() const;
-  /// Whether each nest fits what the others are expected to leave it.
+  /// Whether it is known to fit, or each nest fits what the others are expected
+  /// to leave it.
   bool fits() const;
   /// The most by which a nest is known not to.
   int64_t getShortage() const;
@@ -60,7 +61,8 @@ struct Solution {
   /// nest that it comes from.
   std::shared_ptr<Draft> lowered;
   SmallVector<std::optional<unsigned>> owners;
-  /// Whether it has turned out not to fit as a whole.
+  /// Whether it has turned out to fit as a whole, or not to.
+  bool isConfirmed = false;
   bool overflows = false;
   /// Whether it has been confirmed to fit, for the sake of the Pareto front.
   bool mayBeOnFront = false;
