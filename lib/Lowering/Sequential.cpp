@@ -1,10 +1,10 @@
 //===- Sequential.cpp - Statements as plain loops -------------------------===//
 
 #include "gridloom/Lowering/Sequential.h"
-#include "gridloom/Algorithms/Algorithms.h"
 
 #include "Nests.h"
 
+#include "gridloom/Algorithms/Algorithms.h"
 #include "gridloom/Algorithms/Inexact.h"
 #include "gridloom/Dialect/Combining.h"
 #include "gridloom/Dialect/Program.h"

@@ -351,11 +351,12 @@ FailureOr<bool> PlacedNest::lower(const Scheduled &times,
              distribute, uniformize, finishRoutes}) {
       // The passes repeat this with further checks, and must be sure to finish.
       uint64_t most = getWorkLimit(op) / 4;
-      double usual = std::max(options.effort, 1.0) *
-                     static_cast<double>(kTuning.workPerStage + most / 10);
-      WorkBudget budget(isLastResort || usual > static_cast<double>(most)
+      uint64_t usual = kTuning.workPerStage + most / 10;
+      double scaled =
+          std::max(options.effort, 1.0) * static_cast<double>(usual);
+      WorkBudget budget(isLastResort || scaled > static_cast<double>(most)
                             ? most
-                            : static_cast<uint64_t>(usual));
+                            : static_cast<uint64_t>(scaled));
       LogicalResult result = runUntilSpent(op, stage);
       if (WorkBudget::isSpent())
         return false;
