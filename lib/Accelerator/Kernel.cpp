@@ -64,11 +64,15 @@ public:
   KernelFormer(const Statement &statement, Sequence sequence,
                ArrayRef<AffineExpr> time)
       : statement(statement), sequence(std::move(sequence)),
-        domain(statement.domain), names(getLoopNames(statement.op)),
+        names(getLoopNames(statement.op)),
         numShared(this->sequence.depths.size()),
         kernel(std::make_unique<Kernel>()) {
     kernel->op = statement.op;
-    kernel->domain = getSetsAttr(domain);
+    // Bounds depend on how a set is written. So that each pass finds the same
+    // ones, all read the domain as Tiled IR carries it.
+    kernel->domain =
+        kernel->op.getDomain().value_or(getSetsAttr(statement.domain));
+    domain = getUnion(kernel->domain, statement.getDepth());
     kernel->path = statement.path;
     kernel->source = kernel->loops = domain.getDims();
     kernel->sequence.assign(time);
