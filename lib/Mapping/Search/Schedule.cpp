@@ -157,11 +157,12 @@ TimeRow Scheduler::getPositionRow(const DependenceGraph &graph, unsigned axis,
   int64_t largestBlock = 1;
   for (unsigned statement : graph.getStatements()) {
     auto [dividend, divisor] = getFraction(places[statement].getResult(axis));
-    if (divisor == 1)
-      continue;
     int64_t stride = 0;
     for (auto [loop, each] : AffineTerms(dividend).factors)
       stride = std::gcd(stride, each);
+    // A place whose terms cancel has no blocks either.
+    if (divisor == 1 || stride == 0)
+      continue;
     largestBlock = std::max(largestBlock, divisor / stride);
     row[statement] = dividend - getAffineSymbolExpr(axis, context) * divisor;
     divisors.push_back({statement, divisor});
