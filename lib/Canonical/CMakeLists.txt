@@ -1,6 +1,7 @@
 gridloom_library(GridCanonical
   Canonicalize.cpp
   Delinearize.cpp
+  IndexByOutput.cpp
   JoinLoops.cpp
   Match.cpp
   Reindex.cpp

@@ -5,6 +5,7 @@
 #include "Source.h"
 #include "gridloom/Dialect/GridOps.h"
 
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace mlir::grid::frontend {
@@ -109,6 +110,20 @@ LogicalResult Raiser::bindGlobals() {
   return success();
 }
 
+/// Whether one shape becomes the other by joining and splitting dimensions.
+/// Otherwise, as from 6x10 to 4x15, a tile of one is no tile of the other.
+static bool isRegrouping(MemRefType from, MemRefType to) {
+  if (!from.hasStaticShape() || !to.hasStaticShape() ||
+      from.getNumElements() == 0)
+    return true;
+  SmallVector<int64_t> strides = computeStrides(from.getShape());
+  llvm::append_range(strides, computeStrides(to.getShape()));
+  llvm::sort(strides);
+  return std::ranges::adjacent_find(strides, [](int64_t less, int64_t more) {
+           return more % less != 0;
+         }) == strides.end();
+}
+
 /// If `returned` is a whole allocation, records that the argument `result`
 /// replaces it, which saves a copy.
 void Raiser::claimAllocation(Value returned, BlockArgument result) {
@@ -120,6 +135,7 @@ void Raiser::claimAllocation(Value returned, BlockArgument result) {
          type.hasStaticShape())
     op = op->getOperand(0).getDefiningOp();
   if (isa_and_present<memref::AllocOp>(op) && op->getBlock() == &source &&
+      isRegrouping(cast<memref::AllocOp>(op).getType(), type) &&
       getHomeAttrs(op).empty() && claims.try_emplace(op, result).second)
     result.setType(type);
 }

@@ -357,6 +357,22 @@ bool IntSet::isFunction(unsigned numKeys) const {
   return memoize(compute, *this, numKeys) != isl_bool_false;
 }
 
+AffineExpr IntSet::solve(unsigned dim, unsigned numKeys) const {
+  auto compute = [](isl_set *set, unsigned dim, unsigned numKeys,
+                    MLIRContext *context) {
+    isl_pw_multi_aff *all =
+        isl_pw_multi_aff_from_map(IslBridge::toMap(set, numKeys));
+    isl_pw_aff *one = isl_pw_aff_coalesce(
+        isl_pw_multi_aff_get_at(all, static_cast<int>(dim - numKeys)));
+    one = isl_pw_aff_gist(one, isl_pw_multi_aff_domain(all));
+    if (isl_pw_aff_isa_aff(one) == isl_bool_true)
+      return IslBridge::toExpr(isl_pw_aff_as_aff(one), context);
+    isl_pw_aff_free(one);
+    return AffineExpr();
+  };
+  return memoize(compute, *this, dim, numKeys, context).value_or(AffineExpr());
+}
+
 int64_t IntSet::getMax(AffineExpr expr) const {
   auto compute = [](isl_set *set, AffineExpr expr) {
     isl_aff *aff = IslBridge::toAff(expr, countDims(set));

@@ -157,6 +157,9 @@ public:
   bool isSubsetOf(const IntSet &other) const;
   /// Whether the first `numKeys` dimensions determine the rest.
   bool isFunction(unsigned numKeys) const;
+  /// Dimension `dim` in terms of the first `numKeys`, which must determine the
+  /// rest. Null if no single expression holds on the whole set.
+  AffineExpr solve(unsigned dim, unsigned numKeys) const;
   /// The least and greatest value of `expr` on a bounded set.
   Interval getRange(AffineExpr expr) const;
   int64_t getMax(AffineExpr expr) const;

@@ -61,6 +61,22 @@ TEST_F(IntSetTest, LexMinIsTakenForEachKey) {
   EXPECT_THAT(first.where(x - 4).getFirstPoint(), ElementsAre(4, 4));
 }
 
+TEST_F(IntSetTest, SolveInvertsADivision) {
+  AffineExpr word = x * 10 + y;
+  IntSet pairs = IntSet::box(&context, {6, 10}).image({word, x, y});
+  AffineMap inverse =
+      AffineMap::get(1, 0, {pairs.solve(1, 1), pairs.solve(2, 1)}, &context);
+  for (int64_t flat : llvm::seq(60))
+    EXPECT_THAT(inverse.compose(flat), ElementsAre(flat / 10, flat % 10));
+}
+
+TEST_F(IntSetTest, SolveGivesNothingForAFunctionInPieces) {
+  IntSet line = IntSet::box(&context, 20);
+  IntSet bent =
+      line.where(9 - x).image({x, x}) | line.where(x - 10).image({x, x * 3});
+  EXPECT_FALSE(bent.solve(1, 1));
+}
+
 TEST_F(IntSetTest, SimplifyDropsARemainderThatNeverWraps) {
   IntSet chunks = IntSet::box(&context, {5, 20}).whereEqual(x, y.floorDiv(4));
   EXPECT_EQ(simplifyAffineExpr(chunks.simplify(y % 4) - y + x * 4, 2, 0), 0);

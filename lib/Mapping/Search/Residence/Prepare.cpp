@@ -4,6 +4,7 @@
 #include "../../Space/Sequence.h"
 #include "Residence.h"
 
+#include "gridloom/Canonical/IndexByOutput.h"
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Fusion/BoxNest.h"
 #include "gridloom/Fusion/Glue.h"
@@ -36,6 +37,21 @@ static LogicalResult splitNests(func::FuncOp function) {
   return success();
 }
 
+/// A loop that is divided in the output would have to run in sequence.
+static void indexNestsByOutput(func::FuncOp function) {
+  SetContext sets;
+  SetContext::Scope scope(sets);
+  auto keepsLoops = [](StmtOp statement) {
+    return fusion::isPinned(statement) || getNumTileLoops(statement) > 0
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  };
+  for (NestOp nest : llvm::to_vector(function.getOps<NestOp>()))
+    if (isPlain(nest) && !isOnProcessors(nest) &&
+        !nest.walk(keepsLoops).wasInterrupted())
+      indexByOutput(nest);
+}
+
 /// Spares the processors each copy that the stores can make themselves.
 static void makeCopiesDirect(const NestTasks &tasks) {
   for (const std::vector<Task> &own : tasks) {
@@ -61,6 +77,7 @@ FailureOr<NestTasks> prepareNests(func::FuncOp function,
         nest.walk([](StmtOp statement) { statement.setReassociate(true); });
   if (failed(splitNests(function)))
     return failure();
+  indexNestsByOutput(function);
   if (isFree)
     fusion::renameVersions(function);
   if (isFree && fusion::inlineProducers(function) && options.onFolded)
