@@ -43,14 +43,14 @@ NestProfile::NestProfile(Model analysed)
       arrays(getArrays(model.nest.getParentOp())), flows(Flow::list(model)) {
   for (unsigned index : llvm::seq(model.statements.size())) {
     statements.push_back(getProfile(model.statements[index]));
-    terms.push_back({index, index});
+    terms.emplace_back(index, index);
   }
   for (const Flow &flow : flows) {
     llvm::MapVector<unsigned, SmallVector<unsigned, 2>> byEnd;
     for (auto [number, use] : llvm::enumerate(flow.getUses()))
       byEnd[getEnd(flow, use.read)].push_back(number);
     for (const auto &[end, uses] : byEnd)
-      terms.push_back({getEnd(flow, flow.getWrite()), end, &flow, uses});
+      terms.emplace_back(getEnd(flow, flow.getWrite()), end, &flow, uses);
   }
 }
 
@@ -194,7 +194,7 @@ NestEstimate NestProfile::estimate(const Placement &placement) const {
 
 Metrics NestProfile::price(const Topology &topology, const Term &term,
                            AffineMap from, AffineMap to) const {
-  auto [entry, isNew] = prices.try_emplace({&term, topology.curve, from, to});
+  auto [entry, isNew] = term.prices.try_emplace({topology.curve, from, to});
   if (!isNew)
     return {entry->second.first, entry->second.second};
   Metrics price;

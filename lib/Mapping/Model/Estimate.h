@@ -45,6 +45,10 @@ public:
     unsigned to;
     const Flow *flow = nullptr;
     SmallVector<unsigned, 2> uses;
+    /// Its energy and steps, which searches ask for many times.
+    mutable DenseMap<std::tuple<Curve, AffineMap, AffineMap>,
+                     std::pair<double, double>>
+        prices;
   };
 
   /// The nest must be in an isolated function, or in a draft of one.
@@ -99,10 +103,6 @@ private:
   std::vector<Flow> flows;
   std::vector<Term> terms;
   mutable DenseMap<std::pair<unsigned, AffineMap>, double> spreads;
-  /// The energy and the steps of the terms, which searches ask for many times.
-  mutable DenseMap<std::tuple<const Term *, Curve, AffineMap, AffineMap>,
-                   std::pair<double, double>>
-      prices;
 };
 
 } // namespace mlir::grid

@@ -106,12 +106,19 @@ static bool isWhole(AffineExpr axis) {
 
 const Flow::Boxes &Flow::locate(const Topology &topology, size_t end,
                                 AffineMap place) const {
-  Boxes &boxes = located[{end, place.getAsOpaquePointer()}];
-  if (!boxes.empty())
+  auto [entry, isNew] = located.try_emplace({end, place.getAsOpaquePointer()});
+  Boxes &boxes = entry->second;
+  if (!isNew)
     return boxes;
-  boxes.resize(samples.size());
+  boxes.isFull = !isDiagonal(place);
+  for (auto [own, axis] : llvm::zip(boxes.axes, place.getResults())) {
+    own.isWhole = isWhole(axis);
+    if (axis.getKind() == AffineExprKind::Mod)
+      own.period = static_cast<double>(splitDivision(axis).divisor);
+  }
+  boxes.spans.resize(samples.size());
   SmallVector<int64_t, 2> extents = topology.getExtents();
-  for (auto [index, box] : llvm::enumerate(boxes)) {
+  for (auto [index, box] : llvm::enumerate(boxes.spans)) {
     ArrayRef<Coordinates> points = end == uses.size()
                                        ? ArrayRef(&samples[index].key, 1)
                                        : ArrayRef(corners[end][index]);
@@ -119,39 +126,40 @@ const Flow::Boxes &Flow::locate(const Topology &topology, size_t end,
       continue;
     box[1] = {0, 0};
     for (auto [span, axis, extent] :
-         llvm::zip(box, place.getResults(), extents)) {
+         llvm::zip(box, place.getResults(), extents))
       std::tie(span.low, span.high) = getRange(axis, extent, points);
-      span.isWhole = isWhole(axis);
-      if (axis.getKind() == AffineExprKind::Mod)
-        span.period = static_cast<double>(splitDivision(axis).divisor);
-    }
+  }
+  for (size_t axis = 0; axis < 2 && !samples.empty(); ++axis) {
+    auto [first, last] = std::ranges::minmax(
+        boxes.spans, {}, [&](const auto &each) { return each[axis].low; });
+    boxes.reach *= last[axis].low - first[axis].low + 1;
   }
   return boxes;
 }
 
-/// How far `users` lie beyond `source`. Against a whole number, the place
-/// within a block says nothing.
-Flow::Span Flow::getOffsets(Span users, Span source, bool wraps) {
-  if (users.isWhole || source.isWhole)
-    return {std::round(users.low) - std::round(source.low),
-            std::round(users.high) - std::round(source.low)};
+/// How far the users of a sample lie beyond its source. Against a whole number,
+/// the place within a block says nothing.
+Flow::Span Flow::getOffsets(const Boxes &users, const Boxes &sources,
+                            size_t sample, size_t axis, bool wraps) {
+  auto [low, high] = users.spans[sample][axis];
+  double source = sources.spans[sample][axis].low;
+  if (users.axes[axis].isWhole || sources.axes[axis].isWhole)
+    return {std::round(low) - std::round(source),
+            std::round(high) - std::round(source)};
+  double period = users.axes[axis].period;
+  if (period == 0 || period != sources.axes[axis].period)
+    return {low - source, high - source};
   // Too few samples lie at the end of a cycle, so each step within a block pays
   // its share of the way back. The partial results of layers never go back.
-  auto getOffset = [&](double user) {
-    double offset = user - source.low;
-    if (users.period == 0 || users.period != source.period)
-      return offset;
-    double step = std::remainder(offset, users.period);
-    return std::abs(step) < 1 ? step * (wraps ? 2 - 2 / users.period : 1)
-                              : offset;
+  auto wrap = [&](double offset) {
+    double step = offset - period * std::rint(offset / period);
+    return std::abs(step) < 1 ? step * (wraps ? 2 - 2 / period : 1) : offset;
   };
-  return {getOffset(users.low), getOffset(users.high)};
+  return {wrap(low - source), wrap(high - source)};
 }
 
-/// Each of `users` comes with whether it fills its boxes, unlike a diagonal.
 void Flow::addRoutes(const Topology &topology, size_t sample,
-                     const Boxes &sources,
-                     ArrayRef<std::pair<const Boxes *, bool>> users,
+                     const Boxes &sources, ArrayRef<const Boxes *> users,
                      MutableArrayRef<Shipment> traffic) const {
   struct Route {
     double length = 0;
@@ -169,12 +177,11 @@ void Flow::addRoutes(const Topology &topology, size_t sample,
   double separately = 0;
   double inside = 0;
   for (auto [user, route] : llvm::zip_equal(users, routes)) {
-    const std::array<Span, 2> &box = (*user.first)[sample];
-    if (box[0].high < 0)
+    if (user->spans[sample][0].high < 0)
       continue;
-    route = {0, user.second ? 1.0 : 0.0, 1};
-    for (auto [along, source, all] : llvm::zip(box, sources[sample], hull)) {
-      Span span = getOffsets(along, source, topology.isCyclic());
+    route = {0, user->isFull ? 1.0 : 0.0, 1};
+    for (auto [axis, all] : llvm::enumerate(hull)) {
+      Span span = getOffsets(*user, sources, sample, axis, topology.isCyclic());
       route.length += std::max(span.high, 0.0) - std::min(span.low, 0.0);
       route.inside *= span.high - span.low;
       route.users += span.high - span.low;
@@ -205,22 +212,13 @@ void Flow::addRoutes(const Topology &topology, size_t sample,
 
 SmallVector<Shipment, 2> Flow::measure(const Topology &topology, AffineMap from,
                                        ArrayRef<Destination> to) const {
-  SmallVector<Shipment, 2> traffic(to.size());
   const Boxes &sources = locate(topology, uses.size(), from);
-  SmallVector<std::pair<const Boxes *, bool>> users;
+  SmallVector<Shipment, 2> traffic(to.size(), {.sources = sources.reach});
+  SmallVector<const Boxes *> users;
   for (auto [use, place] : to)
-    users.push_back({&locate(topology, use, place), !isDiagonal(place)});
+    users.push_back(&locate(topology, use, place));
   for (size_t sample = 0; sample < samples.size(); ++sample)
     addRoutes(topology, sample, sources, users, traffic);
-
-  double box = 1;
-  for (size_t axis = 0; axis < 2 && !samples.empty(); ++axis) {
-    auto [first, last] = std::ranges::minmax(
-        sources, {}, [&](const auto &each) { return each[axis].low; });
-    box *= last[axis].low - first[axis].low + 1;
-  }
-  for (Shipment &each : traffic)
-    each.sources = box;
   return traffic;
 }
 

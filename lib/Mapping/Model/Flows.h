@@ -59,23 +59,34 @@ private:
   struct Span {
     double low = 0;
     double high = -1;
+  };
+  struct Axis {
     /// Whether the coordinates are whole numbers, and not places within blocks.
     bool isWhole = false;
     /// The length of the cycle that the coordinate goes round, or 0.
     double period = 0;
   };
-  /// For each sample, the processors along each axis.
-  using Boxes = std::vector<std::array<Span, 2>>;
+  /// Where the sources are, or the users of one use.
+  struct Boxes {
+    /// For each sample, the processors along each axis.
+    std::vector<std::array<Span, 2>> spans;
+    std::array<Axis, 2> axes;
+    /// Whether they fill their boxes, unlike a diagonal.
+    bool isFull = true;
+    /// The processors in the box around the start of every span.
+    double reach = 1;
+  };
 
   Flow(Value array, std::optional<Reference> write)
       : array(array), write(write) {}
-  static Span getOffsets(Span users, Span source, bool wraps);
+  static Span getOffsets(const Boxes &users, const Boxes &sources,
+                         size_t sample, size_t axis, bool wraps);
   void drawSamples();
   /// `end` is the number of a use, or one past the last for the sources.
   const Boxes &locate(const Topology &topology, size_t end,
                       AffineMap place) const;
   void addRoutes(const Topology &topology, size_t sample, const Boxes &sources,
-                 ArrayRef<std::pair<const Boxes *, bool>> users,
+                 ArrayRef<const Boxes *> users,
                  MutableArrayRef<Shipment> traffic) const;
 
   Value array;

@@ -40,6 +40,9 @@ private:
   }
   /// The sum of those of `terms` whose maps `point` has chosen.
   Metrics price(ArrayRef<const Term *> terms, const Options &point) const;
+  /// `sum` plus the terms of `map`, unless that scores no better than `least`.
+  std::optional<Metrics> priceBelow(double least, Metrics sum, unsigned map,
+                                    const Options &point);
   Options descend(ArrayRef<std::pair<unsigned, unsigned>> given);
   std::vector<Options> shortlist(const Options &start,
                                  const TermsByMaps &pairs) const;
@@ -100,6 +103,24 @@ static bool isBetter(double score, double best) {
   return score < best * 0.9999;
 }
 
+/// No price is negative, so a partial sum is a lower bound. A term that rules
+/// out one option is likely to rule out the next, so it moves to the front.
+std::optional<Metrics> PlacementSearch::priceBelow(double least, Metrics sum,
+                                                   unsigned map,
+                                                   const Options &point) {
+  auto loses = [&] { return !isBetter(goal.getScore(sum), least); };
+  if (loses())
+    return std::nullopt;
+  for (const Term *&term : terms[map]) {
+    sum += price(term, point);
+    if (loses()) {
+      std::rotate(terms[map].begin(), &term, &term + 1);
+      return std::nullopt;
+    }
+  }
+  return sum;
+}
+
 PlacementSearch::Scored PlacementSearch::offer(Options point) {
   spend(1);
   Scored found{point, goal.getScore(price(allTerms, point))};
@@ -150,9 +171,9 @@ PlacementSearch::descend(ArrayRef<std::pair<unsigned, unsigned>> given) {
       double least = chosen == kOpen ? kUnfit : goal.getScore(total);
       for (unsigned option : llvm::seq(countOptions(map))) {
         point[map] = option;
-        Metrics sum = rest + price(terms[map], point);
-        if (double score = goal.getScore(sum); isBetter(score, least)) {
-          std::tie(least, chosen, total) = std::tuple(score, option, sum);
+        if (std::optional<Metrics> sum = priceBelow(least, rest, map, point)) {
+          std::tie(least, chosen, total) =
+              std::tuple(goal.getScore(*sum), option, *sum);
           hasChanged = true;
         }
       }
