@@ -70,8 +70,9 @@ public:
     kernel->op = statement.op;
     // Bounds depend on how a set is written. So that each pass finds the same
     // ones, all read the domain as Tiled IR carries it.
-    kernel->domain =
-        kernel->op.getDomain().value_or(getSetsAttr(statement.domain));
+    kernel->domain = kernel->op.getDomainAttr();
+    if (!kernel->domain)
+      kernel->domain = getSetsAttr(statement.domain);
     domain = getUnion(kernel->domain, statement.getDepth());
     kernel->path = statement.path;
     kernel->source = kernel->loops = domain.getDims();

@@ -28,7 +28,7 @@ public:
       : function(function), options(options), isOptional(isOptional),
         machine(getMachine(function)),
         goal{getObjective(function), machine.getGeometry().size()},
-        asked(getMemory(function)), isDefault(!machine.getCapacity()) {}
+        asked(getMemory(function)) {}
 
   FailureOr<Ranking> run();
 
@@ -49,7 +49,6 @@ private:
   Goal goal;
   /// The user's memory, or else the default.
   Capacity asked;
-  bool isDefault;
   /// Once nothing has fitted the user's: what came closest in the last attempt,
   /// and how often the memory has been raised.
   std::optional<MemoryNeed> closest;
@@ -174,10 +173,8 @@ Mapper::Attempt Mapper::attempt() {
     return failure();
   ProgramSearch search(graph, std::move(*joins), options, isOptional);
   FailureOr<Solution *> found = searchObjectives(search);
-  if (succeeded(found) && !*found && isDefault && search.getClosest()) {
-    search.liftLimit();
+  if (succeeded(found) && !*found && search.liftLimit())
     found = searchObjectives(search);
-  }
   if (failed(found))
     return failure();
   Solution *winner = *found ? *found : search.getClosest();

@@ -43,7 +43,7 @@ static std::string getName(const Solution &solution, const Solution &winner) {
 
 static std::string getVerdict(const Solution &solution, const Solution &winner,
                               Capacity memory, Goal goal) {
-  if (solution.overflows && solution.peak)
+  if (solution.fit == Solution::Fit::Overflows && solution.peak)
     return "needs " + solution.peak->size.describe() + " of memory";
   if (int64_t shortage = solution.getShortage())
     return "needs about " +
@@ -77,7 +77,7 @@ Ranking rankSolutions(const std::deque<Solution> &solutions,
          each == &winner ? "" : getVerdict(*each, winner, memory, goal)});
   if (wantsFront)
     markFront(ranking, [&](size_t index) {
-      return index == 0 || all[index]->mayBeOnFront;
+      return all[index]->fit == Solution::Fit::Confirmed;
     });
   return ranking;
 }

@@ -36,13 +36,16 @@ ProgramSearch::ProgramSearch(NestGraph &graph, std::deque<Join> all,
   }
 }
 
-void ProgramSearch::liftLimit() {
+bool ProgramSearch::liftLimit() {
+  if (!mayGrow || !getClosest())
+    return false;
   isLifted = true;
   abandoned.clear();
   solutions.clear();
   for (std::deque<Record> &own : llvm::make_second_range(records))
     for (Record &record : own)
       record.room.isElastic = true;
+  return true;
 }
 
 bool ProgramSearch::isSmall() const {
@@ -386,27 +389,27 @@ LogicalResult ProgramSearch::analyzeFront() {
     };
     if (!each.fits() || llvm::any_of(solutions, beats))
       continue;
-    FailureOr<bool> fits = confirmFit(each);
-    if (failed(fits) || failed(each.analyze(graph)))
+    if (failed(confirmFit(each)) || failed(each.analyze(graph)))
       return failure();
-    each.overflows = !*fits;
-    each.mayBeOnFront = *fits;
   }
   return success();
 }
 
 FailureOr<bool> ProgramSearch::confirmFit(Solution &solution) {
+  auto record = [&](bool fits) {
+    solution.fit = fits ? Solution::Fit::Confirmed : Solution::Fit::Overflows;
+    return fits;
+  };
   if (solution.hasHeadroom(graph) && (graph.nests.size() == 1 || !isSmall()))
-    return solution.isConfirmed = true;
+    return record(true);
   if (failed(solution.measureMemory(graph)))
     return failure();
   int64_t memory = getMemory(graph.function).amount;
   for (auto [nest, need] : llvm::zip_equal(solution.nests, solution.needs))
     if (nest.search->room.isElastic)
       memory = std::max(memory, need);
-  return solution.isConfirmed =
-             isLifted ||
-             (solution.peak && solution.peak->size.amount <= memory);
+  return record(isLifted ||
+                (solution.peak && solution.peak->size.amount <= memory));
 }
 
 /// The nests of `solution` fit alone but not together, so those that overflow
@@ -470,7 +473,6 @@ FailureOr<Solution *> ProgramSearch::conclude(Goal goal) {
       return failure();
     if (*fits)
       return winner;
-    (*winner)->overflows = true;
     tightenRooms(**winner);
     if (failed(runRound(goal, Aim::Fit)) || failed(findFit(goal)))
       return failure();

@@ -33,8 +33,9 @@ public:
   LogicalResult analyzeFront();
   /// As `run`, among the solutions so far.
   FailureOr<Solution *> conclude(Goal goal);
-  /// Lets the memory grow to what the best solution needs.
-  void liftLimit();
+  /// Lets a default memory that has proved too small grow to what the best
+  /// solution needs. Returns whether that was so.
+  bool liftLimit();
 
   /// Where nothing fits, the solution that comes closest. Null if some nest
   /// could not be lowered at all.

@@ -26,7 +26,8 @@ bool Solution::fits() const {
   auto fitsAlone = [](const Nest &nest) {
     return nest.search->fits(*nest.candidate);
   };
-  return isConfirmed || (!overflows && llvm::all_of(nests, fitsAlone));
+  return fit == Fit::Unknown ? llvm::all_of(nests, fitsAlone)
+                             : fit == Fit::Confirmed;
 }
 
 int64_t Solution::getShortage() const {
@@ -76,9 +77,8 @@ LogicalResult Solution::lower(const NestGraph &graph) {
     if (isa<NestOp>(op) || isPrimitive(&op))
       owners.push_back(numbers.lookup(&op));
   func::FuncOp copy = lowered->function;
-  return success(succeeded(tileFunction(copy)) &&
-                 succeeded(parallelizeFunction(copy)) &&
-                 succeeded(distributeFunction(copy)) &&
+  setStage(copy, Stage::Mapped);
+  return success(succeeded(advance(copy, Stage::Distributed)) &&
                  succeeded(forEachNest(copy, uniformize)) &&
                  succeeded(forEachNest(copy, finishRoutes)));
 }

@@ -18,6 +18,9 @@ struct Solution {
     const Candidate *candidate;
   };
 
+  /// What has turned out about the memory of the whole function.
+  enum class Fit : uint8_t { Unknown, Confirmed, Overflows };
+
   /// The sum over the nests. Its steps and depth are upper bounds, since a
   /// processor may start a nest while others finish the one before.
   Metrics getSum() const;
@@ -61,11 +64,7 @@ struct Solution {
   /// nest that it comes from.
   std::shared_ptr<Draft> lowered;
   SmallVector<std::optional<unsigned>> owners;
-  /// Whether it has turned out to fit as a whole, or not to.
-  bool isConfirmed = false;
-  bool overflows = false;
-  /// Whether it has been confirmed to fit, for the sake of the Pareto front.
-  bool mayBeOnFront = false;
+  Fit fit = Fit::Unknown;
 };
 
 } // namespace mlir::grid

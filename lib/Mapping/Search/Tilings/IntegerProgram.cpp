@@ -116,8 +116,7 @@ void Formulation::addFactors() {
           waste = waste + isTaken * (ln(llvm::alignTo(loop.extent, value)) -
                                      ln(loop.extent));
       }
-      program.requireAtMost(taken, 1);
-      program.requireAtMost(1, taken);
+      program.requireEqual(taken, 1);
     }
     Form outermost = program.addVariable();
     program.requireAtMost(0, outermost);
