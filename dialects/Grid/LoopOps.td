@@ -54,9 +54,9 @@ def Grid_StmtOp : Grid_Op<"stmt", Grid_OneBlock # [
   let description = [{
     The operands are the coordinates of the instance that runs, which are the
     source's loops from the outermost inward. The body sees them as its
-    arguments, and may use no other value that changes within the nest.
-    The argument for a loop `%i` is spelled `%_i`, since no value may hide
-    another.
+    arguments. Of the other values that the nest defines, it may use only
+    constants and arrays. The argument for a loop `%i` is spelled `%_i`, since
+    no value may hide another.
 
     Until it is tiled, a statement's instances and their order are those of the
     loops around it. From then on it carries them itself: `where` gives the

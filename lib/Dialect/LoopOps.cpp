@@ -150,12 +150,18 @@ LogicalResult StmtOp::verifyRegions() {
   for (Value value : captured) {
     Operation *owner = value.getParentRegion()->getParentOp();
     Operation *definition = value.getDefiningOp();
-    if (nest->isProperAncestor(owner) &&
-        !(definition && definition->hasTrait<OpTrait::ConstantLike>()))
-      return emitOpError("uses a value that changes within the nest; use the "
-                         "statement's own coordinates")
-          .attachNote(value.getLoc())
-          .append("the value is defined here");
+    // The passes rebuild a nest from its statements, arrays and constants.
+    if (!nest->isAncestor(owner) ||
+        (definition && definition->hasTrait<OpTrait::ConstantLike>()) ||
+        (owner == nest && isa<ShapedType>(value.getType())))
+      continue;
+    return emitOpError(owner == nest
+                           ? "uses a value that its nest computes; compute it "
+                             "in the statement, or before the nest"
+                           : "uses a value that changes within the nest; use "
+                             "the statement's own coordinates")
+        .attachNote(value.getLoc())
+        .append("the value is defined here");
   }
   return success();
 }

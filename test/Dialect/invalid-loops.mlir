@@ -136,6 +136,20 @@ func.func @f(%i: index) {
 
 // -----
 
+func.func @f(%s: f32) {
+  grid.nest {
+    // expected-note @below {{the value is defined here}}
+    %twice = arith.addf %s, %s : f32
+    // expected-error @below {{uses a value that its nest computes; compute it in the statement, or before the nest}}
+    grid.stmt "S" () {
+      %0 = arith.addf %twice, %s : f32
+    }
+  }
+  return
+}
+
+// -----
+
 func.func @f() {
   grid.nest {
     // expected-note @below {{the value is defined here}}
