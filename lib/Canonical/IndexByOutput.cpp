@@ -14,20 +14,22 @@
 #include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+
 namespace mlir::grid {
+
+static bool isDivided(AffineMap word, unsigned loop) {
+  return !llvm::all_of(word.getResults(), [&](AffineExpr subscript) {
+    return getLinearFactor(subscript, loop).has_value();
+  });
+}
 
 /// The subscripts that name a loop which is under a division in any of them.
 static Exprs getDividedSubscripts(AffineMap word) {
-  auto isDivided = [&](unsigned loop) {
-    return !llvm::all_of(word.getResults(), [&](AffineExpr subscript) {
-      return getLinearFactor(subscript, loop).has_value();
-    });
-  };
-  auto loops = llvm::filter_to_vector(llvm::seq(word.getNumDims()), isDivided);
   return llvm::filter_to_vector<6>(
       word.getResults(), [&](AffineExpr subscript) {
-        return llvm::any_of(loops, [&](unsigned loop) {
-          return subscript.isFunctionOfDim(loop);
+        return llvm::any_of(llvm::seq(word.getNumDims()), [&](unsigned loop) {
+          return subscript.isFunctionOfDim(loop) && isDivided(word, loop);
         });
       });
 }
@@ -62,23 +64,59 @@ static Exprs replaceLoops(Reindexed &item, ArrayRef<AffineExpr> divided) {
   return llvm::is_contained(item.source, AffineExpr()) ? Exprs() : loops;
 }
 
+/// The product of the most values that each loop runs through at a time.
+static double getBoxVolume(const IntSet &domain) {
+  double volume = 1;
+  for (unsigned depth : llvm::seq(domain.getNumDims())) {
+    IntSet outer = domain.image(domain.getDims(0, depth + 1));
+    Exprs dims = domain.getDims(0, depth + 2);
+    AffineExpr other = dims.pop_back_val();
+    AffineExpr one = std::exchange(dims.back(), other);
+    IntSet pairs = outer.widen(depth + 2) & outer.preimage(depth + 2, dims);
+    volume *= static_cast<double>(pairs.getMax(other - one) + 1);
+  }
+  return volume;
+}
+
+/// The new loops also run over the gaps between the words, which costs traffic.
+/// That may be far more if no loop can be spread as it is.
+static bool isTooSparse(const Statement &statement, const IntSet &domain) {
+  constexpr double kMostWaste = 2;
+  constexpr double kMostWasteToSpread = 16;
+  AffineMap word = statement.writes.front().subscripts;
+  bool canSpread = llvm::any_of(
+      llvm::enumerate(statement.getRanges()), [&](const auto &loop) {
+        return loop.value().size() > 1 && word.isFunctionOfDim(loop.index()) &&
+               !isDivided(word, loop.index());
+      });
+  return getBoxVolume(domain) >=
+         getBoxVolume(statement.domain) *
+             (canSpread ? kMostWaste : kMostWasteToSpread);
+}
+
 void indexByOutput(NestOp nest) {
+  auto accesses = getAccesses(nest);
+  const Access *write = llvm::find_if(accesses, [](const Access &access) {
+    return isa<affine::AffineStoreOp>(access.op);
+  });
+  if (write == accesses.end())
+    return;
+  Value output = write->array;
+  AffineMap word = write->subscripts;
+  Exprs divided = getDividedSubscripts(word);
+  if (divided.empty() || llvm::any_of(accesses, [&](const Access &access) {
+        return access.array == output && access.subscripts != word;
+      }))
+    return;
+
   WorkBudget budget(getOptionalWorkLimit(nest));
   auto statements = getStatements(nest).value_or(SmallVector<Statement, 0>());
   if (statements.size() != 1 || statements.front().writes.size() != 1)
     return;
   const Statement &statement = statements.front();
-  Value output = statement.writes.front().array;
-  AffineMap word = statement.writes.front().subscripts;
-  Exprs divided = getDividedSubscripts(word);
-  if (divided.empty() || llvm::any_of(statement.reads, [&](const Access &read) {
-        return read.array == output && read.subscripts != word;
-      }))
-    return;
-
   Reindexed item(statement);
   Exprs loops = replaceLoops(item, divided);
-  if (loops.empty())
+  if (loops.empty() || isTooSparse(statement, item.domain))
     return;
   // isl cannot be relied on to see that a subscript has become a loop.
   Exprs subscripts = applyMap(word, item.source);

@@ -3,10 +3,10 @@
 #include "Reindex.h"
 
 #include "gridloom/Dialect/AffineTerms.h"
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Polyhedral/Accesses.h"
 #include "gridloom/Polyhedral/Scanner.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace mlir::grid {
@@ -101,8 +101,8 @@ SmallVector<NestOp> reindex(NestOp nest, ArrayRef<Reindexed> statements) {
       each.erase();
     return {};
   }
-  for (auto own : llvm::make_early_inc_range(nest.getOps<memref::AllocOp>()))
-    own->moveBefore(nests.front());
+  nest->moveBefore(nests.front());
+  hoistDefinitions(nest);
   nest.erase();
   return nests;
 }

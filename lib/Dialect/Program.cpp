@@ -125,6 +125,17 @@ bool isPrivate(Value array) {
   return isTemporary(array) && array.getDefiningOp()->getParentOfType<NestOp>();
 }
 
+void hoistDefinitions(NestOp nest) {
+  SmallVector<Operation *> definitions;
+  nest.walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op->hasTrait<OpTrait::ConstantLike>() || isa<memref::AllocOp>(op))
+      definitions.push_back(op);
+    return isa<StmtOp>(op) ? WalkResult::skip() : WalkResult::advance();
+  });
+  for (Operation *op : definitions)
+    op->moveBefore(nest);
+}
+
 std::pair<Operation *, Operation *> getLifetime(Value array) {
   Operation *first = nullptr;
   Operation *last = nullptr;

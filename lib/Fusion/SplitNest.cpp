@@ -1,7 +1,6 @@
 //===- SplitNest.cpp - A nest for each task -------------------------------===//
 
-#include "TiledNest.h"
-
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Fusion/Split.h"
 
 #include "mlir/IR/IRMapping.h"

@@ -14,17 +14,6 @@ namespace mlir::grid::fusion {
 /// The place of a tile loop among its siblings, after all that run before it.
 static constexpr int64_t kLoopPlace = int64_t{1} << 40;
 
-void hoistDefinitions(NestOp nest) {
-  SmallVector<Operation *> definitions;
-  nest.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op->hasTrait<OpTrait::ConstantLike>() || isa<memref::AllocOp>(op))
-      definitions.push_back(op);
-    return isa<StmtOp>(op) ? WalkResult::skip() : WalkResult::advance();
-  });
-  for (Operation *op : definitions)
-    op->moveBefore(nest);
-}
-
 TiledNest::TiledNest(NestOp last, ArrayRef<TileLoop> loops, StringAttr store)
     : loops(loops), store(store) {
   OpBuilder builder(last);

@@ -9,9 +9,6 @@
 
 namespace mlir::grid::fusion {
 
-/// Moves the arrays and the constants of `nest` in front of it.
-void hoistDefinitions(NestOp nest);
-
 struct TileLoop {
   std::string name;
   int64_t count;

@@ -21,8 +21,19 @@
 // HEADS: affine.store %{{.*}}, %c[%[[I]], %[[P]], %[[Q]]]
 
 // A tiling names the loops of the source, so they stay.
-// RUN: %{run} %t/heads.mlir --mapping='| i:6@row | k:8' | FileCheck %s --check-prefixes=GIVEN,CHECK
+// RUN: %{run} %t/heads.mlir --mapping='| i:6@row | k:8' | FileCheck %s --check-prefix=GIVEN
 // GIVEN: S0 is tiled '| i:6@row | k:8'
+// GIVEN: bit for bit
+
+// A dataflow names no loops.
+// RUN: %{run} %t/heads.mlir --mapping=c-stationary | FileCheck %s --check-prefix=DATAFLOW
+// DATAFLOW: S0 is tiled '{{.*}}d{{[12]:[0-9]+}}@
+
+// Loops over a whole row would fetch and write back the words between its two ends.
+// RUN: %{run} %t/ring.mlir | FileCheck %s --check-prefix=RING
+// RING: scratchpad y 0 32
+
+// RUN: %{run} %t/own-scalar.mlir 2>&1 | %{check}
 
 // A result whose rows cut across those of the product is a copy, so that the product keeps its tiles.
 // RUN: grid-opt %t/returned.mlir --grid-normalize | FileCheck %s --check-prefix=RETURNED
@@ -112,4 +123,30 @@ func.func @returned(%a: tensor<6x8xf32>, %b: tensor<8x10xf32>) -> tensor<4x15xf3
   %flat = tensor.collapse_shape %product [[0, 1]] : tensor<6x10xf32> into tensor<60xf32>
   %result = tensor.expand_shape %flat [[0, 1]] output_shape [4, 15] : tensor<60xf32> into tensor<4x15xf32>
   return %result : tensor<4x15xf32>
+}
+
+//--- ring.mlir
+func.func @ring(%x: memref<4x8xf32>, %y: memref<4x4096xf32>) {
+  affine.for %r = 0 to 4 {
+    affine.for %i = 0 to 8 {
+      %word = affine.load %x[%r, %i] : memref<4x8xf32>
+      affine.store %word, %y[%r, (%i + 4092) mod 4096] : memref<4x4096xf32>
+    }
+  }
+  return
+}
+
+//--- own-scalar.mlir
+func.func @own_scalar(%y: memref<6x3x4xf32>) attributes {grid.stage = #grid.stage<normal>} {
+  grid.nest {
+    affine.for %i = 0 to 6 {
+      %two = arith.constant 2.0 : f32
+      affine.for %j = 0 to 12 {
+        grid.stmt "S0" (%_i = %i, %_j = %j) {
+          affine.store %two, %y[%_i, %_j floordiv 4, %_j mod 4] : memref<6x3x4xf32>
+        }
+      }
+    }
+  }
+  return
 }

@@ -7,9 +7,10 @@
 
 namespace mlir::grid {
 
-/// If the only statement of `nest` divides loops in the subscripts that it
-/// writes, as through a reshaped view, gives it loops over those subscripts
-/// instead. Each word gets the same operations in the same order.
+/// Where the only statement of a plain `nest` divides loops in the subscripts
+/// that it writes, as through a reshaped view, tries to give it loops over
+/// those subscripts instead. Each word gets the same operations in the same
+/// order.
 void indexByOutput(NestOp nest);
 
 } // namespace mlir::grid

@@ -42,7 +42,10 @@ static void indexNestsByOutput(func::FuncOp function) {
   SetContext sets;
   SetContext::Scope scope(sets);
   auto keepsLoops = [](StmtOp statement) {
-    return fusion::isPinned(statement) || getNumTileLoops(statement) > 0
+    Attribute tiling = statement.getTilingAttr();
+    bool hasFactors = tiling && !isa<DataflowAttr>(tiling);
+    return statement.getMapping() || hasFactors ||
+                   getNumTileLoops(statement) > 0
                ? WalkResult::interrupt()
                : WalkResult::advance();
   };
