@@ -106,6 +106,29 @@ void StmtOp::getAsmBlockArgumentNames(Region &region,
     setName(argument, "_" + name);
 }
 
+/// The passes rebuild a nest from its statements, arrays and constants.
+static LogicalResult verifyCaptures(StmtOp statement, NestOp nest) {
+  SetVector<Value> captured;
+  getUsedValuesDefinedAbove(statement.getRegion(), captured);
+  for (Value value : captured) {
+    Operation *owner = value.getParentRegion()->getParentOp();
+    Operation *definition = value.getDefiningOp();
+    if (!nest->isAncestor(owner) ||
+        (definition && definition->hasTrait<OpTrait::ConstantLike>()) ||
+        (owner == nest && isa<ShapedType>(value.getType())))
+      continue;
+    return statement
+        .emitOpError(owner == nest
+                         ? "uses a value that its nest computes; compute it "
+                           "in the statement, or before the nest"
+                         : "uses a value that changes within the nest; use "
+                           "the statement's own coordinates")
+        .attachNote(value.getLoc())
+        .append("the value is defined here");
+  }
+  return success();
+}
+
 LogicalResult StmtOp::verifyRegions() {
   auto nest = (*this)->getParentOfType<NestOp>();
   if (!nest || (*this)->getParentOfType<StmtOp>())
@@ -145,25 +168,7 @@ LogicalResult StmtOp::verifyRegions() {
                          "one store of that type; fill the array in a "
                          "statement of its own");
   }
-  SetVector<Value> captured;
-  getUsedValuesDefinedAbove(getRegion(), captured);
-  for (Value value : captured) {
-    Operation *owner = value.getParentRegion()->getParentOp();
-    Operation *definition = value.getDefiningOp();
-    // The passes rebuild a nest from its statements, arrays and constants.
-    if (!nest->isAncestor(owner) ||
-        (definition && definition->hasTrait<OpTrait::ConstantLike>()) ||
-        (owner == nest && isa<ShapedType>(value.getType())))
-      continue;
-    return emitOpError(owner == nest
-                           ? "uses a value that its nest computes; compute it "
-                             "in the statement, or before the nest"
-                           : "uses a value that changes within the nest; use "
-                             "the statement's own coordinates")
-        .attachNote(value.getLoc())
-        .append("the value is defined here");
-  }
-  return success();
+  return verifyCaptures(*this, nest);
 }
 
 void StepOp::build(OpBuilder &builder, OperationState &state,
