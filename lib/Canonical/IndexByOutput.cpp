@@ -111,7 +111,9 @@ void indexByOutput(NestOp nest) {
 
   WorkBudget budget(getOptionalWorkLimit(nest));
   auto statements = getStatements(nest).value_or(SmallVector<Statement, 0>());
-  if (statements.size() != 1 || statements.front().writes.size() != 1)
+  // The first store may be that of a statement which never runs.
+  if (statements.size() != 1 || statements.front().writes.size() != 1 ||
+      statements.front().writes.front().op != write->op)
     return;
   const Statement &statement = statements.front();
   Reindexed item(statement);

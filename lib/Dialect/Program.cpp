@@ -125,14 +125,18 @@ bool isPrivate(Value array) {
   return isTemporary(array) && array.getDefiningOp()->getParentOfType<NestOp>();
 }
 
-void hoistDefinitions(NestOp nest) {
+SmallVector<Operation *> getDefinitions(NestOp nest) {
   SmallVector<Operation *> definitions;
   nest.walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (op->hasTrait<OpTrait::ConstantLike>() || isa<memref::AllocOp>(op))
       definitions.push_back(op);
     return isa<StmtOp>(op) ? WalkResult::skip() : WalkResult::advance();
   });
-  for (Operation *op : definitions)
+  return definitions;
+}
+
+void hoistDefinitions(NestOp nest) {
+  for (Operation *op : getDefinitions(nest))
     op->moveBefore(nest);
 }
 

@@ -114,7 +114,7 @@ LogicalResult Raiser::bindGlobals() {
 /// Otherwise, as from 6x10 to 4x15, a tile of one is no tile of the other.
 static bool isRegrouping(MemRefType from, MemRefType to) {
   if (!from.hasStaticShape() || !to.hasStaticShape() ||
-      from.getNumElements() == 0)
+      from.getNumElements() == 0 || to.getNumElements() == 0)
     return true;
   SmallVector<int64_t> strides = computeStrides(from.getShape());
   llvm::append_range(strides, computeStrides(to.getShape()));

@@ -3,12 +3,12 @@
 #include "Nests.h"
 
 #include "gridloom/Dialect/Limits.h"
+#include "gridloom/Dialect/Program.h"
 #include "gridloom/Lowering/Isolate.h"
 #include "gridloom/Lowering/Stages.h"
 #include "gridloom/Polyhedral/SetContext.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Iterators.h"
 
 namespace mlir::grid {
@@ -75,12 +75,7 @@ LogicalResult rebuildNest(NestOp nest,
                           function_ref<LogicalResult(const Cursor &)> emit) {
   Block *body = nest.getBody();
   // Statements may use constants and arrays from within the old loops.
-  SmallVector<Operation *> kept;
-  nest.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op->hasTrait<OpTrait::ConstantLike>() || isa<memref::AllocOp>(op))
-      kept.push_back(op);
-    return isa<StmtOp>(op) ? WalkResult::skip() : WalkResult::advance();
-  });
+  SmallVector<Operation *> kept = getDefinitions(nest);
   for (Operation *op : kept)
     op->moveBefore(body, body->end());
   SmallVector<Operation *> old =

@@ -34,6 +34,7 @@
 // RING: scratchpad y 0 32
 
 // RUN: %{run} %t/own-scalar.mlir 2>&1 | %{check}
+// RUN: %{run} %t/idle-neighbour.mlir 2>&1 | %{check}
 
 // A result whose rows cut across those of the product is a copy, so that the product keeps its tiles.
 // RUN: grid-opt %t/returned.mlir --grid-normalize | FileCheck %s --check-prefix=RETURNED
@@ -145,6 +146,23 @@ func.func @own_scalar(%y: memref<6x3x4xf32>) attributes {grid.stage = #grid.stag
         grid.stmt "S0" (%_i = %i, %_j = %j) {
           affine.store %two, %y[%_i, %_j floordiv 4, %_j mod 4] : memref<6x3x4xf32>
         }
+      }
+    }
+  }
+  return
+}
+
+//--- idle-neighbour.mlir
+func.func @idle_neighbour(%s: f32, %y: memref<3x4xf32>, %z: memref<12xf32>) attributes {grid.stage = #grid.stage<normal>} {
+  grid.nest {
+    affine.for %i = 0 to 12 {
+      affine.for %j = 0 to 0 {
+        grid.stmt "S0" (%_i = %i, %_j = %j) {
+          affine.store %s, %y[(%_i + %_j) floordiv 4, (%_i + %_j) mod 4] : memref<3x4xf32>
+        }
+      }
+      grid.stmt "S1" (%_i = %i) {
+        affine.store %s, %z[%_i] : memref<12xf32>
       }
     }
   }

@@ -227,3 +227,12 @@ func.func @hidden_strides(%x: memref<4xf32, strided<[2]>>) {
   %y = memref.reinterpret_cast %x to offset: [0], sizes: [2], strides: [1] : memref<4xf32, strided<[2]>> to memref<2xf32>
   return
 }
+
+// -----
+
+func.func @reshaped_to_nothing(%sizes: memref<2xindex>) -> memref<4x0xf32> {
+  %array = memref.alloc() : memref<6x10xf32>
+  // expected-error @below {{expected extents that agree, but found 60 and 0}}
+  %result = memref.reshape %array(%sizes) : (memref<6x10xf32>, memref<2xindex>) -> memref<4x0xf32>
+  return %result : memref<4x0xf32>
+}

@@ -77,7 +77,9 @@ bool isOnProcessors(NestOp nest);
 /// Whether `array` belongs to one nest, and so has no home.
 bool isPrivate(Value array);
 
-/// Moves the arrays and the constants of `nest` in front of it.
+/// The arrays and the constants that `nest` defines outside its statements.
+SmallVector<Operation *> getDefinitions(NestOp nest);
+/// Moves those in front of it.
 void hoistDefinitions(NestOp nest);
 
 /// The first and the last op beside the definition of `array` that use it or
