@@ -12,8 +12,19 @@ namespace mlir::grid {
 /// A search keeps a context for each distinct nest, and a network has dozens.
 static constexpr size_t kMaxIdleMemoBytes = size_t{3} << 20;
 
-SetEngine::SetEngine(size_t maxMemoBytes)
-    : isl(isl_ctx_alloc(), isl_ctx_free), maxMemoBytes(maxMemoBytes) {
+IslContext::~IslContext() {
+  freeReleased();
+  isl_ctx_free(context);
+}
+
+void IslContext::freeReleased() {
+  llvm::sort(released, llvm::less_first());
+  for (isl_set *set : llvm::make_second_range(released))
+    isl_set_free(set);
+  released.clear();
+}
+
+SetEngine::SetEngine(size_t maxMemoBytes) : maxMemoBytes(maxMemoBytes) {
   isl_options_set_on_error(getIsl(), ISL_ON_ERROR_CONTINUE);
 }
 
@@ -28,6 +39,7 @@ void SetEngine::dropMemoAbove(size_t limit) {
   if (memoBytes <= limit)
     return;
   memo = {};
+  isl->freeReleased();
   memoBytes = 0;
 }
 
@@ -93,6 +105,7 @@ bool SetEngine::charge(uint64_t cost) {
 
 std::optional<SetEngine::Entry>
 SetEngine::measure(function_ref<Answer()> compute) {
+  isl->freeReleased();
   isl_ctx_reset_error(getIsl());
   isl_ctx_reset_operations(getIsl());
   isl_ctx_set_max_operations(getIsl(), budget.left);

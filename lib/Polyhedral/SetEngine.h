@@ -13,11 +13,31 @@
 
 namespace mlir::grid {
 
+/// isl's context, which lives as long as any of its sets. isl keeps some freed
+/// blocks, and counts no operation for reusing one. If sets were freed in the
+/// order of a hash table, the work would thus differ from run to run. So they
+/// wait here, and are freed in the order of their creation.
+class IslContext {
+public:
+  IslContext() = default;
+  IslContext(const IslContext &) = delete;
+  IslContext &operator=(const IslContext &) = delete;
+  ~IslContext();
+
+  isl_ctx *get() const { return context; }
+  void release(uint64_t id, isl_set *set) { released.emplace_back(id, set); }
+  void freeReleased();
+
+private:
+  isl_ctx *context = isl_ctx_alloc();
+  std::vector<std::pair<uint64_t, isl_set *>> released;
+};
+
 struct SetNode {
-  ~SetNode() { isl_set_free(set); }
+  ~SetNode() { owner->release(id, set); }
 
   isl_set *set;
-  std::shared_ptr<isl_ctx> owner;
+  std::shared_ptr<IslContext> owner;
   /// Identifies the set in the memo. Never reused within a context.
   uint64_t id;
   /// Counted at creation, since isl may later drop empty pieces in place.
@@ -36,7 +56,7 @@ public:
   explicit SetEngine(size_t maxMemoBytes);
 
   static SetEngine &getCurrent();
-  isl_ctx *getIsl() const { return isl.get(); }
+  isl_ctx *getIsl() const { return isl->get(); }
 
   /// What `compute` gives for `inputs`, or nothing if work on sets must stop.
   /// It gets each set as an `isl_set *` that it must consume, and each list of
@@ -115,7 +135,7 @@ private:
   bool charge(uint64_t cost);
   void dropMemoAbove(size_t limit);
 
-  std::shared_ptr<isl_ctx> isl;
+  std::shared_ptr<IslContext> isl = std::make_shared<IslContext>();
   size_t maxMemoBytes;
   bool hasOverflowed = false;
   unsigned numScopes = 0;

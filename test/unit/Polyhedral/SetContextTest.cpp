@@ -78,6 +78,25 @@ TEST_F(SetContextTest, AnIdleContextKeepsOnlyASmallMemo) {
   EXPECT_GT(getWork(10), 0U);
 }
 
+TEST_F(SetContextTest, WorkDoesNotDependOnTheOrderInWhichSetsEnd) {
+  auto getWork = [&](bool isReversed) {
+    SetContext forgetful(/*maxMemoBytes=*/0);
+    SetContext::Scope scope(forgetful);
+    for (unsigned round = 0; round < 20; ++round) {
+      std::vector<IntSet> boxes;
+      for (size_t rank : llvm::seq(1, 40))
+        boxes.push_back(IntSet::box(&context, SmallVector<int64_t>(rank, 4)));
+      if (isReversed)
+        std::ranges::reverse(boxes);
+      for (IntSet &box : boxes)
+        box = {};
+      IntSet::universe(&context, round);
+    }
+    return forgetful.getWorkDone();
+  };
+  EXPECT_EQ(getWork(false), getWork(true));
+}
+
 TEST_F(SetContextTest, ASetOfAnotherContextIsAnError) {
   IntSet outer = IntSet::box(&context, 4);
   EXPECT_TRUE(failed(reportSetErrors(location, [&] {
